@@ -1,0 +1,37 @@
+//! The `prio` command: flags in, text out. This library serves the binary and is no stable interface.
+
+mod commands;
+mod failure;
+mod out_dir;
+mod output;
+mod store_args;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the tests that find the worst faults first, and says whether that pays.
+#[derive(Parser)]
+#[command(
+    name = "prio",
+    bin_name = "prio",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  prio run -- pytest                  Run the likeliest failures first, and learn from the run
+  prio record --each old-reports/*    Learn from old JUnit reports
+  prio replay                         See what a better order would have saved on them
+  prio score faults.csv               Compare the techniques on a grid of tests and faults
+
+Exit codes: 0 done, 2 bad usage or bad input, 1 any other failure. `run` exits as the runner does."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    Cli::parse().command.run().unwrap_or_else(|error| failure::report(&error))
+}

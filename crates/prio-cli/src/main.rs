@@ -1,0 +1,5 @@
+//! The `prio` binary.
+
+fn main() -> std::process::ExitCode {
+    prio_cli::main()
+}

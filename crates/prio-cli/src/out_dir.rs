@@ -1,0 +1,1 @@
+//! A folder of output that is written whole or not at all.

@@ -1,0 +1,102 @@
+//! Data to stdout and talk to stderr. Users' text passes through here, and cannot drive a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use comfy_table::{CellAlignment, Table, presets};
+use serde::Serialize;
+
+/// The flag that every command but `run` takes.
+#[derive(clap::Args)]
+pub(crate) struct Format {
+    /// Print one JSON object in place of text
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+/// `text` with its control characters spelled out, such as `\u{1b}`.
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}
+
+/// A message on stderr, which may have several lines.
+pub(crate) fn say(message: impl Display) {
+    let mut stderr = io::stderr().lock();
+    for line in message.to_string().split('\n') {
+        // Nobody is left to tell when stderr itself fails.
+        let _ = writeln!(stderr, "{}", printable(line));
+    }
+}
+
+pub(crate) fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+/// Each item as one line on stdout.
+pub(crate) fn lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    for item in items {
+        writeln!(stdout, "{}", printable(item.as_ref()))?;
+    }
+    stdout.flush()
+}
+
+/// The fields of `body` as one object on stdout, after `"schema": 1`.
+pub(crate) fn json(body: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<'a, T> {
+        schema: u32,
+        #[serde(flatten)]
+        body: &'a T,
+    }
+    let text = serde_json::to_string_pretty(&Versioned { schema: 1, body })?;
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    // JSON lets DEL and the C1 controls stand raw in a string, and some terminals obey them.
+    for piece in text.split_inclusive(is_raw_control) {
+        match piece.chars().next_back().filter(|&last| is_raw_control(last)) {
+            Some(last) => write!(stdout, "{}\\u{:04x}", piece.trim_end_matches(last), last as u32)?,
+            None => stdout.write_all(piece.as_bytes())?,
+        }
+    }
+    writeln!(stdout)?;
+    stdout.flush()
+}
+
+fn is_raw_control(c: char) -> bool {
+    ('\u{7f}'..='\u{9f}').contains(&c)
+}
+
+/// A table on stdout. A title that starts with `>` marks a column of numbers, aligned right.
+pub(crate) fn table(
+    titles: &[&str],
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.set_header(titles.iter().map(|title| title.trim_start_matches('>')));
+    for row in rows {
+        table.add_row(row.iter().map(|cell| printable(cell)));
+    }
+    for (column, title) in table.column_iter_mut().zip(titles) {
+        column.set_padding((0, 2));
+        if title.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    lines(table.trim_fmt().lines())
+}
+
+/// Whether a person is reading stdout, and not a program.
+pub(crate) fn stdout_is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// A share from 0 to 1 as a percentage, or a dash where it is undefined.
+pub(crate) fn percent(share: Option<f64>) -> String {
+    share.map_or_else(|| "-".into(), |share| format!("{:.2}%", share * 100.0))
+}

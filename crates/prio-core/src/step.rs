@@ -1,0 +1,94 @@
+use crate::{Evidence, Faults, Matrix, Release, Subject, Suite, Version, Weights};
+
+/// One suite run against one version: what is known before, and what is found after.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Step<'a> {
+    /// The id of each of the suite's tests.
+    pub tests: Vec<&'a str>,
+    /// What a technique may see.
+    pub evidence: Evidence,
+    /// What it is judged against, if the subject says.
+    pub faults: Option<Faults>,
+    /// The function that each of those faults lies in, where that is known.
+    pub fault_functions: Vec<Option<usize>>,
+}
+
+impl Subject {
+    /// The step that runs `suite`, or else every test, against `version`.
+    ///
+    /// With no version it takes the only one if there is just one. Otherwise it takes the newest
+    /// release's tests against every fault of every release, and knows of no change.
+    ///
+    /// # Panics
+    ///
+    /// If `version` names a release or a fault that this subject lacks.
+    pub fn step(&self, suite: Option<&Suite>, version: Option<&Version>) -> Step<'_> {
+        let version = version.or(self.versions().first().filter(|_| self.versions().len() == 1));
+        let release = version.map_or(self.latest_release(), |it| &self.releases()[it.release]);
+        let members: Vec<usize> = match suite {
+            Some(suite) => {
+                suite.tests.iter().filter_map(|id| release.tests().position(id)).collect()
+            }
+            None => (0..release.tests().len()).collect(),
+        };
+        let tests: Vec<&str> = members.iter().map(|&test| &release.tests()[test]).collect();
+        let evidence =
+            release.evidence().select_tests(&members).expect("members are its own tests");
+        let Some(version) = version else {
+            let (faults, fault_functions) = self.every_fault(&tests);
+            return Step { tests, evidence, faults, fault_functions };
+        };
+        let functions = version.faults.iter().map(|&fault| release.fault_functions()[fault]);
+        Step {
+            tests,
+            evidence: with_version(evidence, version),
+            faults: release
+                .faults()
+                .map(|all| all.select_tests(&members).select_faults(&version.faults)),
+            fault_functions: functions.collect(),
+        }
+    }
+
+    /// All releases' faults side by side, with tests and functions matched by their ids.
+    fn every_fault(&self, tests: &[&str]) -> (Option<Faults>, Vec<Option<usize>>) {
+        let mut rows = vec![Vec::new(); tests.len()];
+        let (mut severities, mut functions) = (Vec::new(), Vec::new());
+        let known = || self.releases().iter().filter_map(|it| Some((it, it.faults()?)));
+        for (release, faults) in known() {
+            for (row, id) in rows.iter_mut().zip(tests) {
+                let detected =
+                    release.tests().position(id).map(|test| faults.detections().row(test));
+                row.extend(detected.into_iter().flatten().map(|fault| severities.len() + fault));
+            }
+            severities.extend_from_slice(faults.severities());
+            let in_latest = |function: &Option<usize>| self.in_latest(release, (*function)?);
+            functions.extend(release.fault_functions().iter().map(in_latest));
+        }
+        let faults = Matrix::from_rows(severities.len(), rows)
+            .and_then(|detections| Faults::new(detections, Weights::new(severities)?))
+            .expect("each release's faults were checked");
+        (known().next().map(|_| faults), functions)
+    }
+
+    fn in_latest(&self, release: &Release, function: usize) -> Option<usize> {
+        let latest = self.latest_release();
+        if std::ptr::eq(release, latest) {
+            return Some(function);
+        }
+        latest.functions().position(release.functions().iter().nth(function)?)
+    }
+}
+
+fn with_version(mut evidence: Evidence, version: &Version) -> Evidence {
+    if let Some(change) = &version.change {
+        evidence = evidence.with_change(change.clone());
+    }
+    if let Some(fault_index) = &version.fault_index {
+        evidence = evidence.with_fault_index(fault_index.clone());
+    }
+    if let Some(metrics) = &version.code_metrics {
+        evidence = evidence.with_code_metrics(metrics.clone());
+    }
+    evidence
+}

@@ -1,0 +1,1 @@
+//! Whether test selection, reduction or prioritization pays, and up to what price.

@@ -1,0 +1,1 @@
+//! Readers and writers for test subjects, histories, and JUnit, coverage and mutation reports.

@@ -1,0 +1,1 @@
+//! A repository as evidence for the prio command. Not a stable interface.

@@ -1,0 +1,1 @@
+//! The figures and pages of the prio command. Not a stable interface.

@@ -1,0 +1,1 @@
+//! The test runner adapters behind the prio command. Not a stable interface.

@@ -1,0 +1,1 @@
+//! The test history behind the prio command. Not a stable interface.

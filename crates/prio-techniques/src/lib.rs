@@ -1,0 +1,1 @@
+//! Test prioritization, selection and reduction that weigh cost and criticality.

@@ -1,0 +1,33 @@
+//! The project's chores, run as `cargo xtask NAME`.
+
+mod bench;
+mod faults;
+mod measure;
+mod overhead;
+mod study;
+mod test;
+mod workspace;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Test(test::Args),
+    Study(study::Args),
+    Measure(measure::Args),
+    Bench(bench::Args),
+    Faults(faults::Args),
+    Overhead(overhead::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Test(args) => test::run(args),
+        Task::Study(args) => study::run(args),
+        Task::Measure(args) => measure::run(args),
+        Task::Bench(args) => bench::run(args),
+        Task::Faults(args) => faults::run(args),
+        Task::Overhead(args) => overhead::run(args),
+    }
+}
