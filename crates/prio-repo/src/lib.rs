@@ -1,1 +1,3 @@
 //! A repository as evidence for the prio command. Not a stable interface.
+
+pub mod session;

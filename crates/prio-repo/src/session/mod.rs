@@ -1,0 +1,1 @@
+//! One `prio run`, from start to end.
