@@ -1,3 +1,6 @@
+#[allow(dead_code)]
+pub mod seeder;
+
 #[derive(clap::Args)]
 pub struct Args {}
 

@@ -1,0 +1,196 @@
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use tree_sitter::Node;
+
+use super::tokens::Tokens;
+use super::{Language, METRICS, metrics, python, rust};
+
+/// A file's functions, and what lies between them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// In the order of the text. A nested function is a part of the one around it.
+    pub functions: Vec<Function>,
+    pub(crate) items: Vec<Item>,
+}
+
+/// A function or method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Function {
+    /// Such as `Cart.total` or `<Cart as Display>::fmt`. A repeated name ends in `#2`, `#3`, ….
+    pub name: String,
+    /// The lines that can run when it is called, counted from 1.
+    pub lines: RangeInclusive<u32>,
+    /// Its statements, each before those within it.
+    pub statements: Vec<Statement>,
+    /// The values of [`METRICS`].
+    pub metrics: [f64; METRICS.len()],
+    /// Its name without the class, module or type.
+    pub(crate) short_name: String,
+    /// The name by which other code reaches it: a constructor is reached by its class's.
+    pub(crate) called_as: String,
+    /// The names that it mentions, sorted.
+    pub(crate) uses: Vec<String>,
+    pub(crate) cache: Option<Cache>,
+    /// Whether only code in this file that names it can notice that it exists.
+    pub(crate) private: bool,
+    pub(crate) is_test: bool,
+    pub(super) header: u64,
+    pub(super) body: u64,
+    pub(super) items_before: usize,
+}
+
+/// A statement, or a clause such as `elif` or a `match` arm.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Statement {
+    /// Its lines, with those of the statements within it.
+    pub lines: RangeInclusive<u32>,
+    /// Whether it chooses what runs next.
+    pub decides: bool,
+}
+
+/// How a function keeps a result for later calls, and so for later tests.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Cache {
+    /// Its body runs on every call, but what it calls may not.
+    Inside,
+    /// A decorator answers later calls, so coverage does not see them.
+    Around,
+}
+
+/// Code outside any function, such as an import, a constant or a class's first line.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Item {
+    pub(crate) defines: Vec<String>,
+    pub(crate) uses: Vec<String>,
+    pub(super) digest: u64,
+}
+
+impl Outline {
+    /// Changes whenever a text's outline does, so that stored ones are made again.
+    const VERSION: u32 = 1;
+
+    /// The outline of `text`. If it has a syntax error, any edit to it counts as outside a function.
+    pub fn parse(language: Language, text: &str) -> Self {
+        let tree = language.syntax_tree(text);
+        let mut builder = Builder { text, outline: Self::default(), seen: HashMap::new() };
+        match language {
+            Language::Python => python::outline(&mut builder, tree.root_node()),
+            Language::Rust => rust::outline(&mut builder, tree.root_node()),
+        }
+        if tree.root_node().has_error() {
+            let mut whole = Tokens::default();
+            whole.add_text(text);
+            builder.item("", Vec::new(), whole);
+        }
+        builder.outline
+    }
+
+    /// The function that `line` runs in.
+    pub fn function_at(&self, line: u32) -> Option<usize> {
+        let at = self.functions.partition_point(|function| *function.lines.end() < line);
+        self.functions.get(at).filter(|function| function.lines.contains(&line)).map(|_| at)
+    }
+
+    /// The function that `line` runs in, and the innermost of its statements there.
+    pub fn statement_at(&self, line: u32) -> Option<(usize, usize)> {
+        let function = self.function_at(line)?;
+        let statements = &self.functions[function].statements;
+        let begun = statements.partition_point(|statement| *statement.lines.start() <= line);
+        Some((function, statements[..begun].iter().rposition(|it| it.lines.contains(&line))?))
+    }
+
+    /// The function with this qualified name.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+
+    /// The functions that mention any of `names`.
+    pub fn users_of<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a Function> {
+        self.functions.iter().filter(|function| names.iter().any(|name| function.mentions(name)))
+    }
+
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(&(Self::VERSION, self)).expect("an outline is plain data")
+    }
+
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (version, outline): (u32, Self) = serde_json::from_slice(bytes).ok()?;
+        (version == Self::VERSION).then_some(outline)
+    }
+}
+
+impl Function {
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        self.uses.binary_search_by(|used| used.as_str().cmp(name)).is_ok()
+    }
+
+    /// Tells this text of the function from its others.
+    pub(crate) fn revision(&self) -> u64 {
+        self.body
+    }
+}
+
+/// What a language's reader found out about one function.
+pub(super) struct Definition<'a> {
+    pub(super) prefix: &'a str,
+    pub(super) short_name: &'a str,
+    pub(super) called_as: &'a str,
+    /// What takes effect whether or not the function is called.
+    pub(super) header: Tokens<'a>,
+    /// What takes effect only when it is.
+    pub(super) body: Tokens<'a>,
+    pub(super) node: Node<'a>,
+    pub(super) lines: RangeInclusive<u32>,
+    pub(super) cache: Option<Cache>,
+    pub(super) private: bool,
+    pub(super) is_test: bool,
+}
+
+pub(super) struct Builder<'a> {
+    pub(super) text: &'a str,
+    outline: Outline,
+    seen: HashMap<String, usize>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn text_of(&self, node: Node<'_>) -> &'a str {
+        &self.text[node.byte_range()]
+    }
+
+    pub(super) fn field_text(&self, node: Node<'_>, field: &str) -> Option<&'a str> {
+        node.child_by_field_name(field).map(|child| self.text_of(child))
+    }
+
+    pub(super) fn item(&mut self, prefix: &str, defines: Vec<&str>, mut tokens: Tokens<'_>) {
+        tokens.add_text(prefix);
+        self.outline.items.push(Item {
+            defines: defines.into_iter().map(String::from).collect(),
+            uses: tokens.names.iter().copied().map(String::from).collect(),
+            digest: tokens.digest(),
+        });
+    }
+
+    pub(super) fn function(&mut self, found: Definition<'_>) {
+        let name = format!("{}{}", found.prefix, found.short_name);
+        let count = self.seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let uses: BTreeSet<_> = found.header.names.union(&found.body.names).collect();
+        let (statements, metrics) = metrics::measure(found.node, self.text);
+        self.outline.functions.push(Function {
+            name: if *count == 1 { name } else { format!("{name}#{count}") },
+            lines: found.lines,
+            statements,
+            metrics,
+            short_name: found.short_name.into(),
+            called_as: found.called_as.into(),
+            uses: uses.into_iter().map(|name| name.to_string()).collect(),
+            cache: found.cache,
+            private: found.private,
+            is_test: found.is_test,
+            header: found.header.digest(),
+            body: found.body.digest(),
+            items_before: self.outline.items.len(),
+        });
+    }
+}

@@ -1,0 +1,151 @@
+//! Seeds small faults in Python code. The same text always gives the same faults.
+
+use std::ops::Range;
+
+use prio_repo::code::{Language, Node, Outline, descendants};
+
+/// The kind of slip that a mutant imitates.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    /// `+` for `-`, `and` for `or`, `<=` for `<` and the like.
+    Operator,
+    /// A number off by one, the other truth value, or a string with one more letter.
+    Constant,
+    /// A condition negated.
+    Condition,
+    /// `None` returned in place of a value.
+    Return,
+}
+
+/// One edit that keeps the text valid, and every line in its place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Mutant {
+    /// The qualified name of the function that it lies in, as [`Outline`] gives it.
+    pub function: String,
+    pub line: u32,
+    pub kind: Kind,
+    pub bytes: Range<usize>,
+    pub replacement: String,
+}
+
+impl Mutant {
+    /// `text`, from which the mutant was made, with the fault in it.
+    pub fn apply(&self, text: &str) -> String {
+        let mut mutated = text.to_string();
+        mutated.replace_range(self.bytes.clone(), &self.replacement);
+        mutated
+    }
+}
+
+/// Every mutant within the bodies of the functions of `text`, in the order of the text.
+pub fn mutants(text: &str) -> Vec<Mutant> {
+    let mut all = all_mutants(text);
+    all.retain(|mutant| !mutant.function.is_empty());
+    all
+}
+
+/// The same with the mutants outside functions, whose `function` is empty.
+pub fn all_mutants(text: &str) -> Vec<Mutant> {
+    let outline = Outline::parse(Language::Python, text);
+    let tree = Language::Python.syntax_tree(text);
+    let mut found = Vec::new();
+    let mut skipped_until = 0;
+    for (node, _) in descendants(tree.root_node()) {
+        if node.start_byte() < skipped_until {
+            continue;
+        }
+        let stands_alone = node.kind() == "expression_statement"
+            && node.named_child(0).is_some_and(|child| child.kind() == "string");
+        // Annotations and docstrings do nothing.
+        if node.kind() == "type" || stands_alone {
+            skipped_until = node.end_byte();
+            continue;
+        }
+        if let Some((kind, bytes, replacement)) = mutation(node, text) {
+            let line = node.start_position().row as u32 + 1;
+            let function = outline.function_at(line).map(|at| outline.functions[at].name.clone());
+            let function = function.unwrap_or_default();
+            found.push(Mutant { function, line, kind, bytes, replacement });
+        }
+    }
+    found
+}
+
+fn mutation(node: Node<'_>, text: &str) -> Option<(Kind, Range<usize>, String)> {
+    let source = |node: Node<'_>| &text[node.byte_range()];
+    let replace = |kind, node: Node<'_>, new: String| Some((kind, node.byte_range(), new));
+    match node.kind() {
+        "binary_operator" | "boolean_operator" | "comparison_operator" | "augmented_assignment" => {
+            let operator = node.children(&mut node.walk()).find(|child| !child.is_named())?;
+            replace(Kind::Operator, operator, other_operator(operator.kind())?.into())
+        }
+        "integer" => {
+            let next = source(node).parse::<u64>().ok()?.checked_add(1)?;
+            replace(Kind::Constant, node, next.to_string())
+        }
+        "float" => {
+            replace(Kind::Constant, node, format!("{:?}", source(node).parse::<f64>().ok()? + 1.0))
+        }
+        "true" => replace(Kind::Constant, node, "False".into()),
+        "false" => replace(Kind::Constant, node, "True".into()),
+        "string_start" => replace(Kind::Constant, node, format!("{}X", source(node))),
+        "if_statement" | "elif_clause" | "while_statement" => {
+            let condition = node.child_by_field_name("condition")?;
+            replace(Kind::Condition, condition, format!("not ({})", source(condition)))
+        }
+        "conditional_expression" => {
+            let parts: Vec<_> = node.named_children(&mut node.walk()).collect();
+            let condition = parts.into_iter().filter(|part| !part.is_extra()).nth(1)?;
+            replace(Kind::Condition, condition, format!("not ({})", source(condition)))
+        }
+        "return_statement" => {
+            let value = node.named_child(0).filter(|value| value.kind() != "none")?;
+            let breaks = "\n".repeat(source(value).matches('\n').count());
+            replace(Kind::Return, value, format!("None{breaks}"))
+        }
+        _ => None,
+    }
+}
+
+fn other_operator(operator: &str) -> Option<&'static str> {
+    const PAIRS: [(&str, &str); 11] = [
+        ("+", "-"),
+        ("*", "/"),
+        ("//", "%"),
+        ("|", "&"),
+        ("+=", "-="),
+        ("and", "or"),
+        ("==", "!="),
+        ("<", "<="),
+        (">", ">="),
+        ("is", "is not"),
+        ("in", "not in"),
+    ];
+    let mut both_ways = PAIRS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
+    both_ways.find(|(from, _)| *from == operator).map(|(_, to)| to)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str =
+        "N = 1\ndef f(a=2):\n    'Doc.'\n    if a is not None:\n        return a + 1\n";
+
+    #[test]
+    fn each_kind_of_fault_is_seeded_in_bodies_alone() {
+        let changed_line = |mutant: &Mutant| {
+            mutant.apply(TEXT).lines().nth(mutant.line as usize - 1).unwrap().trim().to_string()
+        };
+        let lines: Vec<_> = mutants(TEXT).iter().map(changed_line).collect();
+        let expected = [
+            "if not (a is not None):",
+            "if a is None:",
+            "return None",
+            "return a - 1",
+            "return a + 2",
+        ];
+        assert_eq!(lines, expected);
+        assert_eq!(all_mutants(TEXT).len(), expected.len() + 2);
+    }
+}
