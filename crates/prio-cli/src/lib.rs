@@ -2,8 +2,10 @@
 
 mod commands;
 mod failure;
+mod names;
 mod out_dir;
 mod output;
+mod plan_args;
 mod store_args;
 
 use std::process::ExitCode;

@@ -55,7 +55,12 @@ impl TrackRecord {
 
     /// How many runs of the suite have gone by without it; 0 if it was in the last one.
     pub fn runs_since_run(&self) -> Option<usize> {
-        (self.last_run > 0).then(|| (self.now - self.last_run) as usize)
+        (self.last_run > 0).then(|| self.runs_waited())
+    }
+
+    /// The same, but counting every run of the suite for a test that has never run.
+    pub fn runs_waited(&self) -> usize {
+        (self.now - self.last_run) as usize
     }
 
     /// How many runs of the suite have gone by since it failed; 0 if it failed in the last one.

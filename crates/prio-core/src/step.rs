@@ -1,4 +1,6 @@
-use crate::{Evidence, Faults, Matrix, Release, Subject, Suite, Version, Weights};
+use std::collections::HashSet;
+
+use crate::{Evidence, Faults, Matrix, Release, Subject, Subset, Suite, Version, Weights};
 
 /// One suite run against one version: what is known before, and what is found after.
 #[derive(Debug, Clone)]
@@ -12,6 +14,16 @@ pub struct Step<'a> {
     pub faults: Option<Faults>,
     /// The function that each of those faults lies in, where that is known.
     pub fault_functions: Vec<Option<usize>>,
+}
+
+impl Step<'_> {
+    /// What is left of a `later` step's suite once this one's was cut down to `subset` for good.
+    /// Tests that were added in between are kept.
+    pub fn carry_over(&self, subset: &Subset, later: &Step<'_>) -> Subset {
+        let discarded: HashSet<&str> =
+            subset.left_out().iter().map(|&test| self.tests[test]).collect();
+        Subset::from_fn(later.tests.len(), |test| !discarded.contains(later.tests[test]))
+    }
 }
 
 impl Subject {

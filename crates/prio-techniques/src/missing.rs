@@ -1,0 +1,23 @@
+use prio_core::{Coverage, Evidence, Level};
+
+/// What a technique needs and the evidence lacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MissingEvidence {
+    /// Coverage at this level.
+    #[error("needs {0} coverage")]
+    Coverage(Level),
+    /// A fault index, or code metrics to derive it from.
+    #[error("needs a fault index or code metrics")]
+    FaultIndex,
+    /// The change.
+    #[error("needs to know what changed")]
+    Change,
+    /// The tests' track records.
+    #[error("needs a history of runs")]
+    History,
+}
+
+pub(crate) fn coverage(evidence: &Evidence, level: Level) -> Result<&Coverage, MissingEvidence> {
+    evidence.coverage(level).ok_or(MissingEvidence::Coverage(level))
+}

@@ -1,0 +1,58 @@
+//! The techniques that order a suite. Each is one file and is listed here.
+
+mod additional;
+mod fastest_first;
+mod original;
+mod random;
+mod recently_failed;
+mod risk;
+mod total;
+
+use prio_core::Level::{Branch, Function, Statement};
+use prio_core::{Evidence, Order};
+
+use self::additional::Additional;
+use self::total::Total;
+use crate::MissingEvidence;
+use crate::criterion::Criterion::{Elements, FaultIndex};
+
+/// A way to order a suite from what is known before it runs. Implement it to put a technique of
+/// your own through the studies and replay.
+pub trait Technique: Sync {
+    /// Its name in flags and reports.
+    fn name(&self) -> &str;
+
+    /// The whole suite, best first. The same evidence and seed must give the same order.
+    fn order(&self, evidence: &Evidence, seed: u64) -> Result<Order, MissingEvidence>;
+
+    /// For each test of the suite, a few words on what decides its place.
+    fn reasons(&self, evidence: &Evidence) -> Vec<String> {
+        vec![format!("placed by {}", self.name()); evidence.test_count()]
+    }
+}
+
+/// prio's own technique, which orders by the expected severity found per cost, from whatever
+/// evidence there is. Its orders may improve from one release to the next.
+pub const RISK: &dyn Technique = &risk::Risk;
+
+/// Every built-in technique. Ties go to the earlier test in the suite.
+pub const TECHNIQUES: &[&dyn Technique] = &[
+    &original::Original,
+    &random::Random,
+    &fastest_first::FastestFirst,
+    &recently_failed::RecentlyFailed,
+    &Total("st-total", Elements(Statement)),
+    &Total("br-total", Elements(Branch)),
+    &Total("fn-total", Elements(Function)),
+    &Total("fn-fi-total", FaultIndex),
+    &Additional("st-addtl", Elements(Statement)),
+    &Additional("br-addtl", Elements(Branch)),
+    &Additional("fn-addtl", Elements(Function)),
+    &Additional("fn-fi-addtl", FaultIndex),
+    RISK,
+];
+
+/// The built-in technique of this name.
+pub fn technique(name: &str) -> Option<&'static dyn Technique> {
+    TECHNIQUES.iter().copied().find(|technique| technique.name() == name)
+}

@@ -1,0 +1,29 @@
+//! The techniques that shrink a suite for good.
+
+mod ghs;
+mod greedy;
+
+use prio_core::{Evidence, Level, Subset};
+
+use crate::MissingEvidence;
+
+/// A way to discard tests and keep the suite's coverage.
+pub trait Reducer: Sync {
+    /// Its name in flags and reports.
+    fn name(&self) -> &str;
+
+    /// The tests to keep, which cover at `level` all that the suite covers.
+    fn reduce(&self, evidence: &Evidence, level: Level) -> Result<Subset, MissingEvidence>;
+}
+
+/// Every built-in reduction technique. Both keep a test whose coverage is unknown.
+pub const REDUCERS: &[&dyn Reducer] = &[&ghs::Ghs, &greedy::GreedyCover];
+
+/// The built-in reduction technique of this name.
+pub fn reducer(name: &str) -> Option<&'static dyn Reducer> {
+    REDUCERS.iter().copied().find(|reducer| reducer.name() == name)
+}
+
+fn with_unknown_tests(evidence: &Evidence, kept: &[bool]) -> Subset {
+    Subset::from_fn(kept.len(), |test| kept[test] || evidence.hints(test).coverage_unknown)
+}
