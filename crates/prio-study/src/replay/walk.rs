@@ -1,0 +1,103 @@
+//! Goes through a history oldest first, and keeps what a run shows apart from what was known before.
+
+use std::collections::BTreeMap;
+
+use prio_core::{Costs, Evidence, History, MAX_AMOUNT, Memory, Run, TestResult, TrackRecord};
+
+/// One judged run. Tests are numbered in the run's own order.
+pub(super) struct Trial {
+    /// The run's place in the history.
+    pub(super) position: usize,
+    /// What earlier runs tell.
+    pub(super) evidence: Evidence,
+    pub(super) costs: Costs,
+    pub(super) failures: Vec<usize>,
+    pub(super) first_failures: Vec<usize>,
+    pub(super) new_failures: Vec<usize>,
+}
+
+/// The judged runs that `wanted` accepts. The others are only learnt from.
+pub(super) fn trials<'a>(
+    history: &'a History,
+    warm_up: usize,
+    wanted: impl Fn(&Run) -> bool + 'a,
+) -> impl Iterator<Item = Trial> + 'a {
+    // A failure often turns out flaky only later. That changes how it is judged, never an order.
+    let mut hindsight = Memory::new();
+    history.runs.iter().for_each(|run| hindsight.learn(run));
+    let mut views = Views::new(history);
+    history.runs.iter().enumerate().filter_map(move |(position, run)| {
+        let results =
+            if position >= warm_up.max(1) && wanted(run) { run.executed() } else { Vec::new() };
+        let trial =
+            (results.len() >= 2).then(|| trial(position, &results, views.of(run), &hindsight));
+        views.learn(position, run);
+        trial
+    })
+}
+
+fn trial(position: usize, results: &[TestResult], memory: &Memory, hindsight: &Memory) -> Trial {
+    let failures: Vec<usize> = (0..results.len()).filter(|&test| results[test].failed()).collect();
+    let failures_where = |holds: fn(TrackRecord, TrackRecord) -> bool| {
+        let holds = |id| holds(memory.track_record(id), hindsight.track_record(id));
+        failures.iter().copied().filter(|&test| holds(results[test].test)).collect()
+    };
+    let costs = results.iter().map(|result| result.cost().clamp(0.0, MAX_AMOUNT));
+    Trial {
+        position,
+        evidence: memory.evidence(results.iter().map(|result| Some(result.test))),
+        costs: Costs::new(costs).expect("a duration is a number"),
+        first_failures: failures_where(|before, _| before.failures() == 0),
+        new_failures: failures_where(|before, in_the_end| {
+            !before.failed_last() && !in_the_end.is_flaky()
+        }),
+        failures,
+    }
+}
+
+/// The memory as the default branch sees it, and as each other branch that has runs to come does.
+struct Views<'a> {
+    /// Where each branch but the default one has its last run.
+    last_runs: BTreeMap<&'a str, usize>,
+    default: Memory,
+    branches: BTreeMap<&'a str, Memory>,
+}
+
+impl<'a> Views<'a> {
+    fn new(history: &'a History) -> Self {
+        let (mut last_runs, mut counts) = (BTreeMap::new(), BTreeMap::<&str, usize>::new());
+        for (position, run) in history.runs.iter().enumerate() {
+            if let Some(branch) = run.branch.as_deref() {
+                last_runs.insert(branch, position);
+                *counts.entry(branch).or_default() += 1;
+            }
+        }
+        if let Some((busiest, _)) = counts.into_iter().max_by_key(|&(_, count)| count) {
+            last_runs.remove(busiest);
+        }
+        Self { last_runs, default: Memory::new(), branches: BTreeMap::new() }
+    }
+
+    fn of(&self, run: &Run) -> &Memory {
+        run.branch.as_deref().and_then(|branch| self.branches.get(branch)).unwrap_or(&self.default)
+    }
+
+    fn learn(&mut self, position: usize, run: &'a Run) {
+        let side = run.branch.as_deref().filter(|branch| self.last_runs.contains_key(branch));
+        if let Some(side) = side {
+            if self.last_runs[side] == position {
+                self.branches.remove(side);
+            } else {
+                self.branches.entry(side).or_insert_with(|| self.default.clone());
+            }
+        }
+        let branches = self.branches.iter_mut().map(|(&branch, memory)| (Some(branch), memory));
+        for (branch, memory) in branches.chain([(None, &mut self.default)]) {
+            if side.is_none() || side == branch {
+                memory.learn(run)
+            } else {
+                memory.learn_costs(run)
+            }
+        }
+    }
+}
