@@ -1,1 +1,17 @@
 //! The test runner adapters behind the prio command. Not a stable interface.
+//!
+//! [`Runner::run`] starts the user's own command. Once the runner has listed its tests, a callback
+//! turns that [`Listing`] into a [`Schedule`]; the runner follows it, and what it reported comes
+//! back as [`Ran`]. The runner keeps its stdout, its exit code and its configuration.
+
+mod command;
+mod exchange;
+mod listing;
+mod other;
+mod process;
+mod pytest;
+mod runner;
+
+pub use listing::{ListedTest, Listing, Place, Schedule};
+pub use other::run_unchanged;
+pub use runner::{Coverage, Error, Planner, Ran, Request, Runner};

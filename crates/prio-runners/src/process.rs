@@ -1,0 +1,141 @@
+//! Starts the runner, and outlives the Ctrl-C that is meant for it.
+
+use std::ffi::{OsStr, OsString};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::{Error, Ran};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// The command that `words` spell.
+pub(crate) fn command(words: &[OsString]) -> Command {
+    let mut command = Command::new(words.first().map_or(OsStr::new(""), OsString::as_os_str));
+    command.args(words.iter().skip(1));
+    // These speak of this run. A `prio` that a test starts must not take them for its own.
+    command.env_remove("PRIO_STORE").env_remove("PRIO_SCOPE");
+    command
+}
+
+/// A started command that gets each interrupt exactly once, while prio lives on.
+pub(crate) struct Running {
+    pub(crate) child: Child,
+    _relay: Option<relay::Relay>,
+}
+
+impl Running {
+    pub(crate) fn start(command: &mut Command) -> Result<Self, Error> {
+        let signals = relay::catch();
+        let program = command.get_program().to_string_lossy().into_owned();
+        let child = command.spawn().map_err(|cause| Error { program, cause })?;
+        Ok(Self { _relay: signals.map(|signals| relay::Relay::to(&child, signals)), child })
+    }
+
+    pub(crate) fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    /// Waits for the end, of which only the exit code is known so far.
+    pub(crate) fn finish(mut self) -> Ran {
+        let code = self.child.wait().map_or(1, exit_code);
+        drop(self);
+        Ran { code, interrupted: INTERRUPTED.load(Ordering::SeqCst), ..Ran::default() }
+    }
+}
+
+fn exit_code(status: ExitStatus) -> i32 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal;
+    }
+    status.code().unwrap_or(1)
+}
+
+/// A terminal signals the whole process group, and a CI agent often prio alone. Runners take a
+/// second interrupt as an order to skip their clean-up, so only the second kind is passed on. An
+/// idle `cat` in the group tells them apart: it dies of the first kind.
+#[cfg(unix)]
+mod relay {
+    use std::process::{Child, Command, Stdio};
+    use std::sync::atomic::Ordering;
+    use std::thread::{self, JoinHandle};
+    use std::time::Duration;
+
+    use rustix::process::{Pid, Signal, kill_process};
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::iterator::{Handle, Signals};
+
+    /// How long the witness is given to die.
+    const GRACE: Duration = Duration::from_millis(200);
+
+    pub(super) fn catch() -> Option<Signals> {
+        Signals::new([SIGINT, SIGTERM]).ok()
+    }
+
+    pub(super) struct Relay(Handle, Option<JoinHandle<()>>);
+
+    impl Relay {
+        pub(super) fn to(child: &Child, mut signals: Signals) -> Self {
+            let (handle, runner) = (signals.handle(), Pid::from_child(child));
+            let mut witness = Witness::new();
+            let thread = thread::spawn(move || {
+                let handle = signals.handle();
+                for signal in &mut signals {
+                    super::INTERRUPTED.store(true, Ordering::SeqCst);
+                    thread::sleep(GRACE);
+                    if witness.has_died() {
+                        witness = Witness::new();
+                    } else if !handle.is_closed() {
+                        let signal = if signal == SIGINT { Signal::INT } else { Signal::TERM };
+                        // It fails only when the runner has ended already.
+                        let _ = kill_process(runner, signal);
+                    }
+                }
+            });
+            Self(handle, Some(thread))
+        }
+    }
+
+    impl Drop for Relay {
+        fn drop(&mut self) {
+            self.0.close();
+            self.1.take().map(JoinHandle::join);
+        }
+    }
+
+    struct Witness(Option<Child>);
+
+    impl Witness {
+        fn new() -> Self {
+            let mut cat = Command::new("/bin/cat");
+            Self(cat.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok())
+        }
+
+        fn has_died(&mut self) -> bool {
+            self.0.as_mut().is_some_and(|cat| matches!(cat.try_wait(), Ok(Some(_))))
+        }
+    }
+
+    impl Drop for Witness {
+        fn drop(&mut self) {
+            // Waiting closes its input, which ends it.
+            self.0.as_mut().map(Child::wait);
+        }
+    }
+}
+
+/// A Windows console sends Ctrl-C to the runner itself.
+#[cfg(not(unix))]
+mod relay {
+    pub(super) struct Relay;
+
+    pub(super) fn catch() -> Option<()> {
+        None
+    }
+
+    impl Relay {
+        pub(super) fn to(_: &std::process::Child, (): ()) -> Self {
+            Self
+        }
+    }
+}

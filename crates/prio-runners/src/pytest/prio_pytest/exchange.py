@@ -1,0 +1,80 @@
+"""The plugin's end of the folder that it shares with prio. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+# Bound now, because tests patch these.
+from json import dumps, load, loads
+from os import O_APPEND, O_CREAT, O_WRONLY, environ, getpid, kill, name, path, replace, write
+from os import open as open_descriptor
+from time import sleep
+from typing import Any
+
+_VARIABLE = "PRIO_PYTEST"
+_POLL_SECONDS = 0.002
+_PATIENCE_SECONDS = 600
+
+
+class Exchange:
+    def __init__(self, text: str) -> None:
+        settings = loads(text)
+        self.folder: str = settings["folder"]
+        self.root: str = settings["root"]
+        self.wants_coverage: bool = settings["coverage"]
+        self._prio: int = settings["pid"]
+        self._taken = {_VARIABLE: text}
+        for variable, addition in settings["added"].items():
+            self._taken[variable] = value = environ.pop(variable, "")
+            before, _, after = value.partition(addition)
+            if rest := before + after[1:] if after else before[:-1]:
+                environ[variable] = rest
+        try:
+            log = self.file(f"{getpid()}.jsonl")
+            self._log = open_descriptor(log, O_WRONLY | O_CREAT | O_APPEND)
+        except OSError:
+            self._log = -1
+        self.log("loaded", [])
+
+    @classmethod
+    def take_from_environment(cls) -> Exchange | None:
+        """Leaves the environment as it would be without prio."""
+        text = environ.pop(_VARIABLE, None)
+        return cls(text) if text else None
+
+    def pass_on(self) -> None:
+        """Lets the processes that start from now on load the plugin."""
+        environ.update(self._taken)
+
+    def file(self, file_name: str) -> str:
+        return path.join(self.folder, file_name)
+
+    def log(self, kind: str, details: object) -> None:
+        try:
+            write(self._log, f'{{"{kind}":{dumps(details)}}}\n'.encode())
+        except OSError:
+            pass  # A full disk must not fail the tests; prio sees that results are missing.
+
+    def ask(self, listing: dict[str, Any]) -> dict[str, Any] | None:
+        """The plan for `listing`, or None to run everything. Every worker gets the same one."""
+        draft, asked = self.file(f"{getpid()}.part"), self.file("listing.json")
+        try:
+            if not path.exists(asked):
+                with open(draft, "w", encoding="utf-8", errors="replace") as file:
+                    file.write(dumps(listing, ensure_ascii=False))
+                replace(draft, asked)
+            for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
+                if path.exists(self.file("plan.json")) or not path.exists(asked):
+                    break
+                if name == "posix":
+                    kill(self._prio, 0)  # Raises if prio is gone.
+                sleep(_POLL_SECONDS)
+        except OSError as error:
+            self.log("warning", f"pytest could not ask for a plan ({error}), so every test ran")
+        return self.plan()
+
+    def plan(self) -> dict[str, Any] | None:
+        try:
+            with open(self.file("plan.json"), encoding="utf-8") as file:
+                plan: dict[str, Any] | None = load(file)
+        except OSError:
+            return None
+        return plan

@@ -1,0 +1,116 @@
+"""Lists the collected tests for prio, and puts them in its order. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from .exchange import Exchange
+
+_TYING_MARKERS = frozenset(
+    ["order", "run", "dependency", "depends", "incremental", "xdist_group"],
+)
+_ORDERING_FLAGS = {"stepwise": "--stepwise", "failedfirst": "--ff", "newfirst": "--nf"}
+_WIDEST_FIRST = {"session": 0, "package": 1, "module": 2, "class": 3}
+
+
+class Ordering:
+    def __init__(self, exchange: Exchange, config: pytest.Config) -> None:
+        self._exchange = exchange
+        self._config = config
+        self._project, self._prefix = _anchor(config, Path(exchange.root))
+        self._collected_as: dict[str, str] = {}
+
+    def test_id(self, node_id: str) -> str:
+        return self._prefix + self._collected_as.get(node_id, node_id)
+
+    def setup_id(self, item: pytest.Item, fixture: pytest.FixtureDef[Any]) -> str | None:
+        """Names the tests that share this value of `fixture`. None if that is one, or all."""
+        scope = fixture.scope
+        holder = item.getparent(pytest.Class if scope == "class" else pytest.Module)
+        if scope == "function" or holder is None:
+            return None
+        owner = {"session": "", "package": fixture.baseid}.get(scope, holder.nodeid)
+        index = getattr(getattr(item, "callspec", None), "indices", {}).get(fixture.argname)
+        if index is not None:
+            return f"{self._prefix}{owner}::{fixture.argname}[{index}]"
+        return self._prefix + owner if owner else None
+
+    # The outermost wrapper has the last word, after -k, -m and other plugins.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, Any, None]:
+        # xdist's loadgroup is about to append a group's name to some ids.
+        collected_as = {item: item.nodeid for item in items}
+        outcome = yield
+        if outcome.excinfo:
+            return
+        self._collected_as = {item.nodeid: collected_as.get(item, item.nodeid) for item in items}
+        ids = {item: self.test_id(item.nodeid) for item in items}
+        plan = self._exchange.ask(self._listing(ids))
+        if plan is None:
+            return
+        left_out = set(plan["left_out"])
+        ranks = {test: rank for rank, test in enumerate(plan["order"])}
+        dropped = [item for item in items if ids[item] in left_out]
+        kept = [item for item in items if ids[item] not in left_out]
+        items[:] = sorted(kept, key=lambda item: ranks.get(ids[item], -1))
+        if dropped:
+            self._config.hook.pytest_deselected(items=dropped)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+            plan = self._exchange.plan()
+            if plan and plan["left_out"]:
+                session.exitstatus = pytest.ExitCode.OK
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self) -> None:
+        self._exchange.pass_on()
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> object:
+        if config.getoption("dist") != "load" or config.getoption("maxschedchunk", None):
+            return None
+        from .scheduler import BatchScheduling
+
+        return BatchScheduling(config, log, self._exchange)
+
+    def _listing(self, ids: dict[pytest.Item, str]) -> dict[str, Any]:
+        tests = {
+            item: {"id": test, "file": str(item.path), "setups": self._setups(item)}
+            for item, test in ids.items()
+        }
+        if any(mark.name in _TYING_MARKERS for item in ids for mark in item.iter_markers()):
+            from .ties import tie
+
+            tie(tests)
+        flags = [flag for name, flag in _ORDERING_FLAGS.items() if self._config.getoption(name, 0)]
+        return {
+            "project": str(self._project),
+            "workers": getattr(self._config, "workerinput", {}).get("workercount", 1),
+            "ordered_by": flags[0] if flags else None,
+            # A file that is named twice can be collected twice.
+            "tests": list({test["id"]: test for test in tests.values()}.values()),
+        }
+
+    def _setups(self, item: pytest.Item) -> list[str]:
+        definitions = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
+        shared = [each[-1] for each in definitions.values() if each[-1].scope != "function"]
+        shared.sort(key=lambda fixture: _WIDEST_FIRST[fixture.scope])
+        setups = (self.setup_id(item, fixture) for fixture in shared)
+        return list(dict.fromkeys(setup for setup in setups if setup))
+
+
+def _anchor(config: pytest.Config, repository: Path) -> tuple[Path, str]:
+    """The project's folder, and what a node id lacks to be relative to it.
+
+    With no file to mark it, pytest's rootdir follows the working folder, and so would the ids.
+    """
+    rootdir = config.rootpath.resolve()
+    marked = config.inipath or config.getoption("rootdir") or (rootdir / "setup.py").exists()
+    if marked or repository not in rootdir.parents:
+        return rootdir, ""
+    return repository, rootdir.relative_to(repository).as_posix() + "/"

@@ -1,0 +1,114 @@
+"""Logs each test as it finishes, and what shared fixtures cost. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from .exchange import Exchange
+from .ordering import Ordering
+
+if TYPE_CHECKING:
+    from .measuring import Meter
+
+_RETRIED = ("rerun", "retried")
+
+
+class Results:
+    def __init__(self, exchange: Exchange, ordering: Ordering, meter: Meter | None) -> None:
+        self._exchange = exchange
+        self._ordering = ordering
+        self._meter = meter
+        # On the instance, where freezegun does not look for clocks to replace.
+        self._clock = time.perf_counter
+        self._item: pytest.Item | None = None
+        self._reports: list[pytest.TestReport] = []
+        # Shared fixtures can nest, and only the outermost is timed.
+        self._depth = 0
+        self._entered = 0.0
+        self._shared_seconds = 0.0
+        self._tearing_down: dict[object, tuple[str | None, float]] = {}
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
+        self._item, self._reports, self._shared_seconds = item, [], 0.0
+        self._attribute(item)
+        outcome = yield
+        self._item = None
+        self._attribute(None)
+        # -x ends the session between tests; Ctrl-C and pytest.exit() end it within one.
+        if ending := None if outcome.excinfo else _ending(self._reports):
+            # A subtest's report comes before that of its test, which includes its time.
+            phases = {report.when: report.duration for report in self._reports}
+            self._finished(item.nodeid, ending, sum(phases.values()) - self._shared_seconds)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if self._item:
+            self._reports.append(report)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_handlecrashitem(self, crashitem: str) -> None:
+        self._finished(crashitem, "failed", 0.0)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, None]:
+        if fixturedef.scope == "function" or self._item is None:
+            yield
+            return
+        setup = self._ordering.setup_id(self._item, fixturedef)
+        self._enter_shared()
+        yield
+        seconds = self._leave_shared()
+
+        def begin_teardown() -> None:
+            self._tearing_down[fixturedef] = (setup, seconds)
+            self._enter_shared()
+
+        # Finalizers run last to first, so this one runs just before the fixture's own.
+        fixturedef.addfinalizer(begin_teardown)
+
+    def pytest_fixture_post_finalizer(self, fixturedef: pytest.FixtureDef[Any]) -> None:
+        if fixturedef in self._tearing_down:
+            setup, seconds = self._tearing_down.pop(fixturedef)
+            seconds += self._leave_shared()
+            if setup:
+                self._exchange.log("fixture", [setup, fixturedef.argname, seconds])
+
+    def _enter_shared(self) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._attribute(None)
+            self._entered = self._clock()
+
+    def _leave_shared(self) -> float:
+        self._depth -= 1
+        if self._depth > 0:
+            return 0.0
+        seconds = self._clock() - self._entered
+        self._shared_seconds += seconds
+        self._attribute(self._item)
+        return seconds
+
+    def _attribute(self, item: pytest.Item | None) -> None:
+        if self._meter:
+            self._meter.attribute_to(item and self._ordering.test_id(item.nodeid))
+
+    def _finished(self, node_id: str, ending: str, seconds: float) -> None:
+        test = self._ordering.test_id(node_id)
+        self._exchange.log("finished", [test, ending, seconds, self._clock()])
+
+
+def _ending(reports: list[pytest.TestReport]) -> str | None:
+    """None for a test that was only set up, as with --setup-only."""
+    outcomes = {report.outcome for report in reports}
+    calls = [report for report in reports if report.when == "call"]
+    if "failed" in outcomes:
+        return "failed"
+    if calls and calls[-1].passed:
+        return "passed" if outcomes.isdisjoint(_RETRIED) else "flaky"
+    if calls and hasattr(calls[-1], "wasxfail"):
+        return "passed"  # It ran, took its time, and ended as expected.
+    return "skipped" if "skipped" in outcomes else None
