@@ -1,0 +1,170 @@
+//! Which recorded ids are one test.
+//!
+//! Results keep the id that they were recorded under, and ids are matched when they are read. So it
+//! does not matter whether a report or the runner's listing came first, and no run is rewritten.
+
+use std::collections::{HashMap, HashSet};
+
+use prio_core::Ids;
+use rusqlite::Connection;
+
+use crate::UNSCOPED;
+use crate::error::Cause;
+use crate::store::rows;
+
+/// What a runner can put in order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Unit {
+    /// Single tests.
+    #[default]
+    Test,
+    /// Whole files. A recorded case counts toward its file.
+    File,
+}
+
+impl Unit {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Test => "test",
+            Self::File => "file",
+        }
+    }
+}
+
+/// A test as its runner lists it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ListedTest {
+    /// What the runner accepts to select it.
+    pub id: String,
+    /// Its `classname::name` in the runner's JUnit report.
+    pub junit_id: Option<String>,
+    /// The file that defines it.
+    pub file: Option<String>,
+}
+
+/// The tests that a runner listed. A test that it lacks is not thereby deleted.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Listing {
+    /// What the ids stand for.
+    pub unit: Unit,
+    /// The tests.
+    pub tests: Vec<ListedTest>,
+}
+
+/// A row of the table `test`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Recorded {
+    pub(crate) number: i64,
+    pub(crate) test: ListedTest,
+    pub(crate) listed: bool,
+}
+
+pub(crate) fn recorded_tests(db: &Connection, scope: &str) -> Result<Vec<Recorded>, Cause> {
+    let query = "SELECT number, id, junit_id, file, listed FROM test WHERE scope = ? ORDER BY 1";
+    let recorded = |(number, id, junit_id, file, listed)| Recorded {
+        number,
+        test: ListedTest { id, junit_id, file },
+        listed,
+    };
+    Ok(rows(db, query, [scope])?.into_iter().map(recorded).collect())
+}
+
+/// A scope's tests, each under one id, and the way to them from the ids that were recorded.
+#[derive(Debug, Default)]
+pub(crate) struct Roster {
+    pub(crate) tests: Ids,
+    pub(crate) files: Vec<Option<String>>,
+    /// For each row of `test` that the scope's runs may name, by rising number, its place in `tests`.
+    pub(crate) places: Vec<(i64, Option<usize>)>,
+    /// The listed id for each JUnit id.
+    pub(crate) aliases: HashMap<String, String>,
+    pub(crate) unit: Unit,
+    /// Whether this is a runner's scope, which also reads the runs that have no scope.
+    pub(crate) takes_over: bool,
+    /// How many of those runs' tests are its own, and the ones that are not.
+    pub(crate) taken_over: usize,
+    pub(crate) unmatched: Vec<ListedTest>,
+}
+
+impl Roster {
+    /// `listing` counts as if it had been recorded.
+    pub(crate) fn load(
+        db: &Connection,
+        scope: &str,
+        listing: Option<&Listing>,
+    ) -> Result<Self, Cause> {
+        let query = "SELECT unit = 'file' FROM scope WHERE name = ? AND unit IS NOT NULL";
+        let stored = rows(db, query, [scope])?.pop();
+        let stored = stored.map(|(by_file,)| if by_file { Unit::File } else { Unit::Test });
+        let unit = listing.map(|listing| listing.unit).or(stored);
+        let takes_over = unit.is_some() && scope != UNSCOPED;
+        let own = recorded_tests(db, scope)?;
+        let unscoped = if takes_over { recorded_tests(db, UNSCOPED)? } else { Vec::new() };
+
+        let mut roster = Self { unit: unit.unwrap_or_default(), takes_over, ..Self::default() };
+        let listed = own.iter().filter(|row| row.listed).map(|row| &row.test);
+        let listed: Vec<_> = listed.chain(listing.into_iter().flat_map(|it| &it.tests)).collect();
+        roster.place(&listed, &own, &unscoped);
+        Ok(roster)
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Option<usize> {
+        find(&self.tests, &self.aliases, id)
+    }
+
+    fn place(&mut self, listed: &[&ListedTest], own: &[Recorded], unscoped: &[Recorded]) {
+        let ids: HashSet<&str> = listed.iter().map(|test| test.id.as_str()).collect();
+        let alias = |test: &&ListedTest| Some((test.junit_id.clone()?, test.id.clone()));
+        let aliases: HashMap<String, String> = listed.iter().filter_map(alias).collect();
+        let by_file = self.unit == Unit::File;
+        let listed_as = |test: &ListedTest| {
+            let exact = ids.get(test.id.as_str()).copied();
+            let exact = exact.or_else(|| aliases.get(&test.id).map(String::as_str));
+            exact.or_else(|| by_file.then(|| file_of(test, &ids))?)
+        };
+
+        // In the order of their numbers, so that a new row moves no test from its place.
+        let rows = own.iter().map(|row| (row, true)).chain(unscoped.iter().map(|row| (row, false)));
+        let mut rows: Vec<_> = rows.collect();
+        rows.sort_by_key(|(row, _)| row.number);
+        for (Recorded { number, test, .. }, is_own) in rows {
+            let id = listed_as(test).or(is_own.then_some(&test.id));
+            let place = id.map(|id| self.tests.intern(id));
+            self.places.push((*number, place));
+            match place {
+                Some(place) => self.set_file(place, test),
+                None => self.unmatched.push(test.clone()),
+            }
+            self.taken_over += usize::from(!is_own && place.is_some());
+        }
+        // A runner knows a test's file better than a report does.
+        for test in listed {
+            let place = self.tests.intern(&test.id);
+            self.set_file(place, test);
+        }
+        self.aliases = aliases;
+    }
+
+    fn set_file(&mut self, place: usize, test: &ListedTest) {
+        self.files.resize(self.tests.len(), None);
+        if test.file.is_some() {
+            self.files[place].clone_from(&test.file);
+        }
+    }
+}
+
+/// The place of the test that has `id` as its own id or as its JUnit id.
+pub(crate) fn find(tests: &Ids, aliases: &HashMap<String, String>, id: &str) -> Option<usize> {
+    tests.position(id).or_else(|| tests.position(aliases.get(id)?))
+}
+
+/// The listed file that a case lies in. Reporters name it in `file` or as the class, from the
+/// project's folder or from one above it, and with either kind of slash.
+fn file_of<'a>(case: &ListedTest, files: &HashSet<&'a str>) -> Option<&'a str> {
+    let class = case.id.split_once("::").map(|(class, _)| class);
+    [case.file.as_deref(), class].into_iter().flatten().find_map(|path| {
+        let path = path.replace('\\', "/");
+        let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
+        starts.find_map(|start| files.get(&path[start..]).copied())
+    })
+}

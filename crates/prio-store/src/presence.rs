@@ -1,0 +1,69 @@
+//! Which tests are still in the suite.
+//!
+//! A report does not say whether a missing test was deleted or filtered out. Listing a deleted test
+//! is a nuisance and dropping a live one is a fault, so a test goes only after many whole runs.
+
+use prio_core::Run;
+use serde::{Deserialize, Serialize};
+
+/// A test that this many whole runs in a row have lacked is taken for deleted.
+const MISSED_RUNS: u32 = 20;
+/// After this long without a whole run, the suite itself is taken to have shrunk.
+const SHRUNK_AFTER_MILLIS: i64 = 30 * 24 * 60 * 60 * 1000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Presence {
+    /// The tests of all branches, as they first appeared.
+    appeared: Vec<usize>,
+    seen: Vec<Seen>,
+    whole_runs: u32,
+    /// The size and the time of the last whole run.
+    last_whole: Option<(usize, i64)>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Seen {
+    #[default]
+    Never,
+    OnOtherBranches,
+    /// When there had been this many whole runs.
+    After(u32),
+}
+
+impl Presence {
+    /// Learns from the next run. One that is not `counted` is another branch's.
+    pub(crate) fn learn(&mut self, run: &Run, counted: bool, partial: bool) {
+        if counted && !partial && self.looks_whole(run) {
+            self.whole_runs += 1;
+            self.last_whole = Some((run.results.len(), run.time.unwrap_or_default()));
+        }
+        for result in &run.results {
+            self.seen.resize(self.seen.len().max(result.test + 1), Seen::Never);
+            let seen = &mut self.seen[result.test];
+            if *seen == Seen::Never {
+                self.appeared.push(result.test);
+                *seen = Seen::OnOtherBranches;
+            }
+            if counted {
+                *seen = Seen::After(self.whole_runs);
+            }
+        }
+    }
+
+    fn looks_whole(&self, run: &Run) -> bool {
+        self.last_whole.is_none_or(|(size, time)| {
+            let waited = run.time.unwrap_or_default().saturating_sub(time);
+            run.results.len() * 2 > size || waited > SHRUNK_AFTER_MILLIS
+        })
+    }
+
+    /// The suite, as its tests first appeared. When only other branches have runs, it is theirs.
+    pub(crate) fn current(&self) -> Vec<usize> {
+        let is_current = |&test: &usize| match self.seen[test] {
+            Seen::After(runs) => self.whole_runs - runs < MISSED_RUNS,
+            Seen::Never | Seen::OnOtherBranches => false,
+        };
+        let current: Vec<usize> = self.appeared.iter().copied().filter(is_current).collect();
+        if current.is_empty() { self.appeared.clone() } else { current }
+    }
+}

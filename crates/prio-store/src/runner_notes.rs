@@ -1,0 +1,50 @@
+//! What one `prio run` leaves for the next, besides its results.
+
+use std::collections::BTreeMap;
+
+use rusqlite::params;
+
+use crate::store::rows;
+use crate::{Error, Store, blob, scopes};
+
+impl Store {
+    /// Keeps `order` as the scope's last, in place of the one before.
+    pub fn save_order(&self, scope: &str, order: &[impl AsRef<str>]) -> Result<(), Error> {
+        let order = blob::seal(&order.iter().map(AsRef::as_ref).collect::<Vec<&str>>());
+        self.write(|db| {
+            scopes::add(db, scope)?;
+            db.execute("UPDATE scope SET last_order = ? WHERE name = ?", params![order, scope])?;
+            Ok(())
+        })
+    }
+
+    /// The order that was last saved for `scope`.
+    pub fn last_order(&self, scope: &str) -> Result<Option<Vec<String>>, Error> {
+        self.read(|db| {
+            let query = "SELECT last_order FROM scope WHERE name = ? AND last_order IS NOT NULL";
+            let order = rows::<(Vec<u8>,)>(db, query, [scope])?.pop();
+            order.map(|(order,)| blob::open(&order)).transpose()
+        })
+    }
+
+    /// Notes the seconds that each file's shared fixtures took. Other files keep their figures.
+    pub fn save_setup_costs<'a>(
+        &self,
+        scope: &str,
+        costs: impl IntoIterator<Item = (&'a str, f64)>,
+    ) -> Result<(), Error> {
+        self.write(|db| {
+            let mut put = db.prepare("REPLACE INTO setup VALUES (?, ?, ?)")?;
+            for (file, seconds) in costs {
+                put.execute(params![scope, file, seconds])?;
+            }
+            Ok(())
+        })
+    }
+
+    /// The latest set-up cost of each file, in seconds.
+    pub fn setup_costs(&self, scope: &str) -> Result<BTreeMap<String, f64>, Error> {
+        let query = "SELECT file, seconds FROM setup WHERE scope = ?";
+        self.read(|db| Ok(rows(db, query, [scope])?.into_iter().collect()))
+    }
+}

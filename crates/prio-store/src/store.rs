@@ -1,0 +1,185 @@
+//! Opening the file, and the transactions that everything else goes through.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+
+use crate::error::{Cause, Error};
+
+/// `user_version` in the file's header.
+const FORMAT: i32 = 1;
+/// `application_id` in the file's header.
+const APPLICATION: i32 = i32::from_be_bytes(*b"prio");
+const FOLDER: &str = ".prio";
+/// How long to wait for other writers, each of which may be recording years of history.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// An open store. Any number of processes may use one at once.
+#[derive(Debug)]
+pub struct Store {
+    db: Connection,
+    path: PathBuf,
+    writable: bool,
+}
+
+impl Store {
+    /// Where the store of the repository at `root` lies, unless the user names another.
+    pub fn default_path(root: &Path) -> PathBuf {
+        root.join(FOLDER).join("history.db")
+    }
+
+    /// Opens the store for writing, and makes it and its folder if they are missing.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let create = || {
+            make_folder(path)?;
+            let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
+            let db = connect(path, flags)?;
+            if is_blank(&db)? {
+                initialize(&db)?;
+            }
+            Ok(Self { db, path: path.into(), writable: true })
+        };
+        create().map_err(|cause: Cause| cause.at(path))
+    }
+
+    /// Opens the store if there is one. A missing file reads as an empty store, and is not made.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let open = || {
+            // SQLite falls back to reading where it may not write. Where it may, it first undoes
+            // what a killed writer left half done.
+            let existing = match path.try_exists()? {
+                true => Some(connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?),
+                false => None,
+            };
+            match existing {
+                Some(db) if !is_blank(&db)? => Ok(Self { db, path: path.into(), writable: true }),
+                _ => {
+                    let db = Connection::open_in_memory()?;
+                    initialize(&db)?;
+                    Ok(Self { db, path: path.into(), writable: false })
+                }
+            }
+        };
+        open().map_err(|cause: Cause| cause.at(path))
+    }
+
+    /// Like [`Self::open`], but refuses every write, and does not even refresh the cache.
+    pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self { writable: false, ..Self::open(path)? })
+    }
+
+    /// The file, which may not exist.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Runs `work` on one consistent state of the store.
+    pub(crate) fn read<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
+        transact(&self.db, TransactionBehavior::Deferred, work).map_err(|it| it.at(&self.path))
+    }
+
+    /// Runs `work` as the only writer. All of it lands, or none.
+    pub(crate) fn write<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T, Cause>,
+    ) -> Result<T, Error> {
+        let done = match self.writable {
+            true => transact(&self.db, TransactionBehavior::Immediate, work),
+            false => Err(Cause::ReadOnly),
+        };
+        done.map_err(|cause| cause.at(&self.path))
+    }
+
+    /// A write that only saves later work, and so neither waits nor fails.
+    pub(crate) fn write_if_possible(&self, work: impl FnOnce(&Connection) -> Result<(), Cause>) {
+        let _ = self.db.busy_timeout(Duration::ZERO);
+        let _ = self.write(work);
+        let _ = self.db.busy_timeout(PATIENCE);
+    }
+
+    /// Gives free pages back to the disk. That takes room for a copy; without it, they are reused.
+    pub(crate) fn shrink_if_possible(&self) {
+        let _ = self.db.execute_batch("VACUUM");
+    }
+}
+
+fn transact<T>(
+    db: &Connection,
+    behavior: TransactionBehavior,
+    work: impl FnOnce(&Connection) -> Result<T, Cause>,
+) -> Result<T, Cause> {
+    let transaction = Transaction::new_unchecked(db, behavior)?;
+    let value = work(&transaction)?;
+    transaction.commit()?;
+    Ok(value)
+}
+
+/// Only prio's own folder ignores itself: one that the user named may hold their files.
+fn make_folder(path: &Path) -> Result<(), Cause> {
+    let Some(folder) = path.parent() else { return Ok(()) };
+    fs::create_dir_all(folder)?;
+    let ignore = folder.join(".gitignore");
+    // An empty one was left by a process that was killed while it wrote it.
+    if folder.ends_with(FOLDER) && !ignore.metadata().is_ok_and(|file| file.len() > 0) {
+        fs::write(ignore, "*\n")?;
+    }
+    Ok(())
+}
+
+/// The default rollback journal is kept: unlike a write-ahead log, it leaves one file at rest, which
+/// a CI cache can copy and a read-only folder can hold.
+pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Cause> {
+    if path.is_dir() {
+        return Err(Cause::Folder);
+    }
+    // To SQLite, a relative path such as `:memory:` or `file:x` means something else.
+    let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(path::absolute(path)?, flags)?;
+    db.busy_timeout(PATIENCE)?;
+    db.pragma_update(None, "foreign_keys", true)?;
+    Ok(db)
+}
+
+/// Whether the database is still empty. Refuses one that is neither that nor a store of this format.
+fn is_blank(db: &Connection) -> Result<bool, Cause> {
+    let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+                  FROM pragma_application_id, pragma_user_version";
+    match db.query_row(header, [], |row| <(i32, i32, i64)>::try_from(row))? {
+        (0, 0, 0) => Ok(true),
+        (APPLICATION, FORMAT, _) => Ok(false),
+        (APPLICATION, format, _) if format > FORMAT => Err(Cause::Newer(format)),
+        (APPLICATION, format, _) => Err(Cause::Damaged(format!("there is no format {format}"))),
+        _ => Err(Cause::Foreign),
+    }
+}
+
+fn initialize(db: &Connection) -> Result<(), Cause> {
+    transact(db, TransactionBehavior::Immediate, |db| {
+        // Another process may have got there first.
+        if is_blank(db)? {
+            db.execute_batch(include_str!("schema.sql"))?;
+            db.pragma_update(None, "application_id", APPLICATION)?;
+            db.pragma_update(None, "user_version", FORMAT)?;
+        }
+        Ok(())
+    })
+}
+
+/// Every row of `query`, as a tuple of its columns.
+pub(crate) fn rows<T>(
+    db: &Connection,
+    query: &str,
+    params: impl rusqlite::Params,
+) -> rusqlite::Result<Vec<T>>
+where
+    T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
+{
+    db.prepare_cached(query)?.query_map(params, |row| T::try_from(row))?.collect()
+}
