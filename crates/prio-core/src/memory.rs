@@ -6,6 +6,13 @@ use crate::{Costs, Evidence, Run, TestResult};
 
 /// The share of a test's failure rate that survives each of its runs.
 const FAILURE_DECAY: f64 = 0.7;
+/// The share of a test's usual cost that its latest run decides.
+const COST_UPDATE: f64 = 0.8;
+/// How often a test that never failed is taken to fail, until the suite's own history says more.
+const ASSUMED_FIRST_FAILURE_RATE: f64 = 0.01;
+/// How many tests' worth of evidence that assumption has: for a test's first run, and for later ones.
+const ASSUMED_DEBUTS: f64 = 5.0;
+const ASSUMED_RERUNS: f64 = 100.0;
 /// How many clean commits are watched for a test that both passes and fails on one.
 const WATCHED_COMMITS: usize = 32;
 
@@ -19,12 +26,14 @@ pub struct TrackRecord {
     /// The suite's run count after this test's last run and its last failure; 0 for never.
     last_run: u32,
     last_failure: u32,
-    /// The suite's run count when this record was handed out.
-    now: u32,
     last_cost: f64,
     usual_cost: f64,
     failure_rate: f64,
-    failure_pattern: u64,
+    /// The rest depends on the whole suite, and is filled in when the record is handed out.
+    #[serde(skip)]
+    now: u32,
+    #[serde(skip)]
+    surprise_rate: f64,
 }
 
 impl TrackRecord {
@@ -73,24 +82,42 @@ impl TrackRecord {
         (self.last_cost > 0.0).then_some(self.last_cost)
     }
 
-    /// A mean of its costs in which each run counts as much as all before it, in seconds.
+    /// A mean of its costs in which the latest run counts most, in seconds.
     pub fn usual_cost(&self) -> Option<f64> {
         (self.usual_cost > 0.0).then_some(self.usual_cost)
     }
 
-    /// A decaying mean of its failures, from 0 to 1. A failure counts less when many tests share it.
+    /// A decaying mean of its failures, from 0 to 1.
     pub fn failure_rate(&self) -> f64 {
         self.failure_rate
     }
 
-    /// In which of the suite's last 64 red runs it failed. The lowest bit is the latest.
-    pub fn failure_pattern(&self) -> u64 {
-        self.failure_pattern
+    /// How often tests of this suite, after as many runs as this one has had, fail for the first time.
+    pub fn surprise_rate(&self) -> f64 {
+        self.surprise_rate
+    }
+
+    /// A test is taken to grow safer with each run, in this proportion.
+    fn youth(&self) -> f64 {
+        1.0 / (f64::from(self.runs) + 1.0)
     }
 
     fn learn_cost(&mut self, cost: f64) {
-        self.usual_cost = self.usual_cost().map_or(cost, |usual| (usual + cost) / 2.0);
+        self.usual_cost = self.usual_cost().map_or(cost, |usual| usual + COST_UPDATE * (cost - usual));
         self.last_cost = cost;
+    }
+}
+
+/// First failures, against the runs in which there could have been one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+struct FirstFailures {
+    failures: f64,
+    exposure: f64,
+}
+
+impl FirstFailures {
+    fn rate(&self, assumed_exposure: f64) -> f64 {
+        (self.failures + ASSUMED_FIRST_FAILURE_RATE * assumed_exposure) / (self.exposure + assumed_exposure)
     }
 }
 
@@ -123,12 +150,14 @@ impl CommitOutcomes {
 pub struct Memory {
     runs: u32,
     records: Vec<TrackRecord>,
+    debuts: FirstFailures,
+    reruns: FirstFailures,
     commits: VecDeque<CommitOutcomes>,
 }
 
 impl Memory {
     /// Changes whenever what is remembered changes.
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// A memory of no run.
     pub fn new() -> Self {
@@ -142,15 +171,11 @@ impl Memory {
 
     /// Learns from the next run. It says nothing about the tests that it did not execute.
     pub fn learn(&mut self, run: &Run) {
-        let results = run.executed();
-        let failures = results.iter().filter(|result| result.failed()).count();
         self.runs += 1;
-        if failures > 0 {
-            self.records.iter_mut().for_each(|record| record.failure_pattern <<= 1);
-        }
         let mut commit = self.take_commit(run);
         let now = self.runs;
-        for result in &results {
+        for result in &run.executed() {
+            self.count_first_failure(result);
             let flipped = commit.as_mut().is_some_and(|commit| commit.contradicts(result));
             let record = self.record_mut(result.test);
             record.learn_cost(result.cost());
@@ -162,8 +187,7 @@ impl Memory {
             if result.failed() {
                 record.failures += 1;
                 record.last_failure = now;
-                record.failure_rate += (1.0 - FAILURE_DECAY) / (failures as f64).sqrt();
-                record.failure_pattern |= 1;
+                record.failure_rate += 1.0 - FAILURE_DECAY;
             }
         }
         self.commits.extend(commit);
@@ -181,7 +205,12 @@ impl Memory {
 
     /// The past of `test`, which is empty if it has never run.
     pub fn track_record(&self, test: usize) -> TrackRecord {
-        TrackRecord { now: self.runs, ..self.records.get(test).copied().unwrap_or_default() }
+        let record = self.records.get(test).copied().unwrap_or_default();
+        let rate = match record.runs {
+            0 => self.debuts.rate(ASSUMED_DEBUTS),
+            _ => self.reruns.rate(ASSUMED_RERUNS),
+        };
+        TrackRecord { now: self.runs, surprise_rate: rate * record.youth(), ..record }
     }
 
     /// The evidence for a suite of `tests`, where `None` is a test that the history lacks.
@@ -197,6 +226,16 @@ impl Memory {
         Evidence::new(costs.expect("usual costs are positive"))
             .with_track_records(records)
             .expect("there is a cost for each record")
+    }
+
+    fn count_first_failure(&mut self, result: &TestResult) {
+        let record = *self.record_mut(result.test);
+        // In the first run every test is unseen, which says nothing about tests that are new.
+        if record.failures == 0 && self.runs > 1 {
+            let tally = if record.runs == 0 { &mut self.debuts } else { &mut self.reruns };
+            tally.exposure += record.youth();
+            tally.failures += f64::from(result.failed());
+        }
     }
 
     fn record_mut(&mut self, test: usize) -> &mut TrackRecord {
