@@ -103,7 +103,8 @@ impl TrackRecord {
     }
 
     fn learn_cost(&mut self, cost: f64) {
-        self.usual_cost = self.usual_cost().map_or(cost, |usual| usual + COST_UPDATE * (cost - usual));
+        self.usual_cost =
+            self.usual_cost().map_or(cost, |usual| usual + COST_UPDATE * (cost - usual));
         self.last_cost = cost;
     }
 }
@@ -117,7 +118,8 @@ struct FirstFailures {
 
 impl FirstFailures {
     fn rate(&self, assumed_exposure: f64) -> f64 {
-        (self.failures + ASSUMED_FIRST_FAILURE_RATE * assumed_exposure) / (self.exposure + assumed_exposure)
+        (self.failures + ASSUMED_FIRST_FAILURE_RATE * assumed_exposure)
+            / (self.exposure + assumed_exposure)
     }
 }
 

@@ -7,9 +7,31 @@ use crate::Runner;
 
 /// Programs that start the program named later in their arguments, with the environment intact.
 const LAUNCHERS: &[&str] = &[
-    "bun", "bunx", "cargo", "conda", "coverage", "env", "hatch", "micromamba", "nice", "node",
-    "npm", "npx", "pdm", "pipenv", "pixi", "pnpm", "poetry", "py", "rye", "time", "timeout", "uv",
-    "uvx", "xvfb-run", "yarn",
+    "bun",
+    "bunx",
+    "cargo",
+    "conda",
+    "coverage",
+    "env",
+    "hatch",
+    "micromamba",
+    "nice",
+    "node",
+    "npm",
+    "npx",
+    "pdm",
+    "pipenv",
+    "pixi",
+    "pnpm",
+    "poetry",
+    "py",
+    "rye",
+    "time",
+    "timeout",
+    "uv",
+    "uvx",
+    "xvfb-run",
+    "yarn",
 ];
 
 /// Launchers' flags whose value may be a runner's name without starting it.
