@@ -1,0 +1,196 @@
+//! The paper's section 5 in numbers.
+
+use rand::seq::IndexedRandom;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Observations;
+use crate::seed::Stream;
+use crate::stats::{
+    Difference, Effect, Regression, Summary, TwoWay, one_way_anova, tukey, two_way_anova,
+};
+use crate::{Combination, CostDistribution, SeverityDistribution};
+
+/// How many cases Figure 8 samples.
+const SAMPLED_CASES: usize = 50;
+
+/// The statistics of a case study. Undefined observations are left out of all of them.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// Each technique under each combination (Figures 4 and 6).
+    pub means: Vec<Cell>,
+    /// The effect of the paper's five cost distributions on its techniques, at unit severities.
+    pub costs: Factor,
+    /// The effect of the three severity distributions on them, at unit costs.
+    pub severities: Factor,
+    /// Under each combination, how all the study's techniques differ.
+    pub techniques: Vec<Labelled<Combination>>,
+    /// The two combinations of Mozilla's costs and severities against unit ones (Figure 8).
+    pub combined: Vec<Fit>,
+}
+
+/// One technique under one combination.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Cell {
+    /// The distributions.
+    #[serde(flatten)]
+    pub combination: Combination,
+    /// The technique's name.
+    pub technique: String,
+    /// How many of its observations are defined.
+    pub defined: usize,
+    /// Their APFDc.
+    #[serde(flatten)]
+    pub summary: Option<Summary>,
+}
+
+/// How a set of distributions affects APFDc.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Factor {
+    /// With the distributions as rows and the techniques as columns.
+    pub two_way: Option<TwoWay>,
+    /// The distributions compared over all the techniques.
+    pub overall: Comparison,
+    /// The same for each technique.
+    pub by_technique: Vec<Labelled<String>>,
+}
+
+/// A comparison with what it holds for.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Labelled<T> {
+    /// A technique's name, or a combination.
+    pub under: T,
+    /// The comparison.
+    #[serde(flatten)]
+    pub comparison: Comparison,
+}
+
+/// Whether some groups of observations differ, and which do.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The one-way analysis of variance.
+    pub anova: Option<Effect>,
+    /// Tukey's test of each pair.
+    pub tukey: Vec<Pair>,
+}
+
+/// Two groups by name, and how the second differs from the first.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Pair {
+    /// The earlier group.
+    pub first: String,
+    /// The later one.
+    pub second: String,
+    /// The test and the effect sizes.
+    #[serde(flatten)]
+    pub test: Difference,
+}
+
+/// Sampled cases' APFDc under one combination, against their APFDc at unit costs and severities.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The distributions.
+    #[serde(flatten)]
+    pub combination: Combination,
+    /// `st-addtl`, or else the first of the paper's heuristics that the study has, or `random`.
+    pub technique: String,
+    /// Each case's APFDc at unit costs and severities, and under the combination.
+    #[serde(skip)]
+    pub points: Vec<(f64, f64)>,
+    /// The line through them.
+    pub line: Option<Regression>,
+}
+
+impl Analysis {
+    /// Analyses a study, on the current rayon pool.
+    pub fn of(observations: &Observations) -> Self {
+        let costs = CostDistribution::PAPER
+            .iter()
+            .map(|&costs| (costs.name(), Combination { costs, ..Combination::UNIT }));
+        let severities = SeverityDistribution::PAPER.iter().map(|&severities| {
+            (severities.name(), Combination { severities, ..Combination::UNIT })
+        });
+        let techniques = observations.techniques();
+        let cells = |&combination: &Combination| {
+            techniques.iter().map(move |technique| {
+                let values = observations.defined(combination, technique);
+                let (defined, summary) = (values.len(), Summary::of(&values));
+                Cell { combination, technique: technique.clone(), defined, summary }
+            })
+        };
+        let compare = |&under: &Combination| {
+            let groups = techniques.iter().map(|it| observations.defined(under, it)).collect();
+            Labelled { under, comparison: Comparison::of(techniques, groups) }
+        };
+        Self {
+            means: observations.combinations().par_iter().flat_map_iter(cells).collect(),
+            costs: Factor::of(observations, costs.unzip()),
+            severities: Factor::of(observations, severities.unzip()),
+            techniques: observations.combinations().par_iter().map(compare).collect(),
+            combined: Fit::both(observations),
+        }
+    }
+
+    /// The APFDc of `technique` under `combination`, if any of it is defined.
+    pub fn summary(&self, combination: Combination, technique: &str) -> Option<Summary> {
+        let is_it = |cell: &&Cell| cell.combination == combination && cell.technique == technique;
+        self.means.iter().find(is_it)?.summary
+    }
+}
+
+impl Factor {
+    fn of(observations: &Observations, (names, levels): (Vec<&str>, Vec<Combination>)) -> Self {
+        let techniques = observations.paper_techniques();
+        let row = |&level: &Combination| {
+            techniques.iter().map(|technique| observations.defined(level, technique)).collect()
+        };
+        let table: Vec<Vec<Vec<f64>>> = levels.iter().map(row).collect();
+        let column = |(at, technique): (usize, &String)| Labelled {
+            under: technique.clone(),
+            comparison: Comparison::of(&names, table.iter().map(|row| row[at].clone()).collect()),
+        };
+        let (overall, by_technique) = rayon::join(
+            || Comparison::of(&names, table.iter().map(|row| row.concat()).collect()),
+            || techniques.par_iter().enumerate().map(column).collect(),
+        );
+        Self { two_way: two_way_anova(&table), overall, by_technique }
+    }
+}
+
+impl Comparison {
+    fn of(names: &[impl ToString], groups: Vec<Vec<f64>>) -> Self {
+        let name = |group: usize| names[group].to_string();
+        let pair =
+            |test: Difference| Pair { first: name(test.first), second: name(test.second), test };
+        let pairs = tukey(&groups).into_iter().flatten().map(pair);
+        Self { anova: one_way_anova(&groups), tukey: pairs.collect() }
+    }
+}
+
+impl Fit {
+    fn both(observations: &Observations) -> Vec<Self> {
+        let techniques = observations.paper_techniques();
+        let technique = techniques.get(1).unwrap_or(&techniques[0]);
+        let fit = |&severities: &SeverityDistribution| {
+            let combination = Combination::new(CostDistribution::Mozilla, severities);
+            let all = observations.paired((Combination::UNIT, technique), (combination, technique));
+            // Each fit starts the stream afresh, and so samples the same cases.
+            let mut random = Stream::Sample.at(observations.seed(), [0, 0]);
+            let points: Vec<_> = all.sample(&mut random, SAMPLED_CASES).copied().collect();
+            Self {
+                combination,
+                technique: technique.clone(),
+                line: Regression::fit(&points),
+                points,
+            }
+        };
+        SeverityDistribution::PAPER[1..].iter().map(fit).collect()
+    }
+}

@@ -1,0 +1,146 @@
+//! One suite with one version, and the draws that all techniques and combinations share on it.
+
+use std::collections::HashMap;
+
+use prio_core::{Costs, Evidence, Faults, Level, Order, Weights, apfdc};
+use prio_techniques::{Contender, Goal, MissingEvidence, fault_index, optimal};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use crate::design::Design;
+use crate::distributions::draw_level;
+use crate::seed::Stream;
+use crate::{Combination, CostDistribution};
+
+/// The tests stand in one shuffled order, which is `random`'s and breaks every other's ties.
+pub(super) struct Case {
+    evidence: Evidence,
+    faults: Faults,
+    /// Where each test stood in the suite.
+    places: Vec<usize>,
+    costs: HashMap<CostDistribution, Costs>,
+    function_levels: Vec<u8>,
+    fault_levels: Vec<u8>,
+    /// For a technique that draws.
+    seed: u64,
+}
+
+/// One technique's APFDc on one case under each combination.
+pub(super) struct Column {
+    pub(super) values: Vec<Option<f64>>,
+    /// False for an `optimal` that had to be chosen greedily.
+    pub(super) exact: bool,
+}
+
+/// A case under one combination.
+pub(super) struct Setting {
+    pub(super) evidence: Evidence,
+    pub(super) faults: Faults,
+}
+
+impl Case {
+    pub(super) fn draw(design: &Design, at: [usize; 2], seed: u64, withhold_change: bool) -> Self {
+        let (step, faults) = design.step(at);
+        let mut random = Stream::Case.at(seed, at);
+        let mut places: Vec<usize> = (0..step.tests.len()).collect();
+        places.shuffle(&mut random);
+        let mut evidence = step.evidence.select_tests(&places).expect("they are its own tests");
+        if withhold_change {
+            evidence = evidence.without_change();
+        }
+        // Derived once here, and not again under each combination.
+        if let Ok(index) = fault_index(&evidence) {
+            evidence = evidence.with_fault_index(index);
+        }
+
+        let distributions = CostDistribution::PAPER.iter().chain(&[CostDistribution::Measured]);
+        let costs = distributions.map(|&it| (it, it.draw(evidence.costs(), &mut random))).collect();
+        let functions = function_count(&evidence, &step.fault_functions);
+        let function_levels: Vec<u8> = (0..functions).map(|_| draw_level(&mut random)).collect();
+        let fault_level = |function: &Option<usize>| match *function {
+            Some(function) => function_levels[function],
+            None => draw_level(&mut random),
+        };
+        Self {
+            fault_levels: step.fault_functions.iter().map(fault_level).collect(),
+            faults: faults.select_tests(&places),
+            seed: random.random(),
+            evidence,
+            places,
+            costs,
+            function_levels,
+        }
+    }
+
+    /// A column for each contender.
+    pub(super) fn observe(
+        &self,
+        combinations: &[Combination],
+        contenders: &[Contender],
+    ) -> Vec<Result<Column, MissingEvidence>> {
+        let settings: Vec<Setting> = combinations.iter().map(|&it| self.setting(it, 1.0)).collect();
+        let column = |contender: &Contender| {
+            let mut column = Column { values: Vec::new(), exact: true };
+            for setting in &settings {
+                let (order, exact) = self.order(contender, setting)?;
+                column.values.push(setting.apfdc(&order));
+                column.exact &= exact;
+            }
+            Ok(column)
+        };
+        contenders.iter().map(column).collect()
+    }
+
+    /// The case under `combination`, with every criticality and severity times `scale`.
+    pub(super) fn setting(&self, combination: Combination, scale: f64) -> Setting {
+        let weigh = |levels: &[u8]| {
+            Weights::new(combination.severities.weigh(levels).iter().map(|it| it * scale))
+        };
+        let setting = || {
+            let evidence =
+                self.evidence.clone().with_costs(self.costs[&combination.costs].clone())?;
+            Ok::<_, prio_core::Error>(Setting {
+                evidence: evidence.with_criticality(weigh(&self.function_levels)?),
+                faults: Faults::new(self.faults.detections().clone(), weigh(&self.fault_levels)?)?,
+            })
+        };
+        setting().expect("each test has a cost and each fault a level")
+    }
+
+    /// The contender's order, and whether it is exact.
+    pub(super) fn order(
+        &self,
+        contender: &Contender,
+        Setting { evidence, faults }: &Setting,
+    ) -> Result<(Order, bool), MissingEvidence> {
+        let tests = self.places.len();
+        let order = match contender {
+            Contender::Optimal => {
+                let best = optimal(evidence.costs(), faults, Goal::Apfdc);
+                return Ok((best.order, best.exact));
+            }
+            // The shuffle hides the suite's own order from it.
+            _ if contender.name() == "original" => {
+                Order::by_score(tests, |test| -(self.places[test] as f64))
+            }
+            _ => contender
+                .order(evidence, faults, Goal::Apfdc, self.seed)?
+                .unwrap_or_else(|| Order::original(tests)),
+        };
+        Ok((order, true))
+    }
+}
+
+impl Setting {
+    pub(super) fn apfdc(&self, order: &Order) -> Option<f64> {
+        apfdc(order, self.evidence.costs(), &self.faults)
+    }
+}
+
+/// One past the last function that an element or a fault lies in.
+fn function_count(evidence: &Evidence, fault_functions: &[Option<usize>]) -> usize {
+    let coverages = Level::ALL.iter().filter_map(|&level| evidence.coverage(level));
+    let of_elements =
+        coverages.flat_map(|it| (0..it.matrix().columns()).map(|element| it.function_of(element)));
+    of_elements.chain(fault_functions.iter().copied()).flatten().max().map_or(0, |last| last + 1)
+}

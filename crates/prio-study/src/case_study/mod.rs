@@ -1,0 +1,170 @@
+//! The case study of Elbaum, Malishevsky and Rothermel (2001), section 4.
+
+mod analysis;
+mod case;
+mod example;
+mod observations;
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use analysis::{Analysis, Cell, Comparison, Factor, Fit, Labelled, Pair};
+pub use example::{Example, ExampleCurve};
+pub use observations::{Observation, Observations};
+use prio_core::{Level, Release, Subject};
+use prio_techniques::{Contender, Technique};
+use rayon::prelude::*;
+
+use self::case::{Case, Column};
+use crate::design::{Design, left_out};
+use crate::{
+    Combination, CostDistribution, DEFAULT_SEED, Error, SeverityDistribution, draw_suites,
+};
+
+const DRAWN_SUITES: usize = 50;
+
+/// The 2001 study: each suite and version, under each combination of distributions and each
+/// technique. It runs on the current rayon pool, and gives the same result on any.
+#[must_use]
+pub struct CaseStudy<'a> {
+    subject: &'a Subject,
+    seed: u64,
+    added: Vec<Contender<'a>>,
+    withhold_change: bool,
+    progress: &'a (dyn Fn(usize, usize) + Sync),
+}
+
+impl<'a> CaseStudy<'a> {
+    /// The study with the paper's techniques: `random`, `st-addtl`, `fn-addtl` and `fn-fi-addtl`.
+    pub fn new(subject: &'a Subject) -> Self {
+        let progress = &|_, _| ();
+        Self { subject, seed: DEFAULT_SEED, added: Vec::new(), withhold_change: false, progress }
+    }
+
+    /// Sets the seed of every draw.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Adds a technique, on the same draws. The others' results stay as they are.
+    pub fn technique(self, technique: &'a dyn Technique) -> Self {
+        self.contender(Contender::Technique(technique))
+    }
+
+    /// Adds `optimal`, which sees the faults.
+    pub fn optimal(self) -> Self {
+        self.contender(Contender::Optimal)
+    }
+
+    /// Adds either.
+    pub fn contender(mut self, contender: Contender<'a>) -> Self {
+        self.added.push(contender);
+        self
+    }
+
+    /// Keeps every technique from knowing which functions a version changed.
+    pub fn without_change(self) -> Self {
+        Self { withhold_change: true, ..self }
+    }
+
+    /// Calls `progress`, from any thread, with how many cases are done and how many there are. A
+    /// case is one suite with one version.
+    pub fn progress(self, progress: &'a (dyn Fn(usize, usize) + Sync)) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Makes the observations.
+    ///
+    /// # Panics
+    ///
+    /// If an added technique returns an order of a suite of another size.
+    pub fn run(&self) -> Result<Observations, Error> {
+        let mut notes = self.notes();
+        let design = self.design(&mut notes)?;
+        let (contenders, of_paper) = self.contenders(&design, &mut notes);
+        let combinations = self.combinations();
+
+        let (positions, done) = (design.cases(design.versions.len()), AtomicUsize::new(0));
+        let case = |position| Case::draw(&design, position, self.seed, self.withhold_change);
+        let observe = |&position: &[usize; 2]| {
+            let columns = case(position).observe(&combinations, &contenders);
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, positions.len());
+            columns
+        };
+        let cases: Vec<Vec<_>> = positions.par_iter().with_max_len(1).map(observe).collect();
+
+        let mut observations = Observations::new(&design, self.seed, combinations, notes);
+        for (at, contender) in contenders.iter().enumerate() {
+            let name = contender.name();
+            match cases.iter().map(|case| case[at].as_ref()).collect::<Result<Vec<&Column>, _>>() {
+                Ok(columns) => observations.push(name, at < of_paper, &columns),
+                Err(&cause) => observations.notes.push(left_out(name, cause)),
+            }
+        }
+        if observations.defined_cases() == 0 {
+            return Err(Error::NothingDetected);
+        }
+        observations.example =
+            Example::choose(&observations, &contenders, |at| case(positions[at]));
+        Ok(observations)
+    }
+
+    fn design(&self, notes: &mut Vec<String>) -> Result<Design<'a>, Error> {
+        let mut suites = self.subject.suites().to_vec();
+        if suites.is_empty() {
+            suites = draw_suites(self.subject, DRAWN_SUITES, self.seed);
+            let level = self.subject.releases().iter().find_map(|it| it.evidence().finest_level());
+            notes.push(match level.filter(|_| !suites.is_empty()) {
+                Some(level) => format!(
+                    "The subject has no suites, so {DRAWN_SUITES} were drawn that each keep all its \
+                     {level} coverage."
+                ),
+                None => "The subject has no suites or coverage, so all its tests are one suite.".into(),
+            });
+        }
+        Design::new(self.subject, suites, self.seed)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let own_severities = |release: &Release| {
+            release.faults().is_some_and(|faults| faults.severities().iter().any(|&it| it != 1.0))
+        };
+        let notes = [
+            (
+                self.subject.versions().is_empty(),
+                "The subject has no versions, so 10 of 1 to 8 faults were drawn.",
+            ),
+            (
+                self.subject.releases().iter().any(own_severities),
+                "The paper's three distributions take the place of the subject's own severities.",
+            ),
+            (self.withhold_change, "No technique is told which functions a version changed."),
+        ];
+        notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_string()).collect()
+    }
+
+    /// The techniques, and how many of the first are the paper's.
+    fn contenders(&self, design: &Design, notes: &mut Vec<String>) -> (Vec<Contender<'a>>, usize) {
+        let has = |level| design.evidence().all(|it| it.coverage(level).is_some());
+        let mut names = ["random", "st-addtl", "fn-addtl", "fn-fi-addtl"];
+        if !has(Level::Statement) && has(Level::Branch) {
+            names[1] = "br-addtl";
+            notes.push("Without statement coverage, `br-addtl` stands in for `st-addtl`.".into());
+        }
+        let mut contenders = names.map(|it| Contender::named(it).expect("it is built in")).to_vec();
+        for added in &self.added {
+            if contenders.iter().any(|it| it.name() == added.name()) {
+                notes.push(format!("`{}` is in the study already, and runs once.", added.name()));
+            } else {
+                contenders.push(*added);
+            }
+        }
+        (contenders, names.len())
+    }
+
+    fn combinations(&self) -> Vec<Combination> {
+        let has_costs = self.subject.releases().iter().any(Release::has_costs);
+        let scales = SeverityDistribution::PAPER.iter().filter(|_| has_costs);
+        let measured = scales.map(|&scale| Combination::new(CostDistribution::Measured, scale));
+        Combination::PAPER.iter().copied().chain(measured).collect()
+    }
+}
