@@ -36,10 +36,7 @@ impl CoverageReport {
 
 fn merge_files(into: &mut Files, files: Files) {
     for (path, hits) in files {
-        let known = into.entry(path).or_default();
-        known.lines.extend(hits.lines);
-        known.branches.extend(hits.branches);
-        known.functions.extend(hits.functions);
+        into.entry(path).or_default().merge(hits);
     }
 }
 
@@ -53,6 +50,18 @@ pub struct Hits {
     pub branches: BTreeSet<Branch>,
     /// Functions, by the tool's names for them.
     pub functions: BTreeSet<String>,
+}
+
+impl Hits {
+    pub(crate) fn merge(&mut self, other: Self) {
+        if *self == Self::default() {
+            *self = other;
+        } else {
+            self.lines.extend(other.lines);
+            self.branches.extend(other.branches);
+            self.functions.extend(other.functions);
+        }
+    }
 }
 
 /// One of the ways out of a line.

@@ -81,3 +81,40 @@ pub(crate) fn located(file: &Path, line: Option<u64>, message: impl Display) -> 
         None => format!("{}: {message}", file.display()),
     }
 }
+
+/// Users' text for a message: in backticks, and cut short if it is long.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(200) {
+        Some((end, _)) => format!("`{}…`", &text[..end]),
+        None => format!("`{text}`"),
+    }
+}
+
+/// The warnings about one file. Of each kind it keeps the first, and counts the rest.
+#[derive(Debug, Default)]
+pub(crate) struct Warnings(Vec<Warning>);
+
+#[derive(Debug)]
+struct Warning {
+    kind: &'static str,
+    line: Option<u64>,
+    message: String,
+    repeats: usize,
+}
+
+impl Warnings {
+    pub(crate) fn add(&mut self, kind: &'static str, line: Option<u64>, message: impl Display) {
+        match self.0.iter_mut().find(|warning| warning.kind == kind) {
+            Some(first) => first.repeats += 1,
+            None => self.0.push(Warning { kind, line, message: message.to_string(), repeats: 0 }),
+        }
+    }
+
+    pub(crate) fn about(self, file: &Path) -> Vec<String> {
+        let sentence = |Warning { line, message, repeats, .. }| match repeats {
+            0 => located(file, line, message),
+            _ => located(file, line, format_args!("{message} (and {repeats} more like it)")),
+        };
+        self.0.into_iter().map(sentence).collect()
+    }
+}

@@ -1,0 +1,204 @@
+//! JUnit XML, as real reporters write it.
+
+use std::io::Read;
+use std::path::Path;
+
+use prio_core::Outcome;
+
+use crate::error::{Warnings, quoted};
+use crate::input::Input;
+use crate::limits::{self, TESTS};
+use crate::numbers::Numbers;
+use crate::xml::{self, Tag, Visitor};
+use crate::{Case, Parsed, Report, Result, parse_time};
+
+/// The id of a case that has no name, in a suite that has none.
+const UNNAMED: &str = "(unnamed)";
+
+/// Reads a JUnit report. One that is cut short, or is other XML, is refused.
+pub fn read_junit(path: impl AsRef<Path>) -> Result<Parsed<Report>> {
+    report(Input::open(path.as_ref())?)
+}
+
+/// The same from a stream. `name` stands for its file in messages.
+pub fn parse_junit(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<Report>> {
+    report(Input::new(name.as_ref(), bytes)?)
+}
+
+fn report(input: Input) -> Result<Parsed<Report>> {
+    let (file, mut junit) = (input.name.clone(), Junit::default());
+    xml::visit(input, &mut junit)?;
+    let (seconds, doubt) = junit.seconds.finish(false);
+    if let Some(doubt) = doubt {
+        let taken = if doubt.guessed { " seconds; the first is taken" } else { "" };
+        junit.warnings.add(
+            "separator",
+            Some(doubt.line),
+            format!("the time {}{taken}", doubt.message),
+        );
+    }
+    let mut rest = junit.texts.as_str();
+    let cases = junit.entries.iter().zip(seconds).map(|(entry, seconds)| {
+        let [classname, name, own_file] = entry.lengths.map(|length| {
+            let text;
+            (text, rest) = rest.split_at(length as usize);
+            Some(text).filter(|text| !text.is_empty())
+        });
+        let suite = entry.suite.map(|suite| &junit.suites[suite as usize]);
+        let id = match (classname, name) {
+            (Some(classname), Some(name)) => [classname, "::", name].concat(),
+            _ => classname
+                .or(name)
+                .or(suite.and_then(|it| it.name.as_deref()))
+                .unwrap_or(UNNAMED)
+                .into(),
+        };
+        Case {
+            id,
+            classname: classname.map(String::from),
+            name: name.map(String::from),
+            file: own_file.or(suite.and_then(|it| it.file.as_deref())).map(String::from),
+            seconds,
+            outcome: entry.outcome,
+            flaky: entry.retried && entry.outcome == Outcome::Passed,
+        }
+    });
+    let report = Report { cases: cases.collect(), time: junit.time };
+    Ok(Parsed::new(report, junit.warnings.about(&file)))
+}
+
+/// A case in little space, so that a report past the limit is refused before it fills memory.
+struct Entry {
+    /// The lengths of its classname, name and file in [`Junit::texts`].
+    lengths: [u32; 3],
+    suite: Option<u32>,
+    outcome: Outcome,
+    retried: bool,
+}
+
+struct Suite {
+    name: Option<String>,
+    file: Option<String>,
+}
+
+#[derive(Default)]
+struct Junit {
+    entries: Vec<Entry>,
+    texts: String,
+    seconds: Numbers,
+    suites: Vec<Suite>,
+    /// The depth and the number of each suite and case that is open.
+    open_suites: Vec<(usize, u32)>,
+    open_cases: Vec<(usize, usize)>,
+    time: Option<i64>,
+    warnings: Warnings,
+}
+
+impl Visitor for Junit {
+    const KIND: &str = "a JUnit report";
+    const ROOTS: &[&str] = &["testsuites", "testsuite"];
+
+    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+        let parent = self.open_cases.last().filter(|(at, _)| at + 1 == depth);
+        match (tag.name(), parent.map(|&(_, case)| &mut self.entries[case])) {
+            ("testsuites" | "testsuite", _) => self.open_suite(tag, depth)?,
+            ("testcase", _) => self.open_case(tag, depth)?,
+            ("failure" | "error", Some(case)) => case.outcome = Outcome::Failed,
+            ("skipped", Some(case)) if case.outcome == Outcome::Passed => {
+                case.outcome = Outcome::Skipped
+            }
+            (
+                "flakyFailure" | "flakyError" | "rerunFailure" | "rerunError" | "rerun",
+                Some(case),
+            ) => {
+                case.retried = true;
+            }
+            ("failure" | "error", None) if self.open_cases.is_empty() => {
+                let message =
+                    "a failure stands outside any test case, so no test is marked with it";
+                self.warnings.add("stray failure", Some(tag.line), message);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, depth: usize, _: &str) -> Result<(), String> {
+        self.open_cases.pop_if(|(at, _)| *at == depth);
+        self.open_suites.pop_if(|(at, _)| *at == depth);
+        Ok(())
+    }
+}
+
+impl Junit {
+    fn open_suite(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+        let [name, file, path, timestamp] =
+            tag.attributes(["name", "file", "filepath", "timestamp"])?;
+        match parse_time(&timestamp) {
+            Some(time) => self.time = Some(self.time.map_or(time, |earliest| earliest.min(time))),
+            None if timestamp.is_empty() => {}
+            None => {
+                let message = format_args!(
+                    "the timestamp {} is not ISO 8601, and is ignored",
+                    quoted(&timestamp)
+                );
+                self.warnings.add("timestamp", Some(tag.line), message);
+            }
+        }
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let outer = self.open_suites.last().map(|&(_, suite)| &self.suites[suite as usize]);
+        let file = given(&file).or(given(&path)).or_else(|| outer?.file.clone());
+        self.open_suites.push((depth, self.suites.len() as u32));
+        self.suites.push(Suite { name: given(&name), file });
+        limits::check(self.suites.len(), TESTS, "suites")
+    }
+
+    fn open_case(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+        let [classname, name, file, time, status, result] =
+            tag.attributes(["classname", "name", "file", "time", "status", "result"])?;
+        if time.is_empty() {
+            self.seconds.push(0.0);
+        } else if let Err(fault) = self.seconds.read_amount(&time, tag.line) {
+            let message = format_args!("the time of {} {fault}; it is taken as 0", quoted(&name));
+            self.warnings.add("time", Some(tag.line), message);
+            self.seconds.push(0.0);
+        }
+        if classname.is_empty() && name.is_empty() {
+            let message = "a case has no name, and goes by its suite's";
+            self.warnings.add("unnamed", Some(tag.line), message);
+        } else if name.contains(char::REPLACEMENT_CHARACTER) {
+            let message =
+                format_args!("the name {} may not be in the file's encoding", quoted(&name));
+            self.warnings.add("encoding", Some(tag.line), message);
+        }
+        let lengths = [classname, name, file].map(|text| {
+            self.texts.push_str(&text);
+            text.len() as u32
+        });
+        let suite = self.open_suites.last().map(|&(_, suite)| suite);
+        self.open_cases.push((depth, self.entries.len()));
+        self.entries.push(Entry {
+            lengths,
+            suite,
+            outcome: stated_outcome(&status, &result),
+            retried: false,
+        });
+        limits::check(self.entries.len(), TESTS, "test cases")
+    }
+}
+
+/// What a case's attributes say, before any element inside it is seen.
+fn stated_outcome(status: &str, result: &str) -> Outcome {
+    let says = |words: &[&str]| {
+        words
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(status) || word.eq_ignore_ascii_case(result))
+    };
+    if says(&["fail", "failed", "error"]) {
+        Outcome::Failed
+    } else if says(&["notrun", "disabled", "skipped", "suppressed"]) {
+        Outcome::Skipped
+    } else {
+        Outcome::Passed
+    }
+}

@@ -1,0 +1,49 @@
+//! How much input the readers take. Each refuses more as soon as it sees it.
+
+/// The bytes of one file.
+pub const FILE_BYTES: u64 = 4 << 30;
+
+/// The bytes of what is held whole: a row, a line, an XML tag or CDATA section, a JSON string, or
+/// a file that [`read_text`](crate::read_text) reads.
+pub const PIECE_BYTES: usize = 64 << 20;
+
+/// The bytes of a workbook: packed, unpacked, and one sheet's as a table.
+pub const WORKBOOK_BYTES: usize = 64 << 20;
+
+/// How deep XML and JSON nest.
+pub const DEPTH: usize = 128;
+
+/// The cells of a row.
+pub const COLUMNS: usize = 1_000_000;
+
+/// The tests of a subject, history, list or coverage file, and the cases of a report.
+pub const TESTS: usize = 1_000_000;
+
+/// The faults of a release, and likewise its functions.
+pub const NAMES: usize = 1_000_000;
+
+/// The statements of a release, and likewise its branches. No range is wider.
+pub const ELEMENTS: usize = 10_000_000;
+
+/// The ids that a subject's ranges stand for together, in coverage, detections and functions.
+pub const RANGE_TOTAL: usize = 500_000_000;
+
+/// The ids that a subject's ranges stand for together, in suites and versions.
+pub const MEMBER_RANGE_TOTAL: usize = 1_000_000;
+
+/// The versions of a release times its functions, where it has fault indexes or metrics.
+pub const VERSIONS_BY_FUNCTIONS: usize = 10_000_000;
+
+/// Passes a `count` of `what` that is within `limit`, or else says that it is not.
+#[inline]
+pub(crate) fn check(
+    count: usize,
+    limit: usize,
+    what: impl std::fmt::Display,
+) -> Result<(), String> {
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(format!("more than {limit} {what}, which is the limit"))
+    }
+}

@@ -1,0 +1,141 @@
+//! Stryker's JSON report, in the schema of mutation-testing-elements.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt;
+use std::marker::PhantomData;
+
+use prio_core::Release;
+use serde::de::{Error as _, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{Mutant, Mutants, json};
+use crate::input::Input;
+use crate::limits::{self, TESTS};
+use crate::{Error, Parsed, Result};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Report {
+    files: BTreeMap<String, SourceFile>,
+    test_files: Option<BTreeMap<String, TestFile>>,
+    config: Option<Config>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Config {
+    disable_bail: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct SourceFile {
+    mutants: List<Entry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    status: Option<String>,
+    location: Option<Location>,
+    killed_by: Option<List<String>>,
+    covered_by: Option<List<String>>,
+}
+
+#[derive(Deserialize)]
+struct Location {
+    start: Position,
+}
+
+#[derive(Deserialize)]
+struct Position {
+    line: u64,
+}
+
+#[derive(Deserialize)]
+struct TestFile {
+    tests: List<Test>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    id: String,
+    name: String,
+}
+
+pub(crate) fn read_stryker(name: &str, input: Input) -> Result<Parsed<Release>> {
+    let file = input.name.clone();
+    let report = json::read(input, "a Stryker report, the only JSON that is a subject")?;
+    let mutants = mutants(report).map_err(|cause| Error::invalid(&file, None, cause))?;
+    mutants.finish(name, &file, "disableBail")
+}
+
+fn mutants(report: Report) -> Result<Mutants, String> {
+    let full_matrix = report.config.and_then(|config| config.disable_bail).unwrap_or(false);
+    let mut mutants = Mutants { full_matrix, ..Mutants::default() };
+    let mut numbers = HashMap::new();
+    for (path, file) in report.test_files.unwrap_or_default() {
+        for Test { id, name } in file.tests.0 {
+            let name = if path.is_empty() { name } else { format!("{path}::{name}") };
+            let number = add_test(&mut mutants, name, &id)?;
+            numbers.insert(id, number);
+        }
+    }
+    for (path, file) in report.files {
+        for entry in file.mutants.0 {
+            // A test that `testFiles` lacks goes by its id.
+            let mut number = |id: String| match numbers.get(&id) {
+                Some(&number) => Ok(number),
+                None => add_test(&mut mutants, id.clone(), &id)
+                    .inspect(|&it| _ = numbers.insert(id, it)),
+            };
+            let mut tests = |ids: Option<List<String>>| {
+                let numbers = ids.map(|ids| ids.0.into_iter().map(&mut number).collect());
+                numbers.transpose() as Result<Option<Vec<usize>>, String>
+            };
+            let mutant = Mutant {
+                place: format!("{path}:{}", entry.location.map_or(0, |it| it.start.line)),
+                function: None,
+                killed: matches!(entry.status.as_deref(), Some("Killed" | "Timeout")),
+                covered_by: tests(entry.covered_by)?,
+                killers: tests(entry.killed_by)?.unwrap_or_default(),
+            };
+            mutants.push(mutant)?;
+        }
+    }
+    Ok(mutants)
+}
+
+/// Adds a test. If another has its name, its id is added to tell them apart.
+fn add_test(mutants: &mut Mutants, name: String, id: &str) -> Result<usize, String> {
+    let taken = name.is_empty() || mutants.tests.position(&name).is_some();
+    mutants.test(&if taken { format!("{name}#{id}") } else { name })
+}
+
+/// An array that is refused as soon as it passes the limit on tests.
+struct List<T>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Items<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+            type Value = List<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an array")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<List<T>, A::Error> {
+                let mut items = Vec::new();
+                while let Some(item) = array.next_element()? {
+                    items.push(item);
+                    limits::check(items.len(), TESTS, "items in an array")
+                        .map_err(A::Error::custom)?;
+                }
+                Ok(List(items))
+            }
+        }
+
+        deserializer.deserialize_seq(Items(PhantomData))
+    }
+}

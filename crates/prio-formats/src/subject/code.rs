@@ -1,0 +1,140 @@
+//! `functions.tsv` and the coverage tables.
+
+use std::ops::Range;
+
+use prio_core::{Coverage, Evidence, Ids, Level, Weights};
+
+use super::folder::Folder;
+use super::names::Unfinished;
+use super::numbering::Numbering;
+use super::tests_table::COVERS;
+use super::{Reading, declare};
+use crate::Result;
+use crate::error::quoted;
+use crate::limits::{ELEMENTS, NAMES};
+use crate::table::{Columns, Table, id};
+
+const FUNCTIONS: Columns =
+    Columns::new(&["function"], &["name", "criticality", "statements", "branches"]);
+
+/// The levels below functions, with the column of `functions.tsv` that lists each.
+pub(super) const PARTS: [(Level, &str); 2] =
+    [(Level::Statement, "statements"), (Level::Branch, "branches")];
+
+/// What a release says about its code.
+#[derive(Default)]
+pub(super) struct Code {
+    /// Those of `functions.tsv`, then those that are covered, then those of the other tables.
+    pub(super) functions: Ids,
+    /// Whether there is a `functions.tsv`.
+    pub(super) declared: bool,
+    pub(super) criticality: Option<Vec<f64>>,
+    function_coverage: Option<Unfinished>,
+    finer_coverage: Vec<(Level, Coverage)>,
+}
+
+/// The statements or the branches.
+struct Parts {
+    numbering: Numbering,
+    /// Each function's slots.
+    owners: Vec<(usize, Range<usize>)>,
+}
+
+impl Reading {
+    pub(super) fn code(&mut self, folder: &Folder, tests: &Ids) -> Result<Code> {
+        let mut code = Code::default();
+        let mut parts = PARTS.map(|(_, what)| Parts {
+            numbering: Numbering::new(what, ELEMENTS),
+            owners: Vec::new(),
+        });
+        if let Some(table) = folder.table("functions", FUNCTIONS)? {
+            self.functions(table, &mut code, &mut parts)?;
+        }
+        let coverage = folder.subfolder("coverage")?;
+        if let Some(table) = coverage.table(Level::Function.name(), COVERS)? {
+            let mut numbering = Numbering::new("functions", NAMES);
+            let by_slot = self.lists_by_test(table, "covers", tests, &mut numbering)?;
+            code.function_coverage =
+                Some(Unfinished::new(by_slot, tests.len(), numbering, &mut code.functions));
+        }
+        for ((level, _), Parts { mut numbering, owners }) in PARTS.into_iter().zip(parts) {
+            let Some(table) = coverage.table(level.name(), COVERS)? else { continue };
+            let by_slot = self.lists_by_test(table, "covers", tests, &mut numbering)?;
+            let numbered = numbering.finish();
+            let mut coverage = Coverage::new(numbered.matrix(by_slot, tests.len()));
+            if !owners.is_empty() {
+                let mut functions = vec![None; numbered.count];
+                for (function, slots) in owners {
+                    functions[numbered.columns(slots)].fill(Some(function));
+                }
+                coverage = coverage.with_functions(functions).expect("one for each column");
+            }
+            code.finer_coverage.push((level, coverage));
+        }
+        Ok(code)
+    }
+
+    fn functions(
+        &mut self,
+        mut table: Table,
+        code: &mut Code,
+        parts: &mut [Parts; 2],
+    ) -> Result<()> {
+        let (function, criticality) = (table.column("function")?, table.find("criticality")?);
+        let lists = [table.find(PARTS[0].1)?, table.find(PARTS[1].1)?];
+        table.each_row(|table, row| {
+            let id = id(row, function, "function")?;
+            let function = declare(&mut code.functions, id, "function", NAMES)?;
+            let filled = criticality.filter(|&column| !row.get(column).is_empty());
+            table.amount_or_one(row, filled, ("criticality", id))?;
+            for ((parts, list), (level, _)) in parts.iter_mut().zip(lists).zip(PARTS) {
+                self.matrix_lists.each_item(row.get(list), |item| {
+                    let expected = parts.numbering.count() + item.count();
+                    parts.numbering.add(&item, |slots| parts.owners.push((function, slots)))?;
+                    if parts.numbering.count() < expected {
+                        let rule = "each lies in one function";
+                        return Err(format!("a {level} of {} is listed twice; {rule}", quoted(id)));
+                    }
+                    Ok(())
+                })?;
+            }
+            Ok(())
+        })?;
+        let values = self.finish(table)?;
+        (code.declared, code.criticality) = (true, criticality.map(|_| values));
+        Ok(())
+    }
+}
+
+impl Code {
+    /// Adds it all to `evidence`, once no table can name another function.
+    pub(super) fn finish(
+        self,
+        mut evidence: Evidence,
+    ) -> Result<(Evidence, Ids), prio_core::Error> {
+        let functions = self.function_coverage.map(|it| Coverage::new(it.finish(&self.functions)));
+        let functions = functions.map(|coverage| (Level::Function, coverage));
+        for (level, coverage) in self.finer_coverage.into_iter().chain(functions) {
+            evidence = evidence.with_coverage(level, coverage)?;
+        }
+        if let Some(mut criticality) = self.criticality {
+            criticality.resize(self.functions.len(), 1.0);
+            evidence = evidence.with_criticality(Weights::new(criticality)?);
+        }
+        Ok((evidence, self.functions))
+    }
+
+    /// The number of a function that a row of `table` names.
+    pub(super) fn function(
+        &mut self,
+        id: &str,
+        table: &mut Table,
+        line: u64,
+    ) -> Result<usize, String> {
+        if self.declared && self.functions.position(id).is_none() {
+            let message = format_args!("the table of functions has no {}", quoted(id));
+            table.warnings.add("function", Some(line), message);
+        }
+        super::names::mention(&mut self.functions, id, "functions")
+    }
+}

@@ -1,0 +1,187 @@
+//! A grid as typed in a spreadsheet: a row for each test and a column for each fault.
+
+use prio_core::{Costs, Evidence, Faults, Ids, Matrix, Release, Weights};
+
+use super::declare;
+use super::tests_table::{adds_up, totals_warning};
+use crate::error::quoted;
+use crate::input::Input;
+use crate::limits::{NAMES, TESTS};
+use crate::numbers::number;
+use crate::table::{Columns, Row, Table, id, is_named, is_total, yes_or_no};
+use crate::{Error, Parsed, Result};
+
+const GRID: Columns = Columns { blank_corner: true, ..Columns::new(&["test"], &["cost"]) };
+
+/// A column other than the tests and their costs. It is a fault unless it turns out to hold notes.
+#[derive(Default)]
+struct Column {
+    position: usize,
+    /// The tests that have a mark in it.
+    marked: Vec<usize>,
+    /// The line and the text of its first cell that is not a mark.
+    stray: Option<(u64, String)>,
+    /// Where its severity is among the table's numbers.
+    severity: Option<usize>,
+}
+
+struct Grid {
+    test: usize,
+    cost: Option<usize>,
+    columns: Vec<Column>,
+    tests: Ids,
+    /// Where each test's cost is among the table's numbers.
+    costs: Vec<usize>,
+    cost_sum: f64,
+    numbers_read: usize,
+    has_severities: bool,
+}
+
+pub(super) fn read(name: &str, input: Input) -> Result<Parsed<Release>> {
+    let mut table = Table::new(input, GRID)?;
+    let file = table.name().to_owned();
+    let mut grid = Grid::new(&mut table)?;
+    table.each_row(|table, row| grid.add_row(table, row))?;
+    if grid.tests.is_empty() {
+        return Err(Error::invalid(file, None, "the grid has no test"));
+    }
+    let faults = grid.keep_faults(&mut table)?;
+    let Parsed { value: numbers, warnings } = table.finish()?;
+    let release = grid.release(name, faults, &numbers);
+    Ok(Parsed::new(release.map_err(|cause| Error::invalid(file, None, cause))?, warnings))
+}
+
+impl Grid {
+    fn new(table: &mut Table) -> Result<Self> {
+        let (test, cost) = (table.find("test")?, table.find("cost")?);
+        if test.is_none() {
+            let message = "no column is called `test`, so the first is taken for the tests";
+            table.warnings.add("corner", Some(table.header.line), message);
+        }
+        let test = test.unwrap_or(0);
+        let others = (0..table.header.width()).filter(|&it| it != test && Some(it) != cost);
+        let others = others.filter(|&position| !is_total(table.header.get(position)));
+        Ok(Self {
+            test,
+            cost,
+            columns: others.map(|position| Column { position, ..Column::default() }).collect(),
+            tests: Ids::new(),
+            costs: Vec::new(),
+            cost_sum: 0.0,
+            numbers_read: 0,
+            has_severities: false,
+        })
+    }
+
+    fn add_row(&mut self, table: &mut Table, row: &Row) -> Result<(), String> {
+        // The labels of other rows stand under `test`, or else in the first column.
+        let label = Some(row.get(self.test)).filter(|it| !it.is_empty()).unwrap_or(row.get(0));
+        if is_named(label, "severity") {
+            return self.add_severities(table, row);
+        }
+        if is_total(label) && self.is_totals(row)? {
+            table.warnings.add("totals", Some(row.line), totals_warning(label));
+            return Ok(());
+        }
+        let id = id(row, self.test, "test")?;
+        let test = declare(&mut self.tests, id, "test", TESTS)?;
+        table.amount_or_one(row, self.cost, ("cost", id))?;
+        self.cost_sum += number(row.get(self.cost)).unwrap_or(0.0);
+        self.costs.push(self.numbers_read);
+        self.numbers_read += 1;
+        for column in &mut self.columns {
+            let cell = row.get(column.position);
+            match yes_or_no(cell) {
+                Some(true) => column.marked.push(test),
+                Some(false) => {}
+                None => drop(column.stray.get_or_insert_with(|| (row.line, cell.into()))),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_severities(&mut self, table: &mut Table, row: &Row) -> Result<(), String> {
+        if std::mem::replace(&mut self.has_severities, true) {
+            return Err("this is a second row of severities".into());
+        }
+        for column in self.columns.iter_mut().filter(|it| !row.get(it.position).is_empty()) {
+            let fault = table.header.get(column.position).to_owned();
+            table.amount(row, column.position, ("severity", &fault))?;
+            column.severity = Some(self.numbers_read);
+            self.numbers_read += 1;
+        }
+        Ok(())
+    }
+
+    /// Whether a row with a label such as `Total` holds sums, and is not a test of that name.
+    fn is_totals(&self, row: &Row) -> Result<bool, String> {
+        let counts = self.columns.iter().map(|it| (row.get(it.position), it.marked.len() as f64));
+        let cells = counts.chain([(row.get(self.cost), self.cost_sum)]);
+        let cells: Vec<_> = cells.filter(|(cell, _)| !cell.is_empty()).collect();
+        if cells.iter().any(|(cell, _)| yes_or_no(cell) == Some(true) && number(cell).is_none()) {
+            Ok(false)
+        } else if cells.iter().all(|&(cell, sum)| number(cell).is_none_or(|it| adds_up(it, sum))) {
+            Ok(true)
+        } else {
+            let label = quoted(row.get(self.test));
+            Err(format!("the row {label} may be totals or a test; remove it, or rename the test"))
+        }
+    }
+
+    /// Drops the columns of notes, and names the rest.
+    fn keep_faults(&mut self, table: &mut Table) -> Result<Ids> {
+        let mut faults = Ids::new();
+        for column in std::mem::take(&mut self.columns) {
+            let title = table.header.get(column.position);
+            let in_use = !column.marked.is_empty() || column.severity.is_some();
+            match &column.stray {
+                Some((line, cell)) if in_use || number(cell).is_some() => {
+                    let cause = format!(
+                        "{} under {} is not a mark; write `x`, `1` or `yes` where the test detects \
+                         the fault, and call a column of costs `cost`",
+                        quoted(cell),
+                        quoted(title)
+                    );
+                    return Err(Error::invalid(table.name(), Some(*line), cause));
+                }
+                Some((line, cell)) => {
+                    let (title, cell) = (quoted(title), quoted(cell));
+                    let message =
+                        format!("the column {title} holds text such as {cell}, and is ignored");
+                    table.warnings.add("notes", Some(*line), message);
+                }
+                None if title.is_empty() && in_use => {
+                    let cause = format!("column {} has no name", column.position + 1);
+                    return Err(table.invalid(&table.header, cause));
+                }
+                None if title.is_empty() => {}
+                None => {
+                    let declared = declare(&mut faults, title, "fault", NAMES);
+                    declared.map_err(|cause| table.invalid(&table.header, cause))?;
+                    if self.has_severities && column.severity.is_none() {
+                        let message =
+                            format!("the severity of {} is empty, and taken as 1", quoted(title));
+                        table.warnings.add("severity", None, message);
+                    }
+                    self.columns.push(column);
+                }
+            }
+        }
+        Ok(faults)
+    }
+
+    fn release(self, name: &str, ids: Ids, numbers: &[f64]) -> Result<Release, prio_core::Error> {
+        let mut rows = vec![Vec::new(); self.tests.len()];
+        for (fault, column) in self.columns.iter().enumerate() {
+            column.marked.iter().for_each(|&test| rows[test].push(fault));
+        }
+        let costs = Costs::new(self.costs.iter().map(|&at| numbers[at]))?;
+        let release = Release::new(name, self.tests, Evidence::new(costs))?;
+        if ids.is_empty() {
+            return Ok(release);
+        }
+        let severities = self.columns.iter().map(|it| it.severity.map_or(1.0, |at| numbers[at]));
+        let faults = Faults::new(Matrix::from_rows(ids.len(), rows)?, Weights::new(severities)?)?;
+        release.with_faults(ids, faults, vec![None; self.columns.len()])
+    }
+}

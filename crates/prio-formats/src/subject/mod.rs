@@ -1,0 +1,126 @@
+//! Subjects: a folder of tables, a series of such folders, or a single file.
+
+mod code;
+mod faults;
+mod folder;
+mod grid;
+mod list;
+mod names;
+mod numbering;
+mod proneness;
+mod series;
+mod suites;
+mod tests_table;
+mod versions;
+mod write;
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::Path;
+
+use prio_core::{Evidence, Ids, Release, Subject, Version};
+pub use write::write_subject;
+
+use self::folder::Folder;
+use self::list::Lists;
+use crate::error::{located, quoted};
+use crate::input::Input;
+use crate::limits::{self, MEMBER_RANGE_TOTAL, RANGE_TOTAL};
+use crate::table::{Columns, Table};
+use crate::{Error, Parsed, Result, Syntax, mutation};
+
+/// Reads a subject folder, a series, a grid, or a PIT or Stryker report. The subject gets the name
+/// of the folder or file.
+pub fn read_subject(path: impl AsRef<Path>) -> Result<Parsed<Subject>> {
+    let path = path.as_ref();
+    if !path.is_dir() {
+        return single_file(Input::open(path)?);
+    }
+    // A path such as `.` has a name only in its full form.
+    let full = path.canonicalize().unwrap_or_default();
+    let name = path.file_name().or(full.file_name()).unwrap_or_default().to_string_lossy();
+    let mut reading = Reading {
+        matrix_lists: Lists::new(RANGE_TOTAL),
+        member_lists: Lists::new(MEMBER_RANGE_TOTAL),
+        warnings: Vec::new(),
+    };
+    let subject = reading.subject(&name, &Folder::open(path)?)?;
+    Ok(Parsed::new(subject, reading.warnings))
+}
+
+/// Reads a grid, or a PIT or Stryker report, from a stream. `name` stands for its file.
+pub fn parse_subject(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<Subject>> {
+    single_file(Input::new(name.as_ref(), bytes)?)
+}
+
+fn single_file(input: Input) -> Result<Parsed<Subject>> {
+    let name = input.name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let release = match input.syntax() {
+        Syntax::Table | Syntax::Workbook => grid::read(&name, input)?,
+        Syntax::Xml => mutation::read_pit(&name, input)?,
+        Syntax::Json => mutation::read_stryker(&name, input)?,
+        Syntax::Lcov | Syntax::Sqlite => {
+            let cause = "this is not a subject: a folder of tables, a grid, or a mutation report";
+            return Err(Error::invalid(input.name, None, cause));
+        }
+    };
+    Ok(Parsed::new(Subject::new(name, release.value), release.warnings))
+}
+
+/// What all the tables of one subject share while they are read.
+struct Reading {
+    /// The lists that go into matrices a range at a time.
+    matrix_lists: Lists,
+    /// The lists whose ids are looked up one by one.
+    member_lists: Lists,
+    warnings: Vec<String>,
+}
+
+impl Reading {
+    fn subject(&mut self, name: &str, folder: &Folder) -> Result<Subject> {
+        let releases = folder.table("releases", Columns::new(&["release"], &[]))?;
+        let is_series = releases.is_some();
+        let mut subject = match releases {
+            Some(table) => self.series(name, folder, table)?,
+            None => {
+                let (release, versions) = self.release(name, folder)?;
+                let mut subject = Subject::new(name, release);
+                let pushed = versions.into_iter().try_for_each(|it| subject.push_version(it));
+                pushed.map_err(|cause| Error::invalid(&folder.path, None, cause))?;
+                subject
+            }
+        };
+        self.suites(folder, &mut subject, is_series)?;
+        Ok(subject)
+    }
+
+    fn release(&mut self, name: &str, folder: &Folder) -> Result<(Release, Vec<Version>)> {
+        let (tests, costs) = self.tests(folder)?;
+        let mut code = self.code(folder, &tests)?;
+        let mut found = self.faults(folder, &tests, &mut code)?;
+        let mut versions = self.versions(folder, &mut code, &mut found)?;
+        self.proneness(folder, &mut code, &mut versions)?;
+        let release = code.finish(Evidence::new(costs)).and_then(|(evidence, functions)| {
+            found.finish(Release::new(name, tests, evidence)?.with_functions(functions))
+        });
+        Ok((release.map_err(|cause| Error::invalid(&folder.path, None, cause))?, versions.list))
+    }
+
+    /// Keeps the table's warnings, and returns its numbers.
+    fn finish(&mut self, table: Table) -> Result<Vec<f64>> {
+        Ok(table.finish()?.warn(|warning| self.warnings.push(warning)))
+    }
+
+    fn warn(&mut self, file: &Path, line: Option<u64>, message: impl Display) {
+        self.warnings.push(located(file, line, message));
+    }
+}
+
+/// Adds the `id` of a `what` that must be new, and returns its number.
+fn declare(ids: &mut Ids, id: &str, what: &str, limit: usize) -> Result<usize, String> {
+    let number = ids.len();
+    if ids.intern(id) < number {
+        return Err(format!("duplicate {what} {}: it stands here a second time", quoted(id)));
+    }
+    limits::check(ids.len(), limit, format_args!("{what}s")).map(|()| number)
+}

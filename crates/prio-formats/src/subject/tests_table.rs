@@ -1,0 +1,96 @@
+//! `tests.tsv`, and the tables with a list for each test.
+
+use prio_core::{Costs, Ids, MatrixBuilder};
+
+use super::folder::Folder;
+use super::list::Item;
+use super::numbering::Numbering;
+use super::{Reading, declare};
+use crate::error::quoted;
+use crate::limits::TESTS;
+use crate::table::{Columns, Table, id, is_total};
+use crate::{Error, Result};
+
+pub(super) const COVERS: Columns = Columns::new(&["test", "covers"], &[]);
+pub(super) const DETECTS: Columns = Columns::new(&["test", "detects"], &[]);
+
+impl Reading {
+    pub(super) fn tests(&mut self, folder: &Folder) -> Result<(Ids, Costs)> {
+        let Some(mut table) = folder.table("tests", Columns::new(&["test"], &["cost"]))? else {
+            let cause = "there is no tests.tsv, which a subject needs (a series has releases.tsv)";
+            return Err(Error::invalid(&folder.path, None, cause));
+        };
+        let (test, cost) = (table.column("test")?, table.find("cost")?);
+        let (mut tests, mut last_line) = (Ids::new(), 0);
+        table.each_row(|table, row| {
+            let id = id(row, test, "test")?;
+            declare(&mut tests, id, "test", TESTS)?;
+            last_line = row.line;
+            table.amount_or_one(row, cost, ("cost", id))
+        })?;
+        let file = table.name().to_owned();
+        let mut costs = self.finish(table)?;
+        if let [above @ .., last] = &costs[..]
+            && is_total(&tests[above.len()])
+            && above.len() > 1
+            && adds_up(*last, above.iter().sum())
+        {
+            self.warn(&file, Some(last_line), totals_warning(&tests[above.len()]));
+            costs.pop();
+            tests = tests.iter().take(costs.len()).collect();
+        }
+        if tests.is_empty() {
+            return Err(Error::invalid(file, None, "the table has no test"));
+        }
+        Ok((tests, Costs::new(costs).map_err(|cause| Error::invalid(file, None, cause))?))
+    }
+
+    /// Streams a table of coverage or detections into a row for each test and a column for each of
+    /// `numbering`'s slots.
+    pub(super) fn lists_by_test(
+        &mut self,
+        mut table: Table,
+        list: &str,
+        tests: &Ids,
+        numbering: &mut Numbering,
+    ) -> Result<MatrixBuilder> {
+        let (test, list) = (table.column("test")?, table.column(list)?);
+        let mut builder = MatrixBuilder::new();
+        let mut first_lines = vec![None; tests.len()];
+        table.each_row(|table, row| {
+            let id = id(row, test, "test")?;
+            let test = tests.position(id).ok_or_else(|| unknown_test(id))?;
+            if let Some(first) = first_lines[test].replace(row.line) {
+                return Err(format!("duplicate test {}: line {first} has its list", quoted(id)));
+            }
+            let unquoted = !row.get(list).contains('"');
+            self.matrix_lists.each_item(row.get(list), |item| {
+                if let Item::Text(id) = &item
+                    && id.contains([',', ';'])
+                    && !id.contains(['(', '[', '<'])
+                    && unquoted
+                {
+                    let message =
+                        format_args!("{} is one id; only spaces separate ids", quoted(id));
+                    table.warnings.add("commas", Some(row.line), message);
+                }
+                numbering.add(&item, |slots| builder.insert_range(test, slots))
+            })
+        })?;
+        self.finish(table)?;
+        Ok(builder)
+    }
+}
+
+pub(super) fn unknown_test(id: &str) -> String {
+    format!("unknown test {}: the table of tests does not have it", quoted(id))
+}
+
+/// Whether `total` is `sum`, as far as a spreadsheet's rounding shows.
+pub(super) fn adds_up(total: f64, sum: f64) -> bool {
+    (total - sum).abs() <= 0.01 * sum
+}
+
+pub(super) fn totals_warning(label: &str) -> String {
+    format!("the row {} sums the rows above it, and is not taken for a test", quoted(label))
+}
