@@ -36,7 +36,7 @@ impl Config {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let text = std::fs::read_to_string(&path).map_err(|error| Error::io(&path, &error))?;
+        let text = prio_formats::read_text(&path)?;
         Self::parse(&text).map_err(|Refusal { span, cause }| {
             let line = |span: Range<usize>| text[..span.start].matches('\n').count() as u64 + 1;
             Error::invalid(&path, span.map(line), cause)

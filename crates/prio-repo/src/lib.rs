@@ -1,4 +1,7 @@
 //! A repository as evidence for the prio command. Not a stable interface.
+//!
+//! [`Repository::survey`] joins `prio.toml`, git and the store into evidence, and
+//! [`Repository::plan`] makes a run of that. [`Repository::record`] adds reports to the store.
 
 mod checkout;
 pub mod code;
@@ -6,10 +9,16 @@ mod config;
 mod digest;
 mod error;
 mod git;
+mod plan;
 mod repository;
 pub mod session;
+mod snapshot;
+mod source;
+mod survey;
 
 pub use checkout::Checkout;
 pub use config::Config;
 pub use error::Error;
+pub use plan::{PlanOptions, Planned, PlannedTest};
 pub use repository::Repository;
+pub use survey::{Survey, Tests};

@@ -32,6 +32,8 @@ pub struct Function {
     pub(crate) called_as: String,
     /// The names that it mentions, sorted.
     pub(crate) uses: Vec<String>,
+    /// Those of them that stand in its decorators or its signature.
+    pub(crate) declared_with: Vec<String>,
     pub(crate) cache: Option<Cache>,
     /// Whether only code in this file that names it can notice that it exists.
     pub(crate) private: bool,
@@ -106,9 +108,12 @@ impl Outline {
         self.functions.iter().find(|function| function.name == name)
     }
 
-    /// The functions that mention any of `names`.
+    /// The functions that mention any of `names`, or are methods of a class among them.
     pub fn users_of<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a Function> {
-        self.functions.iter().filter(|function| names.iter().any(|name| function.mentions(name)))
+        self.functions.iter().filter(|function| {
+            let is_owner = |name: &str| function.name.rsplit('.').skip(1).any(|it| it == name);
+            names.iter().any(|name| function.mentions(name) || is_owner(name))
+        })
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
@@ -176,6 +181,7 @@ impl<'a> Builder<'a> {
         let name = format!("{}{}", found.prefix, found.short_name);
         let count = self.seen.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let uses: BTreeSet<_> = found.header.names.union(&found.body.names).collect();
+        let declared_with = found.header.names.iter().filter(|name| **name != found.short_name);
         let (statements, metrics) = metrics::measure(found.node, self.text);
         self.outline.functions.push(Function {
             name: if *count == 1 { name } else { format!("{name}#{count}") },
@@ -185,6 +191,7 @@ impl<'a> Builder<'a> {
             short_name: found.short_name.into(),
             called_as: found.called_as.into(),
             uses: uses.into_iter().map(|name| name.to_string()).collect(),
+            declared_with: declared_with.map(|name| name.to_string()).collect(),
             cache: found.cache,
             private: found.private,
             is_test: found.is_test,

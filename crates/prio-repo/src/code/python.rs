@@ -39,7 +39,9 @@ pub(super) fn outline<'a>(builder: &mut Builder<'a>, module: Node<'a>) {
             let mut tokens = Tokens::of(own, builder.text);
             // Moving a statement into or out of an `if` changes nothing but its column.
             tokens.add_text(&node.start_position().column.to_string());
-            builder.item(&prefix, defined_names(builder, definition, &tokens), tokens);
+            let mut defines = defined_names(builder, definition, &tokens);
+            defines.extend(prefix.split_terminator('.').next_back());
+            builder.item(&prefix, defines, tokens);
         }
         pending.extend(inner.into_iter().rev().map(|part| (part, inner_prefix.clone())));
     }

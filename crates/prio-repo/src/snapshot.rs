@@ -1,0 +1,88 @@
+//! Coverage together with the text that it was measured on.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use prio_formats::{CoverageReport, Files};
+use prio_store::Snapshot;
+
+use crate::{Error, Repository, source};
+
+/// Folders of other people's code, which may lie below the root.
+const THIRD_PARTY: [&str; 2] = ["site-packages", "node_modules"];
+
+impl Repository {
+    /// `report`, just measured on the work tree, ready for the store. Its relative paths start at
+    /// `folder`. Files that are not the repository's are left out.
+    pub fn snapshot(&self, report: CoverageReport, folder: &Path) -> Snapshot {
+        let (report, paths) = self.with_own_paths(report, folder);
+        let texts = paths.iter().map(|path| source::read(&self.root().join(path)));
+        let sources = sources(paths.iter().zip(texts));
+        Snapshot { report, commit: self.checkout().commit.clone(), sources }
+    }
+
+    /// The same for a report that was measured on `revision`.
+    pub(crate) fn snapshot_at(
+        &self,
+        report: CoverageReport,
+        folder: &Path,
+        revision: &str,
+    ) -> Result<Snapshot, Error> {
+        let refuse = |cause| Error::Revision { revision: revision.into(), cause };
+        let commit = self.git().commit(revision).map_err(refuse)?;
+        let (report, paths) = self.with_own_paths(report, folder);
+        let asked: Vec<&str> = paths.iter().map(String::as_str).collect();
+        let contents = self.git().contents(&commit, &asked).map_err(refuse)?;
+        let texts = contents.into_iter().map(|bytes| source::decode(bytes?));
+        Ok(Snapshot { report, commit: Some(commit), sources: sources(paths.iter().zip(texts)) })
+    }
+
+    fn with_own_paths(
+        &self,
+        report: CoverageReport,
+        folder: &Path,
+    ) -> (CoverageReport, BTreeSet<String>) {
+        let mut paths: BTreeMap<String, Option<String>> = BTreeMap::new();
+        let mut moved = CoverageReport::default();
+        let mut add = |test: Option<&str>, files: Files| {
+            moved.tests.extend(test.map(|test| (test.into(), Files::new())));
+            for (path, mut hits) in files {
+                let own = paths.entry(path).or_insert_with_key(|path| self.own_path(path, folder));
+                let Some(own) = own else { continue };
+                let into = moved.hits_mut(test, own);
+                into.lines.append(&mut hits.lines);
+                into.branches.append(&mut hits.branches);
+                into.functions.append(&mut hits.functions);
+            }
+        };
+        report.tests.into_iter().for_each(|(test, files)| add(Some(&test), files));
+        add(None, report.outside_tests);
+        (moved, paths.into_values().flatten().collect())
+    }
+
+    /// The path from the root of a file that a coverage tool named, here or on another machine.
+    fn own_path(&self, named: &str, folder: &Path) -> Option<String> {
+        let named = named.replace('\\', "/");
+        if named.split('/').any(|part| THIRD_PARTY.contains(&part)) {
+            return None;
+        }
+        let candidates = [folder.join(&named), self.root().join(&named)];
+        if let Some(found) = candidates.iter().find(|path| path.exists()) {
+            return self.relative(found);
+        }
+        let mut tails = named.match_indices('/').map(|(at, _)| self.root().join(&named[at + 1..]));
+        let moved = || self.relative(&tails.find(|path| path.is_file())?);
+        self.relative(&candidates[1])
+            .filter(|_| Path::new(&named).is_absolute())
+            .or_else(moved)
+            .or(Some(named))
+    }
+}
+
+fn sources<'a>(
+    texts: impl Iterator<Item = (&'a String, Option<String>)>,
+) -> BTreeMap<String, prio_store::Source> {
+    texts
+        .filter_map(|(path, text)| Some((path.clone(), source::with_outline(path, text?))))
+        .collect()
+}

@@ -1,0 +1,51 @@
+//! The text of source files, and their outlines.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use prio_store::Source;
+
+use crate::code::{Language, Outline};
+
+/// A larger file is taken to be generated, and is not read.
+const MAX_BYTES: u64 = 4 << 20;
+
+/// `bytes` as text with Unix line ends, since git may keep other ones than the work tree has.
+pub(crate) fn decode(bytes: Vec<u8>) -> Option<String> {
+    let text = String::from_utf8(bytes).ok().filter(|text| text.len() as u64 <= MAX_BYTES)?;
+    Some(if text.contains('\r') { text.replace("\r\n", "\n") } else { text })
+}
+
+pub(crate) fn read(path: &Path) -> Option<String> {
+    fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_BYTES)?;
+    decode(fs::read(path).ok()?)
+}
+
+/// A source for the store, with its outline so that no plan has to parse it again.
+pub(crate) fn with_outline(path: &str, text: String) -> Source {
+    let outline = Language::of(path).map(|language| Outline::parse(language, &text).to_bytes());
+    Source { outline: outline.unwrap_or_default(), text }
+}
+
+/// Outlines by their text, so that no text is parsed twice.
+#[derive(Default)]
+pub(crate) struct Outlines(RefCell<HashMap<String, Rc<Outline>>>);
+
+impl Outlines {
+    pub(crate) fn of_text(&self, path: &str, text: &str) -> Option<Rc<Outline>> {
+        self.get(path, text, &[])
+    }
+
+    pub(crate) fn of_source(&self, path: &str, source: &Source) -> Option<Rc<Outline>> {
+        self.get(path, &source.text, &source.outline)
+    }
+
+    fn get(&self, path: &str, text: &str, stored: &[u8]) -> Option<Rc<Outline>> {
+        let language = Language::of(path)?;
+        let make = || Outline::from_bytes(stored).unwrap_or_else(|| Outline::parse(language, text));
+        Some(self.0.borrow_mut().entry(text.into()).or_insert_with(|| make().into()).clone())
+    }
+}

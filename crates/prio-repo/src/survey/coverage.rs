@@ -1,0 +1,139 @@
+//! Coverage, criticality and code metrics of the code under test, as evidence.
+
+use std::collections::HashMap;
+
+use prio_core::{CodeMetrics, Coverage, Evidence, Ids, Level, Matrix, MatrixBuilder, Weights};
+use prio_formats::Hits;
+use prio_store::Detail;
+
+use super::change::FileChange;
+use super::reach::{Measured, Place, Reach};
+use crate::Config;
+use crate::code::{Language, Outline};
+
+/// Each place's number in the evidence, and the ids by those numbers. The tests' own code has none:
+/// each test alone covers its body, so that no suite could be reduced.
+pub(super) fn shown_functions(reach: &Reach<'_>) -> (Vec<Option<usize>>, Ids) {
+    let mut ids = Ids::new();
+    let show = |(place, id): (&Place, &str)| (!place.is_test_code).then(|| ids.intern(id));
+    (reach.places.iter().zip(reach.ids.iter()).map(show).collect(), ids)
+}
+
+pub(super) fn add(
+    evidence: Evidence,
+    reach: &Reach<'_>,
+    shown: &[Option<usize>],
+    change: &[FileChange],
+    config: &Config,
+    detail: Detail,
+) -> Evidence {
+    let places: Vec<&Place> = reach.places.iter().filter(|place| !place.is_test_code).collect();
+    let row = |row: &Option<usize>| {
+        row.map(|row| reach.matrix.row(row)).into_iter().flatten().filter_map(|place| shown[place])
+    };
+    let functions = Matrix::from_rows(places.len(), reach.row_of.iter().map(row));
+    let mut levels = vec![(Level::Function, Coverage::new(functions.expect("all were counted")))];
+    if detail == Detail::Everything {
+        levels.extend(elements(reach, shown, statements).map(|it| (Level::Statement, it)));
+        let has_branches =
+            reach.rows.iter().flat_map(|it| it.files.values()).any(|it| !it.branches.is_empty());
+        levels.extend(
+            has_branches
+                .then(|| elements(reach, shown, branches))
+                .flatten()
+                .map(|it| (Level::Branch, it)),
+        );
+    }
+    let criticality = Weights::new(places.iter().map(|place| config.criticality(&place.path)));
+    let mut evidence = evidence.with_criticality(criticality.expect("the weights were checked"));
+    for (level, coverage) in levels {
+        evidence = evidence.with_coverage(level, coverage).expect("each test has a row");
+    }
+    if places.iter().any(|place| place.function().is_some()) {
+        evidence = evidence.with_code_metrics(code_metrics(&places, change));
+    }
+    evidence
+}
+
+fn code_metrics(places: &[&Place], change: &[FileChange]) -> CodeMetrics {
+    let changed: HashMap<&str, _> =
+        change.iter().filter_map(|file| Some((file.path.as_str(), file.code.as_ref()?))).collect();
+    let before_and_after = |place: &&Place| {
+        let Some(function) = place.function() else { return (None, None) };
+        let within = |outline: &Outline| Some(outline.function(&function.name)?.metrics.to_vec());
+        match changed.get(place.path.as_str()) {
+            Some(code) => (within(&code.old), within(&code.new)),
+            None => (Some(function.metrics.to_vec()), Some(function.metrics.to_vec())),
+        }
+    };
+    let (base, current) = places.iter().map(before_and_after).unzip();
+    CodeMetrics::new(base, current).expect("metrics are counts, as many for each function")
+}
+
+/// A statement or a branch. Within a parsed function it does not depend on line numbers, so that
+/// snapshots agree on it for as long as the function stays the same.
+#[derive(PartialEq, Eq, Hash)]
+struct Element {
+    place: usize,
+    revision: u64,
+    from: usize,
+    to: Option<i64>,
+}
+
+type Finder = fn(&Reach<'_>, &Measured, &Hits) -> Vec<Element>;
+
+fn elements(reach: &Reach<'_>, shown: &[Option<usize>], find: Finder) -> Option<Coverage> {
+    let (mut columns, mut functions) = (HashMap::new(), Vec::new());
+    let mut matrix = MatrixBuilder::new();
+    for (test, row) in reach.row_of.iter().enumerate() {
+        let Some(row) = row.map(|row| &reach.rows[row]) else { continue };
+        for (path, hits) in row.files {
+            let Some(file) = reach.files[row.snapshot].get(path.as_str()) else { continue };
+            for element in find(reach, file, hits) {
+                let Some(function) = shown[element.place] else { continue };
+                let column = *columns.entry(element).or_insert_with(|| {
+                    functions.push(Some(function));
+                    functions.len() - 1
+                });
+                matrix.insert(test, column);
+            }
+        }
+    }
+    let matrix = matrix.finish(reach.row_of.len(), functions.len()).expect("all were counted");
+    (!functions.is_empty())
+        .then(|| Coverage::new(matrix).with_functions(functions).expect("each has a function"))
+}
+
+fn statement(reach: &Reach<'_>, file: &Measured, line: u32) -> Option<Element> {
+    let (place, revision, from) = match &file.outline {
+        Some(outline) => {
+            let (function, statement) = outline.statement_at(line)?;
+            (file.places[function], outline.functions[function].revision(), statement)
+        }
+        None => (reach.ids.position(&file.path)?, 0, line as usize),
+    };
+    Some(Element { place, revision, from, to: None })
+}
+
+fn statements(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
+    hits.lines.iter().filter_map(|&line| statement(reach, file, line)).collect()
+}
+
+/// The ways out of each decision, and the way into each function, so that covering every branch
+/// covers every function.
+fn branches(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
+    let python =
+        file.outline.as_ref().filter(|_| Language::of(&file.path) == Some(Language::Python));
+    let taken = hits.branches.iter().filter_map(|branch| {
+        let from = statement(reach, file, branch.line)?;
+        let Some(outline) = python else { return Some(Element { to: Some(branch.arm), ..from }) };
+        // coverage.py reports every step from line to line, with a negative line for a return.
+        let (function, statement) = outline.statement_at(branch.line)?;
+        let to = u32::try_from(branch.arm).ok().and_then(|line| outline.statement_at(line));
+        let is_branch = outline.functions[function].statements[statement].decides
+            && to != Some((function, statement));
+        is_branch.then(|| Element { to: Some(to.map_or(-1, |(_, to)| to as i64)), ..from })
+    });
+    let entries = statements(reach, file, hits).into_iter().map(|it| Element { from: 0, ..it });
+    taken.chain(entries).collect()
+}

@@ -1,0 +1,185 @@
+//! All that a repository and its store tell about a suite, as [`Evidence`].
+//!
+//! Three states of the code meet here: the one that coverage was measured on, the base, and the
+//! work tree. From the base to the work tree is the *change*, where a fault would be. From the
+//! measurement to the base is the *drift*, which may have altered what a test reaches.
+
+mod affinity;
+mod caches;
+mod change;
+mod coverage;
+mod impact;
+mod reach;
+mod test_files;
+
+use prio_core::{Change, Evidence, Hints, Ids, Subset};
+use prio_store::{Detail, ListedTest, Listing, Store, Summary};
+use prio_techniques::Selector;
+
+use self::impact::Assessor;
+use self::reach::Reach;
+use crate::source::Outlines;
+use crate::{Error, Repository};
+
+const NO_COVERAGE: &str =
+    "no coverage is recorded for these tests; record it with `prio run --coverage`";
+
+/// The tests to survey.
+#[derive(Debug, Clone, Copy)]
+pub enum Tests<'a> {
+    /// Those that the store takes to be in the suite today.
+    Stored,
+    /// These, each by its own id or its JUnit id.
+    Named(&'a Ids),
+    /// Those that a runner has just listed, with their files' paths from the root.
+    Listed(&'a Listing),
+}
+
+/// A suite, and what is known about it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The tests, by their numbers in the evidence.
+    pub tests: Vec<ListedTest>,
+    /// What a technique may see. Its coverage leaves out the tests' own code.
+    pub evidence: Evidence,
+    /// The functions, as `path::name`, by their numbers in the evidence.
+    pub functions: Ids,
+    /// The tests that `prio.toml` says always run.
+    pub always: Vec<usize>,
+    /// Why the change is not known, if it is not.
+    pub unknown_change: Option<String>,
+    /// What whoever selects should hear, such as that no test reaches a changed function.
+    pub selection_notes: Vec<String>,
+    /// Whether the recorded reports are no help since they name no files.
+    pub lacks_files: bool,
+    /// For each test, why its coverage cannot vouch for it.
+    doubts: Vec<Option<&'static str>>,
+    /// Why a selection has to keep every test.
+    keep_all: Option<String>,
+}
+
+impl Survey {
+    /// The tests that `selector` keeps and those that always run. Where selecting would not be
+    /// safe, that is every test, and the text says why.
+    pub fn select(&self, selector: &dyn Selector) -> (Subset, Option<String>) {
+        let selected = match &self.keep_all {
+            Some(reason) => Err(reason.clone()),
+            None => (selector.select(&self.evidence))
+                .map_err(|missing| format!("`{}` {missing}", selector.name())),
+        };
+        let keep = |test: usize| {
+            self.always.binary_search(&test).is_ok()
+                || selected.as_ref().map_or(true, |subset| subset.contains(test))
+        };
+        let subset = Subset::from_fn(self.tests.len(), keep);
+        (subset, selected.err().map(|reason| format!("keeping every test: {reason}")))
+    }
+
+    /// Why a selection keeps `test` even if its coverage does not reach the change.
+    pub fn kept_regardless(&self, test: usize) -> Option<&'static str> {
+        self.always.binary_search(&test).map(|_| "always runs").ok().or(self.doubts[test])
+    }
+}
+
+impl Repository {
+    /// What is known about `tests` of `scope`. The change is the work tree against `since`, or else
+    /// against the merge base with the default branch. Statements and branches need
+    /// [`Detail::Everything`].
+    pub fn survey(
+        &self,
+        store: &Store,
+        scope: &str,
+        tests: Tests<'_>,
+        since: Option<&str>,
+        detail: Detail,
+    ) -> Result<Survey, Error> {
+        let config = self.config()?;
+        let listing = if let Tests::Listed(listing) = tests { Some(listing) } else { None };
+        let summary = store.summary(scope, &self.branches(), listing)?;
+        let snapshots = store.coverage(scope, listing, detail)?;
+        let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
+        let tests = suite(tests, &summary, measured);
+        let known: Vec<_> = tests.iter().map(|test| summary.find(&test.id)).collect();
+        let stored_ids = tests.iter().zip(&known).map(|(test, known)| match known {
+            Some(known) => &summary.tests[*known],
+            None => test.id.as_str(),
+        });
+
+        let outlines = Outlines::default();
+        let changes = change::find(self, store.path(), since, &snapshots, &outlines)?;
+        let reach = Reach::new(&snapshots, &changes, stored_ids, &outlines);
+        let assessor = Assessor { root: self.root(), config, tests: &tests, reach: &reach };
+        let impact = assessor.of(&changes.files);
+        let mut doubts: Vec<_> = (0..tests.len())
+            .map(|test| match reach.snapshot_of(test) {
+                None => Some("has no recorded coverage"),
+                Some(_) => impact.indirect.get(&test).copied(),
+            })
+            .collect();
+        let has_coverage = (0..tests.len()).any(|test| reach.snapshot_of(test).is_some());
+        let mut keep_all = (changes.unknown.clone())
+            .or_else(|| (!has_coverage).then(|| NO_COVERAGE.into()))
+            .or_else(|| impact.unplaced.clone());
+        let stale = assessor.stale_tests(&changes.drifts);
+        keep_all = keep_all.or(stale.everything);
+        for &test in &stale.tests {
+            doubts[test] = Some("has coverage that is out of date");
+        }
+
+        let affinity = affinity::of(&tests, &changes.files);
+        let hints = tests.iter().enumerate().map(|(at, test)| {
+            let mut hints = Hints::default();
+            hints.severity = config.severity(&test.id);
+            hints.edited = impact.edited.contains(&at);
+            hints.coverage_unknown = has_coverage && doubts[at].is_some();
+            hints.name_affinity = affinity[at];
+            hints
+        });
+        let mut evidence = summary.memory.evidence(known.iter().copied());
+        evidence = evidence.with_hints(hints.collect()).expect("the weights were checked");
+        let (shown, functions) = coverage::shown_functions(&reach);
+        if has_coverage {
+            evidence = coverage::add(evidence, &reach, &shown, &changes.files, config, detail);
+        }
+        if changes.unknown.is_none() || !changes.files.is_empty() {
+            let functions = impact.functions.iter().filter_map(|&function| shown[function]);
+            let mut change = Change::new(functions.collect());
+            change.unplaced = keep_all.is_some();
+            evidence = evidence.with_change(change);
+        }
+        Ok(Survey {
+            always: (0..tests.len()).filter(|&at| config.always_runs(&tests[at].id)).collect(),
+            selection_notes: changes
+                .note
+                .into_iter()
+                .chain(impact.notes)
+                .chain(stale.note)
+                .collect(),
+            unknown_change: changes.unknown,
+            lacks_files: summary.lacks_files(),
+            tests,
+            evidence,
+            functions,
+            doubts,
+            keep_all,
+        })
+    }
+}
+
+fn suite<'a>(
+    tests: Tests<'_>,
+    summary: &Summary,
+    measured: impl Iterator<Item = &'a String>,
+) -> Vec<ListedTest> {
+    let named = |id: &str| {
+        let file = summary.find(id).and_then(|known| summary.files[known].clone());
+        ListedTest { id: id.into(), junit_id: None, file }
+    };
+    match tests {
+        Tests::Listed(listing) => listing.tests.clone(),
+        Tests::Named(ids) => ids.iter().map(named).collect(),
+        Tests::Stored if summary.current.is_empty() => measured.map(|id| named(id)).collect(),
+        Tests::Stored => summary.current.iter().map(|&test| named(&summary.tests[test])).collect(),
+    }
+}
