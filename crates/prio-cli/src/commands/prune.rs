@@ -1,6 +1,34 @@
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use anyhow::Result;
+use prio_store::Store;
+use serde_json::json;
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`prune` is not built yet")
+use crate::output::{self, Format};
+use crate::store_args::{StoreArgs, explain, repository};
+
+/// Delete all but each scope's last runs. Nothing else ever deletes a run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  prio prune --keep 500
+  prio prune --keep 0 --scope windows")]
+pub(crate) struct Args {
+    /// How many runs to keep in each scope, or in the one that --scope names
+    #[arg(long, value_name = "N")]
+    keep: usize,
+    #[command(flatten)]
+    format: Format,
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let store = Store::open(args.store.path(repository()?.root())).map_err(explain)?;
+    let pruned = store.prune(args.store.scope.as_deref(), args.keep).map_err(explain)?;
+    let (dropped, kept) = (pruned.dropped, pruned.kept);
+    if args.format.json {
+        output::json(&json!({ "dropped": dropped, "kept": kept }))?;
+    } else {
+        output::lines([format!("kept {kept} of {} runs", dropped + kept)])?;
+    }
+    Ok(())
 }
