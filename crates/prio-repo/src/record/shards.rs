@@ -1,0 +1,101 @@
+//! Joins the reports of a run's shards.
+
+use std::path::PathBuf;
+
+use prio_core::Run;
+use prio_store::{Batch, Snapshot};
+use prio_techniques::Shard;
+
+use super::RunReport;
+use crate::Error;
+use crate::digest::hex_digest;
+
+/// How many missing shards a message names.
+const NAMED: usize = 10;
+
+/// The scope and the one run of `reports`, of which there is at least one.
+pub(super) fn merge(mut reports: Vec<(PathBuf, RunReport)>) -> Result<(String, Batch), Error> {
+    reports.sort_by_key(|(_, report)| index(report));
+    check(&reports).map_err(Error::Mismatch)?;
+    let ids: Vec<&str> = reports.iter().map(|(_, report)| run(report).id.as_str()).collect();
+    let id = if let [only] = ids[..] { only.into() } else { hex_digest(ids) };
+    let mut reports = reports.into_iter().map(|(_, report)| report);
+    let RunReport { scope, mut batch, .. } = reports.next().expect("there is a report");
+    batch.history.runs[0].id = id;
+    for RunReport { batch: shard, .. } in reports {
+        batch.partial |= shard.partial;
+        shard.coverage.into_iter().for_each(|snapshot| add_coverage(&mut batch.coverage, snapshot));
+        let (whole, part) = (&mut batch.history.runs[0], &shard.history.runs[0]);
+        whole.time = whole.time.into_iter().chain(part.time).min();
+        whole.dirty |= part.dirty;
+        for mut result in part.results.iter().copied() {
+            result.test = batch.history.tests.intern(&shard.history.tests[result.test]);
+            whole.results.push(result);
+        }
+    }
+    Ok((scope, batch))
+}
+
+/// Shards make one snapshot, since what one of them cached or ran at import holds for all.
+fn add_coverage(all: &mut Vec<Snapshot>, snapshot: Snapshot) {
+    let agrees = |other: &&mut Snapshot| {
+        let mut sources = snapshot.sources.iter();
+        sources.all(|(path, source)| other.sources.get(path).is_none_or(|it| it == source))
+    };
+    match all.iter_mut().find(agrees) {
+        Some(other) => {
+            other.report.merge(snapshot.report);
+            other.sources.extend(snapshot.sources);
+        }
+        None => all.push(snapshot),
+    }
+}
+
+fn run(report: &RunReport) -> &Run {
+    &report.batch.history.runs[0]
+}
+
+fn index(report: &RunReport) -> usize {
+    report.shard.map_or(1, Shard::index)
+}
+
+fn count(report: &RunReport) -> usize {
+    report.shard.map_or(1, Shard::count)
+}
+
+fn check(reports: &[(PathBuf, RunReport)]) -> Result<(), String> {
+    for pair in reports.windows(2) {
+        let [(one_path, one), (other_path, other)] = pair else { continue };
+        let both = format!("{} and {}", one_path.display(), other_path.display());
+        if count(one) == 1 && count(other) == 1 {
+            return Err(format!("{both} are each a whole run\n  pass `--each` to record both"));
+        }
+        if one.scope != other.scope {
+            return Err(format!("{both} are of different scopes\n  record each scope by itself"));
+        }
+        let plan = |report| (count(report), &run(report).commit, &report.fingerprint);
+        if plan(one) != plan(other) {
+            return Err(format!(
+                "{both} come from different plans (their fingerprints or commits differ), so some \
+                 tests may not have run\n  give every shard the same commit, flags and copy of the store"
+            ));
+        }
+        if index(one) == index(other) {
+            return Err(format!("{both} are both shard {}/{}", index(one), count(one)));
+        }
+    }
+    let count = count(&reports[0].1);
+    let is_missing =
+        |shard: &usize| reports.binary_search_by_key(shard, |it| index(&it.1)).is_err();
+    let missing: Vec<_> =
+        (1..=count).filter(is_missing).take(NAMED).map(|it| format!("{it}/{count}")).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let more = if count - reports.len() > NAMED { " and more" } else { "" };
+    Err(format!(
+        "the report of shard {}{more} is missing, so some tests may not have run\n  \
+         record the reports of all {count} shards together",
+        missing.join(", ")
+    ))
+}
