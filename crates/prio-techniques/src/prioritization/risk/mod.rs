@@ -1,8 +1,24 @@
-use prio_core::{Evidence, Level, Order};
+//! prio's own technique: the expected severity that a test finds, over its cost.
+//!
+//! A test may fail for reasons of its own, which its track record and its name tell, or because it
+//! reaches faulty code. The second chance shrinks as other tests pass through the same code.
 
+mod suspicion;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use prio_core::{Evidence, Order};
+
+use self::suspicion::{Suspicion, param};
+use crate::reasons::{counted, past};
 use crate::{MissingEvidence, Technique};
 
-/// By the expected severity found per cost.
+/// What a flaky test's failures count for.
+const FLAKY_WEIGHT: f64 = 0.25;
+/// The chance that a test fails when its name is that of a changed file.
+const NAMESAKE_CHANCE: f64 = 0.1;
+
 pub(super) struct Risk;
 
 impl Technique for Risk {
@@ -11,32 +27,63 @@ impl Technique for Risk {
     }
 
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
-        let reaches = |test| {
-            let (Some(coverage), Some(change)) =
-                (evidence.coverage(Level::Function), evidence.change())
-            else {
-                return false;
-            };
-            change.functions.iter().any(|&function| coverage.matrix().contains(test, function))
-        };
-        Ok(Order::by_score(evidence.test_count(), |test| {
-            let record = evidence.track_records().map(|all| all[test]).unwrap_or_default();
+        let count = evidence.test_count();
+        let own: Vec<f64> = (0..count).map(|test| own_chance(evidence, test)).collect();
+        let mut suspicion = Suspicion::new(evidence);
+        let claim = |test: usize, suspicion: &Suspicion<'_>| {
             let hints = evidence.hints(test);
-            let chance = record.failure_rate()
-                + 0.01 / (record.runs() + 1) as f64
-                + f64::from(reaches(test))
-                + 0.1 * hints.name_affinity;
-            if hints.edited {
-                f64::INFINITY
+            let expected = hints.severity * (own[test] + suspicion.reached_by(test));
+            let rate = if expected > 0.0 { expected / evidence.costs()[test] } else { 0.0 };
+            // The bits of numbers that are not negative sort as the numbers do.
+            (hints.edited, rate.to_bits(), Reverse(test))
+        };
+        // A claim only ever shrinks, so one that still leads after a second look is the best.
+        let mut claims: BinaryHeap<_> = (0..count).map(|test| claim(test, &suspicion)).collect();
+        let mut tests = Vec::with_capacity(count);
+        while let Some((.., Reverse(test))) = claims.pop() {
+            let fresh = claim(test, &suspicion);
+            if claims.peek().is_some_and(|next| *next > fresh) {
+                claims.push(fresh);
             } else {
-                hints.severity * chance / evidence.costs()[test]
+                suspicion.pass(test);
+                tests.push(test);
             }
-        }))
+        }
+        Ok(Order::new(tests, count).expect("each test is placed once"))
     }
 
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {
-        let record =
-            |test: usize| evidence.track_records().map(|all| all[test]).unwrap_or_default();
-        (0..evidence.test_count()).map(|test| crate::reasons::past(&record(test))).collect()
+        let changed = suspicion::changed_functions_reached(evidence);
+        let reason = |test: usize| {
+            let (hints, record) =
+                (evidence.hints(test), evidence.track_records().map(|all| all[test]));
+            let level = evidence.finest_level().filter(|_| record.is_none());
+            let covered = level.zip(level.and_then(|level| evidence.coverage(level)));
+            let facts = [
+                hints.edited.then(|| "is new or edited".into()),
+                (changed[test] > 0)
+                    .then(|| format!("reaches {}", counted(changed[test], "changed function"))),
+                (hints.name_affinity > 0.0).then(|| "is named like a changed file".into()),
+                covered.map(|(level, it)| {
+                    format!("covers {}", counted(it.matrix().row_count(test), level.name()))
+                }),
+                record.as_ref().map(past),
+                record.filter(|record| record.is_flaky()).map(|_| "is flaky".into()),
+                (hints.severity != 1.0).then(|| format!("has severity {}", hints.severity)),
+            ];
+            let facts: Vec<String> = facts.into_iter().flatten().collect();
+            if facts.is_empty() { "nothing else is known".into() } else { facts.join("; ") }
+        };
+        (0..evidence.test_count()).map(reason).collect()
     }
+}
+
+/// The chance that `test` fails, leaving aside what it covers.
+fn own_chance(evidence: &Evidence, test: usize) -> f64 {
+    let from_past = evidence.track_records().map_or(param(0), |records| {
+        let record = &records[test];
+        record.surprise_rate()
+            + record.failure_rate() * if record.is_flaky() { FLAKY_WEIGHT } else { 1.0 }
+    });
+    from_past + NAMESAKE_CHANCE * evidence.hints(test).name_affinity
 }
