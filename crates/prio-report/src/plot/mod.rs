@@ -1,0 +1,99 @@
+//! Figures for print: panels of marks on labelled axes, under one title and legend.
+//!
+//! Series differ in shape or lightness as well as in hue, so a figure survives a grey printer. No
+//! element has an id, so figures can share a page.
+
+mod axis;
+mod canvas;
+mod panel;
+mod style;
+
+pub(crate) use axis::Axis;
+pub(crate) use panel::{Mark, Panel};
+pub(crate) use style::Style;
+
+use self::canvas::{Anchor, Canvas, FONT, shorten, text_width};
+
+/// The width of a two-column figure, at which the text is 9 pt.
+const WIDTH: f64 = 720.0;
+const EDGE: f64 = 12.0;
+const LINE_HEIGHT: f64 = 18.0;
+
+pub(crate) type Point = (f64, f64);
+
+/// How the legend shows a series.
+#[derive(Clone, Copy)]
+pub(crate) enum Swatch {
+    Line,
+    Marker,
+    MarkedLine,
+    Box,
+}
+
+pub(crate) struct Figure {
+    pub(crate) title: String,
+    /// What the data is. It stands under the title.
+    pub(crate) source: String,
+    pub(crate) legend: Vec<(String, Style, Swatch)>,
+    pub(crate) panels: Vec<Panel>,
+    pub(crate) columns: usize,
+    /// The height of each panel's plotting area.
+    pub(crate) height: f64,
+}
+
+impl Figure {
+    pub(crate) fn svg(&self) -> String {
+        let mut canvas = Canvas::new();
+        let mut top = EDGE + 13.0;
+        canvas.heading((EDGE, top), &shorten(&self.title, 90), 14.0);
+        if !self.source.is_empty() {
+            top += LINE_HEIGHT;
+            canvas.note((EDGE, top), &shorten(&self.source, 125));
+        }
+        top = self.draw_legend(&mut canvas, top + 4.0) + 6.0;
+
+        let width = (WIDTH - 2.0 * EDGE) / self.columns as f64;
+        let left_margin = |column: usize| {
+            let panels = self.panels.iter().skip(column).step_by(self.columns);
+            panels.map(Panel::left_margin).fold(0.0, f64::max)
+        };
+        for row in self.panels.chunks(self.columns) {
+            let draw = |(column, panel): (usize, &Panel)| {
+                let corner = (EDGE + width * column as f64, top);
+                panel.draw(&mut canvas, corner, left_margin(column), (width, self.height))
+            };
+            top = row.iter().enumerate().map(draw).fold(top, f64::max);
+        }
+        canvas.finish(&self.title, (WIDTH, (top + EDGE / 2.0).ceil()))
+    }
+
+    /// In columns of one width, and as many rows as that takes. Returns the last row's baseline.
+    fn draw_legend(&self, canvas: &mut Canvas, mut top: f64) -> f64 {
+        const SWATCH: f64 = 28.0;
+        let label = |name: &str| shorten(name, 48);
+        let widest =
+            self.legend.iter().map(|it| text_width(&label(&it.0), FONT)).fold(0.0, f64::max);
+        let width = SWATCH + widest + 22.0;
+        for row in self.legend.chunks((((WIDTH - EDGE) / width) as usize).max(1)) {
+            top += LINE_HEIGHT;
+            for (column, (name, style, swatch)) in row.iter().enumerate() {
+                let (left, middle) = (EDGE + width * column as f64, top - 4.0);
+                if let Swatch::Line | Swatch::MarkedLine = swatch {
+                    canvas.line(&[(left, middle), (left + SWATCH, middle)], *style);
+                }
+                match swatch {
+                    Swatch::Marker | Swatch::MarkedLine => {
+                        canvas.markers(&[(left + SWATCH / 2.0, middle)], *style);
+                    }
+                    Swatch::Box => {
+                        let corners = [(left + 8.0, middle - 5.0), (left + SWATCH, middle + 5.0)];
+                        canvas.rectangle(corners, style.colour);
+                    }
+                    Swatch::Line => {}
+                }
+                canvas.text((left + SWATCH + 5.0, top), &label(name), Anchor::Start, 0.0);
+            }
+        }
+        top
+    }
+}
