@@ -64,7 +64,7 @@ pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout, (Option<
     let Some(((required, _), layout, row)) = best else {
         return Err((None, "the file is empty".into()));
     };
-    if required == columns.required.len() {
+    if required == columns.required.len() && !row.cells().any(|title| title.contains('\0')) {
         return Ok(layout);
     }
     if input.preview_holds_nul() {

@@ -27,6 +27,7 @@ pub(super) fn sheet_with(
     let unreadable = |cause| Error::invalid(&name, None, format!("as an .xlsx workbook: {cause}"));
     let mut workbook = open(input.into_bytes()).map_err(unreadable)?;
     let mut allowance = WORKBOOK_BYTES;
+    let columns = Columns { blank_corner: false, ..columns };
     let mut first = None;
     let mut chosen: Option<(String, Input)> = None;
     for title in workbook.sheet_names() {

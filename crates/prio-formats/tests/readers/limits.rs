@@ -1,0 +1,55 @@
+//! Input past a limit is refused, and the message states the limit.
+
+use std::fs::File;
+use std::io::{self, Read};
+
+use prio_formats::limits::{COLUMNS, DEPTH, FILE_BYTES, TESTS};
+use prio_formats::{parse_junit, parse_lcov, parse_subject, read_junit};
+
+use crate::{clean, files, folder, grid, refused};
+
+#[test]
+fn a_range_has_a_greatest_width() {
+    for range in ["0-4000000000", "0-99999999999999999999999"] {
+        let table = format!("test\tcovers\na\t{range}\n");
+        refused(folder(&[("coverage/branch.tsv", &table)]), "line 2: `0-");
+        refused(folder(&[("coverage/branch.tsv", &table)]), "more than 10000000 ids");
+    }
+}
+
+#[test]
+fn ranges_have_a_greatest_total() {
+    let repeated = format!("test\tcovers\na\t{}\n", "0-3999999 ".repeat(126));
+    refused(folder(&[("coverage/branch.tsv", &repeated)]), "more than 500000000 ids in ranges");
+    refused(folder(&[("suites.tsv", "suite\ttests\ns\t0-1000000\n")]), "more than 1000000 ids");
+    refused(folder(&[("detections.tsv", "test\tdetects\na\t0-1000000\n")]), "1000000 faults");
+}
+
+#[test]
+fn nesting_has_a_greatest_depth() {
+    let nested = |depth| "<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth);
+    clean(parse_junit("deep.xml", nested(DEPTH).as_bytes()));
+    refused(parse_junit("deep.xml", nested(DEPTH + 1).as_bytes()), "128 levels");
+    let json = format!("{{\"ignored\": {}", "[".repeat(DEPTH));
+    refused(parse_subject("deep.json", json.as_bytes()), "128 levels");
+}
+
+#[test]
+fn a_row_and_a_report_have_a_greatest_number_of_things() {
+    refused(grid(format!("test\na{}\n", ",".repeat(COLUMNS))), "line 2: more than 1000000 cells");
+    let cases = format!("<testsuite>{}", "<testcase/>".repeat(TESTS + 1));
+    refused(parse_junit("many.xml", cases.as_bytes()), "more than 1000000 test cases");
+}
+
+#[test]
+fn a_line_without_end_is_refused() {
+    refused(parse_lcov("endless", b"TN:".chain(io::repeat(b'a'))), "larger than 64 MiB");
+}
+
+#[test]
+fn a_file_is_refused_by_its_size_alone() {
+    let root = files(&[]);
+    let path = root.path().join("huge.xml");
+    File::create(&path).unwrap().set_len(FILE_BYTES + 1).unwrap();
+    refused(read_junit(path), "larger than 4096 MiB");
+}
