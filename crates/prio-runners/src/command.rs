@@ -63,7 +63,7 @@ pub(crate) fn is_python(word: &OsStr) -> bool {
 }
 
 /// `word` without its folder, its version (`jest@30`) and an executable's or script's extension.
-fn program_name(word: &OsStr) -> &str {
+pub(crate) fn program_name(word: &OsStr) -> &str {
     let name = Path::new(word).file_name().and_then(OsStr::to_str).unwrap_or("");
     let name = name.split('@').next().unwrap_or(name);
     [".exe", ".cmd", ".js", ".mjs"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)

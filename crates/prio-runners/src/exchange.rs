@@ -31,6 +31,7 @@ impl Exchange {
     /// A folder that holds `files`, given as path and text.
     pub(crate) fn with(files: &[(&str, &str)]) -> io::Result<Self> {
         let exchange = Self(tempfile::Builder::new().prefix("prio-").tempdir()?);
+        fs::write(exchange.file("pid"), std::process::id().to_string())?;
         for (name, text) in files {
             let path = exchange.file(name);
             path.parent().map_or(Ok(()), fs::create_dir_all)?;

@@ -6,12 +6,14 @@
 
 mod command;
 mod exchange;
+mod javascript;
 mod listing;
+mod nextest;
 mod other;
 mod process;
 mod pytest;
 mod runner;
 
 pub use listing::{ListedTest, Listing, Place, Schedule};
-pub use other::run_unchanged;
+pub use other::{check_glob, run_unchanged};
 pub use runner::{Coverage, Error, Planner, Ran, Request, Runner};

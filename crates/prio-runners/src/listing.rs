@@ -13,6 +13,8 @@ pub struct Listing {
     pub tests: Vec<ListedTest>,
     /// How many tests run at once.
     pub workers: usize,
+    /// Whether tests of one file share a process, and a line of the runner's output.
+    pub shares_processes: bool,
     /// The user's flag that asks for the runner's own order, such as pytest's `--stepwise`.
     pub ordered_by: Option<String>,
 }

@@ -1,6 +1,9 @@
 //! Any other command: it runs unchanged, and the JUnit reports that it wrote are read.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use crate::process::{self, Running};
 use crate::{Error, Ran, Request};
@@ -10,6 +13,48 @@ pub fn run_unchanged(command: &[OsString]) -> Result<Ran, Error> {
     Ok(Running::start(&mut process::command(command))?.finish())
 }
 
+/// Refuses a glob that could never match, so that the user hears of it before the tests run.
+pub fn check_glob(pattern: &str) -> Result<String, String> {
+    glob::glob(pattern).map(|_| pattern.into()).map_err(|error| error.msg.into())
+}
+
 pub(crate) fn run(request: &Request) -> Result<Ran, Error> {
-    run_unchanged(&request.command)
+    let before = reports(&request.junit);
+    let mut ran = run_unchanged(&request.command)?;
+    let mut fresh = reports(&request.junit);
+    // A report that an earlier run left behind says nothing about this one.
+    fresh.retain(|path, written| before.get(path) != Some(written));
+    if fresh.is_empty() && !request.junit.is_empty() {
+        let globs = request.junit.join("` or `");
+        ran.warnings.push(format!("the command wrote no report that matches `{globs}`"));
+    }
+    fresh.keys().for_each(|report| read_report(report, &mut ran));
+    Ok(ran)
+}
+
+/// Adds the cases of a JUnit report to `ran`, or a warning that says why not.
+pub(crate) fn read_report(path: &Path, ran: &mut Ran) {
+    match prio_formats::read_junit(path) {
+        Ok(report) => {
+            ran.warnings.extend(report.warnings);
+            ran.cases.extend(report.value.cases);
+        }
+        Err(error) => ran.warnings.push(format!("a report is not recorded: {error}")),
+    }
+}
+
+/// When a file was last written, if it exists.
+pub(crate) fn written(path: &Path) -> Option<SystemTime> {
+    path.metadata().ok().filter(|metadata| metadata.is_file())?.modified().ok()
+}
+
+/// The files that match `globs`, and the XML files below each folder that does.
+fn reports(globs: &[String]) -> BTreeMap<PathBuf, SystemTime> {
+    let matches = |pattern: &str| glob::glob(pattern).into_iter().flatten().flatten();
+    let within = |path: PathBuf| match path.to_str().filter(|_| path.is_dir()) {
+        Some(folder) => matches(&format!("{}/**/*.xml", glob::Pattern::escape(folder))).collect(),
+        None => vec![path],
+    };
+    let files = globs.iter().flat_map(|pattern| matches(pattern)).flat_map(within);
+    files.filter_map(|path| written(&path).map(|time| (path, time))).collect()
 }

@@ -8,7 +8,7 @@ use std::{fmt, io, str};
 use prio_formats::{Case, CoverageReport};
 use tempfile::TempDir;
 
-use crate::{Listing, Schedule, command, other, pytest};
+use crate::{Listing, Schedule, command, javascript, nextest, other, pytest};
 
 /// A program that runs tests.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -117,7 +117,10 @@ impl Runner {
     pub fn run(self, request: &Request, planner: Planner) -> Result<Ran, Error> {
         let steered = match self {
             Self::Pytest => pytest::run(request, planner),
-            _ => return other::run(request),
+            Self::Nextest => nextest::run(request, planner),
+            Self::Vitest => javascript::vitest::run(request, planner),
+            Self::Jest => javascript::jest::run(request, planner),
+            Self::Other => return other::run(request),
         };
         steered.or_else(|obstacle| match obstacle {
             Obstacle::Start(error) => Err(error),

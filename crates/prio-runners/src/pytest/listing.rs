@@ -34,7 +34,8 @@ impl From<Collected> for Listing {
             setups,
             place,
         };
-        Self { project, workers, ordered_by, tests: tests.into_iter().map(listed).collect() }
+        let tests = tests.into_iter().map(listed).collect();
+        Self { project, tests, workers, shares_processes: true, ordered_by }
     }
 }
 

@@ -84,7 +84,6 @@ fn with_plugin(request: &Request, exchange: &Exchange) -> std::process::Command 
         "folder": exchange.folder().to_str(),
         "root": request.root.to_str(),
         "coverage": request.coverage,
-        "pid": std::process::id(),
         "added": added.collect::<serde_json::Map<_, _>>(),
     });
     let mut command = process::command(&words);

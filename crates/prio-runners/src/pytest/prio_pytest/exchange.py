@@ -20,7 +20,6 @@ class Exchange:
         self.folder: str = settings["folder"]
         self.root: str = settings["root"]
         self.wants_coverage: bool = settings["coverage"]
-        self._prio: int = settings["pid"]
         self._taken = {_VARIABLE: text}
         for variable, addition in settings["added"].items():
             self._taken[variable] = value = environ.pop(variable, "")
@@ -61,11 +60,13 @@ class Exchange:
                 with open(draft, "w", encoding="utf-8", errors="replace") as file:
                     file.write(dumps(listing, ensure_ascii=False))
                 replace(draft, asked)
+            with open(self.file("pid"), encoding="utf-8") as file:
+                prio = load(file)
             for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
                 if path.exists(self.file("plan.json")) or not path.exists(asked):
                     break
                 if name == "posix":
-                    kill(self._prio, 0)  # Raises if prio is gone.
+                    kill(prio, 0)  # Raises if prio is gone.
                 sleep(_POLL_SECONDS)
         except OSError as error:
             self.log("warning", f"pytest could not ask for a plan ({error}), so every test ran")

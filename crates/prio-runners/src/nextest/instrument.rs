@@ -1,0 +1,59 @@
+//! Has cargo instrument the workspace's crates, and gives each test a folder for its profiles.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+use super::listing::Workspace;
+use crate::exchange::Exchange;
+
+/// As a workspace wrapper, this leaves the user's RUSTFLAGS and the built dependencies alone, and
+/// cargo keeps what it builds apart from the plain build.
+const COMPILER: &str = "#!/bin/sh\nexec \"$@\" -C instrument-coverage\n";
+const TARGET_RUNNER: &str = include_str!("target-runner.sh");
+
+pub(super) struct Instruments {
+    compiler: PathBuf,
+    target_runner: PathBuf,
+    /// Holds a folder for each test process, with the file `test` that names it.
+    pub(super) profiles: PathBuf,
+}
+
+impl Instruments {
+    pub(super) fn new(exchange: &Exchange, workspace: &Workspace) -> io::Result<Self> {
+        let instruments = Self {
+            // Cargo builds anew when this path changes.
+            compiler: workspace.target_directory.join("prio/instrument-coverage"),
+            target_runner: exchange.file("profiles/target-runner"),
+            profiles: exchange.file("profiles"),
+        };
+        install(&instruments.compiler, COMPILER)?;
+        install(&instruments.target_runner, TARGET_RUNNER)?;
+        Ok(instruments)
+    }
+
+    /// Flags, unlike variables, do not reach a cargo that a test starts.
+    pub(super) fn flags(&self) -> Vec<String> {
+        let text = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref());
+        vec![
+            format!("--config=build.rustc-workspace-wrapper={}", text(&self.compiler)),
+            format!("--config=target.'cfg(all())'.runner=[{}]", text(&self.target_runner)),
+        ]
+    }
+
+    /// Keeps the profiles of build scripts and macros out of the user's folders.
+    pub(super) fn catch_strays(&self, command: &mut Command) {
+        command.env("LLVM_PROFILE_FILE", self.profiles.join("stray-%m.profraw"));
+    }
+}
+
+fn install(script: &Path, text: &str) -> io::Result<()> {
+    if fs::read_to_string(script).is_ok_and(|present| present == text) {
+        return Ok(());
+    }
+    script.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(script, text)?;
+    #[cfg(unix)]
+    fs::set_permissions(script, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
+}

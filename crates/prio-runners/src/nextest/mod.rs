@@ -1,0 +1,95 @@
+//! cargo-nextest. prio lists the tests first, gives the order as priorities in a tool config, and
+//! reads the results from nextest's JUnit report.
+
+mod arguments;
+mod config;
+mod filters;
+mod instrument;
+mod listing;
+mod profiles;
+mod results;
+
+use std::ffi::OsString;
+use std::fs;
+use std::io::Read;
+use std::process::{Command, Stdio};
+
+use self::arguments::Arguments;
+use self::instrument::Instruments;
+use self::listing::{Suites, Workspace};
+use crate::exchange::Exchange;
+use crate::process::{self, Running};
+use crate::runner::Obstacle;
+use crate::{Coverage, Planner, Ran, Request, other};
+
+/// nextest's exit code when the tests do not compile.
+const BUILD_FAILED: i32 = 101;
+
+pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
+    let Some(arguments) = Arguments::parse(&request.command) else {
+        return Err(Obstacle::Steering("the command is no `nextest run` that runs tests".into()));
+    };
+    let exchange = Exchange::with(&[])?;
+    let workspace = Workspace::find(&arguments);
+    let instruments = request.coverage.then(|| Instruments::new(&exchange, &workspace)).transpose()?;
+    let command = |words: Vec<OsString>| {
+        let mut command = process::command(&words);
+        instruments.iter().for_each(|instruments| instruments.catch_strays(&mut command));
+        command
+    };
+    let instrumenting = instruments.as_ref().map(Instruments::flags).unwrap_or_default();
+
+    let (listed, json) = capture(&mut command(arguments.to_list(&instrumenting)))?;
+    if listed.code == BUILD_FAILED || listed.interrupted {
+        return Ok(listed);
+    }
+    let suites: Suites = serde_json::from_slice(&json)
+        .map_err(|_| Obstacle::Steering("`nextest list` failed with these flags".into()))?;
+    let (listing, cases) = suites.listing(&workspace, arguments.threads());
+    let schedule = planner(&listing);
+
+    let mut tool_config = String::new();
+    let report = config::report_path(&arguments, &workspace).unwrap_or_else(|| {
+        let path = exchange.file("junit.xml");
+        tool_config += &config::junit_table(&path);
+        path
+    });
+    let mut filters = None;
+    if let Some(schedule) = &schedule {
+        let order: Vec<_> = schedule.order().map(|test| &cases[test]).collect();
+        tool_config += &config::priorities(&order);
+        filters = (order.len() < cases.len()).then(|| filters::covering(&order));
+    }
+    let path = exchange.file("nextest.toml");
+    fs::write(&path, tool_config)?;
+    let mut flags = vec!["--tool-config-file".into(), format!("prio:{}", path.display())];
+    flags.extend(instrumenting);
+
+    let before = other::written(&report);
+    let mut ran = match Running::start(&mut command(arguments.to_run(&flags, filters))) {
+        Err(error) if error.cause.kind() == std::io::ErrorKind::ArgumentListTooLong => {
+            return Err(Obstacle::Steering("the tests to keep overflow a command line".into()));
+        }
+        started => started?.finish(),
+    };
+    if other::written(&report) != before {
+        results::read(&report, &listing, &mut ran);
+    } else if ran.code == 0 && schedule.is_some_and(|schedule| !schedule.batches.is_empty()) {
+        ran.warnings.push(format!("nothing is recorded: nextest wrote no {}", report.display()));
+    }
+    if let Some(instruments) = instruments {
+        match profiles::read(&instruments.profiles, &suites.binaries(), &request.root) {
+            Ok(report) => ran.coverage = Some(Coverage::Report(report)),
+            Err(cause) => ran.warnings.push(format!("no coverage is recorded: {cause}")),
+        }
+    }
+    Ok(ran)
+}
+
+/// Runs `command` for its stdout. The compiler's messages go to the user.
+fn capture(command: &mut Command) -> Result<(Ran, Vec<u8>), Obstacle> {
+    let mut running = Running::start(command.stdout(Stdio::piped()))?;
+    let mut bytes = Vec::new();
+    running.child.stdout.take().map(|mut stdout| stdout.read_to_end(&mut bytes)).transpose()?;
+    Ok((running.finish(), bytes))
+}
