@@ -12,8 +12,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub(crate) fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(words.first().map_or(OsStr::new(""), OsString::as_os_str));
     command.args(words.iter().skip(1));
-    // These speak of this run. A `prio` that a test starts must not take them for its own.
-    command.env_remove("PRIO_STORE").env_remove("PRIO_SCOPE");
+    // A `prio` that a test starts must not take this store for its own.
+    command.env_remove("PRIO_STORE");
     command
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::{fmt, io, str};
+use std::{fmt, io};
 
 use prio_formats::{Case, CoverageReport};
 use tempfile::TempDir;
@@ -97,6 +97,11 @@ impl Runner {
         }
     }
 
+    /// The runner of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|runner| runner.name() == name)
+    }
+
     /// The runner that `command` starts.
     pub fn detect(command: &[OsString]) -> Self {
         command::find_runner(command).map_or(Self::Other, |(runner, _)| runner)
@@ -136,15 +141,6 @@ impl Runner {
 impl fmt::Display for Runner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
-    }
-}
-
-impl str::FromStr for Runner {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|runner| runner.name() == name);
-        known.ok_or_else(|| format!("the runners are {}", Self::ALL.map(Self::name).join(", ")))
     }
 }
 

@@ -1,6 +1,143 @@
-#[derive(clap::Args)]
-pub(crate) struct Args {}
+use std::ffi::OsString;
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{env, io};
 
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`run` is not built yet")
+use prio_repo::{PlanOptions, Repository};
+use prio_repo::session::{Account, Session};
+use prio_runners::Runner;
+use prio_techniques::selector;
+
+use crate::names::one_of;
+use crate::output;
+use crate::plan_args::PlanArgs;
+use crate::store_args::{StoreArgs, repository};
+
+/// Run a test command with its likeliest failures first, and learn from the run
+///
+/// The runner keeps its output and its exit code. If prio cannot plan, it says why and every test
+/// runs. With PRIO_OFF=1 the plain command runs.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  prio run -- pytest -x                          Stop at the first failure, which comes early
+  prio run --budget 2m -- cargo nextest run      Run the best two minutes of tests
+  prio run --coverage -- uv run pytest           Also record what each test covers
+  prio run --select -- pytest                    Run only the tests that the change reaches
+  prio run --shard 2/4 -- npx vitest run         Run a quarter of the suite, by time
+  prio run --junit 'out/*.xml' -- make test      Record any other command")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    plan: PlanArgs,
+
+    /// Keep only the tests that the change reaches, by the recorded coverage
+    #[arg(long)]
+    select: bool,
+
+    /// Run everything, and say what the budget or else the selection would have missed
+    #[arg(long)]
+    shadow: bool,
+
+    /// Record what each test covers (pytest and nextest)
+    #[arg(long)]
+    coverage: bool,
+
+    /// The runner that the command starts [default: told from the command]
+    #[arg(long, value_name = "NAME",
+        value_parser = one_of(Runner::ALL.into_iter().map(Runner::name), Runner::named))]
+    runner: Option<Runner>,
+
+    /// What is moved, kept and sharded as one
+    #[arg(long, value_enum, default_value_t = Unit::Test)]
+    unit: Unit,
+
+    /// Repeat the last run's tests in exactly its order
+    #[arg(long, conflicts_with_all = ["technique", "budget", "catch", "shard", "select", "shadow", "unit"])]
+    again: bool,
+
+    /// Record the JUnit reports that any other command writes; may be repeated
+    #[arg(long, value_name = "GLOB", value_parser = prio_runners::check_glob)]
+    junit: Vec<String>,
+
+    /// Write the results to this file for `prio record`, and leave the store alone [default with
+    /// --shard: .prio/reports/shard-I-of-N.json]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+
+    /// The test command, after `--`
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+
+    #[command(flatten)]
+    store: StoreArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Unit {
+    Test,
+    File,
+}
+
+pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let is_off = env::var_os("PRIO_OFF").is_some_and(|value| !value.is_empty() && value != "0");
+    let ended = if is_off {
+        prio_runners::run_unchanged(&args.command).map(|ran| ran.code)
+    } else {
+        session(&args, &repository()?).run().map(|account| tell(&account))
+    };
+    let code = ended.unwrap_or_else(|error| {
+        output::say(format_args!("error: {error}"));
+        error.code()
+    });
+    // Windows has larger codes, and a failure must not wrap around to 0.
+    Ok(ExitCode::from(u8::try_from(code).unwrap_or(1)))
+}
+
+fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
+    let PlanArgs { technique, seed, budget, catch, shard, ref since } = args.plan;
+    let selects = args.select || (args.shadow && budget.is_none() && catch.is_none());
+    Session {
+        repo,
+        store: args.store.path(repo.root()),
+        scope: args.store.scope.clone(),
+        command: args.command.clone(),
+        runner: args.runner.unwrap_or_else(|| Runner::detect(&args.command)),
+        plan: PlanOptions {
+            technique: Some(technique),
+            seed,
+            budget,
+            catch,
+            shard,
+            selector: selector("modified").filter(|_| selects),
+            since: since.as_deref(),
+            units: &[],
+        },
+        shadow: args.shadow,
+        coverage: args.coverage,
+        whole_files: args.unit == Unit::File,
+        again: args.again,
+        junit: args.junit.clone(),
+        report: args.report.clone(),
+    }
+}
+
+/// Says what prio has to say, and gives the runner's exit code.
+fn tell(account: &Account) -> i32 {
+    account.warnings.iter().for_each(|warning| output::say(format_args!("prio: warning: {warning}")));
+    if let Err(error) = account.markdown().map_or(Ok(()), |page| add_to_github_summary(&page)) {
+        output::say(format_args!("prio: warning: cannot write GITHUB_STEP_SUMMARY: {error}"));
+    }
+    for line in account.notes.iter().cloned().chain(account.last_line()) {
+        output::say(format_args!("prio: {line}"));
+    }
+    account.code
+}
+
+fn add_to_github_summary(page: &str) -> io::Result<()> {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    OpenOptions::new().create(true).append(true).open(path)?.write_all(page.as_bytes())
 }

@@ -1,1 +1,146 @@
-//! One `prio run`, from start to end.
+//! One `prio run`, from start to end: ask for a plan, run it, and record what came of it.
+//!
+//! Nothing that goes wrong on prio's side stops the tests or changes their exit code. It becomes a
+//! warning, and if it leaves prio without a plan, every test runs.
+
+mod account;
+mod arrange;
+mod planning;
+mod recording;
+mod setup_budget;
+
+use std::ffi::OsString;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+
+use prio_runners::{Listing, Request, Runner};
+
+pub use self::account::Account;
+use self::planning::Decision;
+use crate::{PlanOptions, Repository};
+
+/// What to run, and how.
+pub struct Session<'a> {
+    /// The repository that the current folder lies in.
+    pub repo: &'a Repository,
+    /// The store's file.
+    pub store: PathBuf,
+    /// The scope, in place of the runner and its project folder.
+    pub scope: Option<String>,
+    /// The test command.
+    pub command: Vec<OsString>,
+    /// The runner that it starts.
+    pub runner: Runner,
+    /// The technique and the limits.
+    pub plan: PlanOptions<'a>,
+    /// Run also what the limits leave out, and see what they would have missed.
+    pub shadow: bool,
+    /// Record what each test covers.
+    pub coverage: bool,
+    /// Move, keep and shard whole files only.
+    pub whole_files: bool,
+    /// Repeat the last order.
+    pub again: bool,
+    /// Globs of the JUnit reports that a command of no known runner writes.
+    pub junit: Vec<String>,
+    /// Write the results here, and leave the store alone.
+    pub report: Option<PathBuf>,
+}
+
+/// What the runner listed, and what prio made of it.
+struct Listed {
+    listing: Listing,
+    /// `None` if prio could not plan.
+    decision: Option<Decision>,
+}
+
+impl Session<'_> {
+    /// Runs the tests. It fails only if the command does not start.
+    pub fn run(&self) -> Result<Account, prio_runners::Error> {
+        let mut account = Account { warnings: self.unmet_wishes(), ..Account::default() };
+        let started = jiff::Timestamp::now();
+        // The tests may leave files behind.
+        let dirty = self.repo.is_dirty();
+        let request = Request {
+            command: self.command.clone(),
+            root: self.repo.root().into(),
+            coverage: self.coverage,
+            junit: self.junit.clone(),
+        };
+        let mut listed = None;
+        let mut ran = self.runner.run(&request, &mut |listing| {
+            let decision = self.decide_or_say_why(listing, &mut account.warnings);
+            let schedule = decision.as_ref().map(|decision| decision.schedule.clone());
+            listed = Some(Listed { listing: listing.clone(), decision });
+            schedule
+        })?;
+        account.code = ran.code;
+        account.warnings.append(&mut ran.warnings);
+        account.tally(self, listed.as_ref().and_then(|it| it.decision.as_ref()), &ran);
+        self.record(listed.as_ref(), ran, started, dirty, &mut account);
+        Ok(account)
+    }
+
+    fn decide_or_say_why(&self, listing: &Listing, warnings: &mut Vec<String>) -> Option<Decision> {
+        // The runner is waiting for an answer, so even a bug of prio's must end in one.
+        let cause = match panic::catch_unwind(AssertUnwindSafe(|| self.decide(listing))) {
+            Ok(Ok(mut decision)) => {
+                warnings.append(&mut decision.planned.warnings);
+                return Some(decision);
+            }
+            Ok(Err(error)) => error.to_string(),
+            Err(_) => "prio has a bug; please report the panic above".into(),
+        };
+        warnings.push(format!("cannot plan, so every test runs in the runner's own order: {cause}"));
+        None
+    }
+
+    /// What the flags ask for and this runner cannot do.
+    fn unmet_wishes(&self) -> Vec<String> {
+        let mut unmet = Vec::new();
+        if self.runner == Runner::Other {
+            let advice = "name the runner with `--runner`, or record its reports with `--junit GLOB`";
+            if self.junit.is_empty() {
+                unmet.push(format!("this is no runner that prio knows, so it runs unchanged\n  {advice}"));
+            } else if self.is_limited() || self.plan.shard.is_some() || self.again {
+                unmet.push("prio cannot order or cut this command, so every test runs".into());
+            }
+        } else if !self.junit.is_empty() {
+            unmet.push(format!("--junit is not needed: {} tells prio its results", self.runner));
+        }
+        if self.coverage && !self.runner.measures_coverage() {
+            unmet.push("no coverage is recorded: only pytest and nextest measure it by test".into());
+        }
+        unmet
+    }
+
+    fn is_limited(&self) -> bool {
+        self.plan.budget.is_some() || self.plan.catch.is_some() || self.plan.selector.is_some()
+    }
+
+    /// Every shard must plan from the same store, so none may write to it.
+    fn leaves_store_alone(&self) -> bool {
+        self.report.is_some() || self.plan.shard.is_some()
+    }
+
+    /// A command of no known runner shares the scope of `prio record`, whose reports it writes.
+    fn scope(&self, listing: Option<&Listing>) -> String {
+        let by_runner = |listing: &Listing| match self.repo.relative(&listing.project) {
+            Some(folder) if !folder.is_empty() => format!("{}:{folder}", self.runner),
+            _ => self.runner.to_string(),
+        };
+        let scope = self.scope.clone().or_else(|| listing.map(by_runner));
+        scope.unwrap_or_else(|| prio_store::UNSCOPED.into())
+    }
+
+    fn for_store(&self, listing: &Listing) -> prio_store::Listing {
+        let tests = listing.tests.iter().map(|test| prio_store::ListedTest {
+            id: test.id.clone(),
+            junit_id: test.junit_id.clone(),
+            file: test.file.as_ref().and_then(|file| self.repo.relative(file)),
+        });
+        let by_file = self.runner.orders_files();
+        let unit = if by_file { prio_store::Unit::File } else { prio_store::Unit::Test };
+        prio_store::Listing { unit, tests: tests.collect() }
+    }
+}

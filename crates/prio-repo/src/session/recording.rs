@@ -1,0 +1,105 @@
+//! Puts what ran into the store, or into a report for `prio record`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{fs, process};
+
+use jiff::Timestamp;
+use prio_core::Outcome;
+use prio_formats::{Case, CoverageReport};
+use prio_runners::{Coverage, Ran};
+use prio_store::{Batch, Store};
+
+use super::{Account, Listed, Session};
+use crate::{Error, RunReport};
+
+impl Session<'_> {
+    pub(super) fn record(
+        &self,
+        listed: Option<&Listed>,
+        ran: Ran,
+        started: Timestamp,
+        dirty: bool,
+        account: &mut Account,
+    ) {
+        let listing = listed.map(|listed| &listed.listing);
+        let decision = listed.and_then(|listed| listed.decision.as_ref());
+        // An empty shard still reports, or it would count as missing.
+        if ran.cases.is_empty() && !(self.leaves_store_alone() && listed.is_some()) {
+            return;
+        }
+        let id = format!("{started:.3}-{}", process::id());
+        let mut batch = self.repo.batch(&id, &ran.cases, dirty);
+        batch.history.runs.iter_mut().for_each(|run| run.time = Some(started.as_millisecond()));
+        batch.listing = listing.map(|listing| self.for_store(listing));
+        batch.partial =
+            ran.interrupted || listing.is_some_and(|it| it.filtered || ran.cases.len() < it.tests.len());
+        match ran.coverage.map(|coverage| of_passed_tests(coverage, &ran.cases)) {
+            Some(Ok(report)) => batch.coverage.push(self.repo.snapshot(report, self.repo.root())),
+            Some(Err(error)) => account.warnings.push(format!("no coverage is recorded: {error}")),
+            None => {}
+        }
+
+        let scope = self.scope(listing);
+        let written = if self.leaves_store_alone() {
+            let fingerprint = decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
+            self.write_report(RunReport { scope, fingerprint, shard: self.plan.shard, batch })
+        } else {
+            let setups = ran.setups.iter().map(|(setup, &seconds)| (setup.as_str(), seconds));
+            self.write_store(&scope, &batch, setups.collect())
+        };
+        match written {
+            Ok(path) => account.recorded_in = Some(self.shown(&path)),
+            Err(error) => account.warnings.push(format!("this run is not recorded: {error}")),
+        }
+    }
+
+    fn write_store(
+        &self,
+        scope: &str,
+        batch: &Batch,
+        setups: Vec<(&str, f64)>,
+    ) -> Result<PathBuf, Error> {
+        let store = Store::create(&self.store)?;
+        store.record(scope, batch, &self.repo.branches())?;
+        if !setups.is_empty() {
+            // They only tune the order, and the next run times them again.
+            let _ = store.save_setup_costs(scope, setups);
+        }
+        Ok(self.store.clone())
+    }
+
+    fn write_report(&self, report: RunReport) -> Result<PathBuf, Error> {
+        let path = match (&self.report, self.plan.shard) {
+            (Some(path), _) => path.clone(),
+            (None, shard) => {
+                let folder = Store::default_path(self.repo.root()).with_file_name("reports");
+                fs::create_dir_all(&folder)
+                    .and_then(|()| fs::write(folder.join(".gitignore"), "*\n"))
+                    .map_err(|cause| prio_formats::Error::io(&folder, &cause))?;
+                let shard = shard.map(|it| it.to_string().replace('/', "-of-")).unwrap_or_default();
+                folder.join(format!("shard-{shard}.json"))
+            }
+        };
+        report.write(&path)?;
+        Ok(path)
+    }
+
+    /// `path` from the current folder, if it lies below.
+    fn shown(&self, path: &Path) -> String {
+        let below = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+        below.unwrap_or(path).display().to_string()
+    }
+}
+
+/// A test that failed or was cut short has not shown all that it reaches.
+fn of_passed_tests(coverage: Coverage, cases: &[Case]) -> Result<CoverageReport, Error> {
+    let mut report = match coverage {
+        Coverage::CoveragePy(folder) => prio_store::read_coverage_py(folder.path().join(".coverage"))?,
+        Coverage::Report(report) => report,
+    };
+    let passed = cases.iter().filter(|case| case.outcome == Outcome::Passed);
+    let passed: HashSet<&str> = passed.map(|case| case.id.as_str()).collect();
+    report.tests.retain(|test, _| passed.contains(test.as_str()));
+    Ok(report)
+}
