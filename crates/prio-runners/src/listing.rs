@@ -11,6 +11,8 @@ pub struct Listing {
     pub project: PathBuf,
     /// The tests. No two have the same id.
     pub tests: Vec<ListedTest>,
+    /// Whether the command is known to filter the suite by name.
+    pub filtered: bool,
     /// How many tests run at once.
     pub workers: usize,
     /// Whether tests of one file share a process, and a line of the runner's output.

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, io};
 
-use prio_repo::{PlanOptions, Repository};
 use prio_repo::session::{Account, Session};
+use prio_repo::{PlanOptions, Repository};
 use prio_runners::Runner;
 use prio_techniques::selector;
 
@@ -125,7 +125,10 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
 
 /// Says what prio has to say, and gives the runner's exit code.
 fn tell(account: &Account) -> i32 {
-    account.warnings.iter().for_each(|warning| output::say(format_args!("prio: warning: {warning}")));
+    account
+        .warnings
+        .iter()
+        .for_each(|warning| output::say(format_args!("prio: warning: {warning}")));
     if let Err(error) = account.markdown().map_or(Ok(()), |page| add_to_github_summary(&page)) {
         output::say(format_args!("prio: warning: cannot write GITHUB_STEP_SUMMARY: {error}"));
     }

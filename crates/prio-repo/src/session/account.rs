@@ -8,7 +8,7 @@ use prio_runners::Ran;
 use prio_techniques::{Omission, Shard, about_seconds};
 
 use super::Session;
-use super::planning::Decision;
+use super::planning::{Decision, runs_in_some_shard};
 use crate::PlannedTest;
 
 /// GitHub drops a summary of over 1 MiB.
@@ -48,8 +48,9 @@ impl Account {
         }
         let failed = ran.cases.iter().filter(|case| case.outcome == Outcome::Failed);
         let failed: HashSet<&str> = failed.map(|case| case.id.as_str()).collect();
-        let missed = planned.left_out.iter().map(|it| &it.test).filter(|it| failed.contains(&***it));
-        let elsewhere = planned.other_shards.iter().filter(|test| !test.is_omitted_everywhere());
+        let missed =
+            planned.left_out.iter().map(|it| &it.test).filter(|it| failed.contains(&***it));
+        let elsewhere = planned.other_shards.iter().filter(|test| runs_in_some_shard(test));
         self.cut = Some(Cut {
             left_out: planned.left_out.clone(),
             shard: session.plan.shard.map(|shard| (shard, elsewhere.count())),
@@ -123,7 +124,8 @@ impl Cut {
         if missed.is_empty() {
             return Some("would have missed no failure".into());
         }
-        let mut names: Vec<_> = missed.iter().take(NAMES_IN_A_LINE).map(|it| format!("`{it}`")).collect();
+        let mut names: Vec<_> =
+            missed.iter().take(NAMES_IN_A_LINE).map(|it| format!("`{it}`")).collect();
         names.extend((missed.len() > NAMES_IN_A_LINE).then(|| "...".into()));
         let failures = count(*failures, "failure");
         Some(format!("would have missed {} of {failures}: {}", missed.len(), names.join(", ")))
@@ -138,7 +140,9 @@ fn count(number: usize, noun: &str) -> String {
 fn as_text(text: &str) -> String {
     let spell = |c: char| match c {
         _ if c.is_control() => " ".into(),
-        '<' | '>' | '&' | '|' | '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => format!("&#{};", c as u32),
+        '<' | '>' | '&' | '|' | '\\' | '`' | '*' | '_' | '[' | ']' | '~' | '$' => {
+            format!("&#{};", c as u32)
+        }
         _ => c.to_string(),
     };
     text.chars().map(spell).collect()

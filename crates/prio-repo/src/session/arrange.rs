@@ -187,7 +187,8 @@ fn share_out(units: Vec<Block>, workers: f64) -> Vec<Block> {
     // Each worker holds one test in reserve. Behind a long test, that should be a trivial one.
     let is_long = |block: &Block| block.cost >= long;
     let is_trivial = |block: &Block| !is_long(block) && !block.urgent && block.setups.is_empty();
-    let mut spares: VecDeque<usize> = (0..blocks.len()).filter(|&at| is_trivial(&blocks[at])).collect();
+    let mut spares: VecDeque<usize> =
+        (0..blocks.len()).filter(|&at| is_trivial(&blocks[at])).collect();
     for at in 0..blocks.len() {
         if is_long(&blocks[at])
             && let Some(spare) = spares.pop_back().filter(|&spare| spare > at)

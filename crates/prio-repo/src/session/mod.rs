@@ -91,7 +91,8 @@ impl Session<'_> {
             Ok(Err(error)) => error.to_string(),
             Err(_) => "prio has a bug; please report the panic above".into(),
         };
-        warnings.push(format!("cannot plan, so every test runs in the runner's own order: {cause}"));
+        warnings
+            .push(format!("cannot plan, so every test runs in the runner's own order: {cause}"));
         None
     }
 
@@ -99,9 +100,12 @@ impl Session<'_> {
     fn unmet_wishes(&self) -> Vec<String> {
         let mut unmet = Vec::new();
         if self.runner == Runner::Other {
-            let advice = "name the runner with `--runner`, or record its reports with `--junit GLOB`";
+            let advice =
+                "name the runner with `--runner`, or record its reports with `--junit GLOB`";
             if self.junit.is_empty() {
-                unmet.push(format!("this is no runner that prio knows, so it runs unchanged\n  {advice}"));
+                unmet.push(format!(
+                    "this is no runner that prio knows, so it runs unchanged\n  {advice}"
+                ));
             } else if self.is_limited() || self.plan.shard.is_some() || self.again {
                 unmet.push("prio cannot order or cut this command, so every test runs".into());
             }
@@ -109,7 +113,8 @@ impl Session<'_> {
             unmet.push(format!("--junit is not needed: {} tells prio its results", self.runner));
         }
         if self.coverage && !self.runner.measures_coverage() {
-            unmet.push("no coverage is recorded: only pytest and nextest measure it by test".into());
+            unmet
+                .push("no coverage is recorded: only pytest and nextest measure it by test".into());
         }
         unmet
     }

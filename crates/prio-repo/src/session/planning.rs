@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use prio_runners::{Listing, Schedule};
 use prio_store::Store;
+use prio_techniques::Omission;
 
 use super::arrange::{Ranked, arrange};
 use super::{Session, setup_budget};
@@ -27,6 +28,12 @@ impl Session<'_> {
             self.repo.plan(&store, &scope, Tests::Listed(&tests), &options)
         };
         let mut planned = setup_budget::plan_within(self.plan.budget, listing, &setups, plan)?;
+
+        if planned.lacks_files {
+            let advice = "with jest-junit, set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true";
+            let cause = "the recorded JUnit reports name no files, and so cannot order them";
+            planned.warnings.push(format!("{cause}\n  {advice}"));
+        }
 
         let last_order = if self.again { store.last_order(&scope)? } else { None };
         let schedule = match last_order {
@@ -84,6 +91,10 @@ impl Session<'_> {
         }
         listing
     }
+}
+
+pub(super) fn runs_in_some_shard(test: &PlannedTest) -> bool {
+    matches!(test.omission, None | Some(Omission::OtherShard(_)))
 }
 
 /// The tests of `order` that are still listed. The others are moved to the plan's `left_out`.

@@ -32,8 +32,8 @@ impl Session<'_> {
         let mut batch = self.repo.batch(&id, &ran.cases, dirty);
         batch.history.runs.iter_mut().for_each(|run| run.time = Some(started.as_millisecond()));
         batch.listing = listing.map(|listing| self.for_store(listing));
-        batch.partial =
-            ran.interrupted || listing.is_some_and(|it| it.filtered || ran.cases.len() < it.tests.len());
+        batch.partial = ran.interrupted
+            || listing.is_some_and(|it| it.filtered || ran.cases.len() < it.tests.len());
         match ran.coverage.map(|coverage| of_passed_tests(coverage, &ran.cases)) {
             Some(Ok(report)) => batch.coverage.push(self.repo.snapshot(report, self.repo.root())),
             Some(Err(error)) => account.warnings.push(format!("no coverage is recorded: {error}")),
@@ -95,7 +95,9 @@ impl Session<'_> {
 /// A test that failed or was cut short has not shown all that it reaches.
 fn of_passed_tests(coverage: Coverage, cases: &[Case]) -> Result<CoverageReport, Error> {
     let mut report = match coverage {
-        Coverage::CoveragePy(folder) => prio_store::read_coverage_py(folder.path().join(".coverage"))?,
+        Coverage::CoveragePy(folder) => {
+            prio_store::read_coverage_py(folder.path().join(".coverage"))?
+        }
         Coverage::Report(report) => report,
     };
     let passed = cases.iter().filter(|case| case.outcome == Outcome::Passed);

@@ -9,6 +9,7 @@ use prio_core::Costs;
 use prio_runners::Listing;
 use prio_techniques::Budget;
 
+use super::planning::runs_in_some_shard;
 use crate::{Error, Planned};
 
 /// By this share set-ups may overrun a budget, as durations vary that much anyway.
@@ -56,7 +57,7 @@ pub(super) fn plan_within(
 fn costs_of(planned: &Planned, listing: &Listing, setups: &BTreeMap<String, f64>) -> (f64, f64) {
     let mut kept: Vec<_> = planned.tests.iter().chain(&planned.other_shards).collect();
     // Each shard must add up the same numbers in the same order.
-    kept.retain(|test| !test.is_omitted_everywhere());
+    kept.retain(|test| runs_in_some_shard(test));
     kept.sort_by_key(|test| test.index);
     let mut users: HashMap<&String, (f64, f64)> = HashMap::new();
     for setup in listing.tests.iter().flat_map(|test| &test.setups) {

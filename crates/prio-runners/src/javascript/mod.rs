@@ -23,9 +23,10 @@ struct Found {
 
 impl From<Found> for Listing {
     fn from(Found { project, workers, ordered_by, files }: Found) -> Self {
-        let listed = |id: String| ListedTest { file: Some(project.join(&id)), ..ListedTest::new(id) };
+        let listed =
+            |id: String| ListedTest { file: Some(project.join(&id)), ..ListedTest::new(id) };
         let tests = files.into_iter().map(listed).collect();
-        Self { project, tests, workers, shares_processes: false, ordered_by }
+        Self { project, tests, workers, ordered_by, ..Self::default() }
     }
 }
 

@@ -7,15 +7,39 @@ use crate::command;
 
 /// The flags of `nextest run` that `nextest list` refuses, by whether they take a value.
 const RUN_OPTIONS: &[&str] = &[
-    "-j", "--jobs", "--test-threads", "-R", "--rerun", "--retries", "--flaky-result", "--max-fail",
-    "--debugger", "--tracer", "--no-tests", "--stress-count", "--stress-duration",
-    "--failure-output", "--success-output", "--status-level", "--final-status-level",
-    "--show-progress", "--max-progress-running", "--message-format", "--message-format-version",
+    "-j",
+    "--jobs",
+    "--test-threads",
+    "-R",
+    "--rerun",
+    "--retries",
+    "--flaky-result",
+    "--max-fail",
+    "--debugger",
+    "--tracer",
+    "--no-tests",
+    "--stress-count",
+    "--stress-duration",
+    "--failure-output",
+    "--success-output",
+    "--status-level",
+    "--final-status-level",
+    "--show-progress",
+    "--max-progress-running",
+    "--message-format",
+    "--message-format-version",
     "--cargo-message-format",
 ];
 const RUN_SWITCHES: &[&str] = &[
-    "--fail-fast", "--ff", "--no-fail-fast", "--nff", "--no-capture", "--nocapture",
-    "--no-output-indent", "--hide-progress-bar", "--no-input-handler",
+    "--fail-fast",
+    "--ff",
+    "--no-fail-fast",
+    "--nff",
+    "--no-capture",
+    "--nocapture",
+    "--no-output-indent",
+    "--hide-progress-bar",
+    "--no-input-handler",
 ];
 /// nextest joins filtersets with "or", so prio's take the place of the user's, which the listing
 /// has applied already. A partition by count would change under them.
@@ -45,8 +69,13 @@ impl<'a> Arguments<'a> {
         let dashes = words.iter().position(|word| word == "--").unwrap_or(words.len());
         let mut flags = words[..dashes].to_vec();
         flags.remove(flags.iter().position(is_run)?);
-        let runs_nothing = |flag: &OsString| ["--no-run", "--help", "-h"].iter().any(|it| flag == it);
-        (!flags.iter().any(runs_nothing)).then_some(Self { launcher, flags, rest: &words[dashes..] })
+        let runs_nothing =
+            |flag: &OsString| ["--no-run", "--help", "-h"].iter().any(|it| flag == it);
+        (!flags.iter().any(runs_nothing)).then_some(Self {
+            launcher,
+            flags,
+            rest: &words[dashes..],
+        })
     }
 
     /// The value of the last flag with one of these names.

@@ -56,18 +56,26 @@ struct Entry {
 #[derive(Deserialize)]
 struct FilterMatch {
     status: String,
+    reason: Option<String>,
 }
 
 impl Suites {
     /// The tests that pass the user's filters, and beside each its name in nextest's terms.
-    pub(super) fn listing(&self, workspace: &Workspace, workers: usize) -> (Listing, Vec<Case<'_>>) {
+    pub(super) fn listing(
+        &self,
+        workspace: &Workspace,
+        workers: usize,
+    ) -> (Listing, Vec<Case<'_>>) {
         let project = workspace.workspace_root.clone();
         let (mut listing, mut cases) = (Listing { project, workers, ..Listing::default() }, vec![]);
         for (binary, suite) in &self.rust_suites {
             let root = workspace.crate_root(suite);
             let mut files = BTreeMap::new();
             for (name, entry) in &suite.testcases {
-                if entry.filter_match.status != "matches" {
+                let FilterMatch { status, reason } = &entry.filter_match;
+                if status != "matches" {
+                    listing.filtered |=
+                        !matches!(reason.as_deref(), Some("ignored" | "default-filter"));
                     continue;
                 }
                 let module = name.rsplit_once("::").map_or("", |(module, _)| module);
@@ -100,7 +108,8 @@ fn module_file(root: &Path, module: &str) -> PathBuf {
     for name in module.split("::") {
         folder.push(name.trim_start_matches("r#"));
         let spellings = [folder.with_extension("rs"), folder.join("mod.rs")];
-        file = spellings.into_iter().find(|path| !name.is_empty() && path.is_file()).unwrap_or(file);
+        file =
+            spellings.into_iter().find(|path| !name.is_empty() && path.is_file()).unwrap_or(file);
     }
     file
 }
@@ -131,7 +140,12 @@ impl Workspace {
         let remapped = arguments.value(&["--workspace-remap"]).map(fs::canonicalize);
         let folder = remapped.unwrap_or_else(env::current_dir).unwrap_or_default();
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.current_dir(&folder).args(["metadata", "--format-version=1", "--no-deps", "--offline"]);
+        cargo.current_dir(&folder).args([
+            "metadata",
+            "--format-version=1",
+            "--no-deps",
+            "--offline",
+        ]);
         cargo.args(arguments.value(&["--manifest-path"]).map(|it| format!("--manifest-path={it}")));
         let metadata = cargo.output().ok().and_then(|it| serde_json::from_slice(&it.stdout).ok());
         metadata.unwrap_or_else(|| Self {
@@ -144,7 +158,8 @@ impl Workspace {
     fn crate_root(&self, suite: &Suite) -> Option<&Path> {
         let package = self.packages.iter().find(|package| package.id == suite.package_id)?;
         // nextest's `lib` stands for `rlib`, `cdylib` and the like too.
-        let same_kind = |target: &Target| target.kind.iter().any(|kind| kind.ends_with(&suite.kind));
+        let same_kind =
+            |target: &Target| target.kind.iter().any(|kind| kind.ends_with(&suite.kind));
         let mut targets = package.targets.iter();
         Some(&targets.find(|it| it.name == suite.binary_name && same_kind(it))?.src_path)
     }

@@ -31,7 +31,8 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
     };
     let exchange = Exchange::with(&[])?;
     let workspace = Workspace::find(&arguments);
-    let instruments = request.coverage.then(|| Instruments::new(&exchange, &workspace)).transpose()?;
+    let instruments =
+        request.coverage.then(|| Instruments::new(&exchange, &workspace)).transpose()?;
     let command = |words: Vec<OsString>| {
         let mut command = process::command(&words);
         instruments.iter().for_each(|instruments| instruments.catch_strays(&mut command));

@@ -51,7 +51,9 @@ pub(super) fn read(
         }
     }
     if report.tests.is_empty() {
-        return Err("no test left a profile; a target runner of the project's own displaces prio's".into());
+        return Err(
+            "no test left a profile; a target runner of the project's own displaces prio's".into(),
+        );
     }
     Ok(report)
 }
@@ -72,7 +74,9 @@ fn read_functions(
             functions.entry(key).or_insert_with(|| {
                 let files = mapping.get_files_from_id(record.header.filenames_ref);
                 let function = Function { record, files: files.into_iter().map(own).collect() };
-                if let Some(file) = function.record.regions.first().and_then(|it| function.file(it.file_id)) {
+                if let Some(file) =
+                    function.record.regions.first().and_then(|it| function.file(it.file_id))
+                {
                     report.hits_mut(None, file);
                 }
                 function

@@ -9,6 +9,7 @@ use crate::{ListedTest, Listing, Place};
 #[derive(Deserialize)]
 pub(super) struct Collected {
     project: PathBuf,
+    filtered: bool,
     workers: usize,
     ordered_by: Option<String>,
     tests: Vec<Item>,
@@ -25,7 +26,7 @@ struct Item {
 }
 
 impl From<Collected> for Listing {
-    fn from(Collected { project, workers, ordered_by, tests }: Collected) -> Self {
+    fn from(Collected { project, filtered, workers, ordered_by, tests }: Collected) -> Self {
         let listed = |Item { id, file, setups, unit, place }| ListedTest {
             junit_id: Some(junit_id(&id)),
             file: Some(file),
@@ -35,7 +36,7 @@ impl From<Collected> for Listing {
             place,
         };
         let tests = tests.into_iter().map(listed).collect();
-        Self { project, tests, workers, shares_processes: true, ordered_by }
+        Self { project, tests, filtered, workers, shares_processes: true, ordered_by }
     }
 }
 

@@ -14,6 +14,7 @@ _TYING_MARKERS = frozenset(
     ["order", "run", "dependency", "depends", "incremental", "xdist_group"],
 )
 _ORDERING_FLAGS = {"stepwise": "--stepwise", "failedfirst": "--ff", "newfirst": "--nf"}
+_FILTERS = ("keyword", "markexpr", "deselect", "lf")
 _WIDEST_FIRST = {"session": 0, "package": 1, "module": 2, "class": 3}
 
 
@@ -90,6 +91,7 @@ class Ordering:
         flags = [flag for name, flag in _ORDERING_FLAGS.items() if self._config.getoption(name, 0)]
         return {
             "project": str(self._project),
+            "filtered": any(self._config.getoption(name, 0) for name in _FILTERS),
             "workers": getattr(self._config, "workerinput", {}).get("workercount", 1),
             "ordered_by": flags[0] if flags else None,
             # A file that is named twice can be collected twice.

@@ -1,0 +1,56 @@
+//! Installs the versions that `tests/runners/` pins into `target/runners/`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs, iter};
+
+use anyhow::Result;
+
+use crate::workspace;
+
+fn pinned(file: &str) -> Result<String> {
+    Ok(fs::read_to_string(workspace::root().join("tests/runners").join(file))?)
+}
+
+fn home(name: &str) -> PathBuf {
+    workspace::target().join("runners").join(name)
+}
+
+/// The Python that has pytest and its plugins.
+pub fn python() -> Result<PathBuf> {
+    let requirements = pinned("requirements.txt")?;
+    workspace::python_with("python3", &home("python"), &requirements.lines().collect::<Vec<_>>())
+}
+
+pub fn javascript() -> Result<()> {
+    let (folder, manifest) = (home("node"), pinned("package.json")?);
+    let stamp = folder.join("installed.txt");
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&manifest) {
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("package.json"), &manifest)?;
+        let install =
+            ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"];
+        workspace::run(Command::new("npm").args(install).current_dir(&folder))?;
+        fs::write(stamp, manifest)?;
+    }
+    Ok(())
+}
+
+/// Builds nextest, which takes minutes, only if the pinned version is not on the path.
+pub fn nextest() -> Result<()> {
+    let version = pinned("nextest-version.txt")?;
+    let mut present = Command::new("cargo-nextest");
+    let banner = workspace::stdout(present.env("PATH", path_with_nextest()?).arg("--version"));
+    if banner.is_ok_and(|banner| banner.split_whitespace().nth(1) == Some(version.trim())) {
+        return Ok(());
+    }
+    let install = ["install", "cargo-nextest", "--locked", "--version", version.trim(), "--root"];
+    workspace::run(workspace::cargo().args(install).arg(home("nextest")))
+}
+
+/// `PATH`, with the nextest that is installed here in front.
+pub fn path_with_nextest() -> Result<OsString> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(iter::once(home("nextest/bin")).chain(env::split_paths(&path)))?)
+}
