@@ -1,0 +1,12 @@
+//! `prio run` with the real runners, which `cargo xtask test` installs under `target/runners`.
+#![cfg(unix)]
+
+mod any_command;
+mod every_runner;
+mod javascript;
+mod mishaps;
+mod nextest;
+mod pitfalls;
+mod project;
+mod pytest;
+mod suites;

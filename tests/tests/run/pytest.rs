@@ -1,0 +1,191 @@
+//! What is particular to pytest.
+
+use crate::pitfalls::{covered, or_skip, record_seconds, with_tests};
+use crate::project::{Project, installed};
+use crate::suites::{python, python_module};
+
+#[test]
+fn it_is_found_behind_python_uv_and_env() {
+    let mut project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    let bin = |name: &str| installed("python/bin").unwrap().join(name).display().to_string();
+    project.break_tests(&["b"]);
+    project.run(&[]).exits(1);
+    let (python, uv, pytest) = (bin("python"), bin("uv"), bin("pytest"));
+    for launcher in [
+        &[python.as_str(), "-m", "pytest"][..],
+        &[&uv, "run", "--offline", "--no-project", "--no-cache", "--python", &python, "pytest"],
+        &["env", "PYTHONPATH=src", "PYTEST_ADDOPTS=-q", &pytest],
+    ] {
+        project.runner = launcher.iter().map(|word| word.to_string()).collect();
+        assert_eq!(project.run(&[]).exits(1).ran, ["b", "a"], "{launcher:?}");
+    }
+    project.runner = vec!["sh".into(), "-c".into(), pytest];
+    assert_eq!(project.run(&["--runner", "pytest"]).ran, ["b", "a"]);
+    project.runner = vec![python, "-I".into(), "-m".into(), "pytest".into()];
+    assert_eq!(project.run(&[]).exits(1).says("-I").ran, ["a", "b"]);
+}
+
+#[test]
+fn stdout_is_what_plain_pytest_prints() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    project.break_tests(&["b"]);
+    let timeless = |text: &str| text.trim_end().rsplit_once(" in ").unwrap().0.to_string();
+    assert_eq!(timeless(&project.run(&[]).stdout), timeless(&project.plain(&[]).stdout));
+}
+
+#[test]
+fn a_pytest_that_a_test_starts_knows_nothing_of_prio() {
+    let project = or_skip!(python());
+    project.write("inner/check_it.py", "def test_inner(request):\n    assert not request.config.pluginmanager.has_plugin('prio-results')\n");
+    project.write(
+        "test_outer.py",
+        "import os, subprocess, sys, pytest
+
+def test_outer():
+    assert not [name for name in os.environ if name.startswith('PRIO')]
+    assert os.environ['PYTHONPATH'] == 'mine' and 'PYTEST_ADDOPTS' not in os.environ
+    assert not [folder for folder in sys.path if 'prio-' in folder and folder.endswith('python')]
+    subprocess.run([sys.executable, '-m', 'pytest', 'inner/check_it.py'], check=True)
+    assert pytest.main(['inner/check_it.py']) == 0
+",
+    );
+    for workers in ["0", "1"] {
+        let mut command = project.line(Some(&[]), &["-n", workers]);
+        command.env("PYTHONPATH", "mine").env("PRIO_STORE", ".prio/history.db");
+        project.finish(&mut command).exits(0).says("recorded 1 test ");
+    }
+}
+
+/// Three modules of four tests, whose durations rank them across the modules.
+fn with_module_fixtures(seconds: f64) -> Option<Project> {
+    let project = python()?;
+    for module in ["x", "y", "z"] {
+        let names: Vec<String> = (0..4).map(|test| format!("{module}{test}")).collect();
+        let suite: Vec<_> = names.iter().map(String::as_str).zip([0, 15, 30, 45]).collect();
+        let fixture = format!(
+            "\n@pytest.fixture(scope='module', autouse=True)\ndef shared():\n    step('setup', {seconds})\n"
+        );
+        project.write(&format!("tests/test_{module}.py"), python_module(&suite) + &fixture);
+    }
+    project.commit();
+    project.run(&[]).exits(0);
+    Some(project)
+}
+
+#[test]
+fn a_dear_fixture_is_set_up_again_only_for_the_last_failures() {
+    let project = or_skip!(with_module_fixtures(0.2));
+    let setups = |ran: &[String]| ran.iter().filter(|name| *name == "setup").count();
+    project.break_tests(&["y3", "z3"]);
+    assert_eq!(setups(&project.run(&[]).exits(1).ran), 3);
+    let ran = project.run(&[]).ran;
+    assert!(ran[..4].contains(&"y3".into()) && ran[..4].contains(&"z3".into()), "{ran:?}");
+    assert!(setups(&ran) <= 5, "{ran:?}");
+}
+
+#[test]
+fn a_budget_pays_for_whole_fixtures() {
+    let project = or_skip!(with_module_fixtures(0.6));
+    let ran = project.run(&["--budget", "1s"]).exits(0).ran;
+    assert_eq!(ran.iter().filter(|name| *name == "setup").count(), 1, "{ran:?}");
+}
+
+#[test]
+fn a_shared_fixture_is_reached_by_its_later_users_too() {
+    let project = or_skip!(python());
+    project.write("db.py", "def connect():\n    return 1\n").write(
+        "test_it.py",
+        "import db, pytest\nfrom probe import step\n
+@pytest.fixture(scope='module')\ndef link():\n    return db.connect()\n
+def test_a(link):\n    step('a')\n\ndef test_b(link):\n    step('b')\n    assert link == 1\n",
+    );
+    project.commit();
+    project.run(&["--coverage"]).exits(0);
+    project.edit("db.py", "1", "2");
+    assert_eq!(project.run(&["--select"]).exits(1).sorted(), ["a", "b"]);
+}
+
+#[test]
+fn coverage_is_gathered_from_the_workers_of_xdist() {
+    let project = or_skip!(covered(&["-n2"]));
+    project.edit("shop.py", "// 100", "// 10");
+    assert_eq!(project.run_with(&["--select"], &["-n2"]).exits(1).ran, ["tax"]);
+}
+
+#[test]
+fn coverage_gives_way_to_pytest_cov() {
+    let project = or_skip!(covered(&[]));
+    let run = project.run_with(&["--coverage"], &["--cov=shop"]).exits(0).says("without --cov");
+    assert!(run.stdout.contains("shop.py"), "{}", run.stdout);
+}
+
+#[test]
+fn a_crashed_worker_fails_its_test_and_the_rest_run() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0), ("c", 0), ("d", 0), ("e", 0)]));
+    project.edit("tests/test_it.py", "step('b', 0)", "step('b'); __import__('os')._exit(9)");
+    assert_eq!(project.run_with(&[], &["-n2"]).exits(1).sorted(), ["a", "b", "c", "d", "e"]);
+    assert_eq!(project.record_of("test_b")["failures"], 1);
+}
+
+#[test]
+fn a_collection_error_stays_red_even_in_an_empty_shard() {
+    let project = or_skip!(with_tests(&[("a", 0)]));
+    project.write("tests/test_broken.py", "import missing\n");
+    project.run(&["--shard", "2/2"]).exits(2);
+    project.run_with(&["--shard", "2/2"], &["-n1"]).exits(1);
+}
+
+#[test]
+fn stepwise_keeps_its_own_order() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    record_seconds(&project, &[("a", 9.0), ("b", 1.0)]);
+    assert_eq!(project.run_with(&[], &["--sw"]).says("--stepwise").ran, ["a", "b"]);
+}
+
+#[test]
+fn ids_that_change_on_every_run_still_run() {
+    let project = or_skip!(with_tests(&[("a", 0)]));
+    let timed = "@pytest.mark.parametrize('now', [__import__('time').time()])\ndef test_a(now)";
+    project.edit("tests/test_it.py", "def test_a()", timed);
+    for flags in [&[][..], &["--select"], &["--budget", "100%"]] {
+        assert_eq!(project.run(flags).exits(0).ran, ["a"]);
+    }
+}
+
+#[test]
+fn shadow_runs_everything_and_tells_github_what_a_budget_would_have_missed() {
+    let project = or_skip!(with_tests(&[("slow", 0), ("quick", 0)]));
+    record_seconds(&project, &[("slow", 60.0), ("quick", 1.0)]);
+    project.break_tests(&["slow"]);
+    let mut command = project.line(Some(&["--shadow", "--budget", "10s"]), &[]);
+    let run = project.finish(command.env("GITHUB_STEP_SUMMARY", project.scratch_file("summary")));
+    assert_eq!(run.ran, ["quick", "slow"]);
+    assert_eq!(
+        run.exits(1).stderr.lines().last().unwrap(),
+        "prio: ran 2 tests; would have left out 1 over the budget (60 s); would have missed 1 of \
+         1 failure: `tests/test_it.py::test_slow`; recorded in .prio/history.db"
+    );
+    let summary = project.scratch.read("summary");
+    assert!(summary.contains("| <code>tests/test&#95;it.py::test&#95;slow</code> | does not fit"));
+}
+
+#[test]
+fn catch_keeps_every_test_until_there_are_failures_enough() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    assert_eq!(
+        project.run(&["--catch", "95%"]).exits(0).says("20").says("left out none").ran.len(),
+        2
+    );
+}
+
+#[test]
+fn ctrl_c_reaches_pytest_once_so_that_it_can_clean_up() {
+    let project = or_skip!(with_tests(&[("hangs", 100_000)]));
+    let fixture = "import pytest\nfrom probe import step\n\n@pytest.fixture(autouse=True)\n\
+                   def tidy():\n    yield\n    step('tidying', 1)\n    step('tidy')\n";
+    project.write("conftest.py", fixture);
+    let mut prio = project.start_until(&[], "hangs");
+    project.signal("INT", -i64::from(prio.id()));
+    assert_eq!(prio.wait().unwrap().code(), Some(2));
+    assert_eq!(project.log(), ["hangs", "tidying", "tidy"]);
+}
