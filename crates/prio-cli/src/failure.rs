@@ -23,6 +23,11 @@ pub(crate) fn bad_input(message: impl fmt::Display) -> anyhow::Error {
     BadInput(message.to_string()).into()
 }
 
+/// A reader's error, with the exit code that it deserves.
+pub(crate) fn explain_format(error: prio_formats::Error) -> anyhow::Error {
+    if error.is_bad_input() { bad_input(error) } else { error.into() }
+}
+
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     let closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(closed_pipe) {

@@ -6,7 +6,11 @@ mod names;
 mod out_dir;
 mod output;
 mod plan_args;
+mod price_args;
 mod store_args;
+mod subject_args;
+mod test_list;
+mod verdict;
 
 use std::process::ExitCode;
 

@@ -1,4 +1,4 @@
-use prio_core::{Costs, Faults, MAX_AMOUNT, Order, Subset, delay, random_delay};
+use prio_core::{Costs, Faults, Order, Subset, delay, random_delay};
 
 use crate::{Assessment, Bill, Prices};
 
@@ -37,8 +37,7 @@ pub fn prioritization(
     order: &Order,
     prices: &Prices,
 ) -> Assessment {
-    let checked = costs.iter().map(|cost| (cost + prices.checking.get()).min(MAX_AMOUNT));
-    let costs = Costs::new(checked).expect("neither term is negative");
+    let costs = prices.checked_costs(costs);
     let random = random_delay(&costs, faults).unwrap_or(0.0);
     let ordered = delay(order, &costs, faults).unwrap_or(0.0);
     let waiting = |delay: f64| Bill { faults: prices.waiting.get() * delay, ..Bill::default() };

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use prio_core::check_amount;
+use prio_core::{Costs, MAX_AMOUNT, check_amount};
 
 /// A price that is negative or no number.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -64,6 +64,14 @@ pub struct Prices {
     pub fixed_maintenance: Price,
     /// Starting a run and cleaning up after it (*E*).
     pub fixed_execution: Price,
+}
+
+impl Prices {
+    /// What each test costs to run and to check (*e* + *c*), which is what a delay counts.
+    pub fn checked_costs(&self, costs: &Costs) -> Costs {
+        let checked = costs.iter().map(|cost| (cost + self.checking.get()).min(MAX_AMOUNT));
+        Costs::new(checked).expect("neither term is negative")
+    }
 }
 
 impl Default for Prices {

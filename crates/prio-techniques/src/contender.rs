@@ -71,6 +71,12 @@ impl<'a> Contender<'a> {
         }
     }
 
+    /// Whether it can order tests of which only the past runs are known.
+    pub fn needs_only_a_history(&self) -> bool {
+        let Self::Technique(technique) = self else { return true };
+        technique.order(&prio_core::Memory::new().evidence([]), 0).is_ok()
+    }
+
     /// Its order, or `None` for the mean over all of them. Only `optimal` reads `faults` and `goal`.
     pub fn order(
         &self,

@@ -23,7 +23,7 @@ fn best(suite: &Suite, left: &[usize], covered: &BTreeSet<usize>) -> Option<usiz
 }
 
 /// The rounds of `*-addtl`, and the tests that add nothing. Without `remembers`, it is `*-total`.
-pub fn naive_rounds(suite: &Suite, remembers: bool) -> (Vec<Vec<usize>>, Vec<usize>) {
+pub(crate) fn naive_rounds(suite: &Suite, remembers: bool) -> (Vec<Vec<usize>>, Vec<usize>) {
     let (mut rounds, mut left) = (Vec::new(), Vec::from_iter(0..suite.costs.len()));
     loop {
         let (mut round, mut covered) = (Vec::new(), BTreeSet::new());

@@ -5,40 +5,44 @@ use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-pub fn seeded() -> Config {
+pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Config::default() }
 }
 
 #[derive(Debug, Clone)]
-pub struct Suite {
-    pub costs: Vec<u64>,
-    pub rows: Vec<Vec<usize>>,
-    pub weights: Vec<u64>,
+pub(crate) struct Suite {
+    pub(crate) costs: Vec<u64>,
+    pub(crate) rows: Vec<Vec<usize>>,
+    pub(crate) weights: Vec<u64>,
 }
 
 impl Suite {
-    pub fn costs(&self) -> Costs {
+    pub(crate) fn costs(&self) -> Costs {
         // Tenths, which binary numbers cannot hold, must tie like the whole numbers do.
         Costs::new(self.costs.iter().map(|&cost| cost as f64 / 10.0)).unwrap()
     }
 
-    pub fn weights(&self) -> Weights {
+    pub(crate) fn weights(&self) -> Weights {
         Weights::new(self.weights.iter().map(|&weight| weight as f64 / 10.0)).unwrap()
     }
 
-    pub fn matrix(&self) -> Matrix {
+    pub(crate) fn matrix(&self) -> Matrix {
         Matrix::from_rows(self.weights.len(), self.rows.clone()).unwrap()
     }
 
     /// The rows as coverage at `level`, each element in a function of its own, with no criticality.
-    pub fn covering(&self, level: Level) -> Evidence {
+    pub(crate) fn covering(&self, level: Level) -> Evidence {
         let functions = (0..self.weights.len()).map(Some).collect();
         let coverage = Coverage::new(self.matrix()).with_functions(functions).unwrap();
         Evidence::new(self.costs()).with_coverage(level, coverage).unwrap()
     }
 }
 
-pub fn suites_of(tests: usize, elements: usize, per_test: usize) -> impl Strategy<Value = Suite> {
+pub(crate) fn suites_of(
+    tests: usize,
+    elements: usize,
+    per_test: usize,
+) -> impl Strategy<Value = Suite> {
     let test = (0..5_u64, btree_set(0..elements, 0..=per_test).prop_map(Vec::from_iter));
     let weights = prop_oneof![vec(0..4_u64, elements), vec(1..2_u64, elements)];
     (vec(test, 0..=tests), weights).prop_map(|(tests, weights)| {
@@ -48,16 +52,16 @@ pub fn suites_of(tests: usize, elements: usize, per_test: usize) -> impl Strateg
 }
 
 /// Small and full of ties, sparse, and dense over several words.
-pub fn suites() -> impl Strategy<Value = Suite> {
+pub(crate) fn suites() -> impl Strategy<Value = Suite> {
     prop_oneof![suites_of(12, 6, 4), suites_of(40, 300, 12), suites_of(60, 150, 120)]
 }
 
-pub fn function_coverage(costs: &[f64], functions: usize, rows: &[&[usize]]) -> Evidence {
+pub(crate) fn function_coverage(costs: &[f64], functions: usize, rows: &[&[usize]]) -> Evidence {
     let matrix = Matrix::from_rows(functions, rows.iter().map(|row| row.to_vec())).unwrap();
     let evidence = Evidence::new(Costs::new(costs.iter().copied()).unwrap());
     evidence.with_coverage(Level::Function, Coverage::new(matrix)).unwrap()
 }
 
-pub fn order(technique: &str, evidence: &Evidence) -> Vec<usize> {
+pub(crate) fn order(technique: &str, evidence: &Evidence) -> Vec<usize> {
     prio_techniques::technique(technique).unwrap().order(evidence, 0).unwrap().to_vec()
 }

@@ -1,6 +1,0 @@
-#[derive(clap::Args)]
-pub(crate) struct Args {}
-
-pub(crate) fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`assess` is not built yet")
-}

@@ -1,0 +1,113 @@
+//! A cost model's answer, as words that someone can act on and as JSON.
+
+use prio_costmodels::{Assessment, Verdict};
+use prio_techniques::about_seconds;
+use serde::Serialize;
+
+use crate::output::amount;
+
+pub(crate) struct Money {
+    pub(crate) per_unit: f64,
+    pub(crate) currency: String,
+}
+
+/// What the tests' costs count.
+#[derive(Clone, Copy)]
+pub(crate) enum Unit {
+    /// Every test costs 1.
+    TestRuns,
+    Seconds,
+    Unknown,
+}
+
+/// Which price a model varies.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stake {
+    MissedFault,
+    Waiting,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figures {
+    savings: f64,
+    savings_ignoring_faults: f64,
+    missed_faults: usize,
+    break_even: Option<f64>,
+    pays: bool,
+    savings_in_money: Option<f64>,
+    break_even_in_money: Option<f64>,
+}
+
+pub(crate) struct Wording {
+    pub(crate) unit: Unit,
+    pub(crate) money: Option<Money>,
+}
+
+impl Wording {
+    pub(crate) fn figures(&self, assessment: &Assessment) -> Figures {
+        let in_money = |cost: f64| self.money.as_ref().map(|money| cost * money.per_unit);
+        Figures {
+            savings: assessment.savings(),
+            savings_ignoring_faults: assessment.savings_ignoring_faults(),
+            missed_faults: assessment.missed_faults(),
+            break_even: assessment.break_even(),
+            pays: assessment.pays(),
+            savings_in_money: in_money(assessment.savings()),
+            break_even_in_money: assessment.break_even().and_then(in_money),
+        }
+    }
+
+    /// Such as "412 test runs" or "3.5 min (1.05 EUR)".
+    pub(crate) fn cost(&self, cost: f64) -> String {
+        let plural = if amount(cost) == "1" { "" } else { "s" };
+        let plain = match self.unit {
+            Unit::TestRuns => format!("{} test run{plural}", amount(cost)),
+            Unit::Seconds => format!("{} of test time", about_seconds(cost)),
+            Unit::Unknown => format!("{} cost unit{plural}", amount(cost)),
+        };
+        match &self.money {
+            Some(money) => {
+                format!("{plain} ({} {})", amount(cost * money.per_unit), money.currency)
+            }
+            None => plain,
+        }
+    }
+
+    /// Such as "saves 80 test runs at these prices, and pays while a missed fault costs less than
+    /// 412 test runs".
+    pub(crate) fn sentence(&self, assessment: &Assessment, stake: Stake) -> String {
+        let result = match (assessment.pays(), stake) {
+            (true, Stake::MissedFault) => format!("saves {}", self.cost(assessment.savings())),
+            (true, Stake::Waiting) => format!("saves up to {}", self.cost(assessment.savings())),
+            (false, _) if assessment.savings() == 0.0 => "saves nothing".into(),
+            (false, _) => format!("loses {}", self.cost(-assessment.savings())),
+        };
+        let priced = match (stake, self.unit) {
+            (Stake::MissedFault, _) => "a missed fault",
+            (Stake::Waiting, Unit::TestRuns) => "waiting one test run for a fault",
+            (Stake::Waiting, Unit::Seconds) => "waiting one second for a failure",
+            (Stake::Waiting, Unit::Unknown) => "waiting one cost unit for a fault",
+        };
+        let range = match (assessment.verdict(), stake) {
+            (Verdict::PaysBelow(price), _) => {
+                format!("pays while {priced} costs less than {}", self.cost(price))
+            }
+            (Verdict::PaysAbove(price), _) => {
+                format!("pays once {priced} costs more than {}", self.cost(price))
+            }
+            (Verdict::AlwaysPays, Stake::MissedFault) => {
+                "pays whatever a missed fault costs, since it misses none".into()
+            }
+            (Verdict::AlwaysPays, Stake::Waiting) => {
+                "pays as long as waiting costs anything".into()
+            }
+            (Verdict::NeverPays, Stake::MissedFault) => {
+                "does not pay even if missed faults are free".into()
+            }
+            (Verdict::NeverPays, Stake::Waiting) => {
+                "pays at no price, since it is no sooner than a random order".into()
+            }
+        };
+        format!("{result} at these prices, and {range}")
+    }
+}
