@@ -1,0 +1,117 @@
+//! What a release's tests cost and cover when no fault is seeded.
+
+use std::collections::HashMap;
+use std::fs;
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use prio_core::{Ids, Outcome};
+use prio_formats::CoverageReport;
+use prio_runners::{Coverage, Ran};
+use serde::{Deserialize, Serialize};
+
+use super::checkout::Checkout;
+use super::program::Program;
+use super::{Progress, remembered};
+
+pub struct Baseline {
+    pub checkout: Checkout,
+    /// The tests that passed in every run, in pytest's order. That leaves out flaky tests, and those
+    /// whose ids hold the time.
+    pub tests: Ids,
+    /// Each one's median duration, in seconds.
+    pub costs: Vec<f64>,
+    /// The seconds after which a run with a fault counts as hung.
+    pub time_limit: u64,
+    /// Only the package's own code, with paths from its root.
+    pub coverage: CoverageReport,
+    pub program: Program,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Timing {
+    seconds: f64,
+    passed: Vec<(String, f64)>,
+}
+
+impl Baseline {
+    pub fn measure(checkout: Checkout, repeats: u16, progress: &Progress) -> Result<Self> {
+        // Coverage comes first, so that no timed run has to compile the tests.
+        let data_file = checkout.results.join("coverage.db");
+        let covered = remembered(&checkout.results.join("coverage.json"), || {
+            progress.show(&checkout.version, "coverage");
+            let (timing, ran) = time(&checkout, true)?;
+            let Some(Coverage::CoveragePy(folder)) = &ran.coverage else {
+                bail!("{} gave no coverage: {}", checkout.version, ran.warnings.join("; "));
+            };
+            fs::copy(folder.path().join(".coverage"), &data_file)?;
+            Ok(timing)
+        })?;
+        let mut durations: HashMap<String, Vec<f64>> = HashMap::new();
+        for repeat in 1..=repeats {
+            let timing =
+                remembered(&checkout.results.join(format!("timing-{repeat}.json")), || {
+                    progress.show(&checkout.version, format_args!("timing {repeat} of {repeats}"));
+                    Ok(time(&checkout, false)?.0)
+                })?;
+            for (test, seconds) in timing.passed {
+                durations.entry(test).or_default().push(seconds);
+            }
+        }
+        durations.retain(|_, durations| durations.len() == usize::from(repeats));
+        let passed = covered.passed.iter().map(|(test, _)| test);
+        let tests: Ids = passed.filter(|test| durations.contains_key(*test)).collect();
+        let costs = tests.iter().map(|test| median(durations[test].clone())).collect();
+
+        let coverage = own_code(prio_store::read_coverage_py(data_file)?, &checkout);
+        let program = Program::read(&checkout.source, coverage.outside_tests.keys())?;
+        ensure!(
+            program.functions().next().is_some(),
+            "the tests import none of the package's code"
+        );
+        let time_limit = 30 + 5 * covered.seconds as u64;
+        Ok(Self { checkout, tests, costs, time_limit, coverage, program })
+    }
+}
+
+fn time(checkout: &Checkout, coverage: bool) -> Result<(Timing, Ran)> {
+    let start = Instant::now();
+    let ran = checkout.test(coverage, 0)?;
+    let passed = ran.cases.iter().filter(|case| case.outcome == Outcome::Passed && !case.flaky);
+    let passed: Vec<_> = passed.map(|case| (case.id.clone(), case.seconds)).collect();
+    ensure!(
+        ran.code <= 1 && !passed.is_empty(),
+        "the tests of {} do not run; see {}\n  `--with` installs what they lack",
+        checkout.version,
+        checkout.log().display()
+    );
+    Ok((Timing { seconds: start.elapsed().as_secs_f64(), passed }, ran))
+}
+
+/// To the microsecond.
+fn median(mut seconds: Vec<f64>) -> f64 {
+    seconds.sort_unstable_by(f64::total_cmp);
+    let middle = (seconds[(seconds.len() - 1) / 2] + seconds[seconds.len() / 2]) / 2.0;
+    (middle * 1e6).round() / 1e6
+}
+
+fn own_code(mut report: CoverageReport, checkout: &Checkout) -> CoverageReport {
+    let root = format!("{}/", checkout.tree.display());
+    let released = |path: &String| {
+        let relative = path.strip_prefix(&root).filter(|path| !is_test_code(path))?;
+        checkout.source.join(relative).exists().then(|| (path.clone(), relative.to_owned()))
+    };
+    let own: HashMap<String, String> = report.outside_tests.keys().filter_map(released).collect();
+    for files in report.tests.values_mut().chain([&mut report.outside_tests]) {
+        let all = std::mem::take(files).into_iter();
+        *files = all.filter_map(|(path, hits)| Some((own.get(&path)?.clone(), hits))).collect();
+    }
+    report
+}
+
+fn is_test_code(path: &str) -> bool {
+    path.trim_end_matches(".py").split('/').any(|part| {
+        let is_named_so = part.starts_with("test_") || part.ends_with("_test");
+        is_named_so || ["test", "tests", "testing", "conftest"].contains(&part)
+    })
+}

@@ -1,0 +1,102 @@
+//! From the lines and arcs that coverage.py saw to functions, statements and branches.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use prio_core::{Coverage, Ids, Level, Matrix};
+use prio_formats::{Branch, CoverageReport};
+use prio_repo::code::Outline;
+
+use super::program::{Program, function_id};
+
+/// A function's number, a statement's within it, and for a branch the statement that it leads to.
+type Element = (usize, usize, Option<usize>);
+
+/// What each of `tests` covers of `program`, at each level.
+pub fn coverage(
+    program: &Program,
+    report: &CoverageReport,
+    tests: &Ids,
+    functions: &Ids,
+) -> Result<[(Level, Coverage); 3]> {
+    let (mut statements, mut branches) = (Vec::new(), Vec::new());
+    for test in tests.iter() {
+        let (mut ran, mut taken) = (BTreeSet::new(), BTreeSet::new());
+        for (path, hits) in report.tests.get(test).into_iter().flatten() {
+            let outline = &program.0[path].outline;
+            // A file's functions are numbered in a row.
+            let first = outline.functions.first().map(|it| function_id(path, &it.name));
+            let Some(first) = first.and_then(|id| functions.position(&id)) else { continue };
+            let lines = hits.lines.iter().filter_map(|&line| outline.statement_at(line));
+            ran.extend(lines.map(|(function, statement)| (first + function, statement, None)));
+            let arcs = hits.branches.iter().filter_map(|arc| branch(outline, arc));
+            taken.extend(arcs.map(|(function, from, to)| (first + function, from, to)));
+        }
+        // Entering a function is a branch too, or else one with no decision would need no test.
+        taken.extend(ran.iter().map(|&(function, ..)| (function, 0, Some(0))));
+        statements.push(ran);
+        branches.push(taken);
+    }
+    let called = statements.iter().map(|ran| ran.iter().map(|&(function, ..)| function));
+    Ok([
+        (Level::Function, Coverage::new(Matrix::from_rows(functions.len(), called)?)),
+        (Level::Statement, numbered(&statements)?),
+        (Level::Branch, numbered(&branches)?),
+    ])
+}
+
+/// An arc is a branch if it leaves a statement that decides.
+fn branch(outline: &Outline, arc: &Branch) -> Option<Element> {
+    let (function, from) = outline.statement_at(arc.line)?;
+    let to = u32::try_from(arc.arm).ok().and_then(|line| outline.statement_at(line));
+    let to = to.map(|(_, statement)| statement);
+    let decides = outline.functions[function].statements[from].decides;
+    (decides && to != Some(from)).then_some((function, from, to))
+}
+
+/// Only the elements that some test covers get a number. Those that the same tests cover get
+/// neighbouring ones, the most covered first, which halves the tables since they hold ranges.
+fn numbered(rows: &[BTreeSet<Element>]) -> Result<Coverage> {
+    let mut tests_of: BTreeMap<Element, Vec<usize>> = BTreeMap::new();
+    for (test, row) in rows.iter().enumerate() {
+        row.iter().for_each(|&element| tests_of.entry(element).or_default().push(test));
+    }
+    let mut columns = Vec::from_iter(&tests_of);
+    columns.sort_by_key(|&(_, tests)| (Reverse(tests.len()), tests));
+    let mut numbers = vec![Vec::new(); rows.len()];
+    for (number, (_, tests)) in columns.iter().enumerate() {
+        tests.iter().for_each(|&test| numbers[test].push(number));
+    }
+    let functions = columns.iter().map(|((function, ..), _)| Some(*function)).collect();
+    Ok(Coverage::new(Matrix::from_rows(columns.len(), numbers)?).with_functions(functions)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_over_two_lines_is_one_statement_with_two_branches() {
+        let text =
+            "def idle():\n    return 0\ndef f(a):\n    if (a and\n        a):\n        a = 1\n";
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.py"), text).unwrap();
+        let program = Program::read(folder.path(), ["a.py".to_owned()].iter()).unwrap();
+        let mut report = CoverageReport::default();
+        for (test, arcs) in [("true", &[(4, 5), (5, 6), (6, -3)][..]), ("false", &[(4, -3)])] {
+            let hits = report.hits_mut(Some(test), "a.py");
+            hits.lines.extend(arcs.iter().map(|&(line, _)| line));
+            hits.branches.extend(arcs.iter().map(|&(line, arm)| Branch { line, arm }));
+        }
+        let tests = Ids::from_iter(["true", "false", "unmeasured"]);
+        let functions = program.functions().map(|(id, _)| id).collect();
+
+        let levels = coverage(&program, &report, &tests, &functions).unwrap();
+        let rows = |matrix: &Matrix| [0, 1, 2].map(|test| Vec::from_iter(matrix.row(test)));
+        let [functions, statements, branches] = levels.map(|(_, level)| rows(level.matrix()));
+        assert_eq!(functions, [vec![1], vec![1], vec![]]);
+        assert_eq!(statements, [vec![0, 1], vec![0], vec![]]);
+        assert_eq!(branches, [vec![0, 1], vec![0, 2], vec![]]);
+    }
+}

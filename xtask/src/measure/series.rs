@@ -1,0 +1,164 @@
+//! Turns the measurements into a series.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::fs::File;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use prio_core::{Change, CodeMetrics, Costs, Evidence, Faults, Ids, Matrix};
+use prio_core::{Release, Subject, Version};
+use prio_formats::CsvWriter;
+
+use super::baseline::Baseline;
+use super::elements;
+use super::program::{Program, function_id};
+use super::seeding::{Fault, Seeded};
+
+const SUITES: usize = 50;
+
+/// From one release to the next.
+pub struct Step<'a> {
+    old: &'a Baseline,
+    pub new: &'a Baseline,
+    pub seeded: Seeded,
+    /// The tests that both have, in the older one's order.
+    tests: Ids,
+    /// The functions that either has.
+    functions: Ids,
+    changed: BTreeSet<String>,
+}
+
+impl<'a> Step<'a> {
+    pub fn new(old: &'a Baseline, new: &'a Baseline, seeded: Seeded) -> Self {
+        let tests = old.tests.iter().filter(|test| new.tests.position(test).is_some()).collect();
+        let functions = old.program.functions().chain(new.program.functions());
+        let functions = functions.map(|(id, _)| id).collect();
+        let changed = new.program.changed_since(&old.program);
+        Self { old, new, seeded, tests, functions, changed }
+    }
+
+    fn release(&self, names: &mut Names) -> Result<Release> {
+        let functions = &self.functions;
+        let in_old = self.tests.iter().filter_map(|test| self.old.tests.position(test));
+        let mut evidence = Evidence::new(Costs::new(in_old.map(|test| self.old.costs[test]))?);
+        for (level, coverage) in
+            elements::coverage(&self.old.program, &self.old.coverage, &self.tests, functions)?
+        {
+            evidence = evidence.with_coverage(level, coverage)?;
+        }
+
+        let faults = &self.seeded.faults;
+        let detected_by = |test: &str| {
+            Vec::from_iter((0..faults.len()).filter(|&fault| faults[fault].failing.contains(test)))
+        };
+        let detections = Matrix::from_rows(faults.len(), self.tests.iter().map(detected_by))?;
+        let places = faults.iter().map(|fault| function_id(&fault.path, &fault.mutant.function));
+        let places = places.map(|function| functions.position(&function)).collect();
+        let ids = (1..=faults.len()).map(|number| number.to_string()).collect();
+        let tests = numbers(&self.tests, &mut names.tests);
+        let release = Release::new(&self.new.checkout.version, tests, evidence)?;
+        let release = release.with_functions(numbers(functions, &mut names.functions));
+        Ok(release.with_faults(ids, Faults::equally_severe(detections), places)?)
+    }
+
+    fn version(&self, number: usize) -> Result<Version> {
+        let functions = &self.functions;
+        let metrics = |program: &Program| {
+            let mut rows = vec![None; functions.len()];
+            for (id, function) in program.functions() {
+                let row = functions.position(&id).expect("both releases' functions are listed");
+                rows[row] = Some(function.metrics.to_vec());
+            }
+            rows
+        };
+        let faults = (0..self.seeded.faults.len()).collect();
+        let mut version = Version::new(&self.new.checkout.version, number, faults);
+        let changed = (0..functions.len()).filter(|&at| self.changed.contains(&functions[at]));
+        version.change = Some(Change::new(changed.collect()));
+        let metrics = CodeMetrics::new(metrics(&self.old.program), metrics(&self.new.program))?;
+        version.code_metrics = Some(Arc::new(metrics));
+        Ok(version)
+    }
+
+    /// Where each fault lies, which with the seeder is enough to make it again.
+    fn write_places(&self, path: &Path) -> Result<()> {
+        let row = |(number, Fault { path, mutant, .. }): (usize, &Fault)| {
+            let kind = format!("{:?}", mutant.kind).to_lowercase();
+            let (line, byte) = (mutant.line.to_string(), mutant.bytes.start.to_string());
+            [number.to_string(), path.clone(), line, byte, kind]
+        };
+        let header = ["fault", "file", "line", "byte", "kind"];
+        write_table(path, header, (1..).zip(&self.seeded.faults).map(row))
+    }
+}
+
+/// The tests and functions of all releases. Their names would fill most of every table, so they
+/// stand once, and a number from 1 is the id everywhere else.
+#[derive(Default)]
+struct Names {
+    tests: Ids,
+    functions: Ids,
+}
+
+fn numbers(names: &Ids, all: &mut Ids) -> Ids {
+    names.iter().map(|name| (all.intern(name) + 1).to_string()).collect()
+}
+
+fn write_table<const N: usize>(
+    path: &Path,
+    header: [&str; N],
+    mut rows: impl Iterator<Item = [String; N]>,
+) -> Result<()> {
+    let mut table = CsvWriter::tab_separated(File::create(path)?);
+    table.row(header)?;
+    rows.try_for_each(|row| table.row(row))?;
+    table.finish()?;
+    Ok(())
+}
+
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let faults = &self.seeded.faults;
+        let detected =
+            faults.iter().filter(|it| self.tests.iter().any(|test| it.failing.contains(test)));
+        write!(
+            f,
+            "{}: {} tests, {} changed functions, {} of {} faults detected, {} more discarded",
+            self.new.checkout.version,
+            self.tests.len(),
+            self.changed.len(),
+            detected.count(),
+            faults.len(),
+            self.seeded.discarded
+        )
+    }
+}
+
+pub fn write(name: &str, steps: &[Step], seed: u64, folder: &Path) -> Result<()> {
+    let (first, later) = steps.split_first().context("a series needs two releases")?;
+    let mut names = Names::default();
+    let mut subject = Subject::new(name, first.release(&mut names)?);
+    for step in later {
+        subject.push_release(step.release(&mut names)?);
+    }
+    for (number, step) in steps.iter().enumerate() {
+        subject.push_version(step.version(number)?)?;
+    }
+    for suite in prio_study::draw_suites(&subject, SUITES, seed) {
+        subject.push_suite(suite);
+    }
+    prio_formats::write_subject(&subject, folder)?;
+    for (kind, names) in [("test", names.tests), ("function", names.functions)] {
+        let rows = (1..).zip(names.iter()).map(|(number, name)| [number.to_string(), name.into()]);
+        write_table(&folder.join(format!("{kind}-names.tsv")), [kind, "name"], rows)?;
+    }
+    for step in steps {
+        // One step alone is written as a plain subject.
+        let own =
+            if later.is_empty() { folder.into() } else { folder.join(&step.new.checkout.version) };
+        step.write_places(&own.join("seeded.tsv"))?;
+    }
+    Ok(())
+}
