@@ -103,6 +103,16 @@ impl Outline {
         Some((function, statements[..begun].iter().rposition(|it| it.lines.contains(&line))?))
     }
 
+    /// The branch that coverage.py's step from `line` to `arm` is, if it is one: its function, the
+    /// statement that decides, and the statement that it leads to, unless it returns.
+    pub fn branch_at(&self, line: u32, arm: i64) -> Option<(usize, usize, Option<usize>)> {
+        let (function, from) = self.statement_at(line)?;
+        let to = u32::try_from(arm).ok().and_then(|line| self.statement_at(line));
+        let to = to.map(|(_, statement)| statement);
+        let decides = self.functions[function].statements[from].decides;
+        (decides && to != Some(from)).then_some((function, from, to))
+    }
+
     /// The function with this qualified name.
     pub fn function(&self, name: &str) -> Option<&Function> {
         self.functions.iter().find(|function| function.name == name)

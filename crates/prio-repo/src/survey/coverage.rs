@@ -127,12 +127,8 @@ fn branches(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
     let taken = hits.branches.iter().filter_map(|branch| {
         let from = statement(reach, file, branch.line)?;
         let Some(outline) = python else { return Some(Element { to: Some(branch.arm), ..from }) };
-        // coverage.py reports every step from line to line, with a negative line for a return.
-        let (function, statement) = outline.statement_at(branch.line)?;
-        let to = u32::try_from(branch.arm).ok().and_then(|line| outline.statement_at(line));
-        let is_branch = outline.functions[function].statements[statement].decides
-            && to != Some((function, statement));
-        is_branch.then(|| Element { to: Some(to.map_or(-1, |(_, to)| to as i64)), ..from })
+        let (_, _, to) = outline.branch_at(branch.line, branch.arm)?;
+        Some(Element { to: Some(to.map_or(-1, |to| to as i64)), ..from })
     });
     let entries = statements(reach, file, hits).into_iter().map(|it| Element { from: 0, ..it });
     taken.chain(entries).collect()

@@ -1,0 +1,8 @@
+//! `prio record`, and planning from `prio.toml`, git and coverage, in real git repositories.
+
+mod change;
+mod config;
+mod project;
+mod record;
+mod reports;
+mod selection;

@@ -1,0 +1,209 @@
+//! What coverage lets a selection leave out, and what it does not.
+
+use crate::project::{CART, COUNT, Project, junit};
+
+const PATH: &str = "shop/cart.py";
+
+#[test]
+fn the_tests_that_reach_a_changed_function_come_first_and_alone_are_selected() {
+    let project = Project::measured();
+    project.edit(PATH, "name.upper()", "name.lower()");
+    assert_eq!(project.select(&[]).0, ["test_label"]);
+    assert_eq!(project.order(&[])[0], "test_label");
+}
+
+#[test]
+fn comments_and_line_ends_select_nothing() {
+    let project = Project::measured();
+    project.write(PATH, format!("# The cart.\n\n{CART}").replace('\n', "\r\n"));
+    assert_eq!(project.select(&[]).0, [""; 0]);
+}
+
+#[test]
+fn a_change_that_coverage_cannot_place_selects_every_test_and_says_why() {
+    let cases = [
+        (PATH, "RATE = 2", "RATE = 3", "outside a function"),
+        (PATH, "label(name)", "label(name='x')", "outside a function"),
+        (PATH, "name.title()", "name", "runs outside any test"),
+        (PATH, "_slow(2)", "_slow(3)", "are cached"),
+        (PATH, "n + 40", "n + 41", "may cache"),
+        (PATH, "return 0", "return (", "outside a function"),
+        ("README.md", "Shop", "Store", "README.md"),
+    ];
+    let project = Project::measured();
+    for (path, from, to, reason) in cases {
+        let said = project.edit(path, from, to).selects_everything();
+        assert!(said.contains(reason), "{to}: {said}");
+        project.git(&["checkout", "."]);
+    }
+}
+
+#[test]
+fn the_users_of_a_changed_constant_come_first() {
+    let project = Project::measured();
+    project.edit(PATH, "RATE = 2", "RATE = 3");
+    let mut first = project.order(&[])[..2].to_vec();
+    first.sort();
+    assert_eq!(first, ["test_empty", "test_total"]);
+}
+
+#[test]
+fn a_test_that_got_a_cached_result_of_changed_code_is_kept() {
+    let project = Project::measured();
+    project.edit(PATH, "{\"a\": 1}", "{\"a\": 2}");
+    assert_eq!(project.select(&[]).0, ["test_first_rate", "test_second_rate"]);
+}
+
+#[test]
+fn code_that_ran_in_the_one_test_that_first_imported_it_reaches_every_test() {
+    let project = Project::committed();
+    let lcov = "TN:a\nSF:shop/cart.py\nDA:1,1\nDA:7,1\nDA:20,1\nend_of_record\nTN:b\nSF:shop/cart.py\nDA:14,1\nend_of_record\n";
+    project.write("out/lcov.info", lcov);
+    project.record(&["out/lcov.info"]);
+    assert_eq!(project.edit(PATH, "name.upper()", "name").select(&[]).0, ["a"]);
+    assert_eq!(project.edit(PATH, "name.title()", "name").select(&[]).0, ["a", "b"]);
+}
+
+#[test]
+fn a_changed_function_that_no_test_runs_is_named() {
+    let project = Project::measured();
+    let (kept, said) = project.edit(PATH, "never", "ever").select(&[]);
+    assert!(kept.is_empty() && said.contains("shop/cart.py::unused"), "{kept:?} {said}");
+}
+
+#[test]
+fn an_edited_test_comes_first_and_is_kept_alone() {
+    let project = Project::measured();
+    project.edit("tests/test_cart.py", "== 42", "== 43");
+    assert_eq!(project.select(&[]).0, ["test_answer"]);
+    assert_eq!(project.order(&[])[0], "test_answer");
+}
+
+#[test]
+fn an_edit_between_tests_keeps_their_file_and_every_test_if_another_file_imports_it() {
+    let project = Project::committed();
+    project.write("tests/test_more.py", "LIMIT = 1\n").write("tests/test_most.py", "").commit();
+    project.measure();
+    let lcov =
+        |test| format!("TN:tests/{test}.py::{test}\nSF:shop/cart.py\nDA:20,1\nend_of_record\n");
+    project.write("out/more.info", lcov("test_more") + &lcov("test_most"));
+    project.record(&["out/more.info"]);
+    let list = "tests/test_more.py::test_more\ntests/test_most.py::test_most\n";
+    project.write("out/list", list).write(
+        "out/more.csv",
+        "build,test,duration,outcome\n".to_string()
+            + &list.lines().map(|id| format!("1,{id},1,pass\n")).collect::<String>(),
+    );
+    project.record(&["out/more.csv"]);
+
+    assert_eq!(project.edit("tests/test_more.py", "1", "2").select(&[]).0, ["test_more"]);
+    project.write("tests/test_most.py", "from test_more import LIMIT\n");
+    let (kept, said) = project.select(&[]);
+    assert!(kept.len() == COUNT + 2 && said.contains("test_more.py"), "{kept:?} {said}");
+}
+
+#[test]
+fn a_test_with_no_coverage_or_a_failure_is_kept() {
+    let project = Project::measured();
+    project.write("out/next.xml", junit(&[("test_empty", false), ("test_new", true)], None));
+    project.record(&["out/next.xml"]);
+    assert_eq!(project.select(&[]).0, ["test_empty", "test_new"]);
+}
+
+#[test]
+fn old_coverage_follows_its_functions_to_other_lines() {
+    let project = Project::measured();
+    project.write(PATH, "# More.\n".repeat(6) + CART).commit();
+    assert_eq!(project.edit(PATH, "upper", "lower").select(&[]).0, ["test_label"]);
+}
+
+#[test]
+fn a_test_that_has_come_to_reach_the_change_since_its_coverage_is_kept() {
+    let project = Project::measured();
+    project.edit(PATH, "name.upper()", "name.upper() * total([1])").commit();
+    let (kept, said) = project.edit(PATH, "sum(prices)", "max(prices)").select(&[]);
+    assert_eq!(kept, ["test_empty", "test_label", "test_total"]);
+    assert!(said.contains("out of date"), "{said}");
+}
+
+#[test]
+fn a_data_file_that_changed_since_the_coverage_keeps_every_test() {
+    let project = Project::measured();
+    project.write("rates.json", "{}").commit();
+    assert!(project.selects_everything().contains("out of date"));
+}
+
+#[test]
+fn old_coverage_still_orders_after_its_file_is_renamed() {
+    let project = Project::measured();
+    project.git(&["mv", PATH, "shop/basket.py"]);
+    project.commit();
+    project.edit("shop/basket.py", "n + 40", "n + 41").selects_everything();
+    assert_eq!(project.order(&[])[0], "test_answer");
+}
+
+#[test]
+fn coverage_that_is_older_than_its_source_leaves_nothing_out_until_its_commit_is_named() {
+    let project = Project::measured();
+    let first = project.git(&["rev-parse", "HEAD"]);
+    project.write(PATH, "# More.\n".repeat(6) + CART).commit();
+    assert!(project.prio(&["record", "out/lcov.info"]).stderr.contains("newer than its coverage"));
+    project.edit(PATH, "upper", "lower").selects_everything();
+    project.record(&["out/lcov.info", "--commit", &first]);
+    assert_eq!(project.select(&[]).0, ["test_label"]);
+}
+
+#[test]
+fn in_another_language_only_an_edit_to_lines_that_ran_is_placed() {
+    let project = Project::committed();
+    project
+        .write("a.c", "int n = 1;\nint a() {\n  return n;\n}\n")
+        .write("b.c", "int b() { return 2; }\n")
+        .commit();
+    let lcov = "TN:a\nSF:/ci/job/a.c\nDA:2,1\nDA:3,1\nend_of_record\nTN:b\nSF:b.c\nDA:1,1\nend_of_record\n";
+    project.write("out/lcov.info", lcov);
+    project.record(&["out/lcov.info"]);
+    assert_eq!(project.edit("a.c", "return n", "return -n").select(&[]).0, ["a"]);
+    assert_eq!(project.edit("a.c", "n = 1", "n = 2").select(&[]).0, ["a", "b"]);
+}
+
+#[test]
+fn in_rust_an_edited_function_and_an_edited_test_beside_it_are_placed() {
+    let project = Project::committed();
+    let lib = "fn a() -> u8 { 1 }\nfn b() -> u8 { 2 }\n#[test]\nfn is_a() { a(); }\n#[test]\nfn is_b() { b(); }\n";
+    project.write("src/lib.rs", lib).commit();
+    let record = |test, lines: [u8; 2]| {
+        format!(
+            "TN:shop::{test}\nSF:src/lib.rs\nDA:{},1\nDA:{},1\nend_of_record\n",
+            lines[0], lines[1]
+        )
+    };
+    project.write("out/lcov.info", record("is_a", [1, 4]) + &record("is_b", [2, 6]));
+    project.record(&["out/lcov.info"]);
+    assert_eq!(project.edit("src/lib.rs", "{ 1 }", "{ 3 }").select(&[]).0, ["is_a"]);
+    project.write("src/lib.rs", lib);
+    let panics = "#[should_panic]\nfn is_b";
+    assert_eq!(project.edit("src/lib.rs", "fn is_b", panics).select(&[]).0, ["is_b"]);
+}
+
+#[test]
+fn every_technique_orders_the_store() {
+    let project = Project::measured();
+    project.edit(PATH, "return name.upper()", "if name:\n        return name.upper()");
+    for technique in prio_techniques::TECHNIQUES {
+        let order = project.order(&["--technique", technique.name()]);
+        assert_eq!(order.len(), COUNT, "{}", technique.name());
+        match technique.name() {
+            "fn-fi-addtl" | "fn-fi-total" => assert_eq!(order[0], "test_label"),
+            "st-total" | "st-addtl" => assert_eq!(order[0], "test_first_rate"),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn reduction_keeps_the_coverage_of_each_level() {
+    let project = Project::measured();
+    let kept = |level| project.prio(&["reduce", "--level", level]).ok().lines().count();
+    assert_eq!(["function", "statement"].map(kept), [4, 5]);
+}
