@@ -3,10 +3,11 @@
 use std::ffi::{OsStr, OsString};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use crate::{Error, Ran};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// The command that `words` spell.
 pub(crate) fn command(words: &[OsString]) -> Command {
@@ -57,7 +58,6 @@ fn exit_code(status: ExitStatus) -> i32 {
 #[cfg(unix)]
 mod relay {
     use std::process::{Child, Command, Stdio};
-    use std::sync::atomic::Ordering;
     use std::thread::{self, JoinHandle};
     use std::time::Duration;
 
@@ -69,6 +69,9 @@ mod relay {
     const GRACE: Duration = Duration::from_millis(200);
 
     pub(super) fn catch() -> Option<Signals> {
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, super::INTERRUPTED.clone()).ok()?;
+        }
         Signals::new([SIGINT, SIGTERM]).ok()
     }
 
@@ -81,7 +84,6 @@ mod relay {
             let thread = thread::spawn(move || {
                 let handle = signals.handle();
                 for signal in &mut signals {
-                    super::INTERRUPTED.store(true, Ordering::SeqCst);
                     thread::sleep(GRACE);
                     if witness.has_died() {
                         witness = Witness::new();

@@ -71,6 +71,9 @@ fn a_retry_is_flaky_and_a_compile_error_is_told_once() {
     project.write("src/lib.rs", "#[test]\nfn x() {\n    assert_eq!(std::env::var(\"NEXTEST_ATTEMPT\").unwrap(), \"2\");\n}\n");
     project.run_with(&[], &["--retries", "1"]).exits(0);
     assert_eq!(project.record_of("demo x")["flaky"], true);
-    project.write("src/lib.rs", "compile_error!(\"no\");");
-    assert_eq!(project.run(&[]).exits(101).stderr.matches("could not compile").count(), 1);
+    project.write("src/lib.rs", "#[cfg(test)] compile_error!(\"no\");");
+    assert_eq!(
+        project.run(&[]).exits(101).stderr.matches("could not compile `demo` (lib test)").count(),
+        1
+    );
 }

@@ -39,7 +39,7 @@ fn cut_short(xml: &str) -> Vec<String> {
         };
         if !text("classname").is_empty() {
             case = format!("{}::{}", text("classname"), text("name"));
-        } else if ["SIGINT", "SIGTERM", "SIGKILL"].iter().any(|it| text("message").contains(it)) {
+        } else if text("type") == "test abort" {
             found.push(case.clone());
         }
     }

@@ -1,0 +1,54 @@
+# Save as .gitlab-ci.yml. docs/ci.md explains each part.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+      variables: { MODE: --select }
+    # The default branch runs everything and refreshes the coverage.
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+      variables: { MODE: --coverage }
+
+stages: [store, test, record]
+
+default:
+  image: python:3.13
+
+variables:
+  GIT_DEPTH: "0" # The change starts at the merge base.
+
+.cache: &cache
+  key: prio-$CI_COMMIT_REF_SLUG
+  fallback_keys: [prio-$CI_DEFAULT_BRANCH]
+  paths: [.prio/history.db]
+
+# Every shard must plan from the same store, so one job restores it and hands it to all.
+store:
+  stage: store
+  cache:
+    <<: *cache
+    policy: pull
+  script:
+    - mkdir -p .prio && echo '*' > .prio/.gitignore
+  artifacts:
+    paths: [.prio/]
+
+test:
+  stage: test
+  parallel: 4
+  script:
+    - pip install --editable . pytest coverage prio-cli
+    - git fetch origin "$CI_DEFAULT_BRANCH:refs/remotes/origin/$CI_DEFAULT_BRANCH"
+    - prio run "$MODE" --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
+  artifacts:
+    when: always
+    paths: [.prio/reports/]
+
+# It fails if a shard is missing or planned differently.
+record:
+  stage: record
+  when: always
+  cache:
+    <<: *cache
+    policy: push
+  script:
+    - pip install prio-cli
+    - prio record .prio/reports && prio prune --keep 500
