@@ -18,6 +18,12 @@ pub(crate) fn command(words: &[OsString]) -> Command {
     command
 }
 
+/// The end of a command that Ctrl-C has called off before it started, if it has.
+pub(crate) fn called_off() -> Option<Ran> {
+    let ran = Ran { code: 130, interrupted: true, ..Ran::default() };
+    INTERRUPTED.load(Ordering::SeqCst).then_some(ran)
+}
+
 /// A started command that gets each interrupt exactly once, while prio lives on.
 pub(crate) struct Running {
     pub(crate) child: Child,

@@ -131,7 +131,9 @@ impl Runner {
             Obstacle::Start(error) => Err(error),
             Obstacle::Steering(cause) => {
                 let mut ran = other::run_unchanged(&request.command)?;
-                ran.warnings.push(format!("{cause}, so every test ran and none is recorded"));
+                ran.warnings.push(format!(
+                    "{cause}, so the command ran unchanged, with no limit and no record"
+                ));
                 Ok(ran)
             }
         })

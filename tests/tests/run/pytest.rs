@@ -106,6 +106,22 @@ def test_a(link):\n    step('a')\n\ndef test_b(link):\n    step('b')\n    assert
 }
 
 #[test]
+fn a_module_that_a_test_imports_is_reached_by_its_later_users_too() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    project.write("late.py", "def make():\n    return 1\n\nVALUE = make()\n");
+    project.edit("tests/test_it.py", "step('a', 0)", "step('a'); import late");
+    project.edit(
+        "tests/test_it.py",
+        "step('b', 0)",
+        "step('b'); import late; assert late.VALUE == 1",
+    );
+    project.commit();
+    project.run(&["--coverage"]).exits(0);
+    project.edit("late.py", "return 1", "return 2");
+    assert_eq!(project.run(&["--select"]).exits(1).sorted(), ["a", "b"]);
+}
+
+#[test]
 fn coverage_is_gathered_from_the_workers_of_xdist() {
     let project = or_skip!(covered(&["-n2"]));
     project.edit("shop.py", "// 100", "// 10");

@@ -59,6 +59,8 @@ impl Session<'_> {
     pub fn run(&self) -> Result<Account, prio_runners::Error> {
         let mut account = Account { warnings: self.unmet_wishes(), ..Account::default() };
         let started = jiff::Timestamp::now();
+        // If this shard never gets to report, an earlier report must not stand in for it.
+        let _ = self.own_report().map(std::fs::remove_file);
         // The tests may leave files behind.
         let dirty = self.repo.is_dirty();
         let request = Request {

@@ -70,19 +70,22 @@ impl Session<'_> {
     }
 
     fn write_report(&self, report: RunReport) -> Result<PathBuf, Error> {
-        let path = match (&self.report, self.plan.shard) {
-            (Some(path), _) => path.clone(),
-            (None, shard) => {
-                let folder = Store::default_path(self.repo.root()).with_file_name("reports");
-                fs::create_dir_all(&folder)
-                    .and_then(|()| fs::write(folder.join(".gitignore"), "*\n"))
-                    .map_err(|cause| prio_formats::Error::io(&folder, &cause))?;
-                let shard = shard.map(|it| it.to_string().replace('/', "-of-")).unwrap_or_default();
-                folder.join(format!("shard-{shard}.json"))
-            }
-        };
+        let own = self.own_report();
+        if let Some(folder) = own.as_deref().and_then(Path::parent) {
+            fs::create_dir_all(folder)
+                .and_then(|()| fs::write(folder.join(".gitignore"), "*\n"))
+                .map_err(|cause| prio_formats::Error::io(folder, &cause))?;
+        }
+        let path = own.or_else(|| self.report.clone()).unwrap_or_default();
         report.write(&path)?;
         Ok(path)
+    }
+
+    /// Where a shard reports when the user names no file.
+    pub(super) fn own_report(&self) -> Option<PathBuf> {
+        let shard = self.plan.shard.filter(|_| self.report.is_none())?;
+        let name = format!("reports/shard-{}-of-{}.json", shard.index(), shard.count());
+        Some(Store::default_path(self.repo.root()).with_file_name(name))
     }
 
     /// `path` from the current folder, if it lies below.

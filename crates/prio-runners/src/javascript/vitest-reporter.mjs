@@ -31,7 +31,7 @@ async function importAsVitest(name) {
  */
 async function displacedReporters(vitest) {
   if (vitest.config.reporters.length > 1) return []; // The command has a --reporter of its own.
-  const wanted = [vitest.vite.config.test?.reporters ?? []].flat();
+  const wanted = [Reflect.get(vitest.vite.config, "test")?.reporters ?? []].flat();
   if (wanted.length === 0) {
     wanted.push("default");
     if (process.env.GITHUB_ACTIONS === "true") wanted.push("github-actions");
@@ -64,18 +64,20 @@ export default class PrioReporter {
     const { config } = vitest;
     const Usual = config.sequence.sequencer;
     const isOver = () => this.over;
-    config.sequence.sequencer = class extends Usual {
+    config.sequence.sequencer = class {
+      usual = new Usual(vitest);
+      shard = this.usual.shard?.bind(this.usual);
+
       /** @param {Specification[]} specifications */
       async sort(specifications) {
-        const sorted = await super.sort(specifications);
+        const sorted = await this.usual.sort(specifications);
         if (isOver()) return sorted;
         const kept = await order(sorted, (specification) => specification.moduleId, {
           project: config.root,
           workers: Number(config.maxWorkers) || Math.max(os.availableParallelism() - 1, 1),
           ordered_by: Usual.name === "BaseSequencer" ? null : "sequence.sequencer",
         });
-        // Vitest takes an empty list for a mistake.
-        if (kept.length === 0 && sorted.length > 0) process.exit(0);
+        if (kept.length === 0 && sorted.length > 0) config.passWithNoTests = true;
         return kept;
       }
     };

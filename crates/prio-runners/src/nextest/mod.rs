@@ -48,6 +48,9 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
         .map_err(|_| Obstacle::Steering("`nextest list` failed with these flags".into()))?;
     let (listing, cases) = suites.listing(&workspace, arguments.threads());
     let schedule = planner(&listing);
+    if let Some(ran) = process::called_off() {
+        return Ok(ran);
+    }
 
     let mut tool_config = String::new();
     let report = config::report_path(&arguments, &workspace).unwrap_or_else(|| {

@@ -32,6 +32,9 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
     if ignores_the_environment(&request.command) {
         return Err(Obstacle::Steering("Python's -I and -E keep prio's plugin out".into()));
     }
+    if request.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"--tx")) {
+        return Err(Obstacle::Steering("prio's plugin may not reach the workers of --tx".into()));
+    }
     let exchange = Exchange::with(&PLUGIN)?;
     let mut running = Running::start(&mut with_plugin(request, &exchange))?;
     let served = exchange.serve::<listing::Collected>(&mut running, planner);

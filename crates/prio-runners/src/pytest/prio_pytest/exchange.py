@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-# Bound now, because tests patch these.
+import os
 from json import dumps, load, loads
-from os import O_APPEND, O_CREAT, O_WRONLY, environ, getpid, kill, name, path, replace, write
-from os import open as open_descriptor
+from os import environ, getpid, path, write  # Bound now, because tests patch them.
 from time import sleep
 from typing import Any
 
@@ -28,7 +27,7 @@ class Exchange:
                 environ[variable] = rest
         try:
             log = self.file(f"{getpid()}.jsonl")
-            self._log = open_descriptor(log, O_WRONLY | O_CREAT | O_APPEND)
+            self._log = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         except OSError:
             self._log = -1
         self.log("loaded", [])
@@ -59,14 +58,14 @@ class Exchange:
             if not path.exists(asked):
                 with open(draft, "w", encoding="utf-8", errors="replace") as file:
                     file.write(dumps(listing, ensure_ascii=False))
-                replace(draft, asked)
+                os.replace(draft, asked)
             with open(self.file("pid"), encoding="utf-8") as file:
                 prio = load(file)
             for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
                 if path.exists(self.file("plan.json")) or not path.exists(asked):
                     break
-                if name == "posix":
-                    kill(prio, 0)  # Raises if prio is gone.
+                if os.name == "posix":
+                    os.kill(prio, 0)  # Raises if prio is gone.
                 sleep(_POLL_SECONDS)
         except OSError as error:
             self.log("warning", f"pytest could not ask for a plan ({error}), so every test ran")

@@ -84,7 +84,8 @@ class Ordering:
             item: {"id": test, "file": str(item.path), "setups": self._setups(item)}
             for item, test in ids.items()
         }
-        if any(mark.name in _TYING_MARKERS for item in ids for mark in item.iter_markers()):
+        marked = (mark.name in _TYING_MARKERS for item in ids for mark in item.iter_markers())
+        if self._config.pluginmanager.has_plugin("django") or any(marked):
             from .ties import tie
 
             tie(tests)

@@ -54,7 +54,9 @@ class Results:
         self._finished(crashitem, "failed", 0.0)
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, None]:
+    def pytest_fixture_setup(
+        self, fixturedef: pytest.FixtureDef[Any]
+    ) -> Generator[None, Any, None]:
         if fixturedef.scope == "function" or self._item is None:
             yield
             return
@@ -94,7 +96,7 @@ class Results:
 
     def _attribute(self, item: pytest.Item | None) -> None:
         if self._meter:
-            self._meter.attribute_to(item and self._ordering.test_id(item.nodeid))
+            self._meter.attribute_to(self._ordering.test_id(item.nodeid) if item else None)
 
     def _finished(self, node_id: str, ending: str, seconds: float) -> None:
         test = self._ordering.test_id(node_id)

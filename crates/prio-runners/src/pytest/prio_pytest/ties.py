@@ -34,7 +34,7 @@ def tie(tests: dict[pytest.Item, dict[str, Any]]) -> None:
             partners += [other for other in candidates if other.path == item.path] or candidates
         for partner in partners:
             leaders[leader(partner)] = leader(item)
-        if place := _place(item):
+        if place := "last" if _flushes_database(item) else _place(item):
             entry["place"] = place
 
     units = defaultdict(list)
@@ -52,7 +52,7 @@ def _names(item: pytest.Item) -> set[str]:
     address, bracket, parameters = item.nodeid.partition("[")
     file, *inner = address.split("::")
     folders = file.split("/")
-    starts = [[]] + [["/".join(folders[at:])] for at in range(len(folders))]
+    starts = [["/".join(folders[at:])] for at in range(len(folders))] + [[]]
     for depth in range(len(inner) + 1):
         names.update("::".join(start + inner[:depth]) for start in starts)
     whole = {"::".join(start + inner) for start in starts} | set(inner[-1:])
@@ -84,6 +84,20 @@ def _place(item: pytest.Item) -> str | None:
         if index is not None and mark.name in ("order", "run"):
             return "last" if str(index).startswith("-") or str(index).endswith("last") else "first"
     return None
+
+
+def _flushes_database(item: pytest.Item) -> bool:
+    """Whether pytest-django runs it late, as it wipes the data that migrations made."""
+    bases = getattr(getattr(item, "cls", None), "__mro__", ())
+    kinds = {base.__name__ for base in bases if base.__module__ == "django.test.testcases"}
+    mark = item.get_closest_marker("django_db")
+    asked = mark and [*mark.args[:2], *map(mark.kwargs.get, ("transaction", "reset_sequences"))]
+    fixtures = set(getattr(item, "fixturenames", ()))
+    return (
+        any(asked or ())
+        or ("TransactionTestCase" in kinds and "TestCase" not in kinds)
+        or not fixtures.isdisjoint(("transactional_db", "live_server"))
+    )
 
 
 def _marks(item: pytest.Item) -> Iterator[pytest.Mark]:
