@@ -82,12 +82,10 @@ pub(crate) fn located(file: &Path, line: Option<u64>, message: impl Display) -> 
     }
 }
 
-/// Users' text for a message: in backticks, and cut short if it is long.
+/// Users' text for a message: in backticks, on one line, and cut short if it is long.
 pub(crate) fn quoted(text: &str) -> String {
-    match text.char_indices().nth(200) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
-    }
+    let end = text.floor_char_boundary(300);
+    format!("`{}{}`", text[..end].replace('\n', "\\n"), if end < text.len() { "…" } else { "" })
 }
 
 /// The warnings about one file. Of each kind it keeps the first, and counts the rest.

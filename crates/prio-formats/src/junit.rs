@@ -7,7 +7,7 @@ use prio_core::Outcome;
 
 use crate::error::{Warnings, quoted};
 use crate::input::Input;
-use crate::limits::{self, TESTS};
+use crate::limits::{self, PATH_BYTES, TESTS};
 use crate::numbers::Numbers;
 use crate::xml::{self, Tag, Visitor};
 use crate::{Case, Parsed, Report, Result, parse_time};
@@ -145,11 +145,13 @@ impl Junit {
                 self.warnings.add("timestamp", Some(tag.line), message);
             }
         }
+        limits::check(file.len().max(path.len()), PATH_BYTES, "bytes in a path")?;
+        let name = &name[..name.floor_char_boundary(PATH_BYTES)];
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         let outer = self.open_suites.last().map(|&(_, suite)| &self.suites[suite as usize]);
         let file = given(&file).or(given(&path)).or_else(|| outer?.file.clone());
         self.open_suites.push((depth, self.suites.len() as u32));
-        self.suites.push(Suite { name: given(&name), file });
+        self.suites.push(Suite { name: given(name), file });
         limits::check(self.suites.len(), TESTS, "suites")
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::{Warnings, quoted};
 use crate::input::Input;
-use crate::limits::{self, TESTS};
+use crate::limits::{self, COVERED_TESTS};
 use crate::{Branch, CoverageReport, Error, Hits, Parsed, Result};
 
 /// Reads an LCOV tracefile. Records under no test's name count as outside any test.
@@ -73,7 +73,7 @@ impl Reader {
             _ if line.contains(':') && kind.bytes().all(|byte| byte.is_ascii_uppercase()) => {}
             _ => return Err(format!("this is not LCOV: {} is no record of it", quoted(line))),
         }
-        limits::check(self.report.tests.len(), TESTS, "tests")
+        limits::check(self.report.tests.len(), COVERED_TESTS, "tests")
     }
 }
 

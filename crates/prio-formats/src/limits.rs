@@ -16,11 +16,17 @@ pub const DEPTH: usize = 128;
 /// The cells of a row.
 pub const COLUMNS: usize = 1_000_000;
 
-/// The tests of a subject, history, list or coverage file, and the cases of a report.
-pub const TESTS: usize = 1_000_000;
+/// The tests of a subject, history or list, and the cases of a report.
+pub const TESTS: usize = 500_000;
+
+/// The tests of an LCOV file.
+pub const COVERED_TESTS: usize = 100_000;
+
+/// The bytes of a path that a report gives once for many tests or mutants.
+pub const PATH_BYTES: usize = 4096;
 
 /// The faults of a release, and likewise its functions.
-pub const NAMES: usize = 1_000_000;
+pub const NAMES: usize = 500_000;
 
 /// The statements of a release, and likewise its branches. No range is wider.
 pub const ELEMENTS: usize = 10_000_000;

@@ -21,7 +21,7 @@ pub(super) fn read<T: DeserializeOwned>(input: Input, kind: &str) -> Result<T> {
         } else if cause.is_eof() {
             Error::invalid(file, line, "the file is cut short: it ends before its JSON does")
         } else {
-            Error::invalid(file, line, format_args!("this is not {kind}: {cause}"))
+            Error::invalid(file, line, format_args!("it cannot be read as {kind}: {cause}"))
         }
     })
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{Mutant, Mutants, json};
 use crate::input::Input;
-use crate::limits::{self, TESTS};
+use crate::limits::{self, PATH_BYTES, TESTS};
 use crate::{Error, Parsed, Result};
 
 #[derive(Deserialize)]
@@ -64,7 +64,7 @@ struct Test {
 
 pub(crate) fn read_stryker(name: &str, input: Input) -> Result<Parsed<Release>> {
     let file = input.name.clone();
-    let report = json::read(input, "a Stryker report, the only JSON that is a subject")?;
+    let report = json::read(input, "a Stryker report")?;
     let mutants = mutants(report).map_err(|cause| Error::invalid(&file, None, cause))?;
     mutants.finish(name, &file, "disableBail")
 }
@@ -72,8 +72,10 @@ pub(crate) fn read_stryker(name: &str, input: Input) -> Result<Parsed<Release>> 
 fn mutants(report: Report) -> Result<Mutants, String> {
     let full_matrix = report.config.and_then(|config| config.disable_bail).unwrap_or(false);
     let mut mutants = Mutants { full_matrix, ..Mutants::default() };
-    let mut numbers = HashMap::new();
-    for (path, file) in report.test_files.unwrap_or_default() {
+    let (mut numbers, test_files) = (HashMap::new(), report.test_files.unwrap_or_default());
+    let mut paths = report.files.keys().chain(test_files.keys());
+    paths.try_for_each(|path| limits::check(path.len(), PATH_BYTES, "bytes in a path"))?;
+    for (path, file) in test_files {
         for Test { id, name } in file.tests.0 {
             let name = if path.is_empty() { name } else { format!("{path}::{name}") };
             let number = add_test(&mut mutants, name, &id)?;

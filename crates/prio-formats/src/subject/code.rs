@@ -131,7 +131,14 @@ impl Code {
         table: &mut Table,
         line: u64,
     ) -> Result<usize, String> {
-        if self.declared && self.functions.position(id).is_none() {
+        let is_new = self.functions.position(id).is_none();
+        // pandas writes whole numbers so in a column that has an empty cell.
+        let whole = id.strip_suffix(".0").filter(|whole| self.functions.position(whole).is_some());
+        if let Some(whole) = whole.filter(|_| is_new) {
+            let message =
+                format_args!("ids are text, so {} is not the function `{whole}`", quoted(id));
+            table.warnings.add("whole", Some(line), message);
+        } else if is_new && self.declared {
             let message = format_args!("the table of functions has no {}", quoted(id));
             table.warnings.add("function", Some(line), message);
         }

@@ -7,7 +7,7 @@ use super::tests_table::{adds_up, totals_warning};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::limits::{NAMES, TESTS};
-use crate::numbers::number;
+use crate::numbers::{not_a_number, number};
 use crate::table::{Columns, Row, Table, id, is_named, is_total, yes_or_no};
 use crate::{Error, Parsed, Result};
 
@@ -19,10 +19,34 @@ struct Column {
     position: usize,
     /// The tests that have a mark in it.
     marked: Vec<usize>,
-    /// The line and the text of its first cell that is not a mark.
-    stray: Option<(u64, String)>,
+    /// Its first cell that is neither a mark nor a severity.
+    stray: Option<Stray>,
     /// Where its severity is among the table's numbers.
     severity: Option<usize>,
+}
+
+struct Stray {
+    line: u64,
+    text: String,
+    in_severities: bool,
+}
+
+impl Stray {
+    fn new(row: &Row, position: usize, in_severities: bool) -> Self {
+        Self { line: row.line, text: row.get(position).into(), in_severities }
+    }
+
+    /// What is wrong with it, in the column of `fault`.
+    fn cause(&self, fault: &str) -> String {
+        let (text, fault) = (quoted(&self.text), quoted(fault));
+        if self.in_severities {
+            return format!("the severity of {fault} {}", not_a_number(&self.text));
+        }
+        format!(
+            "{text} under {fault} is not a mark; write `x`, `1` or `yes` where the test detects \
+             the fault, and call a column of costs `cost`"
+        )
+    }
 }
 
 struct Grid {
@@ -60,11 +84,19 @@ impl Grid {
         }
         let test = test.unwrap_or(0);
         let others = (0..table.header.width()).filter(|&it| it != test && Some(it) != cost);
-        let others = others.filter(|&position| !is_total(table.header.get(position)));
+        let (totals, others): (Vec<_>, Vec<_>) =
+            others.partition(|&it| is_total(table.header.get(it)));
+        for title in totals.into_iter().map(|position| quoted(table.header.get(position))) {
+            let message = format!("the column {title} is taken for sums, and not for a fault");
+            table.warnings.add("sums", Some(table.header.line), message);
+        }
         Ok(Self {
             test,
             cost,
-            columns: others.map(|position| Column { position, ..Column::default() }).collect(),
+            columns: others
+                .into_iter()
+                .map(|position| Column { position, ..Column::default() })
+                .collect(),
             tests: Ids::new(),
             costs: Vec::new(),
             cost_sum: 0.0,
@@ -90,11 +122,12 @@ impl Grid {
         self.costs.push(self.numbers_read);
         self.numbers_read += 1;
         for column in &mut self.columns {
-            let cell = row.get(column.position);
-            match yes_or_no(cell) {
+            match yes_or_no(row.get(column.position)) {
                 Some(true) => column.marked.push(test),
                 Some(false) => {}
-                None => drop(column.stray.get_or_insert_with(|| (row.line, cell.into()))),
+                None => {
+                    _ = column.stray.get_or_insert_with(|| Stray::new(row, column.position, false))
+                }
             }
         }
         Ok(())
@@ -105,6 +138,10 @@ impl Grid {
             return Err("this is a second row of severities".into());
         }
         for column in self.columns.iter_mut().filter(|it| !row.get(it.position).is_empty()) {
+            if number(row.get(column.position).trim()).is_none() {
+                column.stray.get_or_insert_with(|| Stray::new(row, column.position, true));
+                continue;
+            }
             let fault = table.header.get(column.position).to_owned();
             table.amount(row, column.position, ("severity", &fault))?;
             column.severity = Some(self.numbers_read);
@@ -135,19 +172,13 @@ impl Grid {
             let title = table.header.get(column.position);
             let in_use = !column.marked.is_empty() || column.severity.is_some();
             match &column.stray {
-                Some((line, cell)) if in_use || number(cell).is_some() => {
-                    let cause = format!(
-                        "{} under {} is not a mark; write `x`, `1` or `yes` where the test detects \
-                         the fault, and call a column of costs `cost`",
-                        quoted(cell),
-                        quoted(title)
-                    );
-                    return Err(Error::invalid(table.name(), Some(*line), cause));
+                Some(stray) if in_use || number(&stray.text).is_some() => {
+                    return Err(Error::invalid(table.name(), Some(stray.line), stray.cause(title)));
                 }
-                Some((line, cell)) => {
-                    let (title, cell) = (quoted(title), quoted(cell));
+                Some(Stray { line, text, .. }) => {
+                    let (title, text) = (quoted(title), quoted(text));
                     let message =
-                        format!("the column {title} holds text such as {cell}, and is ignored");
+                        format!("the column {title} holds text such as {text}, and is ignored");
                     table.warnings.add("notes", Some(*line), message);
                 }
                 None if title.is_empty() && in_use => {

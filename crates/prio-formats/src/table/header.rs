@@ -25,8 +25,12 @@ impl Columns {
 
     /// How much `row` looks like the header: the required columns first, then the others.
     fn fit(&self, row: &Row) -> (usize, usize) {
-        let titles: Vec<String> = row.cells().map(key).collect();
-        let best = |name: &&str| titles.iter().map(|title| likeness(title, name)).max();
+        let titles: Vec<(&str, String)> = row.cells().map(|title| (title, key(title))).collect();
+        // A test called `test[1]` must not outdo the header `Test ID` above it.
+        let score = |(title, key): &(&str, String), name: &str| {
+            likeness(key, name).min(1) + usize::from(title.eq_ignore_ascii_case(name))
+        };
+        let best = |name: &&str| titles.iter().map(|title| score(title, name)).max();
         let required = self.required.iter().filter(|name| best(name) > Some(0)).count();
         (required, self.required.iter().chain(self.optional).filter_map(best).sum())
     }
@@ -46,6 +50,7 @@ pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout, (Option<
     let mut blank_corner = None;
     for delimiter in if is_csv { *b",;\t" } else { *b"\t,;" } {
         let (mut records, mut row) = (Records::new(input.preview(), delimiter), Row::default());
+        let mut corner_allowed = columns.blank_corner;
         for rows_above in 0..ROWS_SEARCHED {
             // A row that cannot be read is met again, and reported, if it matters.
             if !records.read(&mut row).unwrap_or(true) {
@@ -55,8 +60,8 @@ pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout, (Option<
             if best.as_ref().is_none_or(|(best, ..)| fit > *best) {
                 best = Some((fit, layout, row.clone()));
             }
-            let named = row.cells().filter(|cell| !cell.is_empty()).count();
-            if columns.blank_corner && row.get(0).is_empty() && named > 1 {
+            let is_wide = row.cells().filter(|cell| !cell.is_empty()).count() > 1;
+            if is_wide && std::mem::take(&mut corner_allowed) && row.get(0).is_empty() {
                 blank_corner.get_or_insert(layout);
             }
         }

@@ -95,6 +95,14 @@ fn a_table_that_contradicts_another_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_function_that_is_likely_misspelled_gets_a_warning() {
+    let versions = ("versions.tsv", "version\tchanged\nv\t3.0\n");
+    warned(folder(&[versions, ("functions.tsv", "function\n4\n")]), "functions has no `3.0`");
+    let coverage = ("coverage/function.tsv", "test\tcovers\na\t3\n");
+    warned(folder(&[versions, coverage]), "line 2: ids are text, so `3.0` is not the function `3`");
+}
+
+#[test]
 fn a_missing_or_doubled_table_is_named() {
     refused(read_subject(files(&[]).path()), "there is no tests.tsv");
     refused(folder(&[("tests.csv", "test\na\n")]), "is the same table");

@@ -46,7 +46,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{GRID}"),
         format!("sep=,\n{GRID}"),
         format!("Tests,,,\nRelease 4; \"final\", at last\n\n{GRID}"),
-        "f1,cost,f2,test,Total\nx,0.5,,A,1\nx,1200,x,B,2\n1,,2.5,severity,\n".into(),
+        "f1,cost,f2,test\nx,0.5,,A\nx,1200,x,B\n1,,2.5,severity\n".into(),
     ];
     let wide = utf16(&GRID.replace(',', "\t").replace('\n', "\r\n"));
     for bytes in texts.map(String::into_bytes).into_iter().chain([wide]) {
@@ -117,13 +117,17 @@ fn what_is_not_a_grid_is_named() {
     refused(grid("test,f1,f1\nA,x,x\n"), "line 1: duplicate fault `f1`");
     refused(grid("test,cost,Cost\nA,1,2\n"), "two columns are called `cost`");
     refused(grid("test,f1\nA,x\nB,maybe\n"), "line 3: `maybe` under `f1` is not a mark");
+    refused(grid("test,f1\nA,x\nseverity,high\n"), "line 3: the severity of `f1` is `high`");
+    refused(grid("cost,f1,f2\n1,x,x\n,1,2\n"), "line 1: the header has no column `test`");
     refused(grid("test,minutes\nA,3\n"), "call a column of costs `cost`");
 }
 
 #[test]
 fn notes_and_totals_are_neither_faults_nor_tests() {
-    let notes = "test,owner,cost,f1,f2\nA,web,0.5,x,\nB,,1200,x,x\nseverity,,,1,2.5\n";
+    let notes = "test,owner,cost,f1,f2\nA,web,0.5,x,\nB,,1200,x,x\nseverity,checked,,1,2.5\n";
     assert_eq!(warned(grid(notes), "the column `owner`"), clean(grid(GRID)));
+    let sums = "test,cost,f1,f2,Total\nA,0.5,x,,1\nB,1200,x,x,2\nseverity,,1,2.5,\n";
+    assert_eq!(warned(grid(sums), "the column `Total`"), clean(grid(GRID)));
     let totals = format!("{GRID}Total,1200.5,2,1\n");
     assert_eq!(warned(grid(totals), "line 5: the row `Total`"), clean(grid(GRID)));
     refused(
@@ -131,6 +135,12 @@ fn notes_and_totals_are_neither_faults_nor_tests() {
         "line 5: the row `Total` may be totals or a test",
     );
     assert_eq!(clean(grid(format!("{GRID}total,1,x,\n"))).latest_release().tests().len(), 3);
+}
+
+#[test]
+fn a_test_named_like_the_header_is_a_test() {
+    let subject = clean(grid("Test ID\nfirst\ntest[1]\nlast\n"));
+    assert!(subject.latest_release().tests().iter().eq(["first", "test[1]", "last"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use prio_formats::limits::{COLUMNS, DEPTH, FILE_BYTES, TESTS};
+use prio_formats::limits::{COLUMNS, DEPTH, FILE_BYTES, PATH_BYTES, TESTS};
 use prio_formats::{parse_junit, parse_lcov, parse_subject, read_junit};
 
 use crate::{clean, files, folder, grid, refused};
@@ -22,7 +22,7 @@ fn ranges_have_a_greatest_total() {
     let repeated = format!("test\tcovers\na\t{}\n", "0-3999999 ".repeat(126));
     refused(folder(&[("coverage/branch.tsv", &repeated)]), "more than 500000000 ids in ranges");
     refused(folder(&[("suites.tsv", "suite\ttests\ns\t0-1000000\n")]), "more than 1000000 ids");
-    refused(folder(&[("detections.tsv", "test\tdetects\na\t0-1000000\n")]), "1000000 faults");
+    refused(folder(&[("detections.tsv", "test\tdetects\na\t0-1000000\n")]), "500000 faults");
 }
 
 #[test]
@@ -38,7 +38,13 @@ fn nesting_has_a_greatest_depth() {
 fn a_row_and_a_report_have_a_greatest_number_of_things() {
     refused(grid(format!("test\na{}\n", ",".repeat(COLUMNS))), "line 2: more than 1000000 cells");
     let cases = format!("<testsuite>{}", "<testcase/>".repeat(TESTS + 1));
-    refused(parse_junit("many.xml", cases.as_bytes()), "more than 1000000 test cases");
+    refused(parse_junit("many.xml", cases.as_bytes()), "more than 500000 test cases");
+}
+
+#[test]
+fn a_path_that_many_cases_would_copy_has_a_greatest_length() {
+    let report = format!("<testsuite file='{}'/>", "a".repeat(PATH_BYTES + 1));
+    refused(parse_junit("long.xml", report.as_bytes()), "more than 4096 bytes in a path");
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_kill_by_no_named_test_is_told() {
 #[test]
 fn other_xml_and_json_are_not_subjects() {
     refused(parse_subject("a.xml", &b"<testsuite/>"[..]), "not a PIT report");
-    refused(parse_subject("a.json", &b"{\"name\": 1}"[..]), "not a Stryker report");
+    refused(parse_subject("a.json", &b"{\"name\": 1}"[..]), "as a Stryker report: missing field");
     refused(
         parse_subject("a.json", &STRYKER.as_bytes()[..90]),
         "a.json, line 4: the file is cut short",
