@@ -32,8 +32,10 @@ impl Session<'_> {
         let mut batch = self.repo.batch(&id, &ran.cases, dirty);
         batch.history.runs.iter_mut().for_each(|run| run.time = Some(started.as_millisecond()));
         batch.listing = listing.map(|listing| self.for_store(listing));
+        let elsewhere = decision.map_or(0, |decision| decision.planned.other_shards.len());
         batch.partial = ran.interrupted
-            || listing.is_some_and(|it| it.filtered || ran.cases.len() < it.tests.len());
+            || listing
+                .is_some_and(|it| it.filtered || ran.cases.len() + elsewhere < it.tests.len());
         match ran.coverage.map(|coverage| of_passed_tests(coverage, &ran.cases)) {
             Some(Ok(report)) => batch.coverage.push(self.repo.snapshot(report, self.repo.root())),
             Some(Err(error)) => account.warnings.push(format!("no coverage is recorded: {error}")),
