@@ -92,7 +92,7 @@ fn code_that_ran_outside_any_test_is_reached_by_every_test() {
 fn new_and_edited_tests_come_first_and_are_always_kept() {
     let project = or_skip!(covered(&[]));
     project.edit("tests/test_b.py", "label('a') == 'A'", "label('b') == 'B'");
-    project.write("tests/test_c.py", python_module(&[("new", 0)]));
+    project.write("tests/test_c.py", "import probe\n\ndef test_new():\n    probe.step('new')\n");
     let report = project.scratch_file("report.json");
     assert_eq!(project.run(&["--report", &report]).ran[2], "tax");
     assert_eq!(project.run(&["--select"]).exits(0).sorted(), ["label", "new"]);
