@@ -67,6 +67,11 @@ pub(crate) fn panel(title: &str, curves: &[(&Curve, Style)], end: f64) -> Panel 
     Panel::new(title, x, y, curves.iter().map(line))
 }
 
+/// The share of the cost after which a curve has reached the share `severity`.
+pub(crate) fn cost_to_find(corners: &[Point], severity: f64) -> f64 {
+    corners.iter().find(|corner| corner.1 >= severity - 1e-9).map_or(1.0, |corner| corner.0)
+}
+
 fn height_at(corners: &[Point], x: f64) -> f64 {
     let after = corners.partition_point(|corner| corner.0 <= x);
     match (corners[..after].last(), corners.get(after)) {

@@ -13,8 +13,7 @@ const WAITING_PRICES: [f64; 4] = [1.0, 10.0, 100.0, 1000.0];
 /// The paper does not give its *k*.
 const SELECTION_ANALYSIS: f64 = 0.01;
 const PRIORITIZATION_ANALYSIS: f64 = 1.0;
-/// How many versions a reduced suite serves (*g*).
-const RUNS: usize = 3;
+const RUNS: usize = Experiment::RUNS;
 
 /// The 2002 experiments on one subject. Every amount counts in mean test costs of the suite.
 #[derive(Debug, Clone, PartialEq)]
@@ -102,6 +101,9 @@ impl Experiments {
 }
 
 impl Experiment {
+    /// How many versions a reduced suite serves (*g*).
+    pub const RUNS: usize = 3;
+
     /// For each version, the mean over the suites of something that a trial tells.
     pub fn by_version(&self, value: impl Fn(&Trial) -> f64) -> Vec<f64> {
         let mut means = vec![0.0; self.versions.len()];

@@ -48,10 +48,6 @@ impl Axis {
         Self { range: (self.range.1, self.range.0), ..self }
     }
 
-    pub(crate) fn labelled(&self, label: &str) -> Self {
-        Self { label: label.into(), ..self.clone() }
-    }
-
     pub(crate) fn range(&self) -> (f64, f64) {
         self.range
     }

@@ -1,7 +1,7 @@
 /// How one series looks.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
-    pub(crate) colour: &'static str,
+    pub(super) colour: &'static str,
     /// Lengths of dashes and gaps.
     pub(super) dashes: &'static str,
     /// A path from the marker's centre.
@@ -43,6 +43,10 @@ impl Style {
     /// One of three fills, from light to dark.
     pub(crate) fn shade(step: usize) -> Self {
         Self { colour: ["#f2f6fa", "#a5cdea", "#3f8fc5"][step], ..Self::nth(step) }
+    }
+
+    pub(crate) fn coloured(self, colour: &'static str) -> Self {
+        Self { colour, ..self }
     }
 
     pub(crate) fn hollow(self) -> Self {

@@ -1,0 +1,101 @@
+//! A page as headed blocks of plain text. The template escapes all of it.
+
+use askama::Template;
+
+use crate::File;
+use crate::plot::Figure;
+use crate::words::printable;
+
+/// Text in which `backticks` mark a name.
+pub(crate) struct Text(String);
+
+impl Text {
+    /// Each piece, and whether it is a name.
+    fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.0.split('`').zip([false, true].into_iter().cycle())
+    }
+}
+
+impl<S: AsRef<str>> From<S> for Text {
+    fn from(text: S) -> Self {
+        Self(printable(text.as_ref()))
+    }
+}
+
+pub(crate) enum Block {
+    Heading(Text),
+    Paragraph(Text),
+    List(Vec<Text>),
+    Table(Table),
+    /// A table that opens on a click.
+    Folded(Text, Table),
+    Figure { file: String, svg: String, caption: Text },
+    /// Each claim, its outcome in words, and what was found.
+    Claims(Vec<(Text, &'static str, Text)>),
+    /// A relative address, its name, and some lines about it.
+    Link { address: String, name: Text, lines: Vec<Text> },
+}
+
+pub(crate) struct Table {
+    head: Vec<Text>,
+    rows: Vec<Vec<Text>>,
+    /// How many of the first columns hold words. The others hold numbers.
+    labels: usize,
+}
+
+impl Table {
+    pub(crate) fn new(
+        labels: usize,
+        head: impl IntoIterator<Item = impl Into<Text>>,
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
+        Self { head: texts(head), rows: rows.into_iter().map(texts).collect(), labels }
+    }
+}
+
+impl Block {
+    pub(crate) fn paragraph(text: impl Into<Text>) -> Self {
+        Self::Paragraph(text.into())
+    }
+
+    pub(crate) fn list(items: impl IntoIterator<Item = impl Into<Text>>) -> Self {
+        Self::List(texts(items))
+    }
+
+    /// A figure that also goes to `figures/NAME.svg`.
+    pub(crate) fn figure(name: &str, figure: &Figure, caption: impl Into<Text>) -> Self {
+        Self::Figure { file: format!("figures/{name}.svg"), svg: figure.svg(), caption: caption.into() }
+    }
+}
+
+pub(crate) fn texts(items: impl IntoIterator<Item = impl Into<Text>>) -> Vec<Text> {
+    items.into_iter().map(Into::into).collect()
+}
+
+#[derive(Template)]
+#[template(path = "page.html")]
+pub(crate) struct Page {
+    pub(crate) title: String,
+    pub(crate) subtitle: Text,
+    pub(crate) warning: Option<Text>,
+    pub(crate) sections: Vec<(&'static str, Vec<Block>)>,
+}
+
+impl Page {
+    pub(crate) fn html(mut self) -> String {
+        self.title = printable(&self.title);
+        self.sections.retain(|(_, blocks)| !blocks.is_empty());
+        self.to_string()
+    }
+
+    /// `report.html`, and a file for each figure in it.
+    pub(crate) fn files(self) -> Vec<File> {
+        let figure = |block: &Block| match block {
+            Block::Figure { file, svg, .. } => Some((file.clone(), svg.clone().into_bytes())),
+            _ => None,
+        };
+        let mut files: Vec<File> = self.sections.iter().flat_map(|it| &it.1).filter_map(figure).collect();
+        files.push(("report.html".into(), self.html().into_bytes()));
+        files
+    }
+}

@@ -1,0 +1,148 @@
+//! The page of `prio replay`.
+
+use prio_costmodels::Assessment;
+use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Replay, ReplayScore};
+
+use crate::File;
+use crate::page::{Block, Page, Table};
+use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
+use crate::words::{amount, counted, duration, exact_percent, pays, percent};
+
+/// `report.html` and its figure, for the replay of the history called `name`.
+pub fn replay_files(name: &str, replay: &Replay) -> Vec<File> {
+    let runs = format!(
+        "{} with {} of tests, of which {} had a failure and {} a new one",
+        counted(replay.judged_runs, "run"),
+        duration(replay.seconds),
+        replay.scored_runs,
+        replay.runs_with_new_failures,
+    );
+    let warning = format!(
+        "There are too few failures to tell: it takes {ENOUGH_SCORED_RUNS} runs with one to rank \
+         techniques, and this history has {}.",
+        replay.scored_runs
+    );
+    let page = Page {
+        title: format!("Replay of {name}"),
+        subtitle: format!("{runs}. Each run was ordered from the runs before it alone.").into(),
+        warning: (replay.scored_runs < ENOUGH_SCORED_RUNS).then(|| warning.into()),
+        sections: vec![
+            ("What was found", findings(replay)),
+            ("Running the tests in another order", ordering(replay)),
+            ("Running only some of them", budgets(name, replay)),
+        ],
+    };
+    page.files()
+}
+
+fn findings(replay: &Replay) -> Vec<Block> {
+    let wait = |score: &ReplayScore| score.seconds_to_first_failure;
+    let usable = replay.scores.iter().filter(|it| it.technique != "optimal");
+    let Some((best, soonest)) =
+        usable.filter_map(|it| Some((it, wait(it)?))).min_by(|a, b| a.1.total_cmp(&b.1))
+    else {
+        return vec![Block::paragraph("No run failed, so there was nothing to find sooner.")];
+    };
+    let name = &best.technique;
+    let mut lines = vec![format!(
+        "Red runs would have shown soonest under `{name}`: after {} of tests, on average.",
+        duration(soonest)
+    )];
+    for (other, order) in [("original", "their original order"), ("random", "a random order")] {
+        let other = replay.scores.iter().find(|it| it.technique == other && other != name);
+        let sentence = |seconds| format!("With the tests in {order}, that takes {}.", duration(seconds));
+        lines.extend(other.and_then(wait).map(sentence));
+    }
+    let safe = best.budgets.iter().find(|it| it.runs_caught.is_some_and(|share| share >= 0.95));
+    lines.push(match safe.and_then(|it| Some((it, it.runs_caught?, it.time_saved?))) {
+        Some((score, caught, saved)) => format!(
+            "With a budget of {}, it would have caught a new failure in {} of the runs that had \
+             one, and saved {} of the test time. That {}.",
+            score.budget,
+            percent(caught),
+            percent(saved),
+            skipping_pays(&score.assessment)
+        ),
+        None => "No budget that was tried catches a new failure in 95% of the runs that had one.".into(),
+    });
+    vec![Block::list(lines)]
+}
+
+fn skipping_pays(assessment: &Assessment) -> String {
+    pays(assessment.verdict(), "a missed failure", |price| format!("{} of tests", duration(price)))
+}
+
+fn ordering(replay: &Replay) -> Vec<Block> {
+    let row = |score: &ReplayScore| {
+        let verdict = |it: Assessment| {
+            pays(it.verdict(), "a second's wait", |price| format!("{} s of tests", amount(price)))
+        };
+        vec![
+            format!("`{}`", score.technique),
+            score.ordering.map_or_else(|| "is the baseline".into(), verdict),
+            score.seconds_to_first_failure.map_or_else(|| "–".into(), duration),
+            exact_percent(score.apfdc),
+            exact_percent(score.apfdc_one_fault),
+            exact_percent(score.apfdc_first_failures),
+        ]
+    };
+    let head = ["Technique", "Ordering", "First failure after", "APFDc", "One fault", "First failures"];
+    vec![
+        Block::paragraph(
+            "APFDc is the share of a run's test time that is still to come when the average failure \
+             shows. The last two columns give it with a run's failures as one fault, and for tests \
+             that never failed before. The verdict counts green runs too. It is an upper bound, \
+             since it comes true only if someone acts on a failure as soon as it shows.",
+        ),
+        Block::Table(Table::new(2, head, replay.scores.iter().map(row))),
+    ]
+}
+
+fn budgets(name: &str, replay: &Replay) -> Vec<Block> {
+    if replay.runs_with_new_failures == 0 {
+        return vec![Block::paragraph("No run had a new failure by which to judge a budget.")];
+    }
+    let row = |score: &BudgetScore| {
+        let shares = [score.time_saved, score.runs_caught, score.new_failures_caught];
+        let words = [score.budget.to_string(), skipping_pays(&score.assessment)];
+        words.into_iter().chain(shares.map(exact_percent)).collect()
+    };
+    let table = |score: &ReplayScore| {
+        let head = ["Budget", "Skipping", "Time saved", "Runs caught", "New failures caught"];
+        let table = Table::new(2, head, score.budgets.iter().map(row));
+        Block::Folded(format!("Each budget under `{}`", score.technique).into(), table)
+    };
+    let caption = "Each point is one budget. A new failure is that of a test that is not flaky, after \
+                   a pass or on its first run; a test that was red already is easy to catch.";
+    let figure = Block::figure("budgets", &curves(name, replay), caption);
+    [figure].into_iter().chain(replay.scores.iter().map(table)).collect()
+}
+
+fn curves(name: &str, replay: &Replay) -> Figure {
+    let styles = Style::of_techniques(replay.scores.iter().map(|it| it.technique.as_str()));
+    let styled = || replay.scores.iter().zip(styles.iter().copied());
+    let panel = |title, label, caught: fn(&BudgetScore) -> Option<f64>| {
+        let marks = styled().flat_map(|(score, style)| {
+            let point = |it: &BudgetScore| Some((100.0 - it.time_saved? * 100.0, caught(it)? * 100.0));
+            let points: Vec<_> = score.budgets.iter().filter_map(point).collect();
+            let to_the_end = points.iter().copied().chain([(100.0, 100.0)]).collect();
+            [Mark::Line(to_the_end, style), Mark::Markers(points, style)]
+        });
+        Panel::new(title, Axis::up_to("Test time spent (%)", 100.0), Axis::up_to(label, 100.0), marks)
+    };
+    Figure {
+        title: "What a budget would have caught".into(),
+        source: format!(
+            "{} in {}, of {name}",
+            counted(replay.new_failures, "new failure"),
+            counted(replay.runs_with_new_failures, "run")
+        ),
+        legend: styled().map(|(it, style)| (it.technique.clone(), style, Swatch::MarkedLine)).collect(),
+        panels: vec![
+            panel("(a) At least one in a run", "Runs caught (%)", |it| it.runs_caught),
+            panel("(b) Each new failure", "New failures caught (%)", |it| it.new_failures_caught),
+        ],
+        columns: 2,
+        height: 260.0,
+    }
+}

@@ -1,0 +1,113 @@
+//! The outputs that programs read. Their columns and keys only ever grow.
+
+use prio_costmodels::Verdict;
+use prio_formats::CsvWriter;
+use prio_study::{Experiment, Trial};
+use serde_json::{Map, Value, json};
+
+use super::StudyReport;
+use crate::File;
+
+pub(super) fn summary(report: &StudyReport) -> Map<String, Value> {
+    let (observations, experiments) = (&report.observations, &report.experiments);
+    let defined = observations.iter().filter(|it| it.apfdc.is_some()).count();
+    let fields = [
+        ("subject", json!(report.subject)),
+        ("simulated", json!(report.simulated)),
+        ("seed", json!(observations.seed())),
+        ("suites", json!(observations.suites().len())),
+        ("versions", json!(observations.versions().len())),
+        ("techniques", json!(observations.techniques())),
+        ("observations", json!(observations.iter().len())),
+        ("defined", json!(defined)),
+        ("undefined", json!(observations.iter().len() - defined)),
+        ("findings", json!(report.findings())),
+        ("notes", json!(report.notes())),
+        ("claims", json!(report.claims)),
+        ("analysis", json!(report.analysis)),
+        ("selection", experiments.selection.iter().map(experiment).collect()),
+        ("reduction", experiments.reduction.iter().map(experiment).collect()),
+        ("prioritization", experiments.prioritization.iter().map(experiment).collect()),
+    ];
+    fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
+}
+
+fn experiment(experiment: &Experiment) -> Value {
+    let (verdict, break_even) = match experiment.verdict() {
+        Verdict::AlwaysPays => ("always", None),
+        Verdict::PaysBelow(price) => ("below", Some(price)),
+        Verdict::PaysAbove(price) => ("above", Some(price)),
+        Verdict::NeverPays => ("never", None),
+    };
+    let savings = |(at, price): (usize, &f64)| {
+        let by_version = experiment.by_version(|trial| trial.assessments[at].savings());
+        json!({ "price": price, "by_version": by_version })
+    };
+    json!({
+        "technique": experiment.technique,
+        "pays": verdict,
+        "break_even": break_even,
+        "empty_selections": experiment.empty_selections(),
+        "versions": experiment.versions,
+        "savings": experiment.prices.iter().enumerate().map(savings).collect::<Value>(),
+        "savings_ignoring_faults":
+            experiment.by_version(|trial| trial.assessments[0].savings_ignoring_faults()),
+    })
+}
+
+pub(super) fn files(report: &StudyReport) -> Vec<File> {
+    let mut versioned = Map::from_iter([("schema".into(), json!(1))]);
+    versioned.extend(summary(report));
+    let header = ["suite", "version", "costs", "severities", "technique", "apfdc"];
+    let observations = report.observations.iter().map(|it| {
+        let (costs, severities) = (it.combination.costs.name(), it.combination.severities.name());
+        let names = [it.suite, it.version, costs, severities, it.technique];
+        names.into_iter().map(String::from).chain([optional(it.apfdc)]).collect()
+    });
+    let experiments = &report.experiments;
+    let mut files = vec![
+        ("summary.json".into(), format!("{:#}\n", Value::Object(versioned)).into_bytes()),
+        ("observations.csv".into(), csv(&header, observations)),
+    ];
+    files.extend(trials("selection.csv", "fault_cost", experiments.selection.as_slice()));
+    files.extend(trials("reduction.csv", "fault_cost", experiments.reduction.as_slice()));
+    files.extend(trials("prioritization.csv", "waiting_cost", &experiments.prioritization));
+    files
+}
+
+/// A row for each trial at each price, if the experiment could run.
+fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
+    let header = [
+        ["suite", "version", "technique", price, "tests", "kept", "missed_faults"].as_slice(),
+        &["savings", "savings_ignoring_faults", "break_even", "mean_test_cost"],
+    ].concat();
+    let row = |experiment: &Experiment, trial: &Trial, at: usize| {
+        let assessment = trial.assessments[at];
+        vec![
+            experiment.suites[trial.suite].clone(),
+            experiment.versions[trial.version].clone(),
+            experiment.technique.clone(),
+            experiment.prices[at].to_string(),
+            trial.tests.to_string(),
+            trial.kept.to_string(),
+            assessment.missed_faults().to_string(),
+            assessment.savings().to_string(),
+            assessment.savings_ignoring_faults().to_string(),
+            optional(assessment.break_even()),
+            trial.mean_test_cost.to_string(),
+        ]
+    };
+    let trials = experiments.iter().flat_map(|it| it.trials.iter().map(move |trial| (it, trial)));
+    let rows = trials.flat_map(|(it, trial)| (0..it.prices.len()).map(move |at| row(it, trial, at)));
+    (!experiments.is_empty()).then(|| (name.into(), csv(&header, rows)))
+}
+
+fn optional(value: Option<f64>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn csv(header: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
+    let mut writer = CsvWriter::new(Vec::new());
+    let written = writer.row(header).and_then(|()| rows.try_for_each(|row| writer.row(row)));
+    written.and_then(|()| writer.finish()).expect("writing to memory does not fail")
+}

@@ -1,0 +1,30 @@
+//! One file for each figure. Each returns it with its caption, if the study has the data.
+
+pub(super) mod combined;
+pub(super) mod costs;
+pub(super) mod differences;
+pub(super) mod example;
+pub(super) mod ordering;
+pub(super) mod severities;
+pub(super) mod skipping;
+pub(super) mod techniques;
+
+const APFDC: &str = "APFDc (%)";
+const MEAN_APFDC: &str = "Mean APFDc (%)";
+const SAVINGS: &str = "Savings (test runs)";
+
+/// Where the `member`th of `count` stands in the group at place `group`.
+fn within_group(group: usize, member: usize, count: usize) -> f64 {
+    group as f64 + 0.72 * ((member as f64 + 0.5) / count as f64 - 0.5)
+}
+
+/// "(a) title", "(b) title" and so on.
+fn lettered(panel: usize, title: &str) -> String {
+    format!("({}) {title}", char::from(b'a' + panel as u8))
+}
+
+/// The ends of a mean's confidence interval, in percent.
+fn interval(summary: &prio_study::stats::Summary) -> [f64; 2] {
+    let margin = summary.margin.unwrap_or(0.0);
+    [summary.mean - margin, summary.mean + margin].map(|end| end.clamp(0.0, 1.0) * 100.0)
+}
