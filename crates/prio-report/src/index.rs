@@ -25,7 +25,8 @@ pub fn index_page(studies: &[(String, IndexEntry)]) -> String {
     };
     let page = Page {
         title: "Test cost, fault severity, and what pays".into(),
-        subtitle: "The studies of two papers on regression testing, repeated on each subject.".into(),
+        subtitle: "The studies of two papers on regression testing, repeated on each subject."
+            .into(),
         warning: None,
         sections: vec![section("Real subjects", false), section("Simulated subjects", true)],
     };

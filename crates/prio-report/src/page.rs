@@ -29,11 +29,19 @@ pub(crate) enum Block {
     Table(Table),
     /// A table that opens on a click.
     Folded(Text, Table),
-    Figure { file: String, svg: String, caption: Text },
+    Figure {
+        file: String,
+        svg: String,
+        caption: Text,
+    },
     /// Each claim, its outcome in words, and what was found.
     Claims(Vec<(Text, &'static str, Text)>),
     /// A relative address, its name, and some lines about it.
-    Link { address: String, name: Text, lines: Vec<Text> },
+    Link {
+        address: String,
+        name: Text,
+        lines: Vec<Text>,
+    },
 }
 
 pub(crate) struct Table {
@@ -64,7 +72,11 @@ impl Block {
 
     /// A figure that also goes to `figures/NAME.svg`.
     pub(crate) fn figure(name: &str, figure: &Figure, caption: impl Into<Text>) -> Self {
-        Self::Figure { file: format!("figures/{name}.svg"), svg: figure.svg(), caption: caption.into() }
+        Self::Figure {
+            file: format!("figures/{name}.svg"),
+            svg: figure.svg(),
+            caption: caption.into(),
+        }
     }
 }
 
@@ -94,7 +106,8 @@ impl Page {
             Block::Figure { file, svg, .. } => Some((file.clone(), svg.clone().into_bytes())),
             _ => None,
         };
-        let mut files: Vec<File> = self.sections.iter().flat_map(|it| &it.1).filter_map(figure).collect();
+        let mut files: Vec<File> =
+            self.sections.iter().flat_map(|it| &it.1).filter_map(figure).collect();
         files.push(("report.html".into(), self.html().into_bytes()));
         files
     }

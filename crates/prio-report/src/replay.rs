@@ -1,15 +1,16 @@
 //! The page of `prio replay`.
 
 use prio_costmodels::Assessment;
-use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Replay, ReplayScore};
+use prio_study::replay::{BudgetScore, Replay, ReplayScore};
 
 use crate::File;
 use crate::page::{Block, Page, Table};
 use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
 use crate::words::{amount, counted, duration, exact_percent, pays, percent};
 
-/// `report.html` and its figure, for the replay of the history called `name`.
-pub fn replay_files(name: &str, replay: &Replay) -> Vec<File> {
+/// `report.html` and its figure, for the replay of the history called `name`. The page
+/// opens with `verdicts`, which are sentences.
+pub fn replay_files(name: &str, replay: &Replay, verdicts: &[String]) -> Vec<File> {
     let runs = format!(
         "{} with {} of tests, of which {} had a failure and {} a new one",
         counted(replay.judged_runs, "run"),
@@ -17,17 +18,12 @@ pub fn replay_files(name: &str, replay: &Replay) -> Vec<File> {
         replay.scored_runs,
         replay.runs_with_new_failures,
     );
-    let warning = format!(
-        "There are too few failures to tell: it takes {ENOUGH_SCORED_RUNS} runs with one to rank \
-         techniques, and this history has {}.",
-        replay.scored_runs
-    );
     let page = Page {
         title: format!("Replay of {name}"),
         subtitle: format!("{runs}. Each run was ordered from the runs before it alone.").into(),
-        warning: (replay.scored_runs < ENOUGH_SCORED_RUNS).then(|| warning.into()),
+        warning: None,
         sections: vec![
-            ("What was found", findings(replay)),
+            ("What was found", vec![Block::list([soonest(replay)].iter().chain(verdicts))]),
             ("Running the tests in another order", ordering(replay)),
             ("Running only some of them", budgets(name, replay)),
         ],
@@ -35,37 +31,24 @@ pub fn replay_files(name: &str, replay: &Replay) -> Vec<File> {
     page.files()
 }
 
-fn findings(replay: &Replay) -> Vec<Block> {
-    let wait = |score: &ReplayScore| score.seconds_to_first_failure;
-    let usable = replay.scores.iter().filter(|it| it.technique != "optimal");
-    let Some((best, soonest)) =
-        usable.filter_map(|it| Some((it, wait(it)?))).min_by(|a, b| a.1.total_cmp(&b.1))
+fn soonest(replay: &Replay) -> String {
+    let waits = replay
+        .scores
+        .iter()
+        .filter_map(|it| Some((it.technique.as_str(), it.seconds_to_first_failure?)));
+    let usable = waits.clone().filter(|(name, _)| *name != "optimal");
+    let Some((best, seconds)) = usable.min_by(|a, b| a.1.total_cmp(&b.1)).or(waits.clone().next())
     else {
-        return vec![Block::paragraph("No run failed, so there was nothing to find sooner.")];
+        return "No run failed, so there was nothing to find sooner.".into();
     };
-    let name = &best.technique;
-    let mut lines = vec![format!(
-        "Red runs would have shown soonest under `{name}`: after {} of tests, on average.",
-        duration(soonest)
-    )];
-    for (other, order) in [("original", "their original order"), ("random", "a random order")] {
-        let other = replay.scores.iter().find(|it| it.technique == other && other != name);
-        let sentence = |seconds| format!("With the tests in {order}, that takes {}.", duration(seconds));
-        lines.extend(other.and_then(wait).map(sentence));
-    }
-    let safe = best.budgets.iter().find(|it| it.runs_caught.is_some_and(|share| share >= 0.95));
-    lines.push(match safe.and_then(|it| Some((it, it.runs_caught?, it.time_saved?))) {
-        Some((score, caught, saved)) => format!(
-            "With a budget of {}, it would have caught a new failure in {} of the runs that had \
-             one, and saved {} of the test time. That {}.",
-            score.budget,
-            percent(caught),
-            percent(saved),
-            skipping_pays(&score.assessment)
-        ),
-        None => "No budget that was tried catches a new failure in 95% of the runs that had one.".into(),
-    });
-    vec![Block::list(lines)]
+    let usual = waits.filter(|&(name, _)| name != best && ["original", "random"].contains(&name));
+    let usual: String = usual
+        .map(|(name, wait)| format!(" In the `{name}` order it takes {}.", duration(wait)))
+        .collect();
+    format!(
+        "A run turns red soonest under `{best}`: after {} of tests, on average.{usual}",
+        duration(seconds)
+    )
 }
 
 fn skipping_pays(assessment: &Assessment) -> String {
@@ -86,7 +69,8 @@ fn ordering(replay: &Replay) -> Vec<Block> {
             exact_percent(score.apfdc_first_failures),
         ]
     };
-    let head = ["Technique", "Ordering", "First failure after", "APFDc", "One fault", "First failures"];
+    let head =
+        ["Technique", "Ordering", "First failure after", "APFDc", "One fault", "First failures"];
     vec![
         Block::paragraph(
             "APFDc is the share of a run's test time that is still to come when the average failure \
@@ -123,12 +107,18 @@ fn curves(name: &str, replay: &Replay) -> Figure {
     let styled = || replay.scores.iter().zip(styles.iter().copied());
     let panel = |title, label, caught: fn(&BudgetScore) -> Option<f64>| {
         let marks = styled().flat_map(|(score, style)| {
-            let point = |it: &BudgetScore| Some((100.0 - it.time_saved? * 100.0, caught(it)? * 100.0));
+            let point =
+                |it: &BudgetScore| Some((100.0 - it.time_saved? * 100.0, caught(it)? * 100.0));
             let points: Vec<_> = score.budgets.iter().filter_map(point).collect();
             let to_the_end = points.iter().copied().chain([(100.0, 100.0)]).collect();
             [Mark::Line(to_the_end, style), Mark::Markers(points, style)]
         });
-        Panel::new(title, Axis::up_to("Test time spent (%)", 100.0), Axis::up_to(label, 100.0), marks)
+        Panel::new(
+            title,
+            Axis::up_to("Test time spent (%)", 100.0),
+            Axis::up_to(label, 100.0),
+            marks,
+        )
     };
     Figure {
         title: "What a budget would have caught".into(),
@@ -137,7 +127,9 @@ fn curves(name: &str, replay: &Replay) -> Figure {
             counted(replay.new_failures, "new failure"),
             counted(replay.runs_with_new_failures, "run")
         ),
-        legend: styled().map(|(it, style)| (it.technique.clone(), style, Swatch::MarkedLine)).collect(),
+        legend: styled()
+            .map(|(it, style)| (it.technique.clone(), style, Swatch::MarkedLine))
+            .collect(),
         panels: vec![
             panel("(a) At least one in a run", "Runs caught (%)", |it| it.runs_caught),
             panel("(b) Each new failure", "New failures caught (%)", |it| it.new_failures_caught),

@@ -15,10 +15,11 @@ pub(crate) fn number(value: f64, decimals: usize) -> String {
     format!("{sign}{}{fraction}", groups.collect::<Vec<_>>().join(","))
 }
 
-/// With two significant digits, or all those of its whole part.
-pub(crate) fn amount(value: f64) -> String {
-    let decimals = (1.0 - value.abs().log10().floor()).clamp(0.0, 6.0) as usize;
-    number(value, if value.fract() == 0.0 { 0 } else { decimals })
+/// With at most three significant digits, or all those of its whole part, such as `0.25` or `1,168`.
+pub fn amount(value: f64) -> String {
+    let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 9.0) as usize;
+    let text = number(value, decimals);
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
@@ -62,12 +63,12 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// When a technique pays. `what` is the thing that has a price, and `price` words one.
-pub(crate) fn pays(verdict: Verdict, what: &str, price: impl Fn(f64) -> String) -> String {
+pub fn pays(verdict: Verdict, what: &str, price: impl Fn(f64) -> String) -> String {
     match verdict {
         Verdict::AlwaysPays => format!("pays whatever {what} costs"),
         Verdict::PaysBelow(limit) => format!("pays while {what} costs less than {}", price(limit)),
         Verdict::PaysAbove(limit) => format!("pays once {what} costs more than {}", price(limit)),
-        Verdict::NeverPays => format!("does not pay, whatever {what} costs"),
+        Verdict::NeverPays => "does not pay at any price".into(),
     }
 }
 
@@ -86,7 +87,7 @@ mod tests {
         assert_eq!(number(-0.004, 2), "0.00");
         assert_eq!(
             [0.0, 0.01234, 3.12, 412.6, 1000.0].map(amount),
-            ["0", "0.012", "3.1", "413", "1,000"]
+            ["0", "0.0123", "3.12", "413", "1,000"]
         );
         assert_eq!(
             [0.0042, 90.0, 4_233_600.0].map(duration),

@@ -31,7 +31,9 @@ pub fn run(args: Args) -> Result<()> {
     let (prio, out) = (workspace::prio()?, workspace::target().join("study"));
     let study = |name: &Path, subject: &[OsString]| {
         let mut command = Command::new(&prio);
-        workspace::run(command.arg("study").args(subject).args(&args.flags).arg("--out").arg(out.join(name)))
+        workspace::run(
+            command.arg("study").args(subject).args(&args.flags).arg("--out").arg(out.join(name)),
+        )
     };
     if let Some(subject) = &args.subject {
         study(&folder_for(subject)?, &[subject.into()])?;
@@ -54,7 +56,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn folder_for(subject: &Path) -> Result<PathBuf> {
-    let path = fs::canonicalize(subject).with_context(|| format!("cannot read {}", subject.display()))?;
+    let path =
+        fs::canonicalize(subject).with_context(|| format!("cannot read {}", subject.display()))?;
     let name = if path.is_dir() { path.file_name() } else { path.file_stem() };
     Ok(name.context("the subject has no name")?.into())
 }

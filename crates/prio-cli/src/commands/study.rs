@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use prio_core::Subject;
 use prio_report::StudyReport;
@@ -11,6 +11,8 @@ use prio_study::{CaseStudy, DEFAULT_SEED, Error, Experiments, Simulation};
 use prio_techniques::Contender;
 
 use crate::failure::bad_input;
+use crate::names::{contender_parser, one_of};
+use crate::subject_args::read_subject;
 use crate::{out_dir, output};
 
 /// Run the studies of two papers on a subject, and write a report with their figures
@@ -35,7 +37,7 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = DEFAULT_SEED)]
     seed: u64,
     /// Add a technique to the 2001 study, on the same draws (may be repeated)
-    #[arg(long = "technique", value_name = "NAME", value_parser = contenders())]
+    #[arg(long = "technique", value_name = "NAME", value_parser = contender_parser())]
     techniques: Vec<Contender<'static>>,
     /// Keep the techniques of the 2001 study from knowing what each version changed
     #[arg(long)]
@@ -52,14 +54,8 @@ pub(crate) struct Args {
 }
 
 fn simulations() -> impl TypedValueParser<Value = Simulation> {
-    let all = || Simulation::ALL.iter().copied();
-    PossibleValuesParser::new(all().map(Simulation::name))
-        .try_map(move |name| all().find(|it| it.name() == name).ok_or("it is unknown"))
-}
-
-fn contenders() -> impl TypedValueParser<Value = Contender<'static>> {
-    PossibleValuesParser::new(Contender::all().map(|it| it.name()))
-        .try_map(|name| Contender::named(&name).ok_or("it is unknown"))
+    let find = |name: &str| Simulation::ALL.iter().copied().find(|it| it.name() == name);
+    one_of(Simulation::ALL.iter().map(|it| it.name()), find)
 }
 
 fn suite_time(text: &str) -> Result<Duration> {
@@ -72,7 +68,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let report = pool.install(|| study(&args, &subject(&args)?))?;
     out_dir::write(&args.out, report.files())?;
 
-    report.notes().iter().for_each(|note| output::say(format_args!("note: {}", output::printable(note))));
+    report
+        .notes()
+        .iter()
+        .for_each(|note| output::say(format_args!("note: {}", output::printable(note))));
     if args.format.json {
         output::json(&report.summary())?;
     } else {
@@ -85,7 +84,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 fn subject(args: &Args) -> Result<Subject> {
     match &args.subject {
-        Some(path) => Ok(prio_formats::read_subject(path)?.warn(output::warn)),
+        Some(path) => read_subject(path),
         None => Ok(args.simulate.context("name a subject or --simulate")?.subject()),
     }
 }

@@ -67,17 +67,22 @@ impl Figure {
         canvas.finish(&self.title, (WIDTH, (top + EDGE / 2.0).ceil()))
     }
 
-    /// In columns of one width, and as many rows as that takes. Returns the last row's baseline.
+    /// In one row if that fits, or else in columns of one width. Returns the last row's baseline.
     fn draw_legend(&self, canvas: &mut Canvas, mut top: f64) -> f64 {
         const SWATCH: f64 = 28.0;
         let label = |name: &str| shorten(name, 48);
-        let widest =
-            self.legend.iter().map(|it| text_width(&label(&it.0), FONT)).fold(0.0, f64::max);
-        let width = SWATCH + widest + 22.0;
-        for row in self.legend.chunks((((WIDTH - EDGE) / width) as usize).max(1)) {
+        let width = |name: &str| SWATCH + text_width(&label(name), FONT) + 14.0;
+        let widths = self.legend.iter().map(|entry| width(&entry.0));
+        let (column, per_row) = if widths.clone().sum::<f64>() <= WIDTH {
+            (0.0, usize::MAX)
+        } else {
+            let widest = widths.fold(0.0, f64::max);
+            (widest, ((WIDTH - EDGE) / widest).max(1.0) as usize)
+        };
+        for row in self.legend.chunks(per_row) {
             top += LINE_HEIGHT;
-            for (column, (name, style, swatch)) in row.iter().enumerate() {
-                let (left, middle) = (EDGE + width * column as f64, top - 4.0);
+            let (mut left, middle) = (EDGE, top - 4.0);
+            for (name, style, swatch) in row {
                 if let Swatch::Line | Swatch::MarkedLine = swatch {
                     canvas.line(&[(left, middle), (left + SWATCH, middle)], *style);
                 }
@@ -92,6 +97,7 @@ impl Figure {
                     Swatch::Line => {}
                 }
                 canvas.text((left + SWATCH + 5.0, top), &label(name), Anchor::Start, 0.0);
+                left += width(name).max(column);
             }
         }
         top

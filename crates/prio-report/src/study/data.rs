@@ -80,7 +80,8 @@ fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
     let header = [
         ["suite", "version", "technique", price, "tests", "kept", "missed_faults"].as_slice(),
         &["savings", "savings_ignoring_faults", "break_even", "mean_test_cost"],
-    ].concat();
+    ]
+    .concat();
     let row = |experiment: &Experiment, trial: &Trial, at: usize| {
         let assessment = trial.assessments[at];
         vec![
@@ -98,7 +99,8 @@ fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
         ]
     };
     let trials = experiments.iter().flat_map(|it| it.trials.iter().map(move |trial| (it, trial)));
-    let rows = trials.flat_map(|(it, trial)| (0..it.prices.len()).map(move |at| row(it, trial, at)));
+    let rows =
+        trials.flat_map(|(it, trial)| (0..it.prices.len()).map(move |at| row(it, trial, at)));
     (!experiments.is_empty()).then(|| (name.into(), csv(&header, rows)))
 }
 

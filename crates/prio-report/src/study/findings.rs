@@ -5,7 +5,7 @@ use prio_study::{CostDistribution, Experiment};
 
 use super::claims::Outcome;
 use super::{StudyReport, costs, greatest, ranked};
-use crate::words::{amount, exact_percent, listed, pays, percent, points};
+use crate::words::{amount, exact_percent, listed, number, pays, percent, points};
 
 pub(super) fn all(report: &StudyReport) -> Vec<String> {
     let mut lines = vec![soonest(report)];
@@ -14,7 +14,9 @@ pub(super) fn all(report: &StudyReport) -> Vec<String> {
     let experiments = &report.experiments;
     lines.extend(experiments.selection.iter().map(|it| skipping("Selecting tests", it)));
     lines.extend(experiments.reduction.iter().map(|it| skipping("Reducing the suite", it)));
-    lines.extend(experiments.prioritization.iter().filter(|it| it.technique == "fn-addtl").map(ordering));
+    lines.extend(
+        experiments.prioritization.iter().filter(|it| it.technique == "fn-addtl").map(ordering),
+    );
     lines.push(tally(report));
     lines
 }
@@ -51,17 +53,21 @@ fn soonest(report: &StudyReport) -> String {
 pub(super) fn added_techniques(report: &StudyReport) -> Vec<String> {
     let (own, observations) = (report.own_costs(), &report.observations);
     let Some((rival, to_beat)) = best(report, report.heuristics()) else { return Vec::new() };
-    let gap = observations.mean(own, "optimal").map(|ideal| ideal - to_beat).filter(|&gap| gap > 0.0);
+    let gap =
+        observations.mean(own, "optimal").map(|ideal| ideal - to_beat).filter(|&gap| gap > 0.0);
     let sentence = |name: &String| {
         let pairs = observations.paired((own, rival), (own, name));
         let lead = Summary::of(&pairs.iter().map(|(a, b)| b - a).collect::<Vec<_>>())?;
-        let margin = lead.margin.map(|it| format!(" (± {})", points(it))).unwrap_or_default();
+        let margin =
+            lead.margin.map(|it| format!(" (± {})", number(it * 100.0, 2))).unwrap_or_default();
         let closed = gap.filter(|_| lead.mean > 0.0).map(|gap| percent(lead.mean / gap));
         Some(format!(
             "`{name}` is {}{margin} {} `{rival}`, the best of the 2001 paper's techniques{}.",
             points(lead.mean.abs()),
             if lead.mean < 0.0 { "below" } else { "above" },
-            closed.map(|it| format!(", and closes {it} of the gap to `optimal`")).unwrap_or_default()
+            closed
+                .map(|it| format!(", and closes {it} of the gap to `optimal`"))
+                .unwrap_or_default()
         ))
     };
     let added = observations.techniques()[observations.paper_techniques().len()..].iter();
@@ -95,13 +101,17 @@ pub(super) fn what_costs_change(report: &StudyReport) -> String {
 }
 
 pub(super) fn skipping(what: &str, experiment: &Experiment) -> String {
-    let total = |count: fn(&prio_study::Trial) -> usize| experiment.trials.iter().map(count).sum::<usize>();
+    let total =
+        |count: fn(&prio_study::Trial) -> usize| experiment.trials.iter().map(count).sum::<usize>();
     let kept = total(|it| it.kept) as f64 / total(|it| it.tests).max(1) as f64;
-    let verdict = pays(experiment.verdict(), "a missed fault", |it| format!("{} test runs", amount(it)));
+    let verdict =
+        pays(experiment.verdict(), "a missed fault", |it| format!("{} test runs", amount(it)));
     let none_missed = total(|it| it.assessments[0].missed_faults()) == 0;
     let empty = match experiment.empty_selections() {
         0 => String::new(),
-        count => format!(" In {count} of {} cases it keeps no test at all.", experiment.trials.len()),
+        count => {
+            format!(" In {count} of {} cases it keeps no test at all.", experiment.trials.len())
+        }
     };
     format!(
         "{what} with `{}` keeps {} of the tests{}, and {verdict}.{empty}",

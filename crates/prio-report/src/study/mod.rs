@@ -85,7 +85,9 @@ impl StudyReport {
                 cases - it.defined_cases()
             ));
         }
-        notes.extend(self.experiments.notes.iter().filter(|note| !it.notes().contains(note)).cloned());
+        notes.extend(
+            self.experiments.notes.iter().filter(|note| !it.notes().contains(note)).cloned(),
+        );
         notes
     }
 
@@ -125,7 +127,11 @@ impl StudyReport {
     /// The subject's own costs, if it has any, or else unit ones.
     fn own_costs(&self) -> Combination {
         let measured = costs(CostDistribution::Measured);
-        if self.observations.combinations().contains(&measured) { measured } else { Combination::UNIT }
+        if self.observations.combinations().contains(&measured) {
+            measured
+        } else {
+            Combination::UNIT
+        }
     }
 
     /// Only measured costs can leave all of a combination undefined, and then this is 0.
@@ -141,7 +147,8 @@ impl StudyReport {
 
     /// How far each case's APFDc under `combination` lies from that at unit costs and severities.
     fn distances(&self, combination: Combination, technique: &str) -> Vec<f64> {
-        let pairs = self.observations.paired((Combination::UNIT, technique), (combination, technique));
+        let pairs =
+            self.observations.paired((Combination::UNIT, technique), (combination, technique));
         pairs.into_iter().map(|(unit, other)| (other - unit).abs()).collect()
     }
 
@@ -173,7 +180,8 @@ fn severities(severities: prio_study::SeverityDistribution) -> Combination {
 
 /// Each item with its value, highest first. Ties keep their order.
 fn ranked<T>(items: impl IntoIterator<Item = T>, value: impl Fn(&T) -> f64) -> Vec<(T, f64)> {
-    let mut ranked: Vec<_> = items.into_iter().map(|it| (value(&it), it)).map(|(a, b)| (b, a)).collect();
+    let mut ranked: Vec<_> =
+        items.into_iter().map(|it| (value(&it), it)).map(|(a, b)| (b, a)).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     ranked
 }

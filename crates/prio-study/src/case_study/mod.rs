@@ -162,7 +162,9 @@ impl<'a> CaseStudy<'a> {
     }
 
     fn combinations(&self) -> Vec<Combination> {
-        let has_costs = self.subject.releases().iter().any(Release::has_costs);
+        // Costs that are all 0 define no APFDc.
+        let is_timed = |it: &Release| it.has_costs() && it.evidence().costs().total() > 0.0;
+        let has_costs = self.subject.releases().iter().any(is_timed);
         let scales = SeverityDistribution::PAPER.iter().filter(|_| has_costs);
         let measured = scales.map(|&scale| Combination::new(CostDistribution::Measured, scale));
         Combination::PAPER.iter().copied().chain(measured).collect()

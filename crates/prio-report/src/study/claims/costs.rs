@@ -25,7 +25,10 @@ fn significant(report: &StudyReport) -> Finding {
     let factor = &report.analysis.costs;
     let effect = factor.two_way.map(|it| it.rows).or(factor.overall.anova)?;
     let (p, share) = (p_value(effect.p), exact_percent(Some(effect.eta_squared)));
-    Some((Outcome::of([effect.is_significant()]), format!("It accounts for {share} of the variance ({p}).")))
+    Some((
+        Outcome::of([effect.is_significant()]),
+        format!("It accounts for {share} of the variance ({p})."),
+    ))
 }
 
 fn by_mean(report: &StudyReport) -> Vec<(&CostDistribution, f64)> {
@@ -54,7 +57,10 @@ fn by_technique(report: &StudyReport) -> Finding {
 
 /// From unit costs to each of the paper's other four distributions.
 fn distances(report: &StudyReport, technique: &str) -> Vec<f64> {
-    CostDistribution::PAPER[1..].iter().flat_map(|&it| report.distances(costs(it), technique)).collect()
+    CostDistribution::PAPER[1..]
+        .iter()
+        .flat_map(|&it| report.distances(costs(it), technique))
+        .collect()
 }
 
 fn single_cases(report: &StudyReport) -> Finding {
@@ -75,19 +81,24 @@ fn variability(report: &StudyReport) -> Finding {
     let techniques = report.observations.paper_techniques();
     techniques.iter().find(|it| *it == "st-addtl")?;
     let moved = ranked(techniques, |it| mean(distances(report, it)).unwrap_or(0.0));
-    let outcome = Outcome::of(moved.iter().zip(["st-addtl", "fn-addtl"]).map(|(it, said)| it.0 == said));
-    let each = moved.iter().map(|(name, mean)| format!("{} under `{name}`", number(mean * 100.0, 2)));
+    let outcome =
+        Outcome::of(moved.iter().zip(["st-addtl", "fn-addtl"]).map(|(it, said)| it.0 == said));
+    let each =
+        moved.iter().map(|(name, mean)| format!("{} under `{name}`", number(mean * 100.0, 2)));
     Some((outcome, format!("In points, they move on average {}.", listed(each))))
 }
 
 fn beat_random(report: &StudyReport) -> Finding {
-    let under = |it: &CostDistribution| report.analysis.techniques.iter().find(|test| test.under == costs(*it));
+    let under = |it: &CostDistribution| {
+        report.analysis.techniques.iter().find(|test| test.under == costs(*it))
+    };
     let mut pairs = Vec::new();
     for test in CostDistribution::PAPER.iter().filter_map(under) {
         let against_random = test.comparison.tukey.iter().take(report.heuristics().len());
         pairs.extend(against_random.map(|pair| (test.under.costs, pair)));
     }
-    let wins = pairs.iter().map(|(_, pair)| pair.test.difference > 0.0 && pair.test.is_significant());
+    let wins =
+        pairs.iter().map(|(_, pair)| pair.test.difference > 0.0 && pair.test.is_significant());
     let ((costs, weakest), lead) = ranked(&pairs, |(_, pair)| pair.test.difference).pop()?;
     let found = format!(
         "So it is in {} of {} pairs, by Tukey's test. The weakest is `{}` under `{costs}` costs, {} {} random ({}).",
@@ -98,7 +109,9 @@ fn beat_random(report: &StudyReport) -> Finding {
         if lead < 0.0 { "below" } else { "above" },
         p_value(weakest.test.p)
     );
-    Some((Outcome::of(wins), found))
+    // One technique that does worse than random refutes it.
+    let refuted = lead < 0.0 && weakest.test.is_significant();
+    Some((if refuted { Outcome::Fails } else { Outcome::of(wins) }, found))
 }
 
 fn unit_is_best(report: &StudyReport) -> Finding {

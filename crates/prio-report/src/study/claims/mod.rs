@@ -56,7 +56,8 @@ type Check = (&'static str, fn(&StudyReport) -> Finding);
 
 pub(super) fn all(report: &StudyReport) -> Vec<Claim> {
     let papers = [(2001, costs::CHECKS), (2001, severities::CHECKS), (2002, models::CHECKS)];
-    let checks = papers.iter().flat_map(|&(paper, checks)| checks.iter().map(move |it| (paper, it)));
+    let checks =
+        papers.iter().flat_map(|&(paper, checks)| checks.iter().map(move |it| (paper, it)));
     let claim = |(paper, &(claim, check)): (u16, &Check)| {
         let untested = || (Outcome::Untested, "This subject lacks the data that it takes.".into());
         let (outcome, found) = check(report).unwrap_or_else(untested);

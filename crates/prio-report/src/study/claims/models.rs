@@ -73,7 +73,10 @@ fn old_model_pays(experiment: &Experiment) -> Finding {
 fn hidden_losses(experiment: &Experiment) -> Finding {
     let old = old_savings(experiment);
     let turned = |price| {
-        old.iter().zip(savings(experiment, price)).filter(|&(&old, new)| old > 0.0 && new < 0.0).count()
+        old.iter()
+            .zip(savings(experiment, price))
+            .filter(|&(&old, new)| old > 0.0 && new < 0.0)
+            .count()
     };
     let found = format!(
         "A saving turns into a loss on {} of {} at 1,000, and on {} at 10,000.",
@@ -85,7 +88,8 @@ fn hidden_losses(experiment: &Experiment) -> Finding {
 }
 
 fn misses(report: &StudyReport) -> Finding {
-    let missed = |it: &Experiment| mean(it.by_version(|trial| trial.assessments[0].missed_faults() as f64));
+    let missed =
+        |it: &Experiment| mean(it.by_version(|trial| trial.assessments[0].missed_faults() as f64));
     let selection = missed(report.experiments.selection.as_ref()?)?;
     let reduction = missed(report.experiments.reduction.as_ref()?)? / Experiment::RUNS as f64;
     let found = format!(
@@ -116,13 +120,16 @@ fn ratios(report: &StudyReport) -> Finding {
 fn ranks(report: &StudyReport, price: usize) -> Option<Vec<(&str, f64)>> {
     let all = &report.experiments.prioritization;
     let ranks = ranked(all, |it| mean_savings(it, price));
-    (all.len() == 3).then(|| ranks.iter().map(|(it, saved)| (it.technique.as_str(), *saved)).collect())
+    (all.len() == 3)
+        .then(|| ranks.iter().map(|(it, saved)| (it.technique.as_str(), *saved)).collect())
 }
 
 fn ranking(report: &StudyReport) -> Finding {
     let saved = |technique| Some(mean_savings(ordering(report, technique)?, 2));
     let (best, additional, total) = (saved("optimal")?, saved("fn-addtl")?, saved("fn-total")?);
-    let each = ranks(report, 2)?.into_iter().map(|(name, saved)| format!("`{name}` saves {}", amount(saved)));
+    let each = ranks(report, 2)?
+        .into_iter()
+        .map(|(name, saved)| format!("`{name}` saves {}", amount(saved)));
     let found = format!("At a ratio of 100, {} test runs on an average version.", listed(each));
     Some((Outcome::of([best >= additional.max(total), additional > total]), found))
 }
@@ -130,7 +137,8 @@ fn ranking(report: &StudyReport) -> Finding {
 fn total_loses(report: &StudyReport) -> Finding {
     let saved = savings(ordering(report, "fn-total")?, 3);
     let losing = saved.iter().filter(|&&it| it <= 0.0).count();
-    let found = format!("At a ratio of 1,000 it loses on {losing} of {}.", counted(saved.len(), "version"));
+    let found =
+        format!("At a ratio of 1,000 it loses on {losing} of {}.", counted(saved.len(), "version"));
     Some((Outcome::of([losing > 0]), found))
 }
 
@@ -138,6 +146,8 @@ fn same_ranks(report: &StudyReport) -> Finding {
     let names = |price| Some(ranks(report, price)?.into_iter().map(|it| it.0).collect::<Vec<_>>());
     let first = names(0)?;
     let alike = (0..4).filter(|&price| names(price).as_ref() == Some(&first)).count();
-    let found = format!("They rank alike at {alike} of 4 ratios, as they must when their analysis costs the same.");
+    let found = format!(
+        "They rank alike at {alike} of 4 ratios, as they must when their analysis costs the same."
+    );
     Some((Outcome::of([alike == 4]), found))
 }

@@ -6,22 +6,36 @@ use prio_study::{Combination, SeverityDistribution};
 use super::costs::anova_under;
 use super::{Check, Finding, Outcome};
 use crate::study::{StudyReport, greatest, ranked, severities};
-use crate::words::{exact_percent, listed, p_value, percent, points};
+use crate::words::{exact_percent, listed, number, p_value, percent, points};
 
 pub(super) const CHECKS: &[Check] = &[
-    ("The distribution of fault severities has a significant effect under each technique.", significant),
-    ("Across those distributions, `fn-fi-addtl` is the best technique and the steadiest.", |report| {
-        extreme(report, "fn-fi-addtl", true)
+    (
+        "The distribution of fault severities has a significant effect under each technique.",
+        significant,
+    ),
+    (
+        "Across those distributions, `fn-fi-addtl` is the best technique and the steadiest.",
+        |report| extreme(report, "fn-fi-addtl", true),
+    ),
+    ("A random order is the worst, and the least steady.", |report| {
+        extreme(report, "random", false)
     }),
-    ("A random order is the worst, and the least steady.", |report| extreme(report, "random", false)),
     ("Varying costs and severities together changes APFDc significantly.", combined),
-    ("With Mozilla's costs, exponential severities score highest, and near 100% the scales meet.", lines),
-    ("Multiplying a scale by a constant leaves APFDc as it is, and a non-linear change does not.", scales),
+    (
+        "With Mozilla's costs, exponential severities score highest, and near 100% the scales meet.",
+        lines,
+    ),
+    (
+        "Multiplying a scale by a constant leaves APFDc as it is, and a non-linear change does not.",
+        scales,
+    ),
 ];
 
 fn significant(report: &StudyReport) -> Finding {
-    let effect = |name| Some((name, anova_under(&report.analysis.severities, String::as_str(name))?));
-    let effects: Vec<_> = report.observations.paper_techniques().iter().map(effect).collect::<Option<_>>()?;
+    let effect =
+        |name| Some((name, anova_under(&report.analysis.severities, String::as_str(name))?));
+    let effects: Vec<_> =
+        report.observations.paper_techniques().iter().map(effect).collect::<Option<_>>()?;
     let each = effects.iter().map(|(name, effect)| format!("{} under `{name}`", p_value(effect.p)));
     let outcome = Outcome::of(effects.iter().map(|(_, effect)| effect.is_significant()));
     Some((outcome, format!("The analysis of variance gives {}.", listed(each))))
@@ -33,7 +47,9 @@ fn extreme(report: &StudyReport, technique: &str, best: bool) -> Finding {
     techniques.iter().find(|it| *it == technique).filter(|_| techniques.len() > 1)?;
     let scales = || SeverityDistribution::PAPER.iter().map(|&scale| severities(scale));
     let level = |name: &str| mean(scales().map(|it| report.mean(it, name))).unwrap_or(0.0);
-    let moves = |name: &str| mean(scales().skip(1).flat_map(|it| report.distances(it, name))).unwrap_or(0.0);
+    let moves = |name: &str| {
+        mean(scales().skip(1).flat_map(|it| report.distances(it, name))).unwrap_or(0.0)
+    };
     let sign = if best { 1.0 } else { -1.0 };
     let by_level = ranked(techniques, |it| sign * level(it))[0].0;
     let by_moves = ranked(techniques, |it| -sign * moves(it))[0].0;
@@ -50,15 +66,20 @@ fn extreme(report: &StudyReport, technique: &str, best: bool) -> Finding {
 fn combined(report: &StudyReport) -> Finding {
     let (mut parts, mut each) = (Vec::new(), Vec::new());
     for fit in &report.analysis.combined {
-        let (unit, other) = ((Combination::UNIT, &*fit.technique), (fit.combination, &*fit.technique));
-        let shifts: Vec<f64> = report.observations.paired(unit, other).iter().map(|(a, b)| b - a).collect();
+        let (unit, other) =
+            ((Combination::UNIT, &*fit.technique), (fit.combination, &*fit.technique));
+        let shifts: Vec<f64> =
+            report.observations.paired(unit, other).iter().map(|(a, b)| b - a).collect();
         let shift = Summary::of(&shifts)?;
         parts.push(shift.mean.abs() > shift.margin?);
-        let (by, margin) = (points(shift.mean), points(shift.margin?));
+        let (by, margin) = (points(shift.mean), number(shift.margin? * 100.0, 2));
         each.push(format!("by {by} (± {margin}) with `{}` severities", fit.combination.severities));
     }
     let technique = &report.analysis.combined.first()?.technique;
-    Some((Outcome::of(parts), format!("Mozilla's costs shift the mean of `{technique}` {}.", listed(each))))
+    Some((
+        Outcome::of(parts),
+        format!("Mozilla's costs shift the mean of `{technique}` {}.", listed(each)),
+    ))
 }
 
 fn lines(report: &StudyReport) -> Finding {

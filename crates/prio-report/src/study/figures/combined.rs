@@ -9,7 +9,8 @@ use crate::words::counted;
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
     let fits = &report.analysis.combined;
-    let in_percent = |points: &[Point]| points.iter().map(|(x, y)| (x * 100.0, y * 100.0)).collect();
+    let in_percent =
+        |points: &[Point]| points.iter().map(|(x, y)| (x * 100.0, y * 100.0)).collect();
     let (xs, ys): (Vec<f64>, Vec<f64>) = fits.iter().flat_map(|fit| &fit.points).copied().unzip();
     let x = Axis::around("APFDc at unit costs and severities (%)", xs.iter().map(|x| x * 100.0));
     let span = (xs.iter().copied().fold(1.0, f64::min), xs.iter().copied().fold(0.0, f64::max));
@@ -28,7 +29,11 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
             marks.push(Mark::Line(in_percent(&edge(line, |line, x| line.at(x))), style));
         }
         marks.push(Mark::Markers(in_percent(&fit.points), style));
-        legend.push((format!("{} severities", fit.combination.severities), style, Swatch::MarkedLine));
+        legend.push((
+            format!("{} severities", fit.combination.severities),
+            style,
+            Swatch::MarkedLine,
+        ));
     }
     let y = Axis::around("APFDc at mozilla costs (%)", heights.iter().map(|y| y * 100.0));
     let equal = [x.range().0.max(y.range().0), x.range().1.min(y.range().1)];
@@ -45,5 +50,9 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
         columns: 1,
         height: 360.0,
     };
-    Block::figure("2001-figure-8", &figure, "Figure 8 of 2001. On the thin line the two APFDc are equal.")
+    Block::figure(
+        "2001-figure-8",
+        &figure,
+        "Figure 8 of 2001. On the thin line the two APFDc are equal.",
+    )
 }

@@ -8,7 +8,8 @@ use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
 use crate::study::{StudyReport, costs};
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
-    let (distributions, techniques) = (report.cost_distributions(), report.observations.paper_techniques());
+    let (distributions, techniques) =
+        (report.cost_distributions(), report.observations.paper_techniques());
     let groups: Vec<&[String]> = [techniques].into_iter().chain(techniques.chunks(1)).collect();
     let (mut marks, mut legend, mut heights) = (Vec::new(), Vec::new(), Vec::new());
     for (member, &distribution) in distributions.iter().enumerate() {
@@ -24,7 +25,8 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
             marks.push(Mark::Markers(vec![(x, summary.mean * 100.0)], style));
         }
     }
-    let names: Vec<&str> = ["all"].into_iter().chain(techniques.iter().map(String::as_str)).collect();
+    let names: Vec<&str> =
+        ["all"].into_iter().chain(techniques.iter().map(String::as_str)).collect();
     let (x, y) = (Axis::names("Technique", &names), Axis::around(MEAN_APFDC, heights));
     let figure = Figure {
         title: "Mean APFDc by test cost distribution and technique".into(),

@@ -27,12 +27,14 @@ pub(crate) fn figure(report: &StudyReport, example: &Example) -> Block {
     let Example { technique, suite, version, costs, .. } = example;
     let figure = Figure {
         title: "One case under the three fault severity distributions".into(),
-        source: report.source(&format!("{technique} at {costs} costs; suite {suite}, version {version}.")),
+        source: report
+            .source(&format!("{technique} at {costs} costs; suite {suite}, version {version}.")),
         legend: curves::legend(&styled),
         panels: vec![curves::panel("", &styled, end).with_second_x(time)],
         columns: 1,
         height: 260.0,
     };
-    let caption = "Figure 7 of 2001, for the case in which the three differ most. The legend gives APFDc.";
+    let caption =
+        "Figure 7 of 2001, for the case in which the three differ most. The legend gives APFDc.";
     Block::figure("2001-figure-7", &figure, caption)
 }

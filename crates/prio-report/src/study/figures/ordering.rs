@@ -21,7 +21,8 @@ pub(crate) fn figure(report: &StudyReport) -> Option<Block> {
     let style = |at: usize| Style::nth(first.prices.len() - 1 - at).hollow();
 
     let panel = |(at, lines): (usize, &Vec<Vec<Point>>)| {
-        let x = Axis::names(if at + 1 == experiments.len() { "Version" } else { "" }, &first.versions);
+        let x =
+            Axis::names(if at + 1 == experiments.len() { "Version" } else { "" }, &first.versions);
         let series = lines.iter().enumerate().flat_map(|(price, line)| {
             [Mark::Line(line.clone(), style(price)), Mark::Markers(line.clone(), style(price))]
         });
@@ -33,11 +34,18 @@ pub(crate) fn figure(report: &StudyReport) -> Option<Block> {
     };
     let figure = Figure {
         title: "What prioritization saves, by the ratio of waiting cost to analysis cost".into(),
-        source: report.source(&format!("Upper bounds on the savings over a random order, {}.", suites(first))),
+        source: report.source(&format!(
+            "Upper bounds on the savings over a random order, {}.",
+            suites(first)
+        )),
         legend: first.prices.iter().enumerate().map(entry).collect(),
         panels: lines.iter().enumerate().map(panel).collect(),
         columns: 1,
         height: 150.0,
     };
-    Some(Block::figure("2002-figure-3", &figure, "Figure 3 of 2002. Below 0, a random order is cheaper."))
+    Some(Block::figure(
+        "2002-figure-3",
+        &figure,
+        "Figure 3 of 2002. Below 0, a random order is cheaper.",
+    ))
 }

@@ -10,14 +10,16 @@ use crate::study::{StudyReport, severities};
 const HALF_WIDTH: f64 = 0.095;
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
-    let (scales, techniques) = (SeverityDistribution::PAPER, report.observations.paper_techniques());
+    let (scales, techniques) =
+        (SeverityDistribution::PAPER, report.observations.paper_techniques());
     let (mut marks, mut legend, mut heights) = (Vec::new(), Vec::new(), vec![100.0]);
     for (member, &scale) in scales.iter().enumerate() {
         legend.push((scale.to_string(), Style::shade(member), Swatch::Box));
         for (group, technique) in techniques.iter().enumerate() {
             let Some(it) = report.analysis.summary(severities(scale), technique) else { continue };
             let [min, lower, median, upper, max] =
-                [it.min, it.lower_quartile, it.median, it.upper_quartile, it.max].map(|y| y * 100.0);
+                [it.min, it.lower_quartile, it.median, it.upper_quartile, it.max]
+                    .map(|y| y * 100.0);
             let x = within_group(group, member, scales.len());
             let across = |y, half: f64| [(x - half, y), (x + half, y)];
             let whiskers = vec![[(x, min), (x, max)], across(min, 0.04), across(max, 0.04)];
@@ -32,7 +34,8 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
     let (x, y) = (Axis::names("Technique", techniques), Axis::around(APFDC, heights));
     let figure = Figure {
         title: "APFDc by fault severity distribution and technique".into(),
-        source: report.source("Unit costs. Boxes show the quartiles, and whiskers the whole range."),
+        source: report
+            .source("Unit costs. Boxes show the quartiles, and whiskers the whole range."),
         legend,
         panels: vec![Panel::new("", x, y, marks)],
         columns: 1,

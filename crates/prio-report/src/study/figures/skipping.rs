@@ -15,7 +15,11 @@ pub(crate) fn selection(report: &StudyReport, experiment: &Experiment) -> Block 
 
 pub(crate) fn reduction(report: &StudyReport, experiment: &Experiment) -> Block {
     let figure = figure(report, experiment, "reduction", "First of three versions");
-    Block::figure("2002-figure-2", &figure, "Figure 2 of 2002. Below 0, keeping every test is cheaper.")
+    Block::figure(
+        "2002-figure-2",
+        &figure,
+        "Figure 2 of 2002. Below 0, keeping every test is cheaper.",
+    )
 }
 
 fn figure(report: &StudyReport, experiment: &Experiment, kind: &str, versions: &str) -> Figure {
@@ -27,15 +31,27 @@ fn figure(report: &StudyReport, experiment: &Experiment, kind: &str, versions: &
         let y = Axis::around(SAVINGS, old.iter().chain(&new).map(|point| point.1).chain([0.0]));
         let marks = [
             zero_line(&x),
-            Mark::Segments(old.iter().zip(&new).map(|(old, new)| [*old, *new]).collect(), new_style),
+            Mark::Segments(
+                old.iter().zip(&new).map(|(old, new)| [*old, *new]).collect(),
+                new_style,
+            ),
             Mark::Markers(old.clone(), old_style),
             Mark::Markers(new, new_style),
         ];
-        Panel::new(&lettered(at, &format!("Fault cost to test cost {}:1", number(price, 0))), x, y, marks)
+        Panel::new(
+            &lettered(at, &format!("Fault cost to test cost {}:1", number(price, 0))),
+            x,
+            y,
+            marks,
+        )
     };
     Figure {
         title: format!("What {kind} saves, by two cost models"),
-        source: report.source(&format!("{} against retest-all, {}.", experiment.technique, suites(experiment))),
+        source: report.source(&format!(
+            "{} against retest-all, {}.",
+            experiment.technique,
+            suites(experiment)
+        )),
         legend: vec![
             ("old model: a missed fault is free".into(), old_style, Swatch::Marker),
             ("new model: a missed fault has a cost".into(), new_style, Swatch::Marker),

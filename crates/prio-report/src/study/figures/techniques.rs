@@ -22,7 +22,10 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
             "Means of {} at unit severities, with 95% confidence intervals in (a).",
             counted(report.observations.defined_cases(), "case")
         )),
-        legend: styled.iter().map(|&(name, style)| (name.clone(), style, Swatch::MarkedLine)).collect(),
+        legend: styled
+            .iter()
+            .map(|&(name, style)| (name.clone(), style, Swatch::MarkedLine))
+            .collect(),
         panels: vec![waits(report, &styled), by_distribution(report, &styled)],
         columns: 2,
         height: (22.0 * techniques.len() as f64).max(240.0),
@@ -48,8 +51,13 @@ fn waits(report: &StudyReport, styled: &[(&String, Style)]) -> Panel {
     }
     let names: Vec<&String> = best_first.iter().map(|((name, _), _)| *name).collect();
     // The longest bar leaves room for its label.
-    let x = Axis::up_to("Test cost until the average fault (%)", (greatest(ends) * 1.22).max(0.01));
-    Panel::new(&format!("(a) With {} costs", own.costs), x, Axis::names("", &names).reversed(), marks)
+    let x = Axis::up_to("Test cost until the average fault (%)", (greatest(ends) * 1.3).max(0.01));
+    Panel::new(
+        &format!("(a) With {} costs", own.costs),
+        x,
+        Axis::names("", &names).reversed(),
+        marks,
+    )
 }
 
 fn by_distribution(report: &StudyReport, styled: &[(&String, Style)]) -> Panel {

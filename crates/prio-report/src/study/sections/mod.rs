@@ -20,7 +20,10 @@ pub(super) fn page(report: &StudyReport) -> Page {
             ("The 2001 case study", case_study(report)),
             ("Three practical questions", questions::answers(report)),
             ("The 2002 experiments", experiments(report)),
-            ("Notes on this subject", Vec::from_iter((!notes.is_empty()).then(|| Block::list(notes)))),
+            (
+                "Notes on this subject",
+                Vec::from_iter((!notes.is_empty()).then(|| Block::list(notes))),
+            ),
         ],
     }
 }
@@ -44,7 +47,9 @@ fn techniques(report: &StudyReport) -> Vec<Block> {
 
 fn claims(report: &StudyReport, paper: u16) -> Block {
     let claims = report.claims.iter().filter(|it| it.paper == paper);
-    Block::Claims(claims.map(|it| (it.claim.into(), it.outcome.words(), (&it.found).into())).collect())
+    Block::Claims(
+        claims.map(|it| (it.claim.into(), it.outcome.words(), (&it.found).into())).collect(),
+    )
 }
 
 fn case_study(report: &StudyReport) -> Vec<Block> {

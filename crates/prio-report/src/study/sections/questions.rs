@@ -18,10 +18,14 @@ pub(super) fn answers(report: &StudyReport) -> Vec<Block> {
     ];
     if let Some(example) = report.observations.example() {
         blocks.extend([
-            Block::Heading("2. Does a small difference between two severity distributions matter?".into()),
+            Block::Heading(
+                "2. Does a small difference between two severity distributions matter?".into(),
+            ),
             Block::paragraph(in_real_time(report, example)),
             figures::example::figure(report, example),
-            Block::Heading("3. What should I mind when I choose scales for costs and severities?".into()),
+            Block::Heading(
+                "3. What should I mind when I choose scales for costs and severities?".into(),
+            ),
             Block::paragraph(scales(report, example)),
         ]);
     }
@@ -35,7 +39,8 @@ fn suite_design(report: &StudyReport) -> String {
         return format!("{conjecture} This subject lacks the coverage to check that.");
     }
     let level = |&distribution: &CostDistribution| {
-        mean(report.heuristics().iter().map(|it| report.mean(costs(distribution), it))).unwrap_or(0.0)
+        mean(report.heuristics().iter().map(|it| report.mean(costs(distribution), it)))
+            .unwrap_or(0.0)
     };
     let unequal = ranked(report.cost_distributions().into_iter().skip(1), level);
     let (equal, (best, most), (worst, least)) =
@@ -58,9 +63,15 @@ fn suite_design(report: &StudyReport) -> String {
 }
 
 /// How far each case moves from one scale to another, under the example's technique and costs.
-fn moves(report: &StudyReport, example: &Example, scales: [SeverityDistribution; 2]) -> Option<Summary> {
+fn moves(
+    report: &StudyReport,
+    example: &Example,
+    scales: [SeverityDistribution; 2],
+) -> Option<Summary> {
     let [a, b] = scales.map(|it| (Combination::new(example.costs, it), example.technique.as_str()));
-    Summary::of(&report.observations.paired(a, b).iter().map(|(a, b)| (a - b).abs()).collect::<Vec<_>>())
+    Summary::of(
+        &report.observations.paired(a, b).iter().map(|(a, b)| (a - b).abs()).collect::<Vec<_>>(),
+    )
 }
 
 fn in_real_time(report: &StudyReport, example: &Example) -> String {

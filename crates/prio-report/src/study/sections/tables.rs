@@ -18,13 +18,18 @@ pub(super) fn means(report: &StudyReport) -> Block {
 
 pub(super) fn technique_pairs(report: &StudyReport) -> Block {
     let tests = report.analysis.techniques.iter();
-    let labelled = tests.map(|it| (format!("{}, {}", it.under.costs, it.under.severities), &it.comparison));
-    Block::Folded("Tukey's test of each pair of techniques".into(), pairs("Costs, severities", labelled))
+    let labelled =
+        tests.map(|it| (format!("{}, {}", it.under.costs, it.under.severities), &it.comparison));
+    Block::Folded(
+        "Tukey's test of each pair of techniques".into(),
+        pairs("Costs, severities", labelled),
+    )
 }
 
 /// The analysis of variance of the distributions of `kind`, and Tukey's test.
 pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
-    let by_technique = factor.by_technique.iter().map(|it| (format!("`{}`", it.under), &it.comparison));
+    let by_technique =
+        factor.by_technique.iter().map(|it| (format!("`{}`", it.under), &it.comparison));
     let two_way = factor.two_way.iter().flat_map(|it| {
         [
             (format!("The {kind} distribution"), it.rows),
@@ -36,10 +41,23 @@ pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
         Some((format!("The {kind} distribution, under {name} alone"), comparison.anova?))
     });
     let row = |(name, effect): (String, Effect)| {
-        let freedom = format!("{} and {}", effect.freedom, number(effect.residual_freedom as f64, 0));
-        vec![name, freedom, number(effect.f, 2), p_value(effect.p), exact_percent(Some(effect.eta_squared))]
+        let freedom =
+            format!("{} and {}", effect.freedom, number(effect.residual_freedom as f64, 0));
+        vec![
+            name,
+            freedom,
+            number(effect.f, 2),
+            p_value(effect.p),
+            exact_percent(Some(effect.eta_squared)),
+        ]
     };
-    let head = ["Analysis of variance", "Degrees of freedom", "F", "Significance", "Variance explained (η²)"];
+    let head = [
+        "Analysis of variance",
+        "Degrees of freedom",
+        "F",
+        "Significance",
+        "Variance explained (η²)",
+    ];
     let overall = [("all".to_string(), &factor.overall)];
     [
         Block::Table(Table::new(1, head, two_way.chain(one_way).map(row))),

@@ -1,0 +1,51 @@
+//! `prio study`, from a subject to its report.
+
+mod output;
+mod real_subjects;
+mod simulated;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::Path;
+
+use prio_tests::Sandbox;
+
+type Row = HashMap<String, String>;
+
+fn rows(path: impl AsRef<Path>) -> Vec<Row> {
+    let is_tsv = path.as_ref().extension().is_some_and(|it| it == "tsv");
+    let reader =
+        csv::ReaderBuilder::new().delimiter(if is_tsv { b'\t' } else { b',' }).from_path(path);
+    reader.unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// Every file under `folder`, by its relative path.
+fn files(folder: &Path) -> BTreeMap<String, String> {
+    let mut all = BTreeMap::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if path.is_dir() {
+            all.extend(
+                files(&path).into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)),
+            );
+        } else {
+            all.insert(name.into(), fs::read_to_string(&path).unwrap());
+        }
+    }
+    all
+}
+
+/// Checks that `out` holds both studies in full.
+#[track_caller]
+fn assert_complete(sandbox: &Sandbox) {
+    let files = files(&sandbox.path().join("out"));
+    let of_2001 = (4..=8).map(|number| format!("figures/2001-figure-{number}.svg"));
+    let of_2002 = (1..=3).map(|number| format!("figures/2002-figure-{number}.svg"));
+    for figure in of_2001.chain(of_2002) {
+        assert!(files["report.html"].contains(&files[&figure]), "{figure}");
+    }
+    for table in ["observations", "selection", "reduction", "prioritization"] {
+        assert!(files[&format!("{table}.csv")].lines().count() > 1, "{table}");
+    }
+    assert!(files.values().all(|text| !text.contains("NaN")));
+}

@@ -1,0 +1,74 @@
+use std::collections::HashMap;
+
+use prio_tests::{Sandbox, shared};
+use serde_json::Value;
+
+use crate::{Row, assert_complete, rows};
+
+fn study(name: &str) -> Option<(Sandbox, Value)> {
+    let (subject, sandbox) = (shared(&format!("subjects/{name}"))?, Sandbox::new());
+    let summary =
+        sandbox.prio(&["study", subject.to_str().unwrap(), "--out", "out", "--json"]).json();
+    Some((sandbox, summary))
+}
+
+/// The reference comes from a separate program with random numbers of its own.
+fn matches_the_reference(name: &str) {
+    let Some((sandbox, _)) = study(name) else { return };
+    assert_complete(&sandbox);
+    let key = |row: &Row| ["costs", "severities", "technique"].map(|column| row[column].clone());
+    let mut defined: HashMap<_, Vec<f64>> = HashMap::new();
+    for row in rows(sandbox.path().join("out/observations.csv")) {
+        defined.entry(key(&row)).or_default().extend(row["apfdc"].parse::<f64>());
+    }
+    let mut reference = rows(shared("subjects/reference.tsv").unwrap());
+    reference.retain(|row| row["subject"] == name);
+    assert_eq!((reference.len(), defined.len()), (36, 36));
+    for row in reference {
+        let (ours, theirs) =
+            (&defined[&key(&row)], |column: &str| row[column].parse::<f64>().unwrap());
+        assert_eq!(ours.len() as f64, theirs("defined"), "{row:?}");
+        let mean = ours.iter().sum::<f64>() / theirs("defined");
+        let standard_error = theirs("deviation") * (2.0 / theirs("defined")).sqrt();
+        assert!((mean - theirs("mean")).abs() <= 4.0 * standard_error, "{mean} against {row:?}");
+    }
+}
+
+macro_rules! siemens {
+    ($($name:ident)*) => {
+        mod matches_the_reference {
+            $(#[test]
+            fn $name() {
+                super::matches_the_reference(stringify!($name));
+            })*
+        }
+    };
+}
+
+siemens!(printtokens printtokens2 replace schedule schedule2 tcas totinfo);
+
+#[test]
+fn a_claim_that_fails_is_reported_as_failing() {
+    let Some((_, summary)) = study("schedule2") else { return };
+    let is_it = |claim: &&Value| claim["claim"].as_str().unwrap().contains("beats a random order");
+    let claim = summary["claims"].as_array().unwrap().iter().find(is_it).unwrap();
+    let found = claim["found"].as_str().unwrap();
+    assert_eq!(claim["outcome"], "fails");
+    assert!(
+        found.contains("`fn-addtl` under `unit` costs") && found.contains("below random"),
+        "{found}"
+    );
+}
+
+#[test]
+fn flex_gets_suites_and_versions_drawn_for_it() {
+    let Some((sandbox, summary)) = study("flex") else { return };
+    assert_eq!((&summary["suites"], &summary["versions"]), (&50.into(), &10.into()));
+    let page = sandbox.read("out/report.html");
+    for said in
+        ["has no suites", "has no versions", "needs a fault index", "needs to know what changed"]
+    {
+        assert!(page.contains(said), "{said}");
+    }
+    assert!(!sandbox.path().join("out/selection.csv").exists());
+}
