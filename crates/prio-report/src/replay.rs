@@ -6,7 +6,7 @@ use prio_study::replay::{BudgetScore, Replay, ReplayScore};
 use crate::File;
 use crate::page::{Block, Page, Table};
 use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
-use crate::words::{amount, counted, duration, exact_percent, pays, percent};
+use crate::words::{amount, counted, duration, exact_percent, pays};
 
 /// `report.html` and its figure, for the replay of the history called `name`. The page
 /// opens with `verdicts`, which are sentences.

@@ -1,7 +1,8 @@
-//! `prio study`, from a subject to its report.
+//! `prio study`, from a subject to its report, and the page of `prio replay`.
 
 mod output;
 mod real_subjects;
+mod replay_page;
 mod simulated;
 
 use std::collections::{BTreeMap, HashMap};

@@ -14,8 +14,11 @@ fn study(name: &str) -> Option<(Sandbox, Value)> {
 
 /// The reference comes from a separate program with random numbers of its own.
 fn matches_the_reference(name: &str) {
-    let Some((sandbox, _)) = study(name) else { return };
+    let Some((sandbox, summary)) = study(name) else { return };
     assert_complete(&sandbox);
+    if name == "schedule2" {
+        assert_fn_addtl_is_reported_as_worse_than_random(&summary);
+    }
     let key = |row: &Row| ["costs", "severities", "technique"].map(|column| row[column].clone());
     let mut defined: HashMap<_, Vec<f64>> = HashMap::new();
     for row in rows(sandbox.path().join("out/observations.csv")) {
@@ -47,9 +50,7 @@ macro_rules! siemens {
 
 siemens!(printtokens printtokens2 replace schedule schedule2 tcas totinfo);
 
-#[test]
-fn a_claim_that_fails_is_reported_as_failing() {
-    let Some((_, summary)) = study("schedule2") else { return };
+fn assert_fn_addtl_is_reported_as_worse_than_random(summary: &Value) {
     let is_it = |claim: &&Value| claim["claim"].as_str().unwrap().contains("beats a random order");
     let claim = summary["claims"].as_array().unwrap().iter().find(is_it).unwrap();
     let found = claim["found"].as_str().unwrap();

@@ -10,6 +10,7 @@ use prio_techniques::{Budget, Contender, RISK};
 
 use crate::failure::{bad_input, explain_format};
 use crate::names::contender_parser;
+use crate::out_dir;
 use crate::output::{self, Format};
 use crate::price_args::PriceArgs;
 use crate::store_args::{StoreArgs, explain};
@@ -62,7 +63,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let (prices, money) = args.prices.resolve()?;
-    let (_name, history) = read(&args)?;
+    let (name, history) = read(&args)?;
     let mut options = Options::default();
     (options.seed, options.prices) = (args.seed, prices);
     if !args.budget.is_empty() {
@@ -81,6 +82,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let replayed = replay(&history, &contenders, &options)?;
     let wording = Wording { unit: Unit::Seconds, money };
     let verdicts = verdicts(&replayed, &wording);
+    if let Some(out) = &args.out {
+        out_dir::write(out, prio_report::replay_files(&name, &replayed, &verdicts))?;
+        output::say(format_args!("wrote {}", out.join("report.html").display()));
+    }
     if args.format.json {
         return Ok(json::print(&replayed, &verdicts, &wording)?);
     }
