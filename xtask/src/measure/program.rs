@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use prio_repo::code::{Function, Language, Outline, difference};
+use prio_repo::code::{Function, Language, Outline, descendants, difference};
 
 /// Python files, by their paths from the release's root.
 pub struct Program(pub BTreeMap<String, File>);
@@ -38,20 +38,60 @@ impl Program {
         })
     }
 
-    /// The functions that were edited, added or deleted since `old`, or that use a variable or
-    /// class of their file whose definition was.
+    /// The functions whose code was edited, added or deleted since `old`, or that use a variable of
+    /// their file whose definition was.
+    ///
+    /// A selection has to count more than this to be safe. Here a reworded docstring of a base class
+    /// would change half the program, and faults would be seeded where nobody touched the code.
     pub fn changed_since(&self, old: &Self) -> BTreeSet<String> {
-        let absent = Outline::default();
         let mut changed = BTreeSet::new();
-        for path in old.0.keys().chain(self.0.keys()) {
-            let [before, after] = [old, self]
-                .map(|program| program.0.get(path).map_or(&absent, |file| &file.outline));
-            let difference = difference(before, after);
+        for path in old.0.keys().chain(self.0.keys()).collect::<BTreeSet<_>>() {
+            let texts = [old, self].map(|it| it.0.get(path).map_or("", |file| &file.text));
+            let [before, after] =
+                texts.map(|text| Outline::parse(Language::Python, &without_docstrings(text)));
+            let mut difference = difference(&before, &after);
+            let classes = after.functions.iter().flat_map(|it| it.name.rsplit('.').skip(1));
+            let classes: BTreeSet<&str> = classes.collect();
+            difference.names.retain(|name| !classes.contains(name.as_str()));
             let users = after.users_of(&difference.names).map(|function| &function.name);
             let names =
                 difference.edited.iter().chain(&difference.added).chain(&difference.removed);
             changed.extend(names.chain(users).map(|name| function_id(path, name)));
         }
         changed
+    }
+}
+
+/// `text` with every string that stands alone emptied.
+fn without_docstrings(text: &str) -> String {
+    let tree = Language::Python.syntax_tree(text);
+    let (mut code, mut copied) = (String::new(), 0);
+    for (node, _) in descendants(tree.root_node()) {
+        let is_string = node.named_child(0).is_some_and(|child| child.kind() == "string");
+        if node.kind() == "expression_statement" && is_string {
+            code += &text[copied..node.start_byte()];
+            code += "''";
+            copied = node.end_byte();
+        }
+    }
+    code + &text[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn program(text: &str) -> Program {
+        let file = File { text: text.into(), outline: Outline::parse(Language::Python, text) };
+        Program([("a.py".into(), file)].into())
+    }
+
+    #[test]
+    fn edits_and_changed_variables_count_and_docstrings_do_not() {
+        let old = "N = 1\nclass A:\n  'Old.'\n  def doc(self):\n    'Old.'\n    return A\n\
+                   def edit():\n  return 1\ndef user():\n  return N\n";
+        let new = old.replace("Old", "New").replace('1', "2");
+        let changed = program(&new).changed_since(&program(old));
+        assert_eq!(Vec::from_iter(changed), ["a.py::edit", "a.py::user"]);
     }
 }
