@@ -19,7 +19,7 @@ pub struct Pruned {
 
 impl Store {
     /// Deletes all but the last `keep` runs of `scope`, or of each scope, and the ids that only
-    /// those runs had. Coverage stays.
+    /// those runs had. Coverage stays, and a scope with nothing left goes.
     pub fn prune(&self, scope: Option<&str>, keep: usize) -> Result<Pruned, Error> {
         if self.scopes()?.is_empty() {
             return Ok(Pruned::default());
@@ -36,13 +36,16 @@ impl Store {
                 for (number,) in dropped {
                     db.execute("DELETE FROM run WHERE number = ?", [number])?;
                 }
-                if !dropped.is_empty() {
+                if !dropped.is_empty() || kept.is_empty() {
                     forget_unused_tests(db, scope, kept)?;
                     // Runs with no scope are part of the other scopes' summaries.
                     db.execute(
                         "DELETE FROM cache WHERE ? IN (scope, ?)",
                         params![scope, UNSCOPED],
                     )?;
+                }
+                if kept.is_empty() {
+                    forget_if_empty(db, scope)?;
                 }
                 pruned.dropped += dropped.len();
                 pruned.kept += kept.len();
@@ -54,6 +57,17 @@ impl Store {
         }
         Ok(pruned)
     }
+}
+
+/// So that a misspelt or retired scope does not make every command ask for one.
+fn forget_if_empty(db: &Connection, scope: &str) -> Result<(), Cause> {
+    let query =
+        "SELECT 1 FROM test WHERE scope = ?1 UNION ALL SELECT 1 FROM snapshot WHERE scope = ?1";
+    if !db.prepare(query)?.exists([scope])? {
+        db.execute("DELETE FROM setup WHERE scope = ?", [scope])?;
+        db.execute("DELETE FROM scope WHERE name = ?", [scope])?;
+    }
+    Ok(())
 }
 
 /// A listed test with no results of its own stays while another row, or coverage, counts toward it.

@@ -27,7 +27,7 @@ impl Store {
         })
     }
 
-    /// Notes the seconds that each file's shared fixtures took. Other files keep their figures.
+    /// Notes the seconds that each group of shared fixtures took. Others keep their figures.
     pub fn save_setup_costs<'a>(
         &self,
         scope: &str,
@@ -35,16 +35,16 @@ impl Store {
     ) -> Result<(), Error> {
         self.write(|db| {
             let mut put = db.prepare("REPLACE INTO setup VALUES (?, ?, ?)")?;
-            for (file, seconds) in costs {
-                put.execute(params![scope, file, seconds])?;
+            for (id, seconds) in costs {
+                put.execute(params![scope, id, seconds])?;
             }
             Ok(())
         })
     }
 
-    /// The latest set-up cost of each file, in seconds.
+    /// The latest cost of each such group, in seconds.
     pub fn setup_costs(&self, scope: &str) -> Result<BTreeMap<String, f64>, Error> {
-        let query = "SELECT file, seconds FROM setup WHERE scope = ?";
+        let query = "SELECT id, seconds FROM setup WHERE scope = ?";
         self.read(|db| Ok(rows(db, query, [scope])?.into_iter().collect()))
     }
 }

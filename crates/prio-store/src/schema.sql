@@ -33,9 +33,9 @@ CREATE TABLE results (
 
 CREATE TABLE setup (
     scope   TEXT NOT NULL,
-    file    TEXT NOT NULL,
+    id      TEXT NOT NULL,
     seconds REAL NOT NULL,
-    PRIMARY KEY (scope, file)
+    PRIMARY KEY (scope, id)
 ) WITHOUT ROWID;
 
 CREATE TABLE snapshot (
