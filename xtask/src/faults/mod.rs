@@ -4,7 +4,7 @@
 //! dropped when its binary changes.
 
 mod figures;
-mod project;
+pub mod project;
 pub mod seeder;
 mod setups;
 mod targets;
@@ -18,12 +18,12 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use self::figures::{Row, Trial, Usual};
-use self::project::{PACKAGE, Project, TESTMON};
+use self::project::{PACKAGE, Project, RELEASES, TESTMON};
 use self::setups::Setup;
 use self::targets::Target;
+use crate::measure::remembered;
 use crate::workspace;
 
-const RELEASES: [&str; 2] = ["4.3.0", "4.4.0"];
 const SEED: u64 = 1;
 /// A test's usual time is its least in so many green runs, since noise only ever adds.
 const GREEN_RUNS: usize = 5;
@@ -55,7 +55,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let prio = args.prio.map_or_else(workspace::prio, |path| Ok(path.canonicalize()?))?;
-    let project = Project::prepare(&workspace::target().join("faults"), &args.python, RELEASES)?;
+    let project = Project::prepare(&args.python)?;
     drop_results_of_another(&prio, &project.home.join("prio"))?;
     let is_asked = |setup: &Setup| {
         *setup == Setup::Pytest || args.setup.is_empty() || args.setup.contains(setup)
@@ -136,14 +136,4 @@ fn drop_results_of_another(prio: &Path, folder: &Path) -> Result<()> {
     }
     fs::create_dir_all(folder)?;
     Ok(fs::write(stamp, "")?)
-}
-
-fn remembered<T: serde::Serialize + serde::de::DeserializeOwned>(
-    path: &Path,
-    measure: impl FnOnce() -> Result<T>,
-) -> Result<T> {
-    if !path.exists() {
-        fs::write(path, serde_json::to_vec(&measure()?)?)?;
-    }
-    Ok(serde_json::from_slice(&fs::read(path)?)?)
 }

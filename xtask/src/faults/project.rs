@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
+use crate::measure::checkout::{download, unpack};
 use crate::workspace;
 
 pub const PACKAGE: &str = "marshmallow";
+/// The release that old coverage is of, and the one that is broken.
+pub const RELEASES: [&str; 2] = ["4.3.0", "4.4.0"];
 const REQUIREMENTS: [&str; 5] =
     ["pytest==9.2.0", "coverage==7.18.0", TESTMON, "simplejson==4.3.0", "tzdata==2026.6"];
 pub const TESTMON: &str = "pytest-testmon==2.4.2";
@@ -22,7 +25,7 @@ pub struct Project {
     /// Where a run of pytest leaves its files.
     desk: PathBuf,
     pub tree: PathBuf,
-    python: PathBuf,
+    pub python: PathBuf,
 }
 
 /// What one run of pytest did.
@@ -39,8 +42,9 @@ pub struct Seen {
 }
 
 impl Project {
-    /// Commits `releases` in turn under their own names as tags, unless that was done before.
-    pub fn prepare(home: &Path, python: &str, releases: [&str; 2]) -> Result<Self> {
+    /// Commits the releases in turn under their own names as tags, unless that was done before.
+    pub fn prepare(python: &str) -> Result<Self> {
+        let home = &workspace::target().join("faults");
         fs::create_dir_all(home)?;
         let interpreter = workspace::python_with(python, &home.join("venv"), &REQUIREMENTS)?;
         fs::write(home.join("probe.py"), include_str!("probe.py"))?;
@@ -53,13 +57,8 @@ impl Project {
         if project.git(&["checkout", "--force", "main"]).is_err() {
             fs::create_dir_all(&project.tree)?;
             project.git(&["init", "--initial-branch=draft"])?;
-            for release in releases {
-                project.git(&["rm", "-rf", "--ignore-unmatch", "."])?;
-                project.unpack(python, release)?;
-                project.git(&["add", "--all"])?;
-                project.git(&["commit", "--allow-empty", "-m", release])?;
-                project.git(&["tag", "--force", release])?;
-            }
+            RELEASES.iter().try_for_each(|release| project.commit(python, release))?;
+            project.git(&["reset", "--hard"])?;
             project.git(&["branch", "--move", "main"])?;
         }
         Ok(project)
@@ -79,26 +78,13 @@ impl Project {
         Ok(copy)
     }
 
-    fn unpack(&self, python: &str, release: &str) -> Result<()> {
-        let archives = self.home.join("download").join(release);
-        let mut pip = Command::new(python);
-        pip.args([
-            "-m",
-            "pip",
-            "download",
-            "--quiet",
-            "--no-deps",
-            "--no-binary",
-            PACKAGE,
-            "--dest",
-        ]);
-        workspace::stdout(pip.arg(&archives).arg(format!("{PACKAGE}=={release}")))?;
-        let archive = fs::read_dir(archives)?.next().context("pip downloaded nothing")??.path();
-        let mut tar = Command::new("tar");
-        workspace::run(
-            tar.arg("-xf").arg(archive).arg("--strip-components=1").arg("-C").arg(&self.tree),
-        )?;
-        Ok(fs::write(self.tree.join(".gitignore"), "__pycache__/\n")?)
+    fn commit(&self, python: &str, release: &str) -> Result<()> {
+        let folder = self.home.join(release);
+        let source = folder.join("source");
+        unpack(&download(python, PACKAGE, release, &folder)?, &source)?;
+        self.git(&[&format!("--work-tree={}", source.display()), "add", "--all"])?;
+        self.git(&["commit", "--allow-empty", "-m", release])?;
+        self.git(&["tag", "--force", release]).map(drop)
     }
 
     /// Names the repository outright, since it lies inside prio's own.

@@ -77,7 +77,9 @@ impl Assessor<'_> {
         impact.edited.extend(reach.tests_reaching(&helpers.collect()));
         impact.notes.extend(self.unreached(&changed));
 
-        let names = files.iter().flat_map(|file| &file.code).flat_map(|it| &it.difference.names);
+        // The names in a file of tests are its own, though other files import the same ones.
+        let shared = files.iter().filter(|file| !test_files::is_named_as_tests(&file.path));
+        let names = shared.flat_map(|file| &file.code).flat_map(|it| &it.difference.names);
         let names: Vec<String> = names.cloned().collect();
         for file in
             reach.files.iter().flat_map(|files| files.values()).filter(|_| !names.is_empty())
