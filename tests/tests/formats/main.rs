@@ -1,4 +1,5 @@
 //! The readers against real files, stored files, and through the binary.
 
+mod bad_input;
 mod real_files;
 mod stored;

@@ -100,7 +100,10 @@ impl Reading {
             }
             Ok(())
         })?;
-        let values = self.finish(table)?;
+        let values = self.finish_without_totals(table, &mut code.functions)?;
+        for parts in parts {
+            parts.owners.retain(|(function, _)| *function < values.len());
+        }
         (code.declared, code.criticality) = (true, criticality.map(|_| values));
         Ok(())
     }

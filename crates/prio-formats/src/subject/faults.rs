@@ -51,7 +51,9 @@ impl Reading {
                 table.numbers.push(criticality.copied().unwrap_or(1.0));
                 Ok(())
             })?;
-            (found.declared, found.severities) = (true, self.finish(table)?);
+            found.severities = self.finish_without_totals(table, &mut found.ids)?;
+            found.functions.truncate(found.ids.len());
+            found.declared = true;
         }
         if let Some(table) = folder.table("detections", DETECTS)? {
             let (file, listed) = (table.name().to_owned(), found.ids.len());

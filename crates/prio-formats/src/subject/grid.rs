@@ -3,7 +3,7 @@
 use prio_core::{Costs, Evidence, Faults, Ids, Matrix, Release, Weights};
 
 use super::declare;
-use super::tests_table::{adds_up, totals_warning};
+use super::totals::{adds_up, totals_warning};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::limits::{NAMES, TESTS};

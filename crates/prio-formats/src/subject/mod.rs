@@ -11,6 +11,7 @@ mod proneness;
 mod series;
 mod suites;
 mod tests_table;
+mod totals;
 mod versions;
 mod write;
 

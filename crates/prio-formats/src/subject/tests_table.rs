@@ -8,7 +8,7 @@ use super::numbering::Numbering;
 use super::{Reading, declare};
 use crate::error::quoted;
 use crate::limits::TESTS;
-use crate::table::{Columns, Table, id, is_total};
+use crate::table::{Columns, Table, id};
 use crate::{Error, Result};
 
 pub(super) const COVERS: Columns = Columns::new(&["test", "covers"], &[]);
@@ -21,24 +21,14 @@ impl Reading {
             return Err(Error::invalid(&folder.path, None, cause));
         };
         let (test, cost) = (table.column("test")?, table.find("cost")?);
-        let (mut tests, mut last_line) = (Ids::new(), 0);
+        let mut tests = Ids::new();
         table.each_row(|table, row| {
             let id = id(row, test, "test")?;
             declare(&mut tests, id, "test", TESTS)?;
-            last_line = row.line;
             table.amount_or_one(row, cost, ("cost", id))
         })?;
         let file = table.name().to_owned();
-        let mut costs = self.finish(table)?;
-        if let [above @ .., last] = &costs[..]
-            && is_total(&tests[above.len()])
-            && above.len() > 1
-            && adds_up(*last, above.iter().sum())
-        {
-            self.warn(&file, Some(last_line), totals_warning(&tests[above.len()]));
-            costs.pop();
-            tests = tests.iter().take(costs.len()).collect();
-        }
+        let costs = self.finish_without_totals(table, &mut tests)?;
         if tests.is_empty() {
             return Err(Error::invalid(file, None, "the table has no test"));
         }
@@ -84,13 +74,4 @@ impl Reading {
 
 pub(super) fn unknown_test(id: &str) -> String {
     format!("unknown test {}: the table of tests does not have it", quoted(id))
-}
-
-/// Whether `total` is `sum`, as far as a spreadsheet's rounding shows.
-pub(super) fn adds_up(total: f64, sum: f64) -> bool {
-    (total - sum).abs() <= 0.01 * sum
-}
-
-pub(super) fn totals_warning(label: &str) -> String {
-    format!("the row {} sums the rows above it, and is not taken for a test", quoted(label))
 }

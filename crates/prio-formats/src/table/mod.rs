@@ -24,6 +24,8 @@ pub(crate) struct Table<'a> {
     header_width: usize,
     /// The line and the number of cells of the first row under the header.
     first_row: Option<(u64, usize)>,
+    /// The line of the row that was read last.
+    pub(crate) last_line: u64,
     pub(crate) numbers: Numbers,
     pub(crate) warnings: Warnings,
 }
@@ -46,7 +48,7 @@ impl<'a> Table<'a> {
             records.read(&mut header)?;
         }
         let (header_width, numbers) = (header.width(), Numbers::default());
-        Ok(Self { records, header, header_width, first_row: None, numbers, warnings })
+        Ok(Self { records, header, header_width, first_row: None, last_line: 0, numbers, warnings })
     }
 
     pub(crate) fn name(&self) -> &Path {
@@ -74,6 +76,7 @@ impl<'a> Table<'a> {
     ) -> Result<()> {
         let mut row = Row::default();
         while self.records.read(&mut row)? {
+            self.last_line = row.line;
             let checked = self.check_shape(&row).and_then(|()| each(self, &row));
             checked.map_err(|cause| self.invalid(&row, cause))?;
         }

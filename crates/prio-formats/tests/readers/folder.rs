@@ -126,6 +126,17 @@ fn a_last_row_that_sums_the_costs_is_not_a_test() {
 }
 
 #[test]
+fn a_last_row_of_sums_is_neither_a_fault_nor_a_function() {
+    let faults = ("faults.tsv", "fault\tseverity\nf\t1\ng\t2\nSum\t3\n");
+    let subject = warned(folder(&[faults, ("detections.tsv", "test\tdetects\n")]), "`Sum`");
+    assert!(subject.latest_release().fault_ids().iter().eq(["f", "g"]));
+    let functions = ("functions.tsv", "function\tcriticality\nf\t1\ng\t2\nTotal\t3\n");
+    assert!(
+        warned(folder(&[functions]), "`Total`").latest_release().functions().iter().eq(["f", "g"])
+    );
+}
+
+#[test]
 fn a_release_is_a_folder_inside_its_series() {
     for name in ["2.0", "..", "/"] {
         let root = files(&[("releases.tsv", &format!("release\n{name}\n"))]);
