@@ -129,6 +129,21 @@ fn coverage_is_gathered_from_the_workers_of_xdist() {
 }
 
 #[test]
+fn shards_bring_their_coverage_to_the_store_as_in_the_ci_recipes() {
+    let project = or_skip!(covered(&[]));
+    std::fs::remove_dir_all(project.path().join(".prio")).unwrap();
+    let pipeline = |mode: &str| {
+        let ran = ["1/2", "2/2"].map(|shard| project.run(&[mode, "--shard", shard]).exits(0).ran);
+        project.prio(&["record", ".prio/reports"]).ok();
+        project.prio(&["prune", "--keep", "500"]).ok();
+        ran.concat()
+    };
+    assert_eq!(pipeline("--coverage").len(), 2);
+    project.edit("shop.py", "name.upper()", "name.title()");
+    assert_eq!(pipeline("--select"), ["label"]);
+}
+
+#[test]
 fn coverage_gives_way_to_pytest_cov() {
     let project = or_skip!(covered(&[]));
     let run = project.run_with(&["--coverage"], &["--cov=shop"]).exits(0).says("without --cov");

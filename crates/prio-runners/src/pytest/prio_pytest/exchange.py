@@ -46,8 +46,16 @@ class Exchange:
         return path.join(self.folder, file_name)
 
     def log(self, kind: str, details: object) -> None:
+        self._append(f'{{"{kind}":{dumps(details)}}}\n')
+
+    def log_finished(self, test: str, ending: str, seconds: float, clock: float) -> None:
+        """Called for every test, so it avoids the encoder that dumps() builds for a list."""
+        self._append(f'{{"finished":[{dumps(test)},"{ending}",{seconds:.6f},{clock:.6f}]}}\n')
+
+    def _append(self, line: str) -> None:
+        """Unbuffered, so that no crash or signal loses a test that has finished."""
         try:
-            write(self._log, f'{{"{kind}":{dumps(details)}}}\n'.encode())
+            write(self._log, line.encode())
         except OSError:
             pass  # A full disk must not fail the tests; prio sees that results are missing.
 

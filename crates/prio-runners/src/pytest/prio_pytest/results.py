@@ -100,7 +100,7 @@ class Results:
 
     def _finished(self, node_id: str, ending: str, seconds: float) -> None:
         test = self._ordering.test_id(node_id)
-        self._exchange.log("finished", [test, ending, seconds, self._clock()])
+        self._exchange.log_finished(test, ending, seconds, self._clock())
 
 
 def _ending(reports: list[pytest.TestReport]) -> str | None:
