@@ -81,7 +81,7 @@ fn time(checkout: &Checkout, coverage: bool) -> Result<(Timing, Ran)> {
     let passed: Vec<_> = passed.map(|case| (case.id.clone(), case.seconds)).collect();
     ensure!(
         ran.code <= 1 && !passed.is_empty(),
-        "the tests of {} do not run; see {}\n  `--with` installs what they lack",
+        "the tests of {} do not run; see {}\n  `--with` installs what they lack, or an older pytest",
         checkout.version,
         checkout.log().display()
     );

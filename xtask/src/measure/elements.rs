@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use prio_core::{Coverage, Ids, Level, Matrix};
-use prio_formats::{Branch, CoverageReport};
-use prio_repo::code::Outline;
+use prio_formats::CoverageReport;
 
 use super::program::{Program, function_id};
 
@@ -30,7 +29,7 @@ pub fn coverage(
             let Some(first) = first.and_then(|id| functions.position(&id)) else { continue };
             let lines = hits.lines.iter().filter_map(|&line| outline.statement_at(line));
             ran.extend(lines.map(|(function, statement)| (first + function, statement, None)));
-            let arcs = hits.branches.iter().filter_map(|arc| branch(outline, arc));
+            let arcs = hits.branches.iter().filter_map(|arc| outline.branch_at(arc.line, arc.arm));
             taken.extend(arcs.map(|(function, from, to)| (first + function, from, to)));
         }
         // Entering a function is a branch too, or else one with no decision would need no test.
@@ -44,15 +43,6 @@ pub fn coverage(
         (Level::Statement, numbered(&statements)?),
         (Level::Branch, numbered(&branches)?),
     ])
-}
-
-/// An arc is a branch if it leaves a statement that decides.
-fn branch(outline: &Outline, arc: &Branch) -> Option<Element> {
-    let (function, from) = outline.statement_at(arc.line)?;
-    let to = u32::try_from(arc.arm).ok().and_then(|line| outline.statement_at(line));
-    let to = to.map(|(_, statement)| statement);
-    let decides = outline.functions[function].statements[from].decides;
-    (decides && to != Some(from)).then_some((function, from, to))
 }
 
 /// Only the elements that some test covers get a number. Those that the same tests cover get
@@ -74,6 +64,8 @@ fn numbered(rows: &[BTreeSet<Element>]) -> Result<Coverage> {
 
 #[cfg(test)]
 mod tests {
+    use prio_formats::Branch;
+
     use super::*;
 
     #[test]
