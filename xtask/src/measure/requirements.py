@@ -1,10 +1,9 @@
 """Prints what the dependency groups for tests in a pyproject.toml require, one a line."""
 
 import sys
+import tomllib
 from collections.abc import Iterator
 from typing import Any
-
-import tomllib
 
 
 def members(groups: dict[str, list[Any]], name: str) -> Iterator[str]:
