@@ -1,0 +1,123 @@
+//! Replay on the real histories beside the checkout. `--no-capture` shows the figures.
+
+use std::collections::HashMap;
+
+use prio_core::History;
+use prio_study::replay::{Options, ReplayScore, catch_budget, replay};
+use prio_techniques::{Contender, RISK};
+use prio_tests::shared;
+
+const DENSE: [&str; 8] = [
+    "druid",
+    "retrofit",
+    "dune",
+    "iofrol",
+    "commons-bcel",
+    "commons-compress",
+    "jsprit",
+    "spring-data-redis",
+];
+const SPARSE: [&str; 6] =
+    ["java-faker", "commons-io", "commons-math", "commons-lang", "commons-csv", "commons-dbcp"];
+
+fn history(name: &str) -> Option<History> {
+    Some(prio_formats::read_history(shared(&format!("histories/{name}.csv"))?).unwrap().value)
+}
+
+fn scores(history: &History, names: &[&str]) -> Vec<ReplayScore> {
+    let mut options = Options::default();
+    options.budgets.clear();
+    let contenders: Vec<_> = names.iter().map(|name| Contender::named(name).unwrap()).collect();
+    replay(history, &contenders, &options).unwrap().scores
+}
+
+fn measure(score: &ReplayScore, name: &str) -> f64 {
+    let measures = [
+        ("apfdc", score.apfdc),
+        ("apfdc_one_fault", score.apfdc_one_fault),
+        ("apfdc_first_failures", score.apfdc_first_failures),
+    ];
+    HashMap::from(measures)[name].unwrap()
+}
+
+#[test]
+fn replay_matches_the_reference() {
+    let Some(reference) = shared("histories/reference.tsv") else { return };
+    let mut reader = csv::ReaderBuilder::new().delimiter(b'\t').from_path(reference).unwrap();
+    let rows: Vec<HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
+    let mut compared = 0;
+    for name in DENSE.iter().chain(&SPARSE) {
+        for score in scores(
+            &history(name).unwrap(),
+            &["original", "random", "fastest-first", "recently-failed", "optimal"],
+        ) {
+            for row in rows
+                .iter()
+                .filter(|row| row["history"] == *name && !row[&score.technique].is_empty())
+            {
+                let (found, expected) = (
+                    measure(&score, &row["measure"]),
+                    row[&score.technique].parse::<f64>().unwrap(),
+                );
+                assert!(
+                    (found - expected).abs() < 0.000051,
+                    "{name} {} {}: {found}",
+                    score.technique,
+                    row["measure"]
+                );
+                compared += 1;
+            }
+        }
+    }
+    assert_eq!(compared, 14 * (5 + 5 + 4));
+}
+
+#[test]
+fn risk_beats_the_best_peer_on_all_four_means() {
+    let risk = |names: &[&str]| {
+        names
+            .iter()
+            .map(|name| Some(scores(&history(name)?, &["risk"]).remove(0)))
+            .collect::<Option<Vec<_>>>()
+    };
+    let (Some(dense), Some(sparse)) = (risk(&DENSE), risk(&SPARSE)) else { return };
+    for (scores, name, floor) in [
+        (&dense, "apfdc", 0.885),
+        (&dense, "apfdc_one_fault", 0.930),
+        (&dense, "apfdc_first_failures", 0.795),
+        (&sparse, "apfdc", 0.820),
+    ] {
+        let mean =
+            scores.iter().map(|score| measure(score, name)).sum::<f64>() / scores.len() as f64;
+        println!("{name} on {} histories: {mean:.4}", scores.len());
+        assert!(mean >= floor, "{name}: {mean}");
+    }
+}
+
+#[test]
+fn a_budget_chosen_on_the_first_half_holds_on_the_second() {
+    let (mut caught, mut runs) = (0, 0);
+    for name in DENSE {
+        let Some(whole) = history(name) else { return };
+        let half = whole.runs.len() / 2;
+        let first = History::new(whole.tests.clone(), whole.runs[..half].to_vec());
+        let catch = catch_budget(&first, RISK, "95%".parse().unwrap(), 0).unwrap();
+        let mut options = Options::default();
+        (options.warm_up, options.budgets) =
+            (half, vec![catch.budget.unwrap_or("100%".parse().unwrap())]);
+        let second = replay(&whole, &[Contender::Technique(RISK)], &options).unwrap();
+        let score = &second.scores[0].budgets[0];
+        let here = second.runs_with_new_failures;
+        let (kept, saved) = (here - score.assessment.missed_faults(), score.time_saved.unwrap());
+        println!(
+            "| {name} | {} | {} | {kept} of {here} | {:.1}% |",
+            catch.runs,
+            score.budget,
+            100.0 * saved
+        );
+        assert!(name != "dune" || saved >= 0.4, "dune saves {saved}");
+        (caught, runs) = (caught + kept, runs + here);
+    }
+    println!("caught {caught} of {runs}");
+    assert!(caught * 10 >= runs * 9);
+}

@@ -1,0 +1,79 @@
+//! The commands on the real programs beside the checkout.
+
+use std::fs;
+use std::path::PathBuf;
+
+use prio_core::Level;
+use prio_techniques::{REDUCERS, TECHNIQUES};
+use prio_tests::{Sandbox, shared};
+
+fn folders() -> Vec<PathBuf> {
+    let entries = shared("subjects").into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect()
+}
+
+#[test]
+fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidence_for() {
+    let sandbox = Sandbox::new();
+    for folder in folders() {
+        let subject = prio_formats::read_subject(&folder).unwrap().value;
+        let version = subject.versions().first();
+        let run = |args: &[&str]| {
+            let version = version.iter().flat_map(|it| ["--version", &it.name]);
+            sandbox.prio(
+                &args
+                    .iter()
+                    .copied()
+                    .chain([folder.to_str().unwrap()])
+                    .chain(version)
+                    .collect::<Vec<_>>(),
+            )
+        };
+        let has = |file: &str| folder.join(file).exists();
+        let has_evidence = |name: &str| match name.split_once('-') {
+            Some(("st", _)) => has("coverage/statement.tsv"),
+            Some(("br", _)) => has("coverage/branch.tsv"),
+            Some(("fn", rest)) => {
+                has("coverage/function.tsv") && (!rest.starts_with("fi") || has("fault-index.tsv"))
+            }
+            _ => name != "recently-failed",
+        };
+        let names: Vec<&str> =
+            TECHNIQUES.iter().map(|it| it.name()).filter(|name| has_evidence(name)).collect();
+        let scores = run(&["score", "--json"]).json();
+        let scored = scores["scores"].as_array().unwrap().iter().filter(|it| it["apfdc"].is_f64());
+        assert!(
+            scored
+                .map(|it| it["technique"].as_str().unwrap())
+                .eq(names.iter().copied().chain(["optimal"])),
+            "{folder:?}"
+        );
+        for name in names {
+            let tests = run(&["order", "--technique", name]).ok().lines().count();
+            assert_eq!(tests, subject.latest_release().tests().len(), "{name} on {folder:?}");
+        }
+    }
+}
+
+#[test]
+fn reduction_keeps_the_coverage_of_every_subject() {
+    for folder in folders() {
+        let subject = prio_formats::read_subject(&folder).unwrap().value;
+        let evidence = subject.latest_release().evidence();
+        for (&level, reducer) in
+            Level::ALL.iter().flat_map(|level| REDUCERS.iter().map(move |it| (level, it)))
+        {
+            let Some(matrix) = evidence.coverage(level).map(|coverage| coverage.matrix()) else {
+                continue;
+            };
+            let subset = reducer.reduce(evidence, level).unwrap();
+            let covered =
+                |counts: Vec<usize>| Vec::from_iter(counts.into_iter().map(|count| count > 0));
+            assert!(!subset.left_out().is_empty());
+            assert_eq!(
+                covered(matrix.select_rows(subset.kept()).column_counts()),
+                covered(matrix.column_counts())
+            );
+        }
+    }
+}
