@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
 use serde::Serialize;
@@ -89,11 +89,6 @@ pub(crate) fn table(
         }
     }
     lines(table.trim_fmt().lines())
-}
-
-/// Whether a person is reading stdout, and not a program.
-pub(crate) fn stdout_is_terminal() -> bool {
-    io::stdout().is_terminal()
 }
 
 /// A share from 0 to 1 as a percentage, or a dash where it is undefined.
