@@ -15,8 +15,8 @@ pub fn replay_files(name: &str, replay: &Replay, verdicts: &[String]) -> Vec<Fil
         "{} with {} of tests, of which {} had a failure and {} a new one",
         counted(replay.judged_runs, "run"),
         duration(replay.seconds),
-        replay.scored_runs,
-        replay.runs_with_new_failures,
+        amount(replay.scored_runs as f64),
+        amount(replay.runs_with_new_failures as f64),
     );
     let page = Page {
         title: format!("Replay of {name}"),

@@ -84,7 +84,7 @@ pub(super) fn what_costs_change(report: &StudyReport) -> String {
         points(greatest(distributions.iter().flat_map(each)))
     };
     let start = format!(
-        "The paper's cost distributions move mean APFDc by at most {} from equal costs, and a single \
+        "The 2001 paper's cost distributions move mean APFDc by at most {} from equal costs, and a single \
          case by up to {}.",
         points(invented),
         single(CostDistribution::PAPER)

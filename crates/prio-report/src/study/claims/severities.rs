@@ -89,12 +89,12 @@ fn lines(report: &StudyReport) -> Finding {
     let gap = |x: f64| above.at(x) - below.at(x);
     let found = format!(
         "The exponential line less the linear one is {} at the sample's mean, {} at its lowest case, \
-         and {} at 100%.",
+         and {} at 100%. “Highest” is read as by 0.1 points or more.",
         points(gap(sample.mean)),
         points(gap(sample.min)),
         points(gap(1.0))
     );
-    Some((Outcome::of([gap(sample.mean) > 0.0, gap(1.0).abs() < gap(sample.min).abs()]), found))
+    Some((Outcome::of([gap(sample.mean) >= 0.001, gap(1.0).abs() < gap(sample.min).abs()]), found))
 }
 
 fn scales(report: &StudyReport) -> Finding {

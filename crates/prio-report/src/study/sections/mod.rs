@@ -11,7 +11,7 @@ pub(super) fn page(report: &StudyReport) -> Page {
                      its results are not measurements of the real program.";
     let notes = report.notes();
     Page {
-        title: format!("Test cost, fault severity, and what pays: {}", report.name()),
+        title: format!("Study of {}", report.name()),
         subtitle: report.scope().into(),
         warning: report.simulated.then(|| simulated.into()),
         sections: vec![

@@ -38,7 +38,7 @@ pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
         ]
     });
     let one_way = by_technique.clone().filter_map(|(name, comparison)| {
-        Some((format!("The {kind} distribution, under {name} alone"), comparison.anova?))
+        Some((format!("The distribution, under {name}"), comparison.anova?))
     });
     let row = |(name, effect): (String, Effect)| {
         let freedom =
@@ -51,13 +51,7 @@ pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
             exact_percent(Some(effect.eta_squared)),
         ]
     };
-    let head = [
-        "Analysis of variance",
-        "Degrees of freedom",
-        "F",
-        "Significance",
-        "Variance explained (η²)",
-    ];
+    let head = ["Analysis of variance", "Degrees of freedom", "F", "Significance", "Effect (η²)"];
     let overall = [("all".to_string(), &factor.overall)];
     [
         Block::Table(Table::new(1, head, two_way.chain(one_way).map(row))),
