@@ -125,7 +125,7 @@ impl Repository {
         let plan = Plan::new(&Order::original(units.members.len()), &units.evidence, &limits);
         planned
             .warnings
-            .extend(plan.warnings.iter().map(|it| it.message(|unit| &units.names[unit])));
+            .extend(plan.warnings.iter().map(|it| it.message(|unit| units.names[unit])));
         planned.fingerprint = units.fingerprint(&plan.order, options.shard);
 
         let omissions: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();

@@ -24,6 +24,7 @@ pub use metrics::METRICS;
 pub(crate) use outline::Cache;
 pub use outline::{Function, Outline, Statement};
 pub use tokens::descendants;
+pub(crate) use tokens::words_at;
 pub use tree_sitter::{Node, Tree};
 
 /// A language that prio can parse.

@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::metrics::is_docstring;
 use super::outline::{Builder, Cache, Definition};
-use super::tokens::{Tokens, children, descendants, is_name, lines};
+use super::tokens::{Tokens, children, descendants, is_name, lines, words_at};
 
 /// Words by which a decorator or a variable says that it keeps results.
 const CACHE_WORDS: [&str; 5] = ["cache", "memo", "lazy", "once", "singleton"];
@@ -111,6 +111,7 @@ fn keeps_results(decorator: &str) -> bool {
 /// Whether the function declares a global, fills what is called a cache, or stores to an attribute
 /// or a table that it has looked into before, as in `if key not in table: table[key] = …`.
 fn keeps_state(builder: &Builder<'_>, function: Node<'_>) -> bool {
+    let is_constructor = builder.field_text(function, "name") == Some("__init__");
     let mut looked_at = Vec::new();
     descendants(function).any(|(node, _)| {
         let stored = match node.kind() {
@@ -138,11 +139,15 @@ fn keeps_state(builder: &Builder<'_>, function: Node<'_>) -> bool {
             _ => None,
         });
         place.is_some_and(|place| {
-            let name = builder.field_text(place, "attribute").unwrap_or(builder.text_of(place));
+            let attribute = builder.field_text(place, "attribute");
+            let name = attribute.unwrap_or(builder.text_of(place));
+            // An attribute is looked at as `x.name`, or as in `hasattr(x, "name")`.
             let mentions = |code: &&str| {
-                code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+                let mut before = words_at(code, name).map(|at| &code[..at]);
+                before.any(|text| attribute.is_none() || text.ends_with(['.', '"', '\'']))
             };
-            names_a_cache(name) || looked_at.iter().any(mentions)
+            let is_fresh = is_constructor && builder.field_text(place, "object") == Some("self");
+            !is_fresh && (names_a_cache(name) || looked_at.iter().any(mentions))
         })
     })
 }

@@ -180,6 +180,8 @@ fn the_usual_ways_to_keep_a_result_are_seen() {
         ("def f(s):\n    if s.x is None:\n        s.x = g()", Some(Cache::Inside)),
         ("def f(k):\n    v = T.get(k)\n    if not v:\n        v = T[k] = g()", Some(Cache::Inside)),
         ("def f(k):\n try:\n  return T[k]\n except KeyError:\n  T[k] = g()", Some(Cache::Inside)),
+        ("def f(s, x):\n    if x:\n        s.x = g()", None),
+        ("def __init__(self):\n    if self.x:\n        self.x = g()", None),
         ("@pytest.fixture\ndef f(s, x):\n    if x:\n        s.y = g()", None),
     ];
     for (text, cache) in cases {

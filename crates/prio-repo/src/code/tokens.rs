@@ -39,6 +39,15 @@ pub(super) fn is_name(node: Node<'_>) -> bool {
     node.kind().ends_with("identifier") && node.child_count() == 0
 }
 
+/// Where `word` stands in `text`, and not as a part of a longer name.
+pub(crate) fn words_at<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let in_name = |c: char| c.is_alphanumeric() || c == '_';
+    let places = text.match_indices(word).map(|(at, _)| at);
+    places.filter(move |&at| {
+        !text[..at].ends_with(in_name) && !text[at + word.len()..].starts_with(in_name)
+    })
+}
+
 /// What a stretch of code says, apart from its layout and comments.
 #[derive(Default)]
 pub(super) struct Tokens<'a> {

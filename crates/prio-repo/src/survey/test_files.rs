@@ -4,7 +4,7 @@ use std::path::Path;
 
 use prio_store::ListedTest;
 
-use crate::code::{Function, Language};
+use crate::code::{Function, Language, words_at};
 
 pub(super) fn stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
@@ -74,11 +74,7 @@ pub(super) fn is_function(test: &ListedTest, function: &Function) -> bool {
 
 /// Whether `text` names the module `stem`, as it would to import it.
 pub(super) fn names_module(text: &str, stem: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(stem).any(|(at, _)| {
-        let after = &text[at + stem.len()..];
-        !text[..at].ends_with(is_word) && !after.starts_with(is_word) && !after.starts_with('(')
-    })
+    words_at(text, stem).any(|at| !text[at + stem.len()..].starts_with('('))
 }
 
 #[cfg(test)]
