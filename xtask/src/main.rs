@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask NAME`.
 
 mod bench;
+mod compare;
 mod faults;
 mod measure;
 mod overhead;
@@ -16,6 +17,7 @@ enum Task {
     Test(test::Args),
     Study(study::Args),
     Measure(measure::Args),
+    Compare(compare::Args),
     Bench(bench::Args),
     Faults(faults::Args),
     Overhead(overhead::Args),
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         Task::Test(args) => test::run(args),
         Task::Study(args) => study::run(args),
         Task::Measure(args) => measure::run(args),
+        Task::Compare(args) => compare::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Faults(args) => faults::run(args),
         Task::Overhead(args) => overhead::run(args),

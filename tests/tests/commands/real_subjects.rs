@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use prio_core::Level;
-use prio_techniques::{REDUCERS, TECHNIQUES};
-use prio_tests::{Sandbox, shared};
+use prio_core::{Level, Step};
+use prio_techniques::{Contender, REDUCERS, RISK, TECHNIQUES};
+use prio_tests::{Sandbox, root, shared};
 
 fn folders() -> Vec<PathBuf> {
     let entries = shared("subjects").into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
@@ -76,4 +76,24 @@ fn reduction_keeps_the_coverage_of_every_subject() {
             );
         }
     }
+}
+
+#[test]
+fn on_marshmallow_risk_closes_half_the_gap_between_the_papers_techniques_and_optimal() {
+    let subject = prio_formats::read_subject(root().join("data/marshmallow")).unwrap().value;
+    let suites = subject.suites().iter().take(10);
+    let steps: Vec<_> = suites
+        .flat_map(|suite| subject.versions().iter().map(|it| subject.step(Some(suite), Some(it))))
+        .collect();
+    let mean = |contender: Contender| {
+        let apfdc = |step: &Step| {
+            contender.score(&step.evidence, step.faults.as_ref().unwrap(), 0).unwrap().apfdc
+        };
+        prio_study::stats::mean(steps.iter().filter_map(apfdc)).unwrap()
+    };
+    let of_the_papers = Contender::all()
+        .filter(|it| it.name().ends_with("-total") || it.name().ends_with("-addtl"));
+    let best = of_the_papers.map(mean).fold(0.0, f64::max);
+    let (risk, optimal) = (mean(Contender::Technique(RISK)), mean(Contender::Optimal));
+    assert!(risk - best >= (optimal - best) / 2.0, "{best} {risk} {optimal}");
 }

@@ -5,15 +5,18 @@
 
 mod suspicion;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::HashSet;
 
-use prio_core::{Evidence, Order};
+use prio_core::{Evidence, Level, Order};
 
-use self::suspicion::{Suspicion, param};
+use self::suspicion::Suspicion;
+use crate::greedy::LazyQueue;
 use crate::reasons::{counted, past};
 use crate::{MissingEvidence, Technique};
 
+/// The chance that a test fails where there is no history to ask. It orders the tests that coverage
+/// has nothing more to say about.
+const UNEXPLAINED_CHANCE: f64 = 1e-5;
 /// What a flaky test's failures count for.
 const FLAKY_WEIGHT: f64 = 0.25;
 /// The chance that a test fails when its name is that of a changed file.
@@ -34,26 +37,22 @@ impl Technique for Risk {
             let hints = evidence.hints(test);
             let expected = hints.severity * (own[test] + suspicion.reached_by(test));
             let rate = if expected > 0.0 { expected / evidence.costs()[test] } else { 0.0 };
-            // The bits of numbers that are not negative sort as the numbers do.
-            (hints.edited, rate.to_bits(), Reverse(test))
+            // The sign bit is free, and puts an edited test above any rate.
+            rate.to_bits() | u64::from(hints.edited) << 63
         };
-        // A claim only ever shrinks, so one that still leads after a second look is the best.
-        let mut claims: BinaryHeap<_> = (0..count).map(|test| claim(test, &suspicion)).collect();
+        let claims: Vec<u64> = (0..count).map(|test| claim(test, &suspicion)).collect();
+        let mut queue = LazyQueue::default();
+        queue.fill(claims.iter().copied().enumerate());
         let mut tests = Vec::with_capacity(count);
-        while let Some((.., Reverse(test))) = claims.pop() {
-            let fresh = claim(test, &suspicion);
-            if claims.peek().is_some_and(|next| *next > fresh) {
-                claims.push(fresh);
-            } else {
-                suspicion.pass(test);
-                tests.push(test);
-            }
+        while let Some(test) = queue.pop(|test| Some(claim(test, &suspicion))) {
+            suspicion.pass(test);
+            tests.push(test);
         }
         Ok(Order::new(tests, count).expect("each test is placed once"))
     }
 
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {
-        let changed = suspicion::changed_functions_reached(evidence);
+        let changed = changed_functions_reached(evidence);
         let reason = |test: usize| {
             let (hints, record) =
                 (evidence.hints(test), evidence.track_records().map(|all| all[test]));
@@ -80,10 +79,19 @@ impl Technique for Risk {
 
 /// The chance that `test` fails, leaving aside what it covers.
 fn own_chance(evidence: &Evidence, test: usize) -> f64 {
-    let from_past = evidence.track_records().map_or(param(0), |records| {
+    let from_past = evidence.track_records().map_or(UNEXPLAINED_CHANCE, |records| {
         let record = &records[test];
         record.surprise_rate()
             + record.failure_rate() * if record.is_flaky() { FLAKY_WEIGHT } else { 1.0 }
     });
     from_past + NAMESAKE_CHANCE * evidence.hints(test).name_affinity
+}
+
+fn changed_functions_reached(evidence: &Evidence) -> Vec<usize> {
+    let changed: HashSet<&usize> = evidence.change().iter().flat_map(|it| &it.functions).collect();
+    let coverage = evidence.coverage(Level::Function).filter(|_| !changed.is_empty());
+    let reached = |test| {
+        coverage.map_or(0, |it| it.matrix().row(test).filter(|it| changed.contains(it)).count())
+    };
+    (0..evidence.test_count()).map(reached).collect()
 }

@@ -1,167 +1,143 @@
-use prio_core::{Coverage, Evidence, Level};
+//! Where in the code a fault may be, and how much of that each test would find.
+
+use prio_core::{Coverage, Evidence, Level, Matrix};
 
 use crate::fault_index;
-use crate::greedy::ones;
+use crate::greedy::{bitset, ones};
 
-pub(super) fn param(i: usize) -> f64 {
-    static P: std::sync::OnceLock<Vec<f64>> = std::sync::OnceLock::new();
-    P.get_or_init(|| {
-        let names = [
-            "floor",
-            "keep",
-            "unchanged",
-            "fi",
-            "size",
-            "rare",
-            "beta",
-            "wf",
-            "ws",
-            "wb",
-            "max",
-            "fiexp",
-            "focus",
-        ];
-        let mut v = vec![0.0002, 0.3, 0.01, 0.5, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 12.0, 1.0, 0.0];
-        for kv in std::env::var("P").unwrap_or_default().split_whitespace() {
-            let (k, x) = kv.split_once('=').unwrap();
-            v[names.iter().position(|n| *n == k).unwrap()] = x.parse().unwrap();
-        }
-        v
-    })[i]
-}
+/// The chance of a fault in a changed function, of one where the fault index points, and of one
+/// anywhere. Evidence that is absent takes its chance with it.
+const IN_THE_CHANGE: f64 = 0.9;
+const BY_FAULT_INDEX: f64 = 0.05;
+const ANYWHERE: f64 = 0.05;
+/// After *k* tests have passed through an element, it keeps `DOUBT / (DOUBT + k)` of its suspicion.
+/// That falls fast at first and then slowly, as the faults that are left are the hard ones.
+const DOUBT: f64 = 0.25;
+/// So many passes clear an element, which bounds the work.
+const CLEARING_PASSES: u8 = 16;
 
-pub(super) struct Suspicion<'a> {
-    layers: Vec<Layer<'a>>,
-}
+/// The expected severity in each element, at each level of coverage that there is.
+pub(super) struct Suspicion<'a>(Vec<Layer<'a>>);
 
 struct Layer<'a> {
-    coverage: &'a Coverage,
+    matrix: &'a Matrix,
     weights: Vec<f64>,
     passes: Vec<u8>,
-    live: Vec<u64>,
-    focus: Vec<f64>,
+    uncleared: Vec<u64>,
+    /// For each test, how well it shows up a fault that it reaches. One that does more checks more.
+    thoroughness: Vec<f64>,
 }
 
 impl<'a> Suspicion<'a> {
     pub(super) fn new(evidence: &'a Evidence) -> Self {
-        let index = fault_index(evidence).ok();
-        let changed: std::collections::HashSet<usize> =
-            evidence.change().iter().flat_map(|c| c.functions.iter().copied()).collect();
-        let mut layers = Vec::new();
-        let only_functions = evidence.finest_level() == Some(Level::Function);
-        let mut sum = 0.0;
-        for (level, share) in [
-            (Level::Function, if only_functions { 1.0 } else { param(7) }),
-            (Level::Statement, param(8)),
-            (Level::Branch, param(9)),
-        ] {
-            let Some(coverage) = evidence.coverage(level).filter(|_| share > 0.0) else { continue };
-            sum += share;
-            let counts = coverage.matrix().column_counts();
-            let n = counts.len();
-            let mut sizes = std::collections::HashMap::new();
-            for e in 0..n {
-                if counts[e] > 0 {
-                    *sizes.entry(coverage.function_of(e)).or_insert(0.0) += 1.0f64;
-                }
+        let mut changed = Vec::new();
+        for &function in evidence.change().iter().flat_map(|change| &change.functions) {
+            changed.resize(changed.len().max(function + 1), 0.0);
+            changed[function] = 1.0;
+        }
+        let index = fault_index(evidence).map(|index| index.to_vec()).unwrap_or_default();
+        let levels: Vec<&Coverage> =
+            Level::ALL.iter().filter_map(|&it| evidence.coverage(it)).collect();
+        let layer = |&coverage: &&'a Coverage| {
+            let elements = Elements::new(coverage);
+            let mut weights = vec![0.0; coverage.matrix().columns()];
+            elements.spread(&mut weights, ANYWHERE, |_| 1.0);
+            elements.spread_by_function(&mut weights, BY_FAULT_INDEX, &index);
+            elements.spread_by_function(&mut weights, IN_THE_CHANGE, &changed);
+            for (element, weight) in weights.iter_mut().enumerate() {
+                let criticality =
+                    coverage.function_of(element).map_or(1.0, |it| evidence.criticality(it));
+                *weight *= criticality / levels.len() as f64;
             }
-            let norm = |f: &dyn Fn(usize) -> f64| {
-                let v: Vec<f64> = (0..n).map(|e| if counts[e] > 0 { f(e) } else { 0.0 }).collect();
-                let t: f64 = v.iter().sum();
-                (t > 0.0).then(|| v.iter().map(|x| x / t).collect::<Vec<f64>>())
-            };
-            let size = |e: usize| sizes[&coverage.function_of(e)].powf(-param(4));
-            let flat = norm(&|e| (counts[e] as f64).powf(-param(5))).unwrap_or(vec![0.0; n]);
-            let fi = index.as_ref().and_then(|ix| {
-                norm(&|e| {
-                    flat[e]
-                        * size(e)
-                        * coverage
-                            .function_of(e)
-                            .and_then(|f| ix.get(f))
-                            .copied()
-                            .unwrap_or(0.0)
-                            .powf(param(11))
-                })
-            });
-            let mix = |a: Vec<f64>, b: Option<Vec<f64>>, s: f64| match b {
-                Some(b) => a.iter().zip(b).map(|(a, b)| a * (1.0 - s) + b * s).collect(),
-                None => a,
-            };
-            let base = mix(flat.clone(), fi, param(3));
-            let ch = norm(&|e| {
-                base[e]
-                    * size(e)
-                    * f64::from(coverage.function_of(e).is_some_and(|f| changed.contains(&f)))
-            });
-            let w = mix(base, ch, 1.0 - param(2));
-            let weights: Vec<f64> = (0..n)
-                .map(|e| {
-                    share * w[e] * coverage.function_of(e).map_or(1.0, |f| evidence.criticality(f))
-                })
-                .collect();
-            let focus = (0..evidence.test_count())
-                .map(|t| (coverage.matrix().row_count(t).max(1) as f64 / n as f64).powf(param(12)))
-                .collect();
-            layers.push(Layer {
-                coverage,
-                weights,
-                passes: vec![0; n],
-                live: vec![u64::MAX; n.div_ceil(64)],
-                focus,
-            });
-        }
-        let total: f64 = layers.iter().flat_map(|l| &l.weights).sum();
-        let _ = sum;
-        if total > 0.0 {
-            layers.iter_mut().flat_map(|l| &mut l.weights).for_each(|w| *w /= total);
-        }
-        Self { layers }
+            Layer::new(coverage.matrix(), weights, elements.covered.len())
+        };
+        Self(levels.iter().map(layer).collect())
     }
 
+    /// The severity that `test` is expected to find in the code that it covers.
     pub(super) fn reached_by(&self, test: usize) -> f64 {
-        let mut sum = 0.0;
-        for layer in &self.layers {
-            for (word, bits) in layer.coverage.matrix().words(test) {
-                sum += layer.focus[test]
-                    * ones(bits & layer.live[word])
-                        .map(|bit| layer.weights[word * 64 + bit])
-                        .sum::<f64>();
-            }
-        }
-        sum
+        self.0.iter().fold(0.0, |sum, layer| sum + layer.reached_by(test))
     }
 
+    /// Takes it that `test` has run and passed.
     pub(super) fn pass(&mut self, test: usize) {
-        for layer in &mut self.layers {
-            for (word, bits) in layer.coverage.matrix().words(test) {
-                for bit in ones(bits & layer.live[word]) {
-                    let e = word * 64 + bit;
-                    let j = f64::from(layer.passes[e]);
-                    layer.weights[e] *= if param(6) > 0.0 {
-                        let b = param(6) * param(1) / (1.0 - param(1));
-                        (b + j) / (b + param(6) + j)
-                    } else {
-                        param(1)
-                    };
-                    layer.passes[e] += 1;
-                    if j + 1.0 >= param(10) {
-                        layer.live[word] &= !(1 << bit);
-                    }
+        self.0.iter_mut().for_each(|layer| layer.pass(test));
+    }
+}
+
+impl<'a> Layer<'a> {
+    fn new(matrix: &'a Matrix, weights: Vec<f64>, covered: usize) -> Self {
+        let share = |test| matrix.row_count(test) as f64 / covered.max(1) as f64;
+        Self {
+            matrix,
+            passes: vec![0; weights.len()],
+            uncleared: bitset(&weights, |&weight| weight > 0.0),
+            thoroughness: (0..matrix.rows()).map(|test| share(test).sqrt()).collect(),
+            weights,
+        }
+    }
+
+    fn reached_by(&self, test: usize) -> f64 {
+        let mut sum = 0.0;
+        for (word, bits) in self.matrix.words(test) {
+            ones(bits & self.uncleared[word]).for_each(|bit| sum += self.weights[word * 64 + bit]);
+        }
+        sum * self.thoroughness[test]
+    }
+
+    fn pass(&mut self, test: usize) {
+        for (word, bits) in self.matrix.words(test) {
+            for bit in ones(bits & self.uncleared[word]) {
+                let element = word * 64 + bit;
+                let before = DOUBT + f64::from(self.passes[element]);
+                self.weights[element] *= before / (before + 1.0);
+                self.passes[element] += 1;
+                if self.passes[element] == CLEARING_PASSES {
+                    self.uncleared[word] &= !(1 << bit);
                 }
             }
         }
     }
 }
 
-pub(super) fn changed_functions_reached(evidence: &Evidence) -> Vec<usize> {
-    let (Some(coverage), Some(change)) = (evidence.coverage(Level::Function), evidence.change())
-    else {
-        return vec![0; evidence.test_count()];
-    };
-    (0..evidence.test_count())
-        .map(|test| {
-            change.functions.iter().filter(|&&f| coverage.matrix().contains(test, f)).count()
-        })
-        .collect()
+/// The elements that some test covers. No order can find a fault in the others.
+struct Elements<'a> {
+    coverage: &'a Coverage,
+    covered: Vec<usize>,
+}
+
+impl<'a> Elements<'a> {
+    fn new(coverage: &'a Coverage) -> Self {
+        let matrix = coverage.matrix();
+        let mut union = vec![0; matrix.columns().div_ceil(64)];
+        for test in 0..matrix.rows() {
+            matrix.words(test).for_each(|(word, bits)| union[word] |= bits);
+        }
+        let covered = union
+            .iter()
+            .enumerate()
+            .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit));
+        Self { coverage, covered: covered.collect() }
+    }
+
+    /// Adds `chance` to `weights`, divided in proportion to each element's `share`.
+    fn spread(&self, weights: &mut [f64], chance: f64, share: impl Fn(usize) -> f64) {
+        let total: f64 = self.covered.iter().map(|&element| share(element)).sum();
+        for &element in self.covered.iter().filter(|_| total > 0.0) {
+            weights[element] += chance * (share(element) / total);
+        }
+    }
+
+    /// The same with a share for each function, which its elements divide evenly.
+    fn spread_by_function(&self, weights: &mut [f64], chance: f64, shares: &[f64]) {
+        let function = |element| self.coverage.function_of(element).filter(|&it| it < shares.len());
+        let mut sizes = vec![0.0; shares.len()];
+        self.covered
+            .iter()
+            .filter_map(|&element| function(element))
+            .for_each(|it| sizes[it] += 1.0);
+        self.spread(weights, chance, |element| {
+            function(element).map_or(0.0, |it| shares[it] / sizes[it])
+        });
+    }
 }
