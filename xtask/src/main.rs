@@ -4,6 +4,7 @@ mod bench;
 mod compare;
 mod faults;
 mod measure;
+mod median;
 mod overhead;
 mod study;
 mod test;

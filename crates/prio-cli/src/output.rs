@@ -95,22 +95,3 @@ pub(crate) fn table(
 pub(crate) fn percent(share: Option<f64>) -> String {
     share.map_or_else(|| "-".into(), |share| format!("{:.2}%", share * 100.0))
 }
-
-/// A number to three significant digits or else whole, with commas between thousands.
-pub(crate) fn amount(value: f64) -> String {
-    if value != 0.0 && !(1e-6..1e15).contains(&value.abs()) {
-        return format!("{value:.2e}");
-    }
-    let decimals = if value == 0.0 { 0.0 } else { 2.0 - value.abs().log10().floor() };
-    let text = format!("{:.*}", decimals.max(0.0) as usize, value.abs());
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    let mut grouped = String::from(if value < 0.0 { "-" } else { "" });
-    for (at, digit) in whole.char_indices() {
-        grouped.extend((at > 0 && (whole.len() - at) % 3 == 0).then_some(','));
-        grouped.push(digit);
-    }
-    match fraction.trim_end_matches('0') {
-        "" => grouped,
-        fraction => format!("{grouped}.{fraction}"),
-    }
-}

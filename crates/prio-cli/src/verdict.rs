@@ -1,10 +1,9 @@
 //! A cost model's answer, as words that someone can act on and as JSON.
 
 use prio_costmodels::{Assessment, Verdict};
+use prio_report::amount;
 use prio_techniques::about_seconds;
 use serde::Serialize;
-
-use crate::output::amount;
 
 pub(crate) struct Money {
     pub(crate) per_unit: f64,

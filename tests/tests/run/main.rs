@@ -1,4 +1,4 @@
-//! `prio run` with the real runners, which `cargo xtask test` installs under `target/runners`.
+//! `prio run` with the real runners, which `cargo test-all` installs under `target/runners`.
 #![cfg(unix)]
 
 mod any_command;

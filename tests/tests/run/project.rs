@@ -20,7 +20,7 @@ pub(crate) fn installed(path: &str) -> Option<PathBuf> {
 
 pub(crate) fn available(runner: &str, is_here: bool) -> bool {
     if !is_here {
-        let missing = format!("{runner} is missing; `cargo xtask test` installs it");
+        let missing = format!("{runner} is missing; `cargo test-all` installs it");
         assert!(env::var("CI").as_deref() != Ok("true"), "{missing}");
         let _ = writeln!(std::io::stderr(), "skipped: {missing}");
     }

@@ -3,6 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
+use crate::median::median;
 use crate::workspace;
 
 /// What `work` gives, and the seconds that it takes.
@@ -23,10 +24,7 @@ pub fn alternate<const N: usize>(
             times.push(rival()?);
         }
     }
-    Ok(times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[repeats / 2]
-    }))
+    Ok(times.map(|times| median(&times)))
 }
 
 /// The wall time of a whole process, once `check` has accepted its stdout.

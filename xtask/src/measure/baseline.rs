@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::checkout::Checkout;
 use super::program::Program;
 use super::{Progress, remembered};
+use crate::median::median;
 
 pub struct Baseline {
     pub checkout: Checkout,
@@ -61,7 +62,7 @@ impl Baseline {
         durations.retain(|_, durations| durations.len() == usize::from(repeats));
         let passed = covered.passed.iter().map(|(test, _)| test);
         let tests: Ids = passed.filter(|test| durations.contains_key(*test)).collect();
-        let costs = tests.iter().map(|test| median(durations[test].clone())).collect();
+        let costs = tests.iter().map(|test| to_the_microsecond(median(&durations[test]))).collect();
 
         let coverage = own_code(prio_store::read_coverage_py(data_file)?, &checkout);
         let program = Program::read(&checkout.source, coverage.outside_tests.keys())?;
@@ -88,11 +89,8 @@ fn time(checkout: &Checkout, coverage: bool) -> Result<(Timing, Ran)> {
     Ok((Timing { seconds: start.elapsed().as_secs_f64(), passed }, ran))
 }
 
-/// To the microsecond.
-fn median(mut seconds: Vec<f64>) -> f64 {
-    seconds.sort_unstable_by(f64::total_cmp);
-    let middle = (seconds[(seconds.len() - 1) / 2] + seconds[seconds.len() / 2]) / 2.0;
-    (middle * 1e6).round() / 1e6
+fn to_the_microsecond(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
 }
 
 fn own_code(mut report: CoverageReport, checkout: &Checkout) -> CoverageReport {

@@ -9,9 +9,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Alternation;
 use super::suite::Suite;
-use super::{Alternation, median};
 use crate::measure::checkout::{download, unpack};
+use crate::median::median;
 use crate::workspace;
 
 const TARGET_MILLIS: f64 = 100.0;

@@ -83,12 +83,6 @@ impl<T> Alternation<T> {
     }
 }
 
-fn median(values: &[f64]) -> f64 {
-    let mut values = values.to_vec();
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
-}
-
 #[cfg(test)]
 mod tests {
     use super::Alternation;

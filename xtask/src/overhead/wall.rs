@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use super::Alternation;
 use super::suite::Suite;
-use super::{Alternation, median};
+use crate::median::median;
 use crate::workspace;
 
 const TARGET_RATIO: f64 = 1.05;

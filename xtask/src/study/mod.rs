@@ -42,12 +42,8 @@ pub fn run(args: Args) -> Result<()> {
             study(simulation.name().as_ref(), &["--simulate".into(), simulation.name().into()])?;
         }
         let subject = workspace::root().join(REAL_SUBJECT);
-        if subject.exists() {
-            let added = ADDED_TECHNIQUES.map(|name| format!("--technique={name}").into());
-            study(&folder_for(&subject)?, &[&[subject.into()], &added[..]].concat())?;
-        } else {
-            eprintln!("skipped {REAL_SUBJECT}, which is not here");
-        }
+        let added = ADDED_TECHNIQUES.map(|name| format!("--technique={name}").into());
+        study(&folder_for(&subject)?, &[&[subject.into()], &added[..]].concat())?;
     }
     let index = out.join("index.html");
     fs::write(&index, index_page(&studies_in(&out)?))?;

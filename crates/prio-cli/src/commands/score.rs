@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use prio_core::{Costs, Faults, Step, Subject, detection_curve};
-use prio_report::{Curve, curves_svg};
+use prio_report::{Curve, amount, curves_svg};
 use prio_techniques::{Contender, Score};
 use serde::Serialize;
 use serde_json::json;
@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::failure::{bad_input, explain_format};
 use crate::names::contender_parser;
 use crate::out_dir;
-use crate::output::{self, Format, amount, percent};
+use crate::output::{self, Format, percent};
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, faults, read_subject};
 
 /// Measure how soon an order finds a subject's faults: APFD, APFDc and delay

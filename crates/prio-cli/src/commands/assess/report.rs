@@ -3,12 +3,13 @@
 use std::io;
 
 use prio_costmodels::Assessment;
+use prio_report::amount;
 use serde::Serialize;
 use serde_json::json;
 
 use super::versions::Assessed;
 use super::{Args, Model};
-use crate::output::{self, amount};
+use crate::output;
 use crate::verdict::{Figures, Stake, Wording};
 
 #[derive(Serialize)]

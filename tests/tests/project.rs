@@ -1,0 +1,92 @@
+//! The project's own shape: its layers, and docs that match the tree.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use prio_tests::{Finished, Sandbox, binary, root};
+
+fn pages() -> Vec<PathBuf> {
+    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    docs.filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain([root().join("README.md")])
+        .collect()
+}
+
+#[test]
+fn a_crate_depends_only_on_the_rows_below_it() {
+    let page = fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+    let row = |line: &str| {
+        let cells: Vec<&str> = line.split('|').map(|cell| cell.trim_matches([' ', '`'])).collect();
+        Some((cells.get(2)?.to_string(), cells[1].parse::<u8>().ok()?))
+    };
+    let rows: HashMap<String, u8> = page.lines().filter_map(row).collect();
+    assert_eq!(rows.len(), fs::read_dir(root().join("crates")).unwrap().count() + 1);
+    for (folder, row) in &rows {
+        let manifest: toml::Table =
+            fs::read_to_string(root().join(folder).join("Cargo.toml")).unwrap().parse().unwrap();
+        for dependency in manifest["dependencies"]
+            .as_table()
+            .unwrap()
+            .keys()
+            .filter(|name| name.starts_with("prio-"))
+        {
+            assert!(
+                rows[&format!("crates/{dependency}")] < *row,
+                "{folder} depends on {dependency}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_path_and_link_in_the_docs_exists() {
+    let mut checked = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let is_ours = |word: &&str| {
+            ["crates/", "docs/", "data/", "xtask/", "tests/fixtures/", "tests/tests/"]
+                .iter()
+                .any(|it| word.starts_with(it))
+        };
+        let paths =
+            text.split(['`', ' ', '\n']).filter(is_ours).filter(|path| !path.contains(['*', ']']));
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let links = links
+            .filter(|link| !link.contains("://"))
+            .map(|link| page.parent().unwrap().join(link));
+        for path in paths.map(|path| root().join(path)).chain(links) {
+            assert!(path.exists(), "{page:?} names {path:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 20);
+}
+
+#[test]
+fn the_prio_commands_in_the_readme_run() {
+    let readme = fs::read_to_string(root().join("README.md")).unwrap();
+    let lines = readme.lines().filter_map(|line| line.split('#').next()?.strip_prefix("prio "));
+    let sandbox = Sandbox::new();
+    sandbox.write("test_it.py", "def test_it():\n    assert 1 + 1 == 2\n");
+    std::os::unix::fs::symlink(root().join("data"), sandbox.path().join("data")).unwrap();
+    let python = binary().parent().unwrap().join("../runners/python/bin");
+    let path = env::join_paths(
+        [python.clone()].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
+    );
+    let mut ran = 0;
+    for line in lines {
+        if line.contains("pytest") && !python.exists() {
+            eprintln!("skipped: `prio {line}` needs the pytest that `cargo test-all` installs");
+            continue;
+        }
+        let mut command = sandbox.command(binary());
+        assert_ne!(
+            Finished::of(command.env("PATH", path.as_ref().unwrap()).args(line.split_whitespace()))
+                .ok(),
+            ""
+        );
+        ran += 1;
+    }
+    assert!(ran >= 3);
+}
