@@ -15,7 +15,8 @@ use tempfile::TempDir;
 use crate::process::Running;
 use crate::{Listing, Planner};
 
-const POLL: Duration = Duration::from_millis(5);
+/// Each wake-up costs CPU time, and collecting the tests can take seconds.
+const POLL: Duration = Duration::from_millis(20);
 
 pub(crate) struct Exchange(TempDir);
 

@@ -24,7 +24,7 @@ pub struct Shape {
 
 pub const LARGE: Shape = Shape { tests: 20_000, statements: 200_000, wide_tests: 0 };
 pub const TENTH: Shape = Shape { tests: 2_000, statements: 20_000, wide_tests: 0 };
-pub const MANY_ROUNDS: Shape = Shape { wide_tests: 400, ..LARGE };
+pub const MANY_ROUNDS: Shape = Shape { wide_tests: 500, ..LARGE };
 
 struct Function {
     caller: Option<usize>,
@@ -85,7 +85,7 @@ fn ordinary_test(program: &[Function], random: &mut ChaCha8Rng) -> Vec<Range<usi
 
 fn wide_test(program: &[Function], random: &mut ChaCha8Rng) -> Vec<Range<usize>> {
     let blocks = program.iter().flat_map(|function| &function.blocks);
-    let runs = blocks.filter(|(_, chance)| *chance > 0.1 || random.random_bool(0.9));
+    let runs = blocks.filter(|(_, chance)| *chance > 0.1 || random.random_bool(0.99));
     runs.map(|(block, _)| block.clone()).collect()
 }
 
