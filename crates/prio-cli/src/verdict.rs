@@ -1,7 +1,7 @@
 //! A cost model's answer, as words that someone can act on and as JSON.
 
 use prio_costmodels::{Assessment, Verdict};
-use prio_report::amount;
+use prio_report::{amount, pays};
 use prio_techniques::about_seconds;
 use serde::Serialize;
 
@@ -88,11 +88,8 @@ impl Wording {
             (Stake::Waiting, Unit::Unknown) => "waiting one cost unit for a fault",
         };
         let range = match (assessment.verdict(), stake) {
-            (Verdict::PaysBelow(price), _) => {
-                format!("pays while {priced} costs less than {}", self.cost(price))
-            }
-            (Verdict::PaysAbove(price), _) => {
-                format!("pays once {priced} costs more than {}", self.cost(price))
+            (verdict @ (Verdict::PaysBelow(_) | Verdict::PaysAbove(_)), _) => {
+                pays(verdict, priced, |price| self.cost(price))
             }
             (Verdict::AlwaysPays, Stake::MissedFault) => {
                 "pays whatever a missed fault costs, since it misses none".into()

@@ -21,6 +21,7 @@ mod coverage;
 mod error;
 mod history;
 mod input;
+mod json;
 mod junit;
 mod lcov;
 pub mod limits;
@@ -37,12 +38,11 @@ mod xml;
 pub use coverage::{Branch, CoverageReport, Files, Hits};
 pub use error::{Error, Parsed, Result};
 pub use history::{parse_history, read_history, write_history};
-pub use input::Syntax;
 pub use junit::{parse_junit, read_junit};
 pub use lcov::{parse_lcov, read_lcov};
 pub use report::{Case, Report};
 pub use subject::{parse_subject, read_subject, write_subject};
-pub use table::CsvWriter;
 pub use test_list::{read_order, read_test_list};
-pub use text::read_text;
-pub use time::parse_time;
+// What follows serves the `prio` binary, and is no stable interface.
+#[doc(hidden)]
+pub use {input::Syntax, json::read_json, table::CsvWriter, text::read_text, time::parse_time};

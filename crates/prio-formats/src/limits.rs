@@ -1,10 +1,11 @@
-//! How much input the readers take. Each refuses more as soon as it sees it.
+//! How much input the readers take. Each refuses more as soon as it sees it. A later release may
+//! raise a limit.
 
 /// The bytes of one file.
 pub const FILE_BYTES: u64 = 4 << 30;
 
 /// The bytes of what is held whole: a row, a line, an XML tag or CDATA section, a JSON string, or
-/// a file that [`read_text`](crate::read_text) reads.
+/// `prio.toml`.
 pub const PIECE_BYTES: usize = 64 << 20;
 
 /// The bytes of a workbook: packed, unpacked, and one sheet's as a table.

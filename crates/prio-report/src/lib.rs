@@ -14,7 +14,7 @@ pub use curves::{Curve, curves_svg};
 pub use index::{IndexEntry, index_page};
 pub use replay::replay_files;
 pub use study::StudyReport;
-pub use words::amount;
+pub use words::{amount, pays};
 
 /// A relative path with its content.
 pub type File = (String, Vec<u8>);

@@ -63,7 +63,7 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// When a technique pays. `what` is the thing that has a price, and `price` words one.
-pub(crate) fn pays(verdict: Verdict, what: &str, price: impl Fn(f64) -> String) -> String {
+pub fn pays(verdict: Verdict, what: &str, price: impl Fn(f64) -> String) -> String {
     match verdict {
         Verdict::AlwaysPays => format!("pays whatever {what} costs"),
         Verdict::PaysBelow(limit) => format!("pays while {what} costs less than {}", price(limit)),

@@ -39,8 +39,7 @@ impl Criterion {
     pub(crate) fn reasons(self, evidence: &Evidence) -> Vec<String> {
         let level = self.level();
         let count = |test| evidence.coverage(level).map_or(0, |it| it.matrix().row_count(test));
-        let reason =
-            |test| format!("covers {}", crate::reasons::counted(count(test), level.name()));
+        let reason = |test| format!("covers {}", crate::words::counted(count(test), level.name()));
         (0..evidence.test_count()).map(reason).collect()
     }
 }

@@ -26,6 +26,7 @@ mod reasons;
 mod reduction;
 mod selection;
 mod whole;
+mod words;
 
 pub use contender::{Contender, Score};
 pub use fault_index::fault_index;
@@ -33,6 +34,9 @@ pub use missing::MissingEvidence;
 pub use optimal::{EXACT_FAULTS, Goal, Optimal, optimal};
 pub use plan::{Budget, BudgetWarning, InvalidLimit, Limits, Omission, Plan, Shard, Share};
 pub use prioritization::{RISK, TECHNIQUES, Technique, technique};
-pub use reasons::{about_seconds, reasons};
+pub use reasons::reasons;
 pub use reduction::{REDUCERS, Reducer, reducer};
 pub use selection::{SELECTORS, Selector, selector};
+// What follows serves the `prio` binary, and is no stable interface.
+#[doc(hidden)]
+pub use words::{about_seconds, counted};

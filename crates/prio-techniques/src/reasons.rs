@@ -3,6 +3,7 @@
 use prio_core::{Evidence, TrackRecord};
 
 use crate::Technique;
+use crate::words::{about_seconds, counted};
 
 /// Why `technique` places each test where it does, and what the test costs, such as "failed in the
 /// last run; takes about 4 ms". The list goes by the suite's order.
@@ -15,26 +16,6 @@ pub fn reasons(technique: &dyn Technique, evidence: &Evidence) -> Vec<String> {
         };
     let reasons = technique.reasons(evidence).into_iter().zip(0..evidence.test_count());
     reasons.map(|(reason, test)| format!("{reason}; {}", cost(test))).collect()
-}
-
-/// A time in the unit that suits it, such as "4 ms", "2.5 s" or "12 min".
-pub fn about_seconds(seconds: f64) -> String {
-    let (amount, unit) = match seconds.abs() {
-        ..0.9995 => return format!("{:.0} ms", seconds * 1000.0),
-        ..120.0 => (seconds, "s"),
-        ..7200.0 => (seconds / 60.0, "min"),
-        _ => (seconds / 3600.0, "h"),
-    };
-    format!("{amount:.*} {unit}", usize::from(amount.abs() < 9.95))
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let plural = match (count, noun.ends_with("ch")) {
-        (1, _) => "",
-        (_, true) => "es",
-        (_, false) => "s",
-    };
-    format!("{count} {noun}{plural}")
 }
 
 pub(crate) fn past(record: &TrackRecord) -> String {

@@ -40,7 +40,7 @@ fn shards_that_do_not_add_up_are_refused() {
         (report(3, "other"), "fingerprints"),
         (report(3, "f").replace("abc", "abd"), "different plans"),
         (report(2, "f"), "both shard 2/3"),
-        (report(3, "f")[..90].into(), "not a whole report"),
+        (report(3, "f")[..90].into(), "cut short"),
         (report(3, "f").replace("1.5", "-1"), "negative"),
         (report(3, "f").replace("\"schema\":1", "\"schema\":2"), "newer prio"),
     ];

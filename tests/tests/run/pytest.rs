@@ -151,6 +151,16 @@ fn coverage_gives_way_to_pytest_cov() {
 }
 
 #[test]
+fn the_contexts_of_pytest_cov_can_be_recorded_in_place_of_prios_own() {
+    let project = or_skip!(covered(&[]));
+    std::fs::remove_dir_all(project.path().join(".prio")).unwrap();
+    project.plain(&["--cov=.", "--cov-context=test"]).exits(0);
+    assert_eq!(project.prio(&["record", ".coverage", "--json"]).json()["covered_tests"], 2);
+    project.edit("shop.py", "// 100", "// 10");
+    assert_eq!(project.run(&["--select"]).exits(1).ran, ["tax"]);
+}
+
+#[test]
 fn a_crashed_worker_fails_its_test_and_the_rest_run() {
     let project = or_skip!(with_tests(&[("a", 0), ("b", 0), ("c", 0), ("d", 0), ("e", 0)]));
     project.edit("tests/test_it.py", "step('b', 0)", "step('b'); __import__('os')._exit(9)");

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use prio_repo::{RecordOptions, Recorded};
-use prio_techniques::about_seconds;
+use prio_techniques::{about_seconds, counted};
 
 use crate::output::{self, Format};
 use crate::store_args::{self, StoreArgs};
@@ -66,14 +66,13 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
 fn summary(recorded: &Recorded) -> Vec<String> {
     let &Recorded { runs, cases, passed, failed, skipped, covered_tests, .. } = recorded;
-    let s = |count| if count == 1 { "" } else { "s" };
     let results = format!(
-        "recorded {runs} run{} of {cases} case{}: {passed} passed, {failed} failed, {skipped} skipped, in {}",
-        s(runs),
-        s(cases),
+        "recorded {} of {}: {passed} passed, {failed} failed, {skipped} skipped, in {}",
+        counted(runs, "run"),
+        counted(cases, "case"),
         about_seconds(recorded.seconds)
     );
-    let coverage = format!("recorded the coverage of {covered_tests} test{}", s(covered_tests));
+    let coverage = format!("recorded the coverage of {}", counted(covered_tests, "test"));
     let lines = [(runs > 0).then_some(results), (covered_tests > 0).then_some(coverage)];
     lines.into_iter().flatten().collect()
 }

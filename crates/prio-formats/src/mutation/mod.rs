@@ -1,6 +1,6 @@
 //! Mutation reports as subjects: the mutants are the faults.
 
-mod json;
+mod bounded;
 mod pit;
 mod stryker;
 

@@ -1,23 +1,20 @@
 //! Stryker's JSON report, in the schema of mutation-testing-elements.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fmt;
-use std::marker::PhantomData;
+use std::collections::HashMap;
 
 use prio_core::Release;
-use serde::de::{Error as _, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
-use super::{Mutant, Mutants, json};
+use super::bounded::{ByPath, File, List};
+use super::{Mutant, Mutants};
 use crate::input::Input;
-use crate::limits::{self, PATH_BYTES, TESTS};
-use crate::{Error, Parsed, Result};
+use crate::{Error, Parsed, Result, json};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Report {
-    files: BTreeMap<String, SourceFile>,
-    test_files: Option<BTreeMap<String, TestFile>>,
+    files: ByPath<SourceFile>,
+    test_files: Option<ByPath<TestFile>>,
     config: Option<Config>,
 }
 
@@ -30,6 +27,14 @@ struct Config {
 #[derive(Deserialize)]
 struct SourceFile {
     mutants: List<Entry>,
+}
+
+impl File for SourceFile {
+    const ITEMS: &str = "mutants";
+
+    fn count(&self) -> usize {
+        self.mutants.0.len()
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,6 +61,14 @@ struct TestFile {
     tests: List<Test>,
 }
 
+impl File for TestFile {
+    const ITEMS: &str = "tests";
+
+    fn count(&self) -> usize {
+        self.tests.0.len()
+    }
+}
+
 #[derive(Deserialize)]
 struct Test {
     id: String,
@@ -72,17 +85,15 @@ pub(crate) fn read_stryker(name: &str, input: Input) -> Result<Parsed<Release>> 
 fn mutants(report: Report) -> Result<Mutants, String> {
     let full_matrix = report.config.and_then(|config| config.disable_bail).unwrap_or(false);
     let mut mutants = Mutants { full_matrix, ..Mutants::default() };
-    let (mut numbers, test_files) = (HashMap::new(), report.test_files.unwrap_or_default());
-    let mut paths = report.files.keys().chain(test_files.keys());
-    paths.try_for_each(|path| limits::check(path.len(), PATH_BYTES, "bytes in a path"))?;
-    for (path, file) in test_files {
+    let mut numbers = HashMap::new();
+    for (path, file) in report.test_files.into_iter().flat_map(|files| files.0) {
         for Test { id, name } in file.tests.0 {
             let name = if path.is_empty() { name } else { format!("{path}::{name}") };
             let number = add_test(&mut mutants, name, &id)?;
             numbers.insert(id, number);
         }
     }
-    for (path, file) in report.files {
+    for (path, file) in report.files.0 {
         for entry in file.mutants.0 {
             // A test that `testFiles` lacks goes by its id.
             let mut number = |id: String| match numbers.get(&id) {
@@ -111,33 +122,4 @@ fn mutants(report: Report) -> Result<Mutants, String> {
 fn add_test(mutants: &mut Mutants, name: String, id: &str) -> Result<usize, String> {
     let taken = name.is_empty() || mutants.tests.position(&name).is_some();
     mutants.test(&if taken { format!("{name}#{id}") } else { name })
-}
-
-/// An array that is refused as soon as it passes the limit on tests.
-struct List<T>(Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Items<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
-            type Value = List<T>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("an array")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<List<T>, A::Error> {
-                let mut items = Vec::new();
-                while let Some(item) = array.next_element()? {
-                    items.push(item);
-                    limits::check(items.len(), TESTS, "items in an array")
-                        .map_err(A::Error::custom)?;
-                }
-                Ok(List(items))
-            }
-        }
-
-        deserializer.deserialize_seq(Items(PhantomData))
-    }
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 
-use prio_formats::limits::{COLUMNS, DEPTH, FILE_BYTES, PATH_BYTES, TESTS};
+use prio_formats::limits::{COLUMNS, DEPTH, FILE_BYTES, NAMES, PATH_BYTES, TESTS};
 use prio_formats::{parse_junit, parse_lcov, parse_subject, read_junit};
 
 use crate::{clean, files, folder, grid, refused};
@@ -39,6 +39,15 @@ fn a_row_and_a_report_have_a_greatest_number_of_things() {
     refused(grid(format!("test\na{}\n", ",".repeat(COLUMNS))), "line 2: more than 1000000 cells");
     let cases = format!("<testsuite>{}", "<testcase/>".repeat(TESTS + 1));
     refused(parse_junit("many.xml", cases.as_bytes()), "more than 500000 test cases");
+}
+
+#[test]
+fn mutants_count_over_all_files_and_are_refused_before_the_report_ends() {
+    let mutants = vec!["{}"; NAMES / 2 + 1].join(",");
+    let unfinished = format!(
+        r#"{{"files": {{"a": {{"mutants": [{mutants}]}}, "b": {{"mutants": [{mutants}]}}, "#
+    );
+    refused(parse_subject("many.json", unfinished.as_bytes()), "more than 500000 mutants");
 }
 
 #[test]

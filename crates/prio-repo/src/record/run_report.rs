@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use prio_core::{Outcome, Run, TestResult, check_amount};
-use prio_formats::{Branch, CoverageReport, Error, Files, Hits};
+use prio_formats::{Branch, CoverageReport, Error, Files, Hits, read_json};
 use prio_store::{Batch, ListedTest, Listing, Snapshot, Unit};
 use prio_techniques::Shard;
 use serde::{Deserialize, Serialize};
@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::source;
 
 const FORMAT: &str = "prio-run";
+const KIND: &str = "a report of `prio run`";
 const SCHEMA: u32 = 1;
 
 /// One run, or one shard of it, to be recorded later.
@@ -63,19 +64,14 @@ impl RunReport {
             schema: Option<u32>,
         }
         let refuse = |cause: &str| Error::invalid(path, None, cause);
-        let open = || File::open(path).map(BufReader::new).map_err(|cause| Error::io(path, &cause));
-        let broken = |cause: serde_json::Error| {
-            let line = Some(cause.line() as u64);
-            Error::invalid(path, line, format!("this is not a whole report of `prio run`: {cause}"))
-        };
-        let head: Head = serde_json::from_reader(open()?).map_err(broken)?;
+        let head: Head = read_json(path, KIND)?;
         if head.format.as_deref() != Some(FORMAT) {
             return Err(refuse("this JSON is not a report of `prio run`; record a JUnit report"));
         }
         if head.schema > Some(SCHEMA) {
             return Err(refuse("this report is from a newer prio; upgrade to record it"));
         }
-        let written: Written = serde_json::from_reader(open()?).map_err(broken)?;
+        let written: Written = read_json(path, KIND)?;
         written.into_report().map_err(|cause| refuse(&cause))
     }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use prio_core::Outcome;
 use prio_runners::Ran;
-use prio_techniques::{Omission, Shard, about_seconds};
+use prio_techniques::{Omission, Shard, about_seconds, counted};
 
 use super::Session;
 use super::planning::{Decision, runs_in_some_shard};
@@ -63,13 +63,13 @@ impl Account {
         let mut parts = Vec::new();
         if let Some(cut) = &self.cut {
             let shard = cut.shard.map(|(shard, _)| format!("shard {shard} ")).unwrap_or_default();
-            parts.push(format!("{shard}ran {}", count(self.finished, "test")));
+            parts.push(format!("{shard}ran {}", counted(self.finished, "test")));
             parts.extend(cut.shard.map(|(_, others)| format!("other shards have {others}")));
             parts.push(cut.omissions());
             parts.extend(cut.misses());
             parts.extend(self.recorded_in.as_ref().map(|path| format!("recorded in {path}")));
         } else if let Some(path) = &self.recorded_in {
-            parts.push(format!("recorded {} in {path}", count(self.finished, "test")));
+            parts.push(format!("recorded {} in {path}", counted(self.finished, "test")));
         }
         (!parts.is_empty()).then(|| parts.join("; "))
     }
@@ -127,13 +127,9 @@ impl Cut {
         let mut names: Vec<_> =
             missed.iter().take(NAMES_IN_A_LINE).map(|it| format!("`{it}`")).collect();
         names.extend((missed.len() > NAMES_IN_A_LINE).then(|| "...".into()));
-        let failures = count(*failures, "failure");
+        let failures = counted(*failures, "failure");
         Some(format!("would have missed {} of {failures}: {}", missed.len(), names.join(", ")))
     }
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// `text` with nothing left that Markdown or HTML would act on.

@@ -11,7 +11,8 @@ use prio_core::{Evidence, Level, Order};
 
 use self::suspicion::Suspicion;
 use crate::greedy::LazyQueue;
-use crate::reasons::{counted, past};
+use crate::reasons::past;
+use crate::words::counted;
 use crate::{MissingEvidence, Technique};
 
 /// The chance that a test fails where there is no history to ask. It orders the tests that coverage

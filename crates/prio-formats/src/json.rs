@@ -1,6 +1,7 @@
 //! JSON as a stream, within the limits on depth and size.
 
 use std::io::{self, BufReader, Read};
+use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
@@ -9,8 +10,12 @@ use crate::limits::{self, DEPTH};
 use crate::text::Text;
 use crate::{Error, Result};
 
-/// Reads the document as a `T`, which is `kind` to the user.
-pub(super) fn read<T: DeserializeOwned>(input: Input, kind: &str) -> Result<T> {
+/// Reads the file at `path` as a `T`, which is `kind` to the user.
+pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str) -> Result<T> {
+    read(Input::open(path)?, kind)
+}
+
+pub(crate) fn read<T: DeserializeOwned>(input: Input, kind: &str) -> Result<T> {
     let file = input.name.clone();
     let watched =
         Watched { text: input.into_text(None), depth: 0, in_string: false, escaped: false };
