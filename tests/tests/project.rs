@@ -49,8 +49,10 @@ fn every_path_and_link_in_the_docs_exists() {
                 .iter()
                 .any(|it| word.starts_with(it))
         };
-        let paths =
-            text.split(['`', ' ', '\n']).filter(is_ours).filter(|path| !path.contains(['*', ']']));
+        let paths = text
+            .split(['`', ' ', ',', '\n'])
+            .filter(is_ours)
+            .filter(|path| !path.contains(['*', ']']));
         let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         let links = links
             .filter(|link| !link.contains("://"))
@@ -66,7 +68,10 @@ fn every_path_and_link_in_the_docs_exists() {
 #[test]
 fn the_prio_commands_in_the_readme_run() {
     let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    let lines = readme.lines().filter_map(|line| line.split('#').next()?.strip_prefix("prio "));
+    let blocks = readme.split("```").skip(1).step_by(2);
+    let lines = blocks
+        .flat_map(str::lines)
+        .filter_map(|line| line.split('#').next()?.strip_prefix("prio "));
     let sandbox = Sandbox::new();
     sandbox.write("test_it.py", "def test_it():\n    assert 1 + 1 == 2\n");
     std::os::unix::fs::symlink(root().join("data"), sandbox.path().join("data")).unwrap();
