@@ -174,8 +174,11 @@ impl Places {
                 .map(|id| self.add(&id, &file.path, None))
                 .collect();
         };
+        // Searched once for each function, which is several times faster in a list than in a tree.
+        let lines: Vec<u32> = hits.lines.iter().copied().collect();
         let ran = |function: &Function| {
-            !function.lines.is_empty() && hits.lines.range(function.lines.clone()).next().is_some()
+            let first = lines.partition_point(|line| line < function.lines.start());
+            lines.get(first).is_some_and(|line| function.lines.contains(line))
         };
         let functions = outline.functions.iter().zip(&file.places);
         functions.filter(|(function, _)| ran(function)).map(|(_, &place)| place).collect()

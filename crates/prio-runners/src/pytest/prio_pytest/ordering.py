@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Generator
 from pathlib import Path
 from typing import Any
@@ -48,6 +49,16 @@ class Ordering:
         outcome = yield
         if outcome.excinfo:
             return
+        # The listing's many short-lived objects would bring on a full collection of pytest's heap.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            self._arrange(items, collected_as)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+    def _arrange(self, items: list[pytest.Item], collected_as: dict[pytest.Item, str]) -> None:
         self._collected_as = {item.nodeid: collected_as.get(item, item.nodeid) for item in items}
         ids = {item: self.test_id(item.nodeid) for item in items}
         plan = self._exchange.ask(self._listing(ids))
@@ -102,6 +113,8 @@ class Ordering:
     def _setups(self, item: pytest.Item) -> list[str]:
         definitions = getattr(getattr(item, "_fixtureinfo", None), "name2fixturedefs", {})
         shared = [each[-1] for each in definitions.values() if each[-1].scope != "function"]
+        if not shared:
+            return []
         shared.sort(key=lambda fixture: _WIDEST_FIRST[fixture.scope])
         setups = (self.setup_id(item, fixture) for fixture in shared)
         return list(dict.fromkeys(setup for setup in setups if setup))
