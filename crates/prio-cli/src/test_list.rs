@@ -16,6 +16,12 @@ pub(crate) struct ListFormat {
     format: Format,
 }
 
+impl ListFormat {
+    pub(crate) fn shows_reasons(&self) -> bool {
+        self.explain || self.format.json
+    }
+}
+
 #[derive(Serialize)]
 pub(crate) struct Entry<'a> {
     pub(crate) test: &'a str,

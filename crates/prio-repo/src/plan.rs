@@ -34,6 +34,8 @@ pub struct PlanOptions<'a> {
     /// By test, the name of a unit whose tests are moved, kept and sharded as one, in the listed
     /// order. It may be shorter than the suite.
     pub units: &'a [Option<String>],
+    /// Leave the technique's reasons unwritten, which saves a fifth of the time where none is shown.
+    pub without_reasons: bool,
 }
 
 /// A plan. Each test is in exactly one of its three lists, and each list is in best order.
@@ -53,6 +55,7 @@ pub struct Planned {
     /// Whether the recorded reports are no help since they name no files.
     pub lacks_files: bool,
     /// The same for all shards of one plan, and different if they do not partition one set of tests.
+    /// It is empty without shards.
     pub fingerprint: String,
 }
 
@@ -126,14 +129,18 @@ impl Repository {
         planned
             .warnings
             .extend(plan.warnings.iter().map(|it| it.message(|unit| units.names[unit])));
-        planned.fingerprint = units.fingerprint(&plan.order, options.shard);
+        planned.fingerprint =
+            options.shard.map(|shard| units.fingerprint(&plan.order, shard)).unwrap_or_default();
 
         let omissions: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();
         let left_out =
             Order::original(units.members.len()).filter(|it| omissions.contains_key(&it));
         let mut elsewhere = units.in_other_shards(&plan.order, options.shard);
         elsewhere.extend(units.in_other_shards(&left_out, options.shard));
-        let reasons = reasons(technique, &survey.evidence);
+        let reasons = match options.without_reasons {
+            true => vec![String::new(); survey.tests.len()],
+            false => reasons(technique, &survey.evidence),
+        };
         for (unit, members) in units.members.iter().enumerate() {
             let omission = omissions.get(&unit).or(elsewhere.get(&unit)).copied();
             let list = match (elsewhere.contains_key(&unit), omission) {
@@ -218,7 +225,7 @@ impl<'a> Units<'a> {
         plan.into_iter().flat_map(|plan| plan.left_out).collect()
     }
 
-    fn fingerprint(&self, kept: &Order, shard: Option<Shard>) -> String {
+    fn fingerprint(&self, kept: &Order, shard: Shard) -> String {
         let records = self.evidence.track_records().unwrap_or_default();
         let part = |&unit: &usize| {
             let name = self.names[unit];
@@ -229,7 +236,6 @@ impl<'a> Units<'a> {
             let cost = self.evidence.costs()[unit].to_bits();
             format!("{bare}[{steady} {} {cost}", self.members[unit].len())
         };
-        let shards = shard.map_or(1, Shard::count).to_string();
-        hex_digest(self.sorted(kept).iter().map(part).chain([shards]))
+        hex_digest(self.sorted(kept).iter().map(part).chain([shard.count().to_string()]))
     }
 }

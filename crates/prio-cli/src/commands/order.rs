@@ -100,6 +100,7 @@ fn order_store(args: &Args) -> Result<()> {
         catch,
         shard,
         since: since.as_deref(),
+        without_reasons: !args.format.shows_reasons(),
         ..PlanOptions::default()
     };
     let tests = named.as_ref().map_or(Tests::Stored, Tests::Named);

@@ -112,7 +112,7 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
             shard,
             selector: selector("modified").filter(|_| selects),
             since: since.as_deref(),
-            units: &[],
+            ..PlanOptions::default()
         },
         shadow: args.shadow,
         coverage: args.coverage,

@@ -201,6 +201,9 @@ fn match_rows<'t>(
     snapshots: &[Snapshot],
     tests: impl Iterator<Item = &'t str>,
 ) -> Vec<Option<usize>> {
+    if snapshots.is_empty() {
+        return tests.map(|_| None).collect();
+    }
     let measured = || snapshots.iter().flat_map(|it| it.report.tests.keys()).enumerate();
     let exact: HashMap<&str, usize> = measured().map(|(row, id)| (id.as_str(), row)).collect();
     let mut loose: Option<HashMap<String, usize>> = None;
