@@ -72,12 +72,8 @@ impl Git<'_> {
 
     /// How the work tree differs from `commit`, with the files that are neither tracked nor ignored.
     pub(crate) fn edits_since(self, commit: &str) -> Answer<Vec<Edit>> {
-        let (edits, untracked) = thread::scope(|scope| {
-            let untracked =
-                scope.spawn(|| self.text(&["ls-files", "-z", "--others", "--exclude-standard"]));
-            (self.diff(&[commit]), untracked.join().expect("it does not panic"))
-        });
-        let (mut edits, untracked) = (edits?, untracked?);
+        let mut edits = self.diff(&[commit])?;
+        let untracked = self.text(&["ls-files", "-z", "--others", "--exclude-standard"])?;
         let added = |path: &str| Edit { path: path.into(), old_path: None };
         edits.extend(untracked.split_terminator('\0').map(added));
         Ok(edits)

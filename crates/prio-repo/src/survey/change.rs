@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use prio_store::Snapshot;
 
+use super::base::Base;
 use super::test_files::is_named_as_tests;
+use crate::Repository;
 use crate::code::{Difference, Language, Outline, difference};
 use crate::git::{Answer, Edit};
 use crate::source::{self, Outlines};
-use crate::{Error, Repository};
 
 /// How many changed files are read. The rest count as changed throughout.
 const MAX_READ: usize = 200;
@@ -65,28 +66,17 @@ pub(super) fn find(
     repository: &Repository,
     store: &Path,
     since: Option<&str>,
+    base: Answer<Base>,
     snapshots: &[Snapshot],
     outlines: &Outlines,
-) -> Result<Changes, Error> {
+) -> Changes {
     let finder = Finder { repository, snapshots, outlines, store: repository.relative(store) };
     for (path, source) in snapshots.iter().flat_map(|snapshot| &snapshot.sources) {
         outlines.of_source(path, source);
     }
     let (git, checkout) = (repository.git(), repository.checkout());
-    let base = match since.map(|since| (since, git.commit(since))) {
-        None => checkout.base(git),
-        Some((_, Ok(base))) => Ok(base),
-        // In a whole clone, a revision that is not there is a slip of the user's.
-        Some((since, Err(cause))) if checkout.commit.is_some() && !git.is_shallow() => {
-            return Err(Error::Revision { revision: since.into(), cause });
-        }
-        Some((since, Err(_))) if checkout.commit.is_some() => {
-            Err(format!("this shallow clone lacks `{since}`"))
-        }
-        Some((_, Err(cause))) => Err(cause),
-    };
-    let known = base.and_then(|base| {
-        let files = finder.change(&base)?;
+    let known = base.and_then(|Base { commit: base, edits }| {
+        let files = finder.change(&base, edits)?;
         if files.is_empty() && since.is_none() {
             checkout.doubt_no_change(git).map_or(Ok(()), Err)?;
         }
@@ -95,16 +85,16 @@ pub(super) fn find(
         let drifts = snapshots.iter().map(|it| finder.drift(it, &base, &files)).collect();
         Ok(Changes { files, unknown: None, note, drifts })
     });
-    Ok(known.unwrap_or_else(|cause| Changes {
+    known.unwrap_or_else(|cause| Changes {
         files: snapshots.first().map(|it| finder.edited_sources(it, &[])).unwrap_or_default(),
         unknown: Some(format!("the change is not known, as {cause}")),
         ..Changes::default()
-    }))
+    })
 }
 
 impl Finder<'_> {
-    fn change(&self, base: &str) -> Answer<Vec<FileChange>> {
-        let mut edits = self.relevant(self.repository.git().edits_since(base)?);
+    fn change(&self, base: &str, edits: Vec<Edit>) -> Answer<Vec<FileChange>> {
+        let mut edits = self.relevant(edits);
         let is_measured =
             |path: &str| self.snapshots.iter().any(|it| it.sources.contains_key(path));
         let rank = |edit: &Edit| match edit.path.as_str() {

@@ -5,6 +5,7 @@
 //! measurement to the base is the *drift*, which may have altered what a test reaches.
 
 mod affinity;
+mod base;
 mod caches;
 mod change;
 mod coverage;
@@ -12,10 +13,13 @@ mod impact;
 mod reach;
 mod test_files;
 
+use std::thread;
+
 use prio_core::{Change, Evidence, Hints, Ids, Subset};
 use prio_store::{Detail, ListedTest, Listing, Store, Summary};
 use prio_techniques::Selector;
 
+use self::base::Base;
 use self::impact::Assessor;
 use self::reach::Reach;
 use crate::source::Outlines;
@@ -96,7 +100,13 @@ impl Repository {
     ) -> Result<Survey, Error> {
         let config = self.config()?;
         let listing = if let Tests::Listed(listing) = tests { Some(listing) } else { None };
-        let summary = store.summary(scope, &self.branches(), listing)?;
+        let (git, checkout) = (self.git(), self.checkout());
+        // Git takes about as long as the store does.
+        let (summary, base) = thread::scope(|threads| {
+            let base = threads.spawn(|| Base::find(git, checkout, since));
+            (store.summary(scope, &self.branches(), listing), base.join().expect("it never panics"))
+        });
+        let summary = summary?;
         let snapshots = store.coverage(scope, listing, detail)?;
         let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
         let tests = suite(tests, &summary, measured);
@@ -107,7 +117,7 @@ impl Repository {
         });
 
         let outlines = Outlines::default();
-        let changes = change::find(self, store.path(), since, &snapshots, &outlines)?;
+        let changes = change::find(self, store.path(), since, base?, &snapshots, &outlines);
         let reach = Reach::new(&snapshots, &changes, stored_ids, &outlines);
         let assessor = Assessor { root: self.root(), config, tests: &tests, reach: &reach };
         let impact = assessor.of(&changes.files);
