@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 /// Distinct names, numbered in the order in which they were first seen.
 #[derive(Debug, Clone, Default)]
-pub struct Ids(IndexSet<Box<str>>);
+pub struct Ids(IndexSet<Box<str>, foldhash::fast::RandomState>);
 
 impl Ids {
     /// No names.

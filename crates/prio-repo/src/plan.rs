@@ -141,6 +141,7 @@ impl Repository {
             true => vec![String::new(); survey.tests.len()],
             false => reasons(technique, &survey.evidence),
         };
+        planned.tests.reserve(plan.order.len());
         for (unit, members) in units.members.iter().enumerate() {
             let omission = omissions.get(&unit).or(elsewhere.get(&unit)).copied();
             let list = match (elsewhere.contains_key(&unit), omission) {

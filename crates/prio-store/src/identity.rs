@@ -3,8 +3,7 @@
 //! Results keep the id that they were recorded under, and ids are matched when they are read. So it
 //! does not matter whether a report or the runner's listing came first, and no run is rewritten.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use prio_core::Ids;
 use rusqlite::Connection;
 
@@ -98,6 +97,9 @@ impl Roster {
         let stored = stored.map(|(by_file,)| if by_file { Unit::File } else { Unit::Test });
         let unit = listing.map(|listing| listing.unit).or(stored);
         let takes_over = unit.is_some() && scope != UNSCOPED;
+        if unit.is_none() {
+            return Self::unlisted(db, scope);
+        }
         let own = recorded_tests(db, scope)?;
         let unscoped = if takes_over { recorded_tests(db, UNSCOPED)? } else { Vec::new() };
 
@@ -105,6 +107,19 @@ impl Roster {
         let listed = own.iter().filter(|row| row.listed).map(|row| &row.test);
         let listed: Vec<_> = listed.chain(listing.into_iter().flat_map(|it| &it.tests)).collect();
         roster.place(&listed, &own, &unscoped);
+        Ok(roster)
+    }
+
+    /// Where no runner has listed anything there are no ids to match, and each row is a test.
+    fn unlisted(db: &Connection, scope: &str) -> Result<Self, Cause> {
+        let mut query =
+            db.prepare("SELECT number, id, file FROM test WHERE scope = ? ORDER BY 1")?;
+        let (mut roster, mut rows) = (Self::default(), query.query([scope])?);
+        while let Some(row) = rows.next()? {
+            let place = roster.tests.intern(&row.get::<_, String>(1)?);
+            roster.places.push((row.get(0)?, Some(place)));
+            roster.set_file(place, &row.get(2)?);
+        }
         Ok(roster)
     }
 
@@ -132,7 +147,7 @@ impl Roster {
             let place = id.map(|id| self.tests.intern(id));
             self.places.push((*number, place));
             match place {
-                Some(place) => self.set_file(place, test),
+                Some(place) => self.set_file(place, &test.file),
                 None => self.unmatched.push(test.clone()),
             }
             self.taken_over += usize::from(!is_own && place.is_some());
@@ -140,15 +155,15 @@ impl Roster {
         // A runner knows a test's file better than a report does.
         for test in listed {
             let place = self.tests.intern(&test.id);
-            self.set_file(place, test);
+            self.set_file(place, &test.file);
         }
         self.aliases = aliases;
     }
 
-    fn set_file(&mut self, place: usize, test: &ListedTest) {
+    fn set_file(&mut self, place: usize, file: &Option<String>) {
         self.files.resize(self.tests.len(), None);
-        if test.file.is_some() {
-            self.files[place].clone_from(&test.file);
+        if file.is_some() {
+            self.files[place].clone_from(file);
         }
     }
 }

@@ -1,6 +1,6 @@
-use std::collections::HashMap;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use foldhash::HashMap;
 use prio_core::{History, Run};
 use rusqlite::{Connection, params};
 

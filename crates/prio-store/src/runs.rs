@@ -1,7 +1,6 @@
 //! A scope's runs, and how a run's results are packed into one blob.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use prio_core::{History, Ids, Outcome, Run, TestResult};
 use rusqlite::Connection;
 

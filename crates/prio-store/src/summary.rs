@@ -4,8 +4,7 @@
 //! lists begin with those. That one check covers late runs, pruning, other branches and newly
 //! matched ids, so nothing ever has to invalidate an entry.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use prio_core::{Ids, Memory};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};

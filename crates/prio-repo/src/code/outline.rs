@@ -71,7 +71,7 @@ pub(crate) struct Item {
 
 impl Outline {
     /// Changes whenever a text's outline does, so that stored ones are made again.
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     /// The outline of `text`. If it has a syntax error, any edit to it counts as outside a function.
     pub fn parse(language: Language, text: &str) -> Self {
@@ -127,12 +127,12 @@ impl Outline {
     }
 
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec(&(Self::VERSION, self)).expect("an outline is plain data")
+        postcard::to_allocvec(&(Self::VERSION, self)).expect("an outline is plain data")
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        let (version, outline): (u32, Self) = serde_json::from_slice(bytes).ok()?;
-        (version == Self::VERSION).then_some(outline)
+        let (version, outline): (u32, _) = postcard::take_from_bytes(bytes).ok()?;
+        (version == Self::VERSION).then(|| postcard::from_bytes(outline).ok())?
     }
 }
 

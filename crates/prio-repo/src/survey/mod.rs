@@ -109,8 +109,7 @@ impl Repository {
         let summary = summary?;
         let snapshots = store.coverage(scope, listing, detail)?;
         let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
-        let tests = suite(tests, &summary, measured);
-        let known: Vec<_> = tests.iter().map(|test| summary.find(&test.id)).collect();
+        let (tests, known) = suite(tests, &summary, measured);
         let stored_ids = tests.iter().zip(&known).map(|(test, known)| match known {
             Some(known) => &summary.tests[*known],
             None => test.id.as_str(),
@@ -177,19 +176,25 @@ impl Repository {
     }
 }
 
+/// The tests, and the number that each has in `summary`.
 fn suite<'a>(
     tests: Tests<'_>,
     summary: &Summary,
     measured: impl Iterator<Item = &'a String>,
-) -> Vec<ListedTest> {
-    let named = |id: &str| {
-        let file = summary.find(id).and_then(|known| summary.files[known].clone());
-        ListedTest { id: id.into(), junit_id: None, file }
+) -> (Vec<ListedTest>, Vec<Option<usize>>) {
+    let test = |id: &str, known: Option<usize>| {
+        let file = known.and_then(|known| summary.files[known].clone());
+        (ListedTest { id: id.into(), junit_id: None, file }, known)
     };
+    let named = |id: &str| test(id, summary.find(id));
     match tests {
-        Tests::Listed(listing) => listing.tests.clone(),
-        Tests::Named(ids) => ids.iter().map(named).collect(),
-        Tests::Stored if summary.current.is_empty() => measured.map(|id| named(id)).collect(),
-        Tests::Stored => summary.current.iter().map(|&test| named(&summary.tests[test])).collect(),
+        Tests::Listed(listing) => {
+            listing.tests.iter().map(|test| (test.clone(), summary.find(&test.id))).unzip()
+        }
+        Tests::Named(ids) => ids.iter().map(named).unzip(),
+        Tests::Stored if summary.current.is_empty() => measured.map(|id| named(id)).unzip(),
+        Tests::Stored => {
+            summary.current.iter().map(|&known| test(&summary.tests[known], Some(known))).unzip()
+        }
     }
 }
