@@ -34,7 +34,7 @@ const GREEN_RUNS: usize = 5;
 Example:
   cargo xtask faults --every 10 --setup coverage
 
-All of it takes about half an hour. After an interruption, the same command goes on where it stopped.")]
+All of it takes about 20 minutes. After an interruption, the same command goes on where it stopped.")]
 pub struct Args {
     /// Break only every Nth function
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
