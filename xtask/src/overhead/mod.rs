@@ -16,7 +16,7 @@ use crate::workspace;
 Example:
   cargo xtask overhead --part cpu --part xdist --pairs 5
 
-All of it takes about 12 minutes, on a machine that does nothing else.")]
+All of it takes about 18 minutes, on a machine that does nothing else.")]
 pub struct Args {
     /// What to measure [default: all]
     #[arg(long, value_enum)]

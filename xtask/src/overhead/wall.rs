@@ -24,7 +24,8 @@ const REQUIREMENTS: [&str; 6] = [
     "statsmodels==0.15.0",
 ];
 /// The part of the suite that takes just over a minute.
-const PATHS: [&str; 2] = ["arch/tests/bootstrap", "arch/tests/covariance"];
+const PATHS: [&str; 3] =
+    ["arch/tests/bootstrap", "arch/tests/covariance", "arch/tests/univariate/test_forecast.py"];
 
 /// Prints the figures for each of pytest's `modes`, and gives those that miss the target.
 pub(super) fn measure(
