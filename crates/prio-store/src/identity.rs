@@ -95,15 +95,14 @@ impl Roster {
         let query = "SELECT unit = 'file' FROM scope WHERE name = ? AND unit IS NOT NULL";
         let stored = rows(db, query, [scope])?.pop();
         let stored = stored.map(|(by_file,)| if by_file { Unit::File } else { Unit::Test });
-        let unit = listing.map(|listing| listing.unit).or(stored);
-        let takes_over = unit.is_some() && scope != UNSCOPED;
-        if unit.is_none() {
+        let Some(unit) = listing.map(|listing| listing.unit).or(stored) else {
             return Self::unlisted(db, scope);
-        }
+        };
+        let takes_over = scope != UNSCOPED;
         let own = recorded_tests(db, scope)?;
         let unscoped = if takes_over { recorded_tests(db, UNSCOPED)? } else { Vec::new() };
 
-        let mut roster = Self { unit: unit.unwrap_or_default(), takes_over, ..Self::default() };
+        let mut roster = Self { unit, takes_over, ..Self::default() };
         let listed = own.iter().filter(|row| row.listed).map(|row| &row.test);
         let listed: Vec<_> = listed.chain(listing.into_iter().flat_map(|it| &it.tests)).collect();
         roster.place(&listed, &own, &unscoped);
