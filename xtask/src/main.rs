@@ -1,37 +1,43 @@
-//! The project's chores, run as `cargo xtask NAME`.
+//! `cargo xtask NAME`. Only the study is built in. The other chores need SQLite, the parsers and the
+//! runners, and are built when one is asked for.
 
-mod bench;
-mod compare;
-mod faults;
-mod measure;
-mod median;
-mod overhead;
 mod study;
-mod test;
-mod workspace;
 
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(
+    bin_name = "cargo xtask",
+    after_help = "The other chores are test, measure, bench, faults and overhead. Each takes --help."
+)]
 enum Task {
-    Test(test::Args),
     Study(study::Args),
-    Measure(measure::Args),
-    Compare(compare::Args),
-    Bench(bench::Args),
-    Faults(faults::Args),
-    Overhead(overhead::Args),
+    #[command(external_subcommand)]
+    Chore(Vec<OsString>),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
-        Task::Test(args) => test::run(args),
-        Task::Study(args) => study::run(args),
-        Task::Measure(args) => measure::run(args),
-        Task::Compare(args) => compare::run(args),
-        Task::Bench(args) => bench::run(args),
-        Task::Faults(args) => faults::run(args),
-        Task::Overhead(args) => overhead::run(args),
-    }
+fn main() -> ExitCode {
+    let result = match Task::parse() {
+        Task::Study(args) => study::run(args).map(|()| ExitCode::SUCCESS),
+        Task::Chore(words) => chore(&words),
+    };
+    result.unwrap_or_else(|error| prio_console::failure::report(&error))
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
+}
+
+fn chore(words: &[OsString]) -> Result<ExitCode> {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args(["run", "--quiet", "--release", "--bin", "chores", "--manifest-path"]);
+    cargo.arg(root().join("Cargo.toml")).arg("--").args(words);
+    let status = cargo.status().context("cannot start cargo")?;
+    Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, Into::into))
 }

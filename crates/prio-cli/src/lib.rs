@@ -1,10 +1,6 @@
 //! The `prio` command: flags in, text out. This library serves the binary and is no stable interface.
 
 mod commands;
-mod failure;
-mod names;
-mod out_dir;
-mod output;
 mod plan_args;
 mod price_args;
 mod store_args;
@@ -15,6 +11,7 @@ mod verdict;
 use std::process::ExitCode;
 
 use clap::Parser;
+use prio_console::{failure, names, out_dir, output};
 
 /// Runs the tests that find the worst faults first, and says whether that pays.
 #[derive(Parser)]

@@ -11,7 +11,7 @@ pub(crate) struct PlanArgs {
         value_parser = one_of(TECHNIQUES.iter().map(|it| it.name()), technique))]
     pub(crate) technique: &'static dyn Technique,
 
-    /// The seed for `random`
+    /// The seed for the techniques that draw, such as `random`
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,
 

@@ -1,16 +1,14 @@
 //! The flags that choose a suite and a version of a subject, and what to say when it lacks a table.
 
-use std::path::Path;
-
 use anyhow::Result;
+pub(crate) use prio_console::inputs::read_subject;
 use prio_core::{Faults, Level, Step, Subject, Suite, Version};
 use prio_techniques::MissingEvidence;
 
-use crate::failure::{bad_input, explain_format};
-use crate::output;
+use crate::failure::bad_input;
 
 pub(crate) const SUBJECT_HELP: &str =
-    "A subject's folder, a grid of tests and faults, or a mutation report";
+    "A subject's folder, a grid of tests and faults, a mutation report or an SIR fault matrix";
 
 #[derive(clap::Args)]
 pub(crate) struct SubjectArgs {
@@ -94,10 +92,6 @@ fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     if more == 0 { shown } else { format!("{shown} and {more} more") }
 }
 
-pub(crate) fn read_subject(path: &Path) -> Result<Subject> {
-    Ok(prio_formats::read_subject(path).map_err(explain_format)?.warn(output::warn))
-}
-
 /// The step's faults, which a command cannot judge without.
 pub(crate) fn faults<'a>(step: &'a Step<'_>) -> Result<&'a Faults> {
     step.faults.as_ref().ok_or_else(|| {
@@ -124,6 +118,10 @@ pub(crate) fn lacking(
                 levels.join(" and ")
             )
         }
+        MissingEvidence::AnyCoverage => {
+            ", and this subject has none\n  add coverage/function.tsv".into()
+        }
+        MissingEvidence::Functions(_) => "\n  list each function's parts in functions.tsv".into(),
         MissingEvidence::FaultIndex => "\n  add fault-index.tsv or metrics.tsv".into(),
         MissingEvidence::Change => "\n  add versions.tsv with a `changed` column".into(),
         MissingEvidence::History => {

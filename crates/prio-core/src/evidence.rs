@@ -212,6 +212,12 @@ impl Evidence {
         self
     }
 
+    /// Withholds the fault index, and the code metrics that would give one.
+    pub fn without_fault_index(mut self) -> Self {
+        (self.fault_index, self.code_metrics) = (None, None);
+        self
+    }
+
     /// Adds each test's past.
     pub fn with_track_records(mut self, records: Vec<TrackRecord>) -> Result<Self, Error> {
         check_length("track records", self.test_count(), records.len())?;

@@ -1,4 +1,6 @@
-use crate::Ids;
+use std::collections::BTreeMap;
+
+use crate::{Hints, Ids};
 
 /// How a test ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -61,6 +63,9 @@ pub struct Run {
     pub dirty: bool,
     /// The results as they were reported. A test may have several.
     pub results: Vec<TestResult>,
+    /// What was known of its tests before it ran, by their numbers in [`History::tests`]. The others
+    /// have the defaults. A replay reads them; no file or store keeps them.
+    pub hints: BTreeMap<usize, Hints>,
 }
 
 impl Run {
@@ -94,11 +99,13 @@ pub struct History {
     pub tests: Ids,
     /// The runs, oldest first.
     pub runs: Vec<Run>,
+    /// The branch that the others are merged into, if that is known.
+    pub default_branch: Option<String>,
 }
 
 impl History {
     /// A history whose runs refer to `tests` by number.
     pub fn new(tests: Ids, runs: Vec<Run>) -> Self {
-        Self { tests, runs }
+        Self { tests, runs, default_branch: None }
     }
 }

@@ -26,6 +26,7 @@ mod matrix;
 mod memory;
 mod metrics;
 mod order;
+mod provenance;
 mod step;
 mod subject;
 
@@ -42,5 +43,6 @@ pub use metrics::{
     time_to_first_fault,
 };
 pub use order::{Order, Subset};
+pub use provenance::{FaultOrigin, Provenance};
 pub use step::Step;
 pub use subject::{Release, Subject, Suite, Version};

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::error::{check_index, check_length};
-use crate::{Change, CodeMetrics, Error, Evidence, Faults, Ids, Weights};
+use crate::{Change, CodeMetrics, Error, Evidence, FaultOrigin, Faults, Ids, Provenance, Weights};
 
 /// A program under study: its tests, what is known about them, and its faulty versions.
 ///
@@ -9,7 +9,7 @@ use crate::{Change, CodeMetrics, Error, Evidence, Faults, Ids, Weights};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Subject {
     name: String,
-    simulated: bool,
+    provenance: Provenance,
     releases: Vec<Release>,
     suites: Vec<Suite>,
     versions: Vec<Version>,
@@ -20,7 +20,7 @@ impl Subject {
     pub fn new(name: impl Into<String>, release: Release) -> Self {
         Self {
             name: name.into(),
-            simulated: false,
+            provenance: Provenance::default(),
             releases: vec![release],
             suites: Vec::new(),
             versions: Vec::new(),
@@ -29,8 +29,13 @@ impl Subject {
 
     /// Marks the data as simulated, so that reports say so.
     pub fn simulated(mut self) -> Self {
-        self.simulated = true;
+        self.provenance.faults = Some(FaultOrigin::Simulated);
         self
+    }
+
+    /// Says where the data comes from.
+    pub fn with_provenance(self, provenance: Provenance) -> Self {
+        Self { provenance, ..self }
     }
 
     /// Adds a newer release, and returns its number.
@@ -62,7 +67,12 @@ impl Subject {
 
     /// Whether the data was simulated and not measured.
     pub fn is_simulated(&self) -> bool {
-        self.simulated
+        self.provenance.faults == Some(FaultOrigin::Simulated)
+    }
+
+    /// Where the data comes from, as far as the subject says.
+    pub fn provenance(&self) -> &Provenance {
+        &self.provenance
     }
 
     /// The releases, oldest first. There is at least one.

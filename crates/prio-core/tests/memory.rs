@@ -59,3 +59,37 @@ fn new_tests_are_trusted_less_in_a_suite_whose_new_tests_fail() {
     };
     assert!(after(Failed) > 0.5 && after(Passed) < 0.01);
 }
+
+#[test]
+fn flakiness_fades_over_the_tests_own_runs_and_returns_with_a_flake() {
+    let mut retried = run(&[(0, 1.0, Passed)]);
+    retried.results[0].flaky = true;
+    let after = |later: &[Run]| memory(&[&[retried.clone()], later].concat()).track_record(0);
+    let passes = |count| vec![run(&[(0, 1.0, Passed)]); count];
+    assert_eq!([0, 10, 20].map(|count| after(&passes(count)).flakiness()), [1.0, 0.5, 0.0]);
+    assert!(after(&passes(19)).is_flaky() && !after(&passes(20)).is_flaky());
+    assert_eq!(after(&passes(20)).flakes(), 1);
+    assert_eq!(after(&vec![run(&[(1, 1.0, Passed)]); 30]).flakiness(), 1.0);
+    assert_eq!(after(&[passes(30), vec![retried.clone()]].concat()).flakiness(), 1.0);
+}
+
+#[test]
+fn the_chance_of_a_relapse_is_learnt_from_the_suite() {
+    // Each test in turn is red for `streak` runs, and the last is red now.
+    let after = |streak: usize| {
+        let runs = (0..40 * streak + 1).map(|at| {
+            let outcome = |test| if test == at / streak { Failed } else { Passed };
+            run(&Vec::from_iter((0..=40).map(|test| (test, 1.0, outcome(test)))))
+        });
+        memory(&Vec::from_iter(runs)).track_record(40).relapse_rate()
+    };
+    // The true rates are 0 and 0.9.
+    assert!(after(1) < 0.1 && (0.7..0.95).contains(&after(10)), "{} {}", after(1), after(10));
+}
+
+#[test]
+fn a_failure_that_cuts_a_test_short_does_not_make_it_look_quick() {
+    let after = |outcome| memory(&[run(&[(0, 99.999, Passed)]), run(&[(0, 0.0, outcome)])]);
+    let usual = |outcome| after(outcome).track_record(0).usual_cost().unwrap().round();
+    assert_eq!((usual(Failed), usual(Passed)), (75.0, 20.0));
+}

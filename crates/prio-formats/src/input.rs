@@ -27,6 +27,8 @@ pub enum Syntax {
     Sqlite,
     /// A zip archive, which is taken for an `.xlsx` workbook.
     Workbook,
+    /// A fault matrix of the Software-artifact Infrastructure Repository.
+    FaultMatrix,
     /// Anything else, an empty file too.
     Table,
 }
@@ -83,6 +85,7 @@ impl<'a> Input<'a> {
             [b'<', ..] => Syntax::Xml,
             [b'{', ..] | [b'['] | [b'[', b'{' | b'[' | b']' | b'"', ..] => Syntax::Json,
             [b'T', b'N', b':', ..] | [b'S', b'F', b':', ..] => Syntax::Lcov,
+            line if line.to_ascii_lowercase().ends_with(b"listversions") => Syntax::FaultMatrix,
             _ => Syntax::Table,
         }
     }

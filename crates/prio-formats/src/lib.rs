@@ -17,6 +17,7 @@
 //! # Ok::<(), prio_formats::Error>(())
 //! ```
 
+mod changes;
 mod coverage;
 mod error;
 mod history;
@@ -35,6 +36,7 @@ mod text;
 mod time;
 mod xml;
 
+pub use changes::{parse_changes, read_changes};
 pub use coverage::{Branch, CoverageReport, Files, Hits};
 pub use error::{Error, Parsed, Result};
 pub use history::{parse_history, read_history, write_history};

@@ -23,7 +23,7 @@ pub const TESTS: usize = 500_000;
 /// The tests of an LCOV file.
 pub const COVERED_TESTS: usize = 100_000;
 
-/// The bytes of a path that a report gives once for many tests or mutants.
+/// The bytes of a changed path, or of one that a report gives once for many tests or mutants.
 pub const PATH_BYTES: usize = 4096;
 
 /// The faults of a release, and likewise its functions.

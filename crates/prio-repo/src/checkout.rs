@@ -52,6 +52,11 @@ impl Checkout {
         }
     }
 
+    /// Where the default branch stands, if this clone has it.
+    pub(crate) fn default_commit(&self) -> Option<&str> {
+        self.default_commit.as_deref()
+    }
+
     /// The merge base of the commit and the default branch.
     pub(crate) fn base(&self, git: Git<'_>) -> Answer<String> {
         let explain = |cause: String| match git.is_shallow() {

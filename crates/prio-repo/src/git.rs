@@ -63,7 +63,7 @@ impl Git<'_> {
     }
 
     pub(crate) fn merge_base(self, one: &str, other: &str) -> Answer<String> {
-        self.text(&["merge-base", one, other])
+        self.text(&["merge-base", "--end-of-options", one, other])
     }
 
     pub(crate) fn is_shallow(self) -> bool {

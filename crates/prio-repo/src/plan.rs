@@ -104,7 +104,7 @@ impl Repository {
         limits.budget = options.budget;
         limits.always = survey.always.iter().map(|&test| units.of_test[test]).collect();
         if let Some(share) = options.catch {
-            let catch = catch_budget(&store.history(scope)?, technique, share, options.seed)
+            let catch = catch_budget(&self.history(store, scope)?, technique, share, options.seed)
                 .map_err(|_| {
                     Error::Mismatch(format!(
                         "`--catch` cannot replay `{}` on past runs",

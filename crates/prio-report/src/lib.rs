@@ -2,18 +2,26 @@
 //!
 //! Everything here returns text or bytes, and writes no file.
 
+mod contest;
 mod curves;
+mod data;
 mod index;
+mod latex;
+mod leads;
 mod page;
 mod plot;
 mod replay;
 mod study;
+mod subjects;
+mod table;
 mod words;
 
 pub use curves::{Curve, curves_svg};
-pub use index::{IndexEntry, index_page};
-pub use replay::replay_files;
-pub use study::StudyReport;
+pub use index::{IndexComparison, IndexEntry, index_page};
+pub use replay::{HistoriesReport, replay_files};
+pub use study::{StudyReport, StudySettings};
+pub use subjects::SubjectsReport;
+pub use table::Table;
 pub use words::{amount, pays};
 
 /// A relative path with its content.

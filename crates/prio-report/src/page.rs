@@ -2,17 +2,23 @@
 
 use askama::Template;
 
-use crate::File;
 use crate::plot::Figure;
+use crate::table::Table;
 use crate::words::printable;
+use crate::{File, latex};
 
 /// Text in which `backticks` mark a name.
+#[derive(Clone)]
 pub(crate) struct Text(String);
 
 impl Text {
     /// Each piece, and whether it is a name.
-    fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
         self.0.split('`').zip([false, true].into_iter().cycle())
+    }
+
+    pub(crate) fn plain(&self) -> String {
+        self.0.replace('`', "")
     }
 }
 
@@ -27,38 +33,19 @@ pub(crate) enum Block {
     Paragraph(Text),
     List(Vec<Text>),
     Table(Table),
-    /// A table that opens on a click.
-    Folded(Text, Table),
     Figure {
         file: String,
         svg: String,
         caption: Text,
     },
     /// Each claim, its outcome in words, and what was found.
-    Claims(Vec<(Text, &'static str, Text)>),
+    Claims(Table),
     /// A relative address, its name, and some lines about it.
     Link {
         address: String,
         name: Text,
         lines: Vec<Text>,
     },
-}
-
-pub(crate) struct Table {
-    head: Vec<Text>,
-    rows: Vec<Vec<Text>>,
-    /// How many of the first columns hold words. The others hold numbers.
-    labels: usize,
-}
-
-impl Table {
-    pub(crate) fn new(
-        labels: usize,
-        head: impl IntoIterator<Item = impl Into<Text>>,
-        rows: impl IntoIterator<Item = Vec<String>>,
-    ) -> Self {
-        Self { head: texts(head), rows: rows.into_iter().map(texts).collect(), labels }
-    }
 }
 
 impl Block {
@@ -100,14 +87,17 @@ impl Page {
         self.to_string()
     }
 
-    /// `report.html`, and a file for each figure in it.
+    /// `report.html`, and a file for each figure and table in it.
     pub(crate) fn files(self) -> Vec<File> {
-        let figure = |block: &Block| match block {
+        let file = |block: &Block| match block {
             Block::Figure { file, svg, .. } => Some((file.clone(), svg.clone().into_bytes())),
+            Block::Table(table) | Block::Claims(table) => {
+                Some((format!("tables/{}.tex", table.name), latex::table(table).into_bytes()))
+            }
             _ => None,
         };
         let mut files: Vec<File> =
-            self.sections.iter().flat_map(|it| &it.1).filter_map(figure).collect();
+            self.sections.iter().flat_map(|it| &it.1).filter_map(file).collect();
         files.push(("report.html".into(), self.html().into_bytes()));
         files
     }

@@ -23,7 +23,12 @@ pub fn amount(value: f64) -> String {
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", number(count as f64, 0), if count == 1 { "" } else { "s" })
+    let noun = match noun.strip_suffix('y') {
+        _ if count == 1 => noun.into(),
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{noun}s"),
+    };
+    format!("{} {noun}", number(count as f64, 0))
 }
 
 pub(crate) fn percent(share: f64) -> String {
@@ -40,8 +45,18 @@ pub(crate) fn points(difference: f64) -> String {
     format!("{} points", number(difference * 100.0, 2))
 }
 
+/// The same as a bare number with its sign, such as `+0.25`.
+pub(crate) fn signed_points(difference: f64) -> String {
+    let digits = number(difference * 100.0, 2);
+    if digits.starts_with('−') || digits == "0.00" { digits } else { format!("+{digits}") }
+}
+
 pub(crate) fn p_value(p: f64) -> String {
-    if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
+    format!("p {}{}", if p < 0.001 { "" } else { "= " }, p_cell(p))
+}
+
+pub(crate) fn p_cell(p: f64) -> String {
+    if p < 0.001 { "< 0.001".into() } else { format!("{p:.3}") }
 }
 
 /// The largest unit of which `seconds` holds at least two, with its length.

@@ -5,6 +5,7 @@
 //! - [`Experiments`] repeats "Modeling the Cost-Benefits Tradeoffs for Regression Testing
 //!   Techniques" (Malishevsky, Rothermel and Elbaum, 2002).
 //! - [`replay`] shows what a technique would have done on a history of real runs.
+//! - A [`Scoreboard`] compares techniques over versions, subjects or histories.
 //!
 //! ```
 //! use prio_study::{CaseStudy, Combination, Simulation};
@@ -25,6 +26,7 @@ mod draw;
 mod error;
 mod experiments;
 pub mod replay;
+mod scoreboard;
 mod seed;
 mod simulate;
 pub mod stats;
@@ -38,4 +40,5 @@ pub use distributions::{Combination, CostDistribution, SeverityDistribution};
 pub use draw::draw_suites;
 pub use error::Error;
 pub use experiments::{Experiment, Experiments, Trial};
+pub use scoreboard::{Lead, Ranking, Scoreboard};
 pub use simulate::Simulation;

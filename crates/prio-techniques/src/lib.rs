@@ -18,7 +18,10 @@ mod contender;
 mod criterion;
 mod fault_index;
 mod greedy;
+mod groups;
 mod missing;
+#[doc(hidden)]
+pub mod names;
 mod optimal;
 mod plan;
 mod prioritization;

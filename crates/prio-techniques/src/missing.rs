@@ -16,8 +16,19 @@ pub enum MissingEvidence {
     /// The tests' track records.
     #[error("needs a history of runs")]
     History,
+    /// Coverage at any level.
+    #[error("needs coverage")]
+    AnyCoverage,
+    /// The function that each element of this level lies in.
+    #[error("needs to know which function each {0} lies in")]
+    Functions(Level),
 }
 
 pub(crate) fn coverage(evidence: &Evidence, level: Level) -> Result<&Coverage, MissingEvidence> {
     evidence.coverage(level).ok_or(MissingEvidence::Coverage(level))
+}
+
+pub(crate) fn finest_coverage(evidence: &Evidence) -> Result<(Level, &Coverage), MissingEvidence> {
+    let level = evidence.finest_level().ok_or(MissingEvidence::AnyCoverage)?;
+    Ok((level, coverage(evidence, level)?))
 }

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use prio_core::{Costs, Faults, Order};
 
 use crate::greedy::Greedy;
+use crate::groups::column_groups;
 use crate::whole::whole_numbers;
 
 /// Up to this many faults [`optimal`] is exact. Faults that the same tests detect count as one.
@@ -38,7 +39,7 @@ pub struct Optimal {
 pub fn optimal(costs: &Costs, faults: &Faults, goal: Goal) -> Optimal {
     let detections = faults.detections();
     assert_eq!(detections.rows(), costs.len(), "the faults are of another suite");
-    let groups = fault_groups(faults);
+    let groups = column_groups(detections, faults.severities().iter().copied());
     // When no test finds two groups, severity per cost is the best order (Smith's rule).
     let mut groups_found = vec![0; costs.len()];
     groups.keys().flatten().for_each(|&test| groups_found[test] += 1);
@@ -53,21 +54,6 @@ pub fn optimal(costs: &Costs, faults: &Faults, goal: Goal) -> Optimal {
     tests.extend(rest.left_out());
     let order = Order::new(tests, costs.len()).expect("the rest is not among them");
     Optimal { order, exact: searched || independent }
-}
-
-/// For each set of tests, the severity of the faults that exactly they detect.
-fn fault_groups(faults: &Faults) -> BTreeMap<Vec<usize>, f64> {
-    let mut detectors = vec![Vec::new(); faults.count()];
-    for test in 0..faults.detections().rows() {
-        faults.detections().row(test).for_each(|fault| detectors[fault].push(test));
-    }
-    let mut groups = BTreeMap::new();
-    for (tests, &severity) in detectors.into_iter().zip(faults.severities().iter()) {
-        if !tests.is_empty() && severity > 0.0 {
-            *groups.entry(tests).or_default() += severity;
-        }
-    }
-    groups
 }
 
 /// Dynamic programming over the sets of faults found so far.

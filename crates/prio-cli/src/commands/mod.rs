@@ -11,10 +11,11 @@ mod replay;
 mod run;
 mod score;
 mod select;
-mod study;
 mod tests;
 
 use std::process::ExitCode;
+
+use prio_console::study;
 
 macro_rules! commands {
     ($($variant:ident => $module:ident,)*) => {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_core::{Costs, Faults, Step, Subject, detection_curve};
+use prio_core::{Costs, Evidence, Faults, Step, Subject, detection_curve};
 use prio_report::{Curve, amount, curves_svg};
 use prio_techniques::{Contender, Score};
 use serde::Serialize;
@@ -12,6 +12,9 @@ use crate::names::contender_parser;
 use crate::out_dir;
 use crate::output::{self, Format, percent};
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, faults, read_subject};
+
+/// Above this many tests, a technique that does not scale is left out of the default ones.
+const LARGE_SUITE: usize = 10_000;
 
 /// Measure how soon an order finds a subject's faults: APFD, APFDc and delay
 #[derive(clap::Args)]
@@ -109,6 +112,12 @@ fn scores(
     let takes_all = args.order.is_empty() && args.technique.is_empty();
     for contender in if takes_all { Contender::all().collect() } else { args.technique.clone() } {
         let name = contender.name();
+        if takes_all && is_too_slow(contender, &step.evidence) {
+            output::say(format_args!(
+                "note: `{name}` is slow on so many tests, and runs only if named"
+            ));
+            continue;
+        }
         match contender.score(&step.evidence, faults, 0) {
             Ok(score) => scores.push((name.into(), score)),
             Err(missing) if !takes_all => return Err(args.step.lacking(subject, name, missing)),
@@ -119,6 +128,12 @@ fn scores(
         }
     }
     Ok(scores)
+}
+
+fn is_too_slow(contender: Contender<'_>, evidence: &Evidence) -> bool {
+    let Contender::Technique(technique) = contender else { return false };
+    let has_coverage = evidence.finest_level().is_some();
+    has_coverage && evidence.test_count() > LARGE_SUITE && !technique.scales_to_large_suites()
 }
 
 fn label(name: &str, score: &Score) -> String {

@@ -8,7 +8,9 @@ mod list;
 mod names;
 mod numbering;
 mod proneness;
+mod provenance;
 mod series;
+mod sir;
 mod suites;
 mod tests_table;
 mod totals;
@@ -19,7 +21,7 @@ use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use prio_core::{Evidence, Ids, Release, Subject, Version};
+use prio_core::{Evidence, FaultOrigin, Ids, Provenance, Release, Subject, Version};
 pub use write::write_subject;
 
 use self::folder::Folder;
@@ -30,8 +32,8 @@ use crate::limits::{self, MEMBER_RANGE_TOTAL, RANGE_TOTAL};
 use crate::table::{Columns, Table};
 use crate::{Error, Parsed, Result, Syntax, mutation};
 
-/// Reads a subject folder, a series, a grid, or a PIT or Stryker report. The subject gets the name
-/// of the folder or file.
+/// Reads a subject folder, a series, a grid, a PIT or Stryker report, or an SIR fault matrix. The
+/// subject gets the name of the folder or file.
 pub fn read_subject(path: impl AsRef<Path>) -> Result<Parsed<Subject>> {
     let path = path.as_ref();
     if !path.is_dir() {
@@ -49,23 +51,28 @@ pub fn read_subject(path: impl AsRef<Path>) -> Result<Parsed<Subject>> {
     Ok(Parsed::new(subject, reading.warnings))
 }
 
-/// Reads a grid, or a PIT or Stryker report, from a stream. `name` stands for its file.
+/// Reads a subject that is a single file from a stream. `name` stands for its file.
 pub fn parse_subject(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<Subject>> {
     single_file(Input::new(name.as_ref(), bytes)?)
 }
 
 fn single_file(input: Input) -> Result<Parsed<Subject>> {
     let name = input.name.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let mut provenance = Provenance::default();
+    let is_mutation_report = matches!(input.syntax(), Syntax::Xml | Syntax::Json);
+    provenance.faults = is_mutation_report.then_some(FaultOrigin::Seeded);
     let release = match input.syntax() {
         Syntax::Table | Syntax::Workbook => grid::read(&name, input)?,
         Syntax::Xml => mutation::read_pit(&name, input)?,
         Syntax::Json => mutation::read_stryker(&name, input)?,
+        Syntax::FaultMatrix => Parsed::new(sir::read(&name, input)?, Vec::new()),
         Syntax::Lcov | Syntax::Sqlite => {
-            let cause = "this is not a subject: a folder of tables, a grid, or a mutation report";
+            let cause = "this is not a subject: a folder of tables, a grid, a mutation report, or \
+                         an SIR fault matrix";
             return Err(Error::invalid(input.name, None, cause));
         }
     };
-    Ok(Parsed::new(Subject::new(name, release.value), release.warnings))
+    Ok(Parsed::new(Subject::new(name, release.value).with_provenance(provenance), release.warnings))
 }
 
 /// What all the tables of one subject share while they are read.
@@ -92,7 +99,7 @@ impl Reading {
             }
         };
         self.suites(folder, &mut subject, is_series)?;
-        Ok(subject)
+        Ok(subject.with_provenance(self.provenance(folder)))
     }
 
     fn release(&mut self, name: &str, folder: &Folder) -> Result<(Release, Vec<Version>)> {

@@ -7,9 +7,9 @@ use std::path::Path;
 use prio_core::{Ids, Level, Matrix, Release, Subject, Version};
 
 use super::code::PARTS;
-use super::list;
 use super::proneness::BASE;
 use super::series::is_folder_name;
+use super::{list, provenance};
 use crate::error::quoted;
 use crate::table::CsvWriter;
 use crate::{Error, Result};
@@ -17,9 +17,9 @@ use crate::{Error, Result};
 /// Writes `subject` into `folder`, as a series if it has several releases. It makes the folder if
 /// need be, and fails rather than overwrite a file.
 ///
-/// The tables have no place for the subject's name, for whether it is simulated, or for evidence
-/// from a repository: track records, hints, and a change that belongs to no version. Functions
-/// with no id, statements, branches and metrics are written as numbers.
+/// The tables have no place for the subject's name, or for evidence from a repository: track
+/// records, hints, and a change that belongs to no version. Functions with no id, statements,
+/// branches and metrics are written as numbers.
 pub fn write_subject(subject: &Subject, folder: impl AsRef<Path>) -> Result<()> {
     let folder = folder.as_ref();
     let releases = subject.releases();
@@ -45,6 +45,10 @@ pub fn write_subject(subject: &Subject, folder: impl AsRef<Path>) -> Result<()> 
         tables.faults()?;
         tables.versions()?;
         tables.metrics()?;
+    }
+    let origins = provenance::rows(subject.provenance());
+    if !origins.is_empty() {
+        write(folder, "provenance", &provenance::COLUMNS, origins.into_iter())?;
     }
     if subject.suites().is_empty() {
         return Ok(());

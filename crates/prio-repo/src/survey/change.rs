@@ -5,9 +5,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use prio_store::Snapshot;
+use prio_techniques::names::is_named_as_tests;
 
 use super::base::Base;
-use super::test_files::is_named_as_tests;
 use crate::Repository;
 use crate::code::{Difference, Language, Outline, difference};
 use crate::git::{Answer, Edit};
@@ -76,7 +76,7 @@ pub(super) fn find(
     }
     let (git, checkout) = (repository.git(), repository.checkout());
     let known = base.and_then(|Base { commit: base, edits }| {
-        let files = finder.change(&base, edits)?;
+        let files = finder.change(&base, None, edits)?;
         if files.is_empty() && since.is_none() {
             checkout.doubt_no_change(git).map_or(Ok(()), Err)?;
         }
@@ -92,8 +92,16 @@ pub(super) fn find(
     })
 }
 
+/// The change from one commit to another.
+pub(super) fn between(repository: &Repository, base: &str, tip: &str) -> Answer<Vec<FileChange>> {
+    let outlines = &Outlines::default();
+    let finder = Finder { repository, snapshots: &[], outlines, store: None };
+    finder.change(base, Some(tip), repository.git().edits_between(base, tip)?)
+}
+
 impl Finder<'_> {
-    fn change(&self, base: &str, edits: Vec<Edit>) -> Answer<Vec<FileChange>> {
+    /// From `base` to the commit `tip`, or else to the work tree.
+    fn change(&self, base: &str, tip: Option<&str>, edits: Vec<Edit>) -> Answer<Vec<FileChange>> {
         let mut edits = self.relevant(edits);
         let is_measured =
             |path: &str| self.snapshots.iter().any(|it| it.sources.contains_key(path));
@@ -106,13 +114,19 @@ impl Finder<'_> {
         let read = edits.partition_point(|edit| rank(edit) < 3).min(MAX_READ);
         let old_paths: Vec<&str> =
             edits[..read].iter().filter_map(|edit| edit.old_path.as_deref()).collect();
-        let mut contents = self.repository.git().contents(base, &old_paths)?.into_iter();
+        let new_paths: Vec<&str> = edits[..read].iter().map(|edit| edit.path.as_str()).collect();
+        let git = self.repository.git();
+        let mut contents = git.contents(base, &old_paths)?.into_iter();
+        let mut at_tip = tip.map(|tip| git.contents(tip, &new_paths)).transpose()?;
         let compare = |(at, edit): (usize, Edit)| {
             let old = (at < read).then(|| match edit.old_path {
                 Some(_) => source::decode(contents.next()??),
                 None => Some(String::new()),
             });
-            let texts = old.flatten().and_then(|old| Some((old, self.text_today(&edit.path)?)));
+            let texts = old.flatten().and_then(|old| match &mut at_tip {
+                Some(all) => Some((old, source::decode(all[at].take().unwrap_or_default())?)),
+                None => Some((old, self.text_today(&edit.path)?)),
+            });
             self.compare(edit, texts)
         };
         Ok(edits.into_iter().enumerate().map(compare).collect())

@@ -5,11 +5,12 @@ use std::path::Path;
 
 use diffy::DiffOptions;
 use prio_store::ListedTest;
+use prio_techniques::names::{is_named_as_tests, stem};
 
 use super::caches;
 use super::change::{Compared, FileChange};
 use super::reach::Reach;
-use super::test_files::{self, is_function, may_lie_in, surely_lies_in};
+use super::test_files::{self, is_function, name_of};
 use crate::code::{Function, Language};
 use crate::git::Answer;
 use crate::{Config, source};
@@ -59,7 +60,7 @@ impl Assessor<'_> {
                 impact
                     .reaches_everything(format!("`{}` changed, and prio.toml says so", file.path));
             }
-            if !(test_files::is_named_as_tests(&file.path) && self.test_file(file, &mut impact)) {
+            if !(is_named_as_tests(&file.path) && self.test_file(file, &mut impact)) {
                 self.other_file(file, &mut impact);
             }
         }
@@ -78,7 +79,7 @@ impl Assessor<'_> {
         impact.notes.extend(self.unreached(&changed));
 
         // The names in a file of tests are its own, though other files import the same ones.
-        let shared = files.iter().filter(|file| !test_files::is_named_as_tests(&file.path));
+        let shared = files.iter().filter(|file| !is_named_as_tests(&file.path));
         let names = shared.flat_map(|file| &file.code).flat_map(|it| &it.difference.names);
         let names: Vec<String> = names.cloned().collect();
         for file in
@@ -120,7 +121,7 @@ impl Assessor<'_> {
 
     /// Notes what differs in a file of tests, and says whether no other file's tests can notice.
     fn test_file(&self, file: &FileChange, impact: &mut Impact) -> bool {
-        let is_own = |test: &usize| may_lie_in(&self.tests[*test], &file.path);
+        let is_own = |test: &usize| name_of(&self.tests[*test]).may_lie_in(&file.path);
         let own: Vec<usize> = (0..self.tests.len()).filter(is_own).collect();
         match &file.code {
             None => impact.edited.extend(&own),
@@ -144,16 +145,16 @@ impl Assessor<'_> {
             }
         }
         let is_code = Language::of(&file.path).is_some()
-            || own.iter().any(|&test| surely_lies_in(&self.tests[test], &file.path));
+            || own.iter().any(|&test| name_of(&self.tests[test]).surely_lies_in(&file.path));
         is_code
             && (self.reach.rows.is_empty() || impact.unplaced.is_some() || !self.is_imported(file))
     }
 
     fn is_imported(&self, file: &FileChange) -> bool {
-        let listed = self.tests.iter().filter_map(test_files::file_of);
+        let listed = self.tests.iter().filter_map(|test| name_of(test).path());
         let paths: BTreeSet<&str> =
             listed.chain(self.reach.executed.iter().map(String::as_str)).collect();
-        let stem = test_files::stem(&file.path);
+        let stem = stem(&file.path);
         // A Rust file of tests is a crate of its own, which only `mod` can reach.
         let name = match Language::of(&file.path) {
             Some(Language::Rust) => format!("mod {stem}"),
@@ -188,7 +189,7 @@ impl Assessor<'_> {
             impact.functions.extend(self.reach.place(path, &function.name));
             let is_it = |test: &ListedTest| {
                 is_function(test, function)
-                    && (surely_lies_in(test, path) || is_rust && test.file.is_none())
+                    && (name_of(test).surely_lies_in(path) || is_rust && test.file.is_none())
             };
             if function.is_test {
                 impact
@@ -245,4 +246,12 @@ pub(super) fn differing(code: &Compared) -> impl Iterator<Item = &Function> {
     let difference = &code.difference;
     let names = difference.edited.iter().chain(&difference.added).chain(&difference.removed);
     names.filter_map(|name| code.new.function(name).or_else(|| code.old.function(name)))
+}
+
+/// The names of the functions and constants that differ in `files`.
+pub(super) fn changed_definitions(files: &[FileChange]) -> impl Iterator<Item = &str> {
+    let compared = files.iter().flat_map(|file| &file.code);
+    let names =
+        compared.flat_map(|it| differing(it).map(|it| &it.name).chain(&it.difference.names));
+    names.map(String::as_str)
 }

@@ -4,12 +4,12 @@
 //! work tree. From the base to the work tree is the *change*, where a fault would be. From the
 //! measurement to the base is the *drift*, which may have altered what a test reaches.
 
-mod affinity;
 mod base;
 mod caches;
 mod change;
 mod coverage;
 mod impact;
+mod past;
 mod reach;
 mod test_files;
 
@@ -18,10 +18,13 @@ use std::thread;
 use prio_core::{Change, Evidence, Hints, Ids, Subset};
 use prio_store::{Detail, ListedTest, Listing, Store, Summary};
 use prio_techniques::Selector;
+use prio_techniques::names::Affinity;
 
 use self::base::Base;
-use self::impact::Assessor;
+use self::change::FileChange;
+use self::impact::{Assessor, changed_definitions};
 use self::reach::Reach;
+use self::test_files::name_of;
 use crate::source::Outlines;
 use crate::{Error, Repository};
 
@@ -136,7 +139,7 @@ impl Repository {
             doubts[test] = Some("has coverage that is out of date");
         }
 
-        let affinity = affinity::of(&tests, &changes.files);
+        let affinity = name_affinity(&tests, &changes.files);
         let hints = tests.iter().enumerate().map(|(at, test)| {
             let mut hints = Hints::default();
             hints.severity = config.severity(&test.id);
@@ -174,6 +177,14 @@ impl Repository {
             keep_all,
         })
     }
+}
+
+fn name_affinity(tests: &[ListedTest], change: &[FileChange]) -> Vec<f64> {
+    if change.is_empty() {
+        return vec![0.0; tests.len()];
+    }
+    let (suite, paths) = (Vec::from_iter(0..tests.len()), change.iter().map(|it| it.path.as_str()));
+    Affinity::new(tests.iter().map(name_of)).of(&suite, paths, changed_definitions(change))
 }
 
 /// The tests, and the number that each has in `summary`.

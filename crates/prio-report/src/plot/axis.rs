@@ -43,9 +43,15 @@ impl Axis {
         }
     }
 
-    /// The same from the other end, so that names read downward.
-    pub(crate) fn reversed(self) -> Self {
-        Self { range: (self.range.1, self.range.0), ..self }
+    /// A row for each name, from the top down. All are labelled.
+    pub(crate) fn rows(names: &[impl AsRef<str>]) -> Self {
+        let ticks = (0..).map(f64::from).zip(names);
+        Self {
+            label: String::new(),
+            range: (names.len() as f64 - 0.5, -0.5),
+            ticks: ticks.map(|(at, name)| (at, shorten(name.as_ref(), 28))).collect(),
+            has_grid: false,
+        }
     }
 
     pub(crate) fn range(&self) -> (f64, f64) {

@@ -1,19 +1,27 @@
-//! The outputs that programs read. Their columns and keys only ever grow.
+//! The study's files for programs.
 
 use prio_costmodels::Verdict;
-use prio_formats::CsvWriter;
-use prio_study::{Experiment, Trial};
+use prio_study::{Experiment, Scoreboard, Trial};
 use serde_json::{Map, Value, json};
 
 use super::StudyReport;
 use crate::File;
+use crate::data::{self, csv, optional};
 
 pub(super) fn summary(report: &StudyReport) -> Map<String, Value> {
-    let (observations, experiments) = (&report.observations, &report.experiments);
+    let (observations, experiments) = (report.observations(), &report.results.experiments);
     let defined = observations.iter().filter(|it| it.apfdc.is_some()).count();
-    let fields = [
+    let origin = &report.provenance;
+    let provenance = json!({
+        "faults": origin.faults.map(|it| it.name()),
+        "paper": origin.paper,
+        "regenerated": origin.regenerated,
+        "notes": origin.notes,
+    });
+    data::object([
         ("subject", json!(report.subject)),
-        ("simulated", json!(report.simulated)),
+        ("simulated", json!(report.is_simulated())),
+        ("provenance", provenance),
         ("seed", json!(observations.seed())),
         ("suites", json!(observations.suites().len())),
         ("versions", json!(observations.versions().len())),
@@ -24,12 +32,12 @@ pub(super) fn summary(report: &StudyReport) -> Map<String, Value> {
         ("findings", json!(report.findings())),
         ("notes", json!(report.notes())),
         ("claims", json!(report.claims)),
+        ("comparison", json!(report.contest)),
         ("analysis", json!(report.analysis)),
         ("selection", experiments.selection.iter().map(experiment).collect()),
         ("reduction", experiments.reduction.iter().map(experiment).collect()),
         ("prioritization", experiments.prioritization.iter().map(experiment).collect()),
-    ];
-    fields.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    ])
 }
 
 fn experiment(experiment: &Experiment) -> Value {
@@ -56,23 +64,29 @@ fn experiment(experiment: &Experiment) -> Value {
 }
 
 pub(super) fn files(report: &StudyReport) -> Vec<File> {
-    let mut versioned = Map::from_iter([("schema".into(), json!(1))]);
-    versioned.extend(summary(report));
     let header = ["suite", "version", "costs", "severities", "technique", "apfdc"];
-    let observations = report.observations.iter().map(|it| {
+    let observations = report.observations().iter().map(|it| {
         let (costs, severities) = (it.combination.costs.name(), it.combination.severities.name());
         let names = [it.suite, it.version, costs, severities, it.technique];
         names.into_iter().map(String::from).chain([optional(it.apfdc)]).collect()
     });
-    let experiments = &report.experiments;
+    let experiments = &report.results.experiments;
     let mut files = vec![
-        ("summary.json".into(), format!("{:#}\n", Value::Object(versioned)).into_bytes()),
-        ("observations.csv".into(), csv(&header, observations)),
+        data::summary(summary(report)),
+        csv("observations.csv", &header, observations),
+        csv("versions.csv", &["version", "technique", "apfdc"], report.version_rows()),
     ];
     files.extend(trials("selection.csv", "fault_cost", experiments.selection.as_slice()));
     files.extend(trials("reduction.csv", "fault_cost", experiments.reduction.as_slice()));
     files.extend(trials("prioritization.csv", "waiting_cost", &experiments.prioritization));
     files
+}
+
+pub(super) fn version_rows(board: &Scoreboard) -> impl Iterator<Item = Vec<String>> {
+    board.units().iter().enumerate().flat_map(move |(at, version)| {
+        let score = move |name: &String| optional(board.scores(name)[at]);
+        board.techniques().iter().map(move |name| vec![version.clone(), name.clone(), score(name)])
+    })
 }
 
 /// A row for each trial at each price, if the experiment could run.
@@ -101,15 +115,5 @@ fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
     let trials = experiments.iter().flat_map(|it| it.trials.iter().map(move |trial| (it, trial)));
     let rows =
         trials.flat_map(|(it, trial)| (0..it.prices.len()).map(move |at| row(it, trial, at)));
-    (!experiments.is_empty()).then(|| (name.into(), csv(&header, rows)))
-}
-
-fn optional(value: Option<f64>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn csv(header: &[&str], mut rows: impl Iterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = CsvWriter::new(Vec::new());
-    let written = writer.row(header).and_then(|()| rows.try_for_each(|row| writer.row(row)));
-    written.and_then(|()| writer.finish()).expect("writing to memory does not fail")
+    (!experiments.is_empty()).then(|| csv(name, &header, rows))
 }

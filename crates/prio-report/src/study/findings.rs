@@ -1,44 +1,64 @@
 //! What was found, for a reader who has read neither paper.
 
-use prio_study::stats::Summary;
+use prio_core::{FaultOrigin, Provenance};
+use prio_costmodels::Verdict;
+use prio_study::stats::mean;
 use prio_study::{CostDistribution, Experiment};
 
 use super::claims::Outcome;
+use super::results::Results;
 use super::{StudyReport, costs, greatest, ranked};
-use crate::words::{amount, exact_percent, listed, number, pays, percent, points};
+use crate::words::{amount, counted, exact_percent, listed, pays, percent, points};
 
 pub(super) fn all(report: &StudyReport) -> Vec<String> {
-    let mut lines = vec![soonest(report)];
-    lines.extend(added_techniques(report));
-    lines.push(what_costs_change(report));
-    let experiments = &report.experiments;
-    lines.extend(experiments.selection.iter().map(|it| skipping("Selecting tests", it)));
-    lines.extend(experiments.reduction.iter().map(|it| skipping("Reducing the suite", it)));
-    lines.extend(
-        experiments.prioritization.iter().filter(|it| it.technique == "fn-addtl").map(ordering),
-    );
-    lines.push(tally(report));
-    lines
+    let mut of_2001 = vec![soonest(report)];
+    let contest = report.contest.sentences();
+    of_2001.extend((!contest.is_empty()).then(|| contest.join(" ")));
+    of_2001.push(what_costs_change(&report.results));
+
+    let experiments = &report.results.experiments;
+    let mut of_2002 = Vec::new();
+    of_2002.extend(experiments.selection.iter().map(|it| skipping("Selecting tests", it)));
+    of_2002.extend(experiments.reduction.iter().map(|it| skipping("Reducing the suite", it)));
+    of_2002.extend(best_orderings(&report.results).into_iter().map(ordering));
+
+    let papers = if report.leads_with_2002() { [of_2002, of_2001] } else { [of_2001, of_2002] };
+    [vec![report.provenance_sentence()], papers.concat(), vec![tally(report)]].concat()
 }
 
-/// The best under the subject's own costs, with its mean.
-fn best<'a>(report: &StudyReport, techniques: &'a [String]) -> Option<(&'a String, f64)> {
-    let usable = techniques.iter().filter(|it| !["random", "optimal"].contains(&it.as_str()));
-    ranked(usable, |it| report.mean(report.own_costs(), it)).into_iter().next()
+pub(super) fn provenance(provenance: &Provenance) -> String {
+    let faults = match provenance.faults {
+        Some(FaultOrigin::Simulated) => {
+            "The program, its tests and its faults are simulated.".into()
+        }
+        Some(origin) => format!("The faults are {}.", origin.name()),
+        None => "The subject does not say whether its faults are real or seeded.".into(),
+    };
+    [&[faults], provenance.regenerated.as_slice()].concat().join(" ")
+}
+
+/// What the techniques are compared under.
+pub(super) fn main_costs(results: &Results) -> &'static str {
+    match results.has_measured_costs() {
+        true => "measured costs and drawn severities",
+        false => "the 2001 paper's drawn costs and severities",
+    }
 }
 
 fn soonest(report: &StudyReport) -> String {
-    let own = report.own_costs();
     let wait = |apfdc: f64| exact_percent(Some(1.0 - apfdc));
-    let random = report.mean(own, "random");
+    let Some(random) = report.contest.board.mean("random") else {
+        return "The tests that detect a fault cost nothing, so no order finds one sooner.".into();
+    };
     let start = format!(
-        "With {} test costs, the average fault shows after {} of the suite's cost in a random order.",
-        own.costs,
+        "With {}, the average fault shows after {} of the suite's cost in a random order.",
+        main_costs(&report.results),
         wait(random)
     );
-    match best(report, report.observations.techniques()) {
+    let mut usable = report.contest.best_first().into_iter();
+    match usable.find(|(name, _)| !["random", "optimal"].contains(name)) {
         Some((name, mean)) if mean > random => format!(
-            "{start} The best technique, `{name}`, cuts that to {} (APFDc {}).",
+            "{start} `{name}`, which has the best mean, cuts that to {} (APFDc {}).",
             wait(mean),
             exact_percent(Some(mean))
         ),
@@ -49,38 +69,13 @@ fn soonest(report: &StudyReport) -> String {
     }
 }
 
-/// Each added technique against the best of the paper's, case by case.
-pub(super) fn added_techniques(report: &StudyReport) -> Vec<String> {
-    let (own, observations) = (report.own_costs(), &report.observations);
-    let Some((rival, to_beat)) = best(report, report.heuristics()) else { return Vec::new() };
-    let gap =
-        observations.mean(own, "optimal").map(|ideal| ideal - to_beat).filter(|&gap| gap > 0.0);
-    let sentence = |name: &String| {
-        let pairs = observations.paired((own, rival), (own, name));
-        let lead = Summary::of(&pairs.iter().map(|(a, b)| b - a).collect::<Vec<_>>())?;
-        let margin =
-            lead.margin.map(|it| format!(" (± {})", number(it * 100.0, 2))).unwrap_or_default();
-        let closed = gap.filter(|_| lead.mean > 0.0).map(|gap| percent(lead.mean / gap));
-        Some(format!(
-            "`{name}` is {}{margin} {} `{rival}`, the best of the 2001 paper's techniques{}.",
-            points(lead.mean.abs()),
-            if lead.mean < 0.0 { "below" } else { "above" },
-            closed
-                .map(|it| format!(", and closes {it} of the gap to `optimal`"))
-                .unwrap_or_default()
-        ))
-    };
-    let added = observations.techniques()[observations.paper_techniques().len()..].iter();
-    added.filter(|it| *it != "optimal").filter_map(sentence).collect()
-}
-
-pub(super) fn what_costs_change(report: &StudyReport) -> String {
-    let unit = report.overall_mean(costs(CostDistribution::Unit));
-    let shift = |it: CostDistribution| report.overall_mean(costs(it)) - unit;
+fn what_costs_change(results: &Results) -> String {
+    let unit = results.overall_mean(costs(CostDistribution::Unit));
+    let shift = |it: CostDistribution| results.overall_mean(costs(it)) - unit;
     let invented = greatest(CostDistribution::PAPER.iter().map(|&it| shift(it).abs()));
-    let techniques = report.observations.paper_techniques();
+    let techniques = results.observations.paper_techniques();
     let single = |distributions: &[CostDistribution]| {
-        let each = |&it| techniques.iter().flat_map(move |name| report.distances(costs(it), name));
+        let each = |&it| techniques.iter().flat_map(move |name| results.distances(costs(it), name));
         points(greatest(distributions.iter().flat_map(each)))
     };
     let start = format!(
@@ -89,15 +84,16 @@ pub(super) fn what_costs_change(report: &StudyReport) -> String {
         points(invented),
         single(CostDistribution::PAPER)
     );
-    match report.own_costs().costs {
-        own @ CostDistribution::Measured => format!(
-            "{start} The measured costs {} the mean by {}, and move a single case by up to {}.",
-            if shift(own) < 0.0 { "lower" } else { "raise" },
-            points(shift(own).abs()),
-            single(&[own])
-        ),
-        _ => start,
+    if !results.has_measured_costs() {
+        return start;
     }
+    let own = CostDistribution::Measured;
+    format!(
+        "{start} The measured costs {} the mean by {}, and move a single case by up to {}.",
+        if shift(own) < 0.0 { "lower" } else { "raise" },
+        points(shift(own).abs()),
+        single(&[own])
+    )
 }
 
 pub(super) fn skipping(what: &str, experiment: &Experiment) -> String {
@@ -107,18 +103,27 @@ pub(super) fn skipping(what: &str, experiment: &Experiment) -> String {
     let verdict =
         pays(experiment.verdict(), "a missed fault", |it| format!("{} test runs", amount(it)));
     let none_missed = total(|it| it.assessments[0].missed_faults()) == 0;
-    let empty = match experiment.empty_selections() {
-        0 => String::new(),
-        count => {
-            format!(" In {count} of {} cases it keeps no test at all.", experiment.trials.len())
-        }
-    };
-    format!(
-        "{what} with `{}` keeps {} of the tests{}, and {verdict}.{empty}",
+    let mut sentence = format!(
+        "{what} with `{}` keeps {} of the tests{}, and {verdict}.",
         experiment.technique,
         percent(kept),
         if none_missed { ", misses no fault" } else { "" }
-    )
+    );
+    if let Verdict::PaysBelow(_) = experiment.verdict() {
+        sentence += " Above that it is a loss, which the old model does not see.";
+    }
+    if let empty @ 1.. = experiment.empty_selections() {
+        let cases = experiment.trials.len();
+        sentence += &format!(" In {empty} of {cases} cases it keeps no test at all.");
+    }
+    sentence
+}
+
+/// The techniques of the third experiment that could be used, the one that saves most first.
+pub(super) fn best_orderings(results: &Results) -> Vec<&Experiment> {
+    let usable = results.experiments.prioritization.iter().filter(|it| it.technique != "optimal");
+    let saved = |it: &&Experiment| mean(it.by_version(|trial| trial.assessments[3].savings()));
+    ranked(usable, |it| saved(it).unwrap_or(0.0)).into_iter().map(|(it, _)| it).collect()
 }
 
 pub(super) fn ordering(experiment: &Experiment) -> String {
@@ -128,6 +133,7 @@ pub(super) fn ordering(experiment: &Experiment) -> String {
 }
 
 fn tally(report: &StudyReport) -> String {
+    let testable = || report.claims.iter().filter(|claim| !claim.by_definition);
     let outcomes = [
         (Outcome::Holds, "holds", "hold"),
         (Outcome::Partly, "holds in part", "hold in part"),
@@ -135,8 +141,18 @@ fn tally(report: &StudyReport) -> String {
         (Outcome::Untested, "cannot be tested", "cannot be tested"),
     ];
     let counts = outcomes.into_iter().filter_map(|(outcome, one, several)| {
-        let count = report.claims.iter().filter(|it| it.outcome == outcome).count();
+        let count = testable().filter(|it| it.outcome == outcome).count();
         (count > 0).then(|| format!("{count} {}", if count == 1 { one } else { several }))
     });
-    format!("Of the two papers' {} claims, {} on this data.", report.claims.len(), listed(counts))
+    let seeds = report.claims.first().map_or(1, |claim| claim.by_seed.len());
+    let turns = match testable().filter(|claim| claim.turns_with_seed).count() {
+        _ if seeds == 1 => "No other seed was tried.".into(),
+        0 => format!("No verdict turns with the seed, in {seeds} that were tried."),
+        count => format!("In {seeds} seeds, {} turned with the seed.", counted(count, "verdict")),
+    };
+    format!(
+        "Of the two papers' {} claims that data could refute, {} here. {turns}",
+        testable().count(),
+        listed(counts)
+    )
 }

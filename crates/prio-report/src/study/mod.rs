@@ -1,20 +1,24 @@
-//! All that `prio study` writes.
+//! All that `prio study` writes about one subject.
 
 mod claims;
 mod data;
 mod figures;
 mod findings;
+mod results;
 mod sections;
+mod settings;
 
 use std::time::Duration;
 
-use prio_core::Subject;
-use prio_study::stats::mean;
-use prio_study::{Analysis, Combination, CostDistribution, Example, Experiments, Observations};
+use prio_core::{FaultOrigin, Provenance, Subject};
+use prio_study::{Analysis, Combination, CostDistribution, Error, Example, Observations};
 use serde_json::{Map, Value};
 
 use self::claims::Claim;
+use self::results::Results;
+pub use self::settings::StudySettings;
 use crate::File;
+use crate::contest::Contest;
 use crate::words::counted;
 
 /// The suite in the 2001 paper's introduction takes this long.
@@ -23,39 +27,37 @@ const SEVEN_WEEKS: Duration = Duration::from_secs(7 * 7 * 86_400);
 /// Both papers' studies of one subject, ready to be shown.
 pub struct StudyReport {
     subject: String,
-    simulated: bool,
-    observations: Observations,
+    provenance: Provenance,
+    results: Results,
     analysis: Analysis,
-    experiments: Experiments,
-    suite_time: Option<Duration>,
+    /// The techniques by version, under the study's main combinations.
+    pub(crate) contest: Contest,
     claims: Vec<Claim>,
+    suite_time: Option<Duration>,
 }
 
 impl StudyReport {
-    /// `suite_time` is how long a suite takes, for Figure 7's axis in real time. Without it measured
-    /// costs are read as seconds, and a suite with none is supposed to take seven weeks.
-    pub fn new(
-        subject: &Subject,
-        observations: Observations,
-        experiments: Experiments,
-        suite_time: Option<Duration>,
-    ) -> Self {
-        let mut report = Self {
+    /// Runs the studies on the current rayon pool.
+    pub fn run(subject: &Subject, settings: &StudySettings<'_>) -> Result<Self, Error> {
+        let results = settings.results(subject)?;
+        let other_seeds = (1..=settings.seeds).filter(|&seed| seed != settings.seed);
+        let repeats = other_seeds.filter_map(|seed| settings.repeat(subject, seed, &results));
+        let observations = &results.observations;
+        let board = observations.scoreboard(observations.main_combinations());
+        Ok(Self {
             subject: subject.name().into(),
-            simulated: subject.is_simulated(),
-            analysis: Analysis::of(&observations),
-            observations,
-            experiments,
-            suite_time,
-            claims: Vec::new(),
-        };
-        report.claims = claims::all(&report);
-        report
+            provenance: subject.provenance().clone(),
+            analysis: Analysis::of(observations),
+            contest: Contest::new("version", board, added(observations)),
+            claims: claims::all(&results, repeats),
+            suite_time: settings.suite_time,
+            results,
+        })
     }
 
     /// The subject and the size of the study, in a sentence.
     pub fn scope(&self) -> String {
-        let it = &self.observations;
+        let it = self.observations();
         format!(
             "{}: {} × {} × {} × {} = {}, with seed {}.",
             self.name(),
@@ -75,7 +77,7 @@ impl StudyReport {
 
     /// A sentence for each way in which the studies depart from the papers'.
     pub fn notes(&self) -> Vec<String> {
-        let it = &self.observations;
+        let it = self.observations();
         let mut notes = it.notes().to_vec();
         let cases = it.suites().len() * it.versions().len();
         if it.defined_cases() < cases {
@@ -85,9 +87,8 @@ impl StudyReport {
                 cases - it.defined_cases()
             ));
         }
-        notes.extend(
-            self.experiments.notes.iter().filter(|note| !it.notes().contains(note)).cloned(),
-        );
+        let of_2002 = self.results.experiments.notes.iter();
+        notes.extend(of_2002.filter(|note| !it.notes().contains(note)).cloned());
         notes
     }
 
@@ -103,53 +104,55 @@ impl StudyReport {
         files
     }
 
+    pub(crate) fn observations(&self) -> &Observations {
+        &self.results.observations
+    }
+
+    /// The techniques that are not the paper's.
+    pub(crate) fn added(&self) -> &[String] {
+        added(self.observations())
+    }
+
+    /// The rows of `versions.csv`.
+    pub(crate) fn version_rows(&self) -> impl Iterator<Item = Vec<String>> {
+        data::version_rows(&self.contest.board)
+    }
+
+    /// Whether the faults are real or seeded, and what was regenerated.
+    pub(crate) fn provenance_sentence(&self) -> String {
+        findings::provenance(&self.provenance)
+    }
+
+    pub(crate) fn fault_origin(&self) -> &'static str {
+        self.provenance.faults.map_or("not stated", FaultOrigin::name)
+    }
+
+    /// `name`, marked if the subject is simulated.
+    pub(crate) fn labelled(&self, name: &str) -> String {
+        display_name(name, self.is_simulated())
+    }
+
+    fn is_simulated(&self) -> bool {
+        self.provenance.faults == Some(FaultOrigin::Simulated)
+    }
+
+    /// Whether the 2002 paper comes first, as it does on its own program.
+    fn leads_with_2002(&self) -> bool {
+        self.provenance.paper == Some(2002)
+    }
+
     fn name(&self) -> String {
-        display_name(&self.subject, self.simulated)
+        self.labelled(&self.subject)
     }
 
     /// The line under a figure's title.
     fn source(&self, detail: &str) -> String {
-        let kind = if self.simulated { "Simulated data" } else { "Subject" };
-        format!("{kind}: {}. {detail}", self.subject)
-    }
-
-    /// The paper's techniques, less `random`.
-    fn heuristics(&self) -> &[String] {
-        &self.observations.paper_techniques()[1..]
-    }
-
-    /// The cost distributions, with `measured` last if there is one.
-    fn cost_distributions(&self) -> Vec<CostDistribution> {
-        let at_unit = self.observations.combinations().iter().filter(|it| **it == costs(it.costs));
-        at_unit.map(|it| it.costs).collect()
-    }
-
-    /// The subject's own costs, if it has any, or else unit ones.
-    fn own_costs(&self) -> Combination {
-        let measured = costs(CostDistribution::Measured);
-        if self.observations.combinations().contains(&measured) {
-            measured
-        } else {
-            Combination::UNIT
+        let subject = &self.subject;
+        match self.provenance.faults {
+            Some(FaultOrigin::Simulated) => format!("Simulated data: {subject}. {detail}"),
+            Some(origin) => format!("{subject}, {} faults. {detail}", origin.name()),
+            None => format!("Subject: {subject}. {detail}"),
         }
-    }
-
-    /// Only measured costs can leave all of a combination undefined, and then this is 0.
-    fn mean(&self, combination: Combination, technique: &str) -> f64 {
-        self.analysis.summary(combination, technique).map_or(0.0, |it| it.mean)
-    }
-
-    /// The mean over the paper's techniques.
-    fn overall_mean(&self, combination: Combination) -> f64 {
-        let techniques = self.observations.paper_techniques();
-        mean(techniques.iter().map(|it| self.mean(combination, it))).unwrap_or(0.0)
-    }
-
-    /// How far each case's APFDc under `combination` lies from that at unit costs and severities.
-    fn distances(&self, combination: Combination, technique: &str) -> Vec<f64> {
-        let pairs =
-            self.observations.paired((Combination::UNIT, technique), (combination, technique));
-        pairs.into_iter().map(|(unit, other)| (other - unit).abs()).collect()
     }
 
     /// How many seconds the example's suite takes, and what that rests on.
@@ -162,6 +165,10 @@ impl StudyReport {
             None => (SEVEN_WEEKS.as_secs_f64(), "as the one in the paper's introduction does"),
         }
     }
+}
+
+fn added(observations: &Observations) -> &[String] {
+    &observations.techniques()[observations.paper_techniques().len()..]
 }
 
 pub(crate) fn display_name(subject: &str, simulated: bool) -> String {

@@ -14,7 +14,10 @@ use crate::{Combination, CostDistribution, SeverityDistribution};
 /// How many cases Figure 8 samples.
 const SAMPLED_CASES: usize = 50;
 
-/// The statistics of a case study. Undefined observations are left out of all of them.
+/// The statistics of a case study, as the paper makes them. Undefined observations are left out.
+///
+/// They take every observation for independent, though the suites of one version meet the same
+/// faults. To infer anything about other faults, use [`Observations::scoreboard`].
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -26,6 +29,8 @@ pub struct Analysis {
     pub severities: Factor,
     /// Under each combination, how all the study's techniques differ.
     pub techniques: Vec<Labelled<Combination>>,
+    /// The same among the paper's techniques alone, as the paper tests them.
+    pub paper_techniques: Vec<Labelled<Combination>>,
     /// The two combinations of Mozilla's costs and severities against unit ones (Figure 8).
     pub combined: Vec<Fit>,
 }
@@ -125,15 +130,19 @@ impl Analysis {
                 Cell { combination, technique: technique.clone(), defined, summary }
             })
         };
-        let compare = |&under: &Combination| {
-            let groups = techniques.iter().map(|it| observations.defined(under, it)).collect();
-            Labelled { under, comparison: Comparison::of(techniques, groups) }
+        let compare = |techniques: &[String]| {
+            let under = |&under: &Combination| {
+                let groups = techniques.iter().map(|it| observations.defined(under, it)).collect();
+                Labelled { under, comparison: Comparison::of(techniques, groups) }
+            };
+            observations.combinations().par_iter().map(under).collect()
         };
         Self {
             means: observations.combinations().par_iter().flat_map_iter(cells).collect(),
             costs: Factor::of(observations, costs.unzip()),
             severities: Factor::of(observations, severities.unzip()),
-            techniques: observations.combinations().par_iter().map(compare).collect(),
+            techniques: compare(techniques),
+            paper_techniques: compare(observations.paper_techniques()),
             combined: Fit::both(observations),
         }
     }
@@ -175,7 +184,8 @@ impl Comparison {
 }
 
 impl Fit {
-    fn both(observations: &Observations) -> Vec<Self> {
+    /// The fits of Figure 8: with linear severities, and with exponential ones.
+    pub fn both(observations: &Observations) -> Vec<Self> {
         let techniques = observations.paper_techniques();
         let technique = techniques.get(1).unwrap_or(&techniques[0]);
         let fit = |&severities: &SeverityDistribution| {

@@ -7,6 +7,7 @@ use prio_techniques::{Contender, Goal, MissingEvidence, fault_index, optimal};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::withheld::Withheld;
 use crate::design::Design;
 use crate::distributions::draw_level;
 use crate::seed::Stream;
@@ -39,14 +40,17 @@ pub(super) struct Setting {
 }
 
 impl Case {
-    pub(super) fn draw(design: &Design, at: [usize; 2], seed: u64, withhold_change: bool) -> Self {
+    pub(super) fn draw(design: &Design, at: [usize; 2], seed: u64, withheld: Withheld) -> Self {
         let (step, faults) = design.step(at);
         let mut random = Stream::Case.at(seed, at);
         let mut places: Vec<usize> = (0..step.tests.len()).collect();
         places.shuffle(&mut random);
         let mut evidence = step.evidence.select_tests(&places).expect("they are its own tests");
-        if withhold_change {
+        if withheld.change {
             evidence = evidence.without_change();
+        }
+        if withheld.fault_index {
+            evidence = evidence.without_fault_index();
         }
         // Derived once here, and not again under each combination.
         if let Ok(index) = fault_index(&evidence) {
@@ -70,6 +74,11 @@ impl Case {
             costs,
             function_levels,
         }
+    }
+
+    /// Whether the case has the evidence that `contender` needs.
+    pub(super) fn allows(&self, contender: &Contender) -> bool {
+        self.order(contender, &self.setting(Combination::UNIT, 1.0)).is_ok()
     }
 
     /// A column for each contender.

@@ -4,6 +4,7 @@ mod analysis;
 mod case;
 mod example;
 mod observations;
+mod withheld;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,6 +16,7 @@ use prio_techniques::{Contender, Technique};
 use rayon::prelude::*;
 
 use self::case::{Case, Column};
+use self::withheld::Withheld;
 use crate::design::{Design, left_out};
 use crate::{
     Combination, CostDistribution, DEFAULT_SEED, Error, SeverityDistribution, draw_suites,
@@ -29,15 +31,16 @@ pub struct CaseStudy<'a> {
     subject: &'a Subject,
     seed: u64,
     added: Vec<Contender<'a>>,
-    withhold_change: bool,
+    adds_all: bool,
+    withheld: Withheld,
     progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
 impl<'a> CaseStudy<'a> {
     /// The study with the paper's techniques: `random`, `st-addtl`, `fn-addtl` and `fn-fi-addtl`.
     pub fn new(subject: &'a Subject) -> Self {
-        let progress = &|_, _| ();
-        Self { subject, seed: DEFAULT_SEED, added: Vec::new(), withhold_change: false, progress }
+        let (withheld, progress) = (Withheld::default(), &|_, _| ());
+        Self { subject, seed: DEFAULT_SEED, added: Vec::new(), adds_all: false, withheld, progress }
     }
 
     /// Sets the seed of every draw.
@@ -61,9 +64,22 @@ impl<'a> CaseStudy<'a> {
         self
     }
 
-    /// Keeps every technique from knowing which functions a version changed.
-    pub fn without_change(self) -> Self {
-        Self { withhold_change: true, ..self }
+    /// Adds every built-in technique that the subject has the evidence for, and `optimal`.
+    pub fn all_techniques(self) -> Self {
+        Self { adds_all: true, ..self }
+    }
+
+    /// Gives no technique the list of a version's changed functions. The fault index still tells of
+    /// them, and a note says how much.
+    pub fn without_change(mut self) -> Self {
+        self.withheld.change = true;
+        self
+    }
+
+    /// Gives no technique the fault index, or the code metrics that it is derived from.
+    pub fn without_fault_index(mut self) -> Self {
+        self.withheld.fault_index = true;
+        self
     }
 
     /// Calls `progress`, from any thread, with how many cases are done and how many there are. A
@@ -80,11 +96,12 @@ impl<'a> CaseStudy<'a> {
     pub fn run(&self) -> Result<Observations, Error> {
         let mut notes = self.notes();
         let design = self.design(&mut notes)?;
+        notes.extend(self.withheld.notes(&design));
         let (contenders, of_paper) = self.contenders(&design, &mut notes);
         let combinations = self.combinations();
 
         let (positions, done) = (design.cases(design.versions.len()), AtomicUsize::new(0));
-        let case = |position| Case::draw(&design, position, self.seed, self.withhold_change);
+        let case = |position| Case::draw(&design, position, self.seed, self.withheld);
         let observe = |&position: &[usize; 2]| {
             let columns = case(position).observe(&combinations, &contenders);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, positions.len());
@@ -131,13 +148,13 @@ impl<'a> CaseStudy<'a> {
         let notes = [
             (
                 self.subject.versions().is_empty(),
-                "The subject has no versions, so 10 of 1 to 8 faults were drawn.",
+                "The subject has no versions, so 10 of 1 to 8 faults were drawn. They may share \
+                 faults, so intervals over them are too narrow.",
             ),
             (
                 self.subject.releases().iter().any(own_severities),
                 "The paper's three distributions take the place of the subject's own severities.",
             ),
-            (self.withhold_change, "No technique is told which functions a version changed."),
         ];
         notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_string()).collect()
     }
@@ -157,6 +174,13 @@ impl<'a> CaseStudy<'a> {
             } else {
                 contenders.push(*added);
             }
+        }
+        if self.adds_all {
+            let case = Case::draw(design, [0, 0], self.seed, self.withheld);
+            let is_new = |it: &Contender| contenders.iter().all(|other| other.name() != it.name());
+            let more: Vec<_> =
+                Contender::all().filter(|it| is_new(it) && case.allows(it)).collect();
+            contenders.extend(more);
         }
         (contenders, names.len())
     }

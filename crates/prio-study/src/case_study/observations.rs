@@ -1,7 +1,7 @@
 use super::Example;
 use super::case::Column;
 use crate::design::Design;
-use crate::{Combination, stats};
+use crate::{Combination, CostDistribution, Scoreboard, stats};
 
 /// What a [`CaseStudy`](crate::CaseStudy) measured. Its cases go suite by suite, and within a suite
 /// version by version.
@@ -155,6 +155,39 @@ impl Observations {
     pub fn paired(&self, a: (Combination, &str), b: (Combination, &str)) -> Vec<(f64, f64)> {
         let cases = self.by_case(a.0, a.1).iter().zip(self.by_case(b.0, b.1));
         cases.filter_map(|(a, b)| a.zip(*b)).collect()
+    }
+
+    /// The combinations on which techniques are compared: the subject's own costs with each
+    /// severity distribution if it has costs, or else the paper's nine.
+    pub fn main_combinations(&self) -> &[Combination] {
+        let is_drawn = |it: &Combination| it.costs != CostDistribution::Measured;
+        match self.combinations.split_at(self.combinations.partition_point(is_drawn)) {
+            (drawn, []) => drawn,
+            (_, measured) => measured,
+        }
+    }
+
+    /// For each version, the mean APFDc of `technique` over the suites and `combinations`.
+    pub fn by_version(&self, combinations: &[Combination], technique: &str) -> Vec<Option<f64>> {
+        let columns: Vec<_> = combinations.iter().map(|&it| self.by_case(it, technique)).collect();
+        let version = |at: usize| {
+            let cases =
+                columns.iter().flat_map(|it| it.iter().skip(at).step_by(self.versions.len()));
+            stats::mean(cases.flatten().copied())
+        };
+        (0..self.versions.len()).map(version).collect()
+    }
+
+    /// Every technique's [`Self::by_version`], on the versions in which a suite detects a fault.
+    pub fn scoreboard(&self, combinations: &[Combination]) -> Scoreboard {
+        let row = |name: &String| self.by_version(combinations, name);
+        let rows: Vec<Vec<Option<f64>>> = self.techniques.iter().map(row).collect();
+        let mut board = Scoreboard::new();
+        for (at, version) in self.versions.iter().enumerate().filter(|it| rows[0][it.0].is_some()) {
+            let scores = self.techniques.iter().zip(&rows);
+            board.push(version, scores.filter_map(|(name, row)| Some((name.as_str(), row[at]?))));
+        }
+        board
     }
 
     /// The names of a case's suite and version.

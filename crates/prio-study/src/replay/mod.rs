@@ -20,6 +20,9 @@
 //! ```
 
 mod catch;
+mod changes;
+mod flakes;
+mod judge;
 mod tally;
 mod walk;
 
@@ -28,6 +31,8 @@ use prio_costmodels::{Assessment, Prices};
 use prio_techniques::{Budget, Contender, MissingEvidence, Share};
 
 pub use self::catch::{Catch, catch_budget};
+pub use self::changes::add_changes;
+use self::judge::Judge;
 use self::tally::Tally;
 
 /// With fewer scored runs than this, one unlucky run decides how techniques rank.
@@ -66,8 +71,8 @@ fn percent_budget(percent: u8) -> Budget {
 /// The result of [`replay`].
 ///
 /// A run is *judged* if it comes after the warm-up and has two tests or more, and *scored* if it also
-/// has a failure. A *new failure* is that of a test that is not flaky, after a pass or on its first
-/// run.
+/// has a failure. A *new failure* is one after a pass or on a test's first run, unless the test
+/// flaked within [`FLAKY_RUNS`](prio_core::TrackRecord::FLAKY_RUNS) of its runs before or after.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Replay {
@@ -83,6 +88,40 @@ pub struct Replay {
     pub seconds: f64,
     /// One score for each contender, as given.
     pub scores: Vec<ReplayScore>,
+    /// The scored runs, oldest first.
+    pub runs: Vec<ScoredRun>,
+}
+
+/// A run with a failure.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ScoredRun {
+    /// Its id in the history.
+    pub id: String,
+    /// How many tests it ran.
+    pub tests: usize,
+    /// Their time.
+    pub seconds: f64,
+    /// How many of them failed.
+    pub failures: usize,
+    /// How many of those had never failed before.
+    pub first_failures: usize,
+    /// How many of the failures were new.
+    pub new_failures: usize,
+}
+
+/// How one contender did on one run, by the measures of a [`ReplayScore`].
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct RunScore {
+    /// APFDc with each failing test as a fault of that test's severity.
+    pub apfdc: Option<f64>,
+    /// APFDc with the failures as one fault.
+    pub apfdc_one_fault: Option<f64>,
+    /// APFDc on the tests that never failed before, if any of them failed.
+    pub apfdc_first_failures: Option<f64>,
+    /// The test time until the first failing test has ended.
+    pub seconds_to_first_failure: Option<f64>,
 }
 
 /// How one contender did. Each measure is a mean over runs, and `None` when no run has it.
@@ -91,7 +130,7 @@ pub struct Replay {
 pub struct ReplayScore {
     /// Its name.
     pub technique: String,
-    /// APFDc with each failing test as a fault.
+    /// APFDc with each failing test as a fault of that test's severity.
     pub apfdc: Option<f64>,
     /// APFDc with a run's failures as one fault, which measures the time to red.
     pub apfdc_one_fault: Option<f64>,
@@ -104,6 +143,8 @@ pub struct ReplayScore {
     pub ordering: Option<Assessment>,
     /// Each of [`Options::budgets`]. For random they cut one seeded shuffle of each run.
     pub budgets: Vec<BudgetScore>,
+    /// The measures on each of [`Replay::runs`].
+    pub runs: Vec<RunScore>,
 }
 
 /// What one budget would have caught and saved.
@@ -124,8 +165,14 @@ pub struct BudgetScore {
 
 /// Replays `history` for each of `contenders`.
 ///
-/// Where runs name their branches, the one with the most runs is taken for the default branch. A
-/// run is then ordered by the failures of that branch, of its own, and of runs with none.
+/// A run is ordered by its [hints](prio_core::Run::hints), and by the failures of the default
+/// branch, of its own, and of runs with none. Where the history names no default branch, it is the
+/// one with the most runs.
+///
+/// # Panics
+///
+/// If a duration is not a number, or a hint holds an amount that
+/// [`check_amount`](prio_core::check_amount) refuses.
 pub fn replay(
     history: &History,
     contenders: &[Contender<'_>],
@@ -136,11 +183,21 @@ pub fn replay(
         contenders.iter().map(|&it| Tally::new(it, options)).collect();
     for trial in walk::trials(history, options.warm_up, |_| true) {
         replay.judged_runs += 1;
-        replay.scored_runs += usize::from(!trial.failures.is_empty());
+        if !trial.failures.is_empty() {
+            replay.scored_runs += 1;
+            replay.runs.push(ScoredRun {
+                id: history.runs[trial.position].id.clone(),
+                tests: trial.costs.len(),
+                seconds: trial.costs.total(),
+                failures: trial.failures.len(),
+                first_failures: trial.first_failures.len(),
+                new_failures: trial.new_failures.len(),
+            });
+        }
         replay.runs_with_new_failures += usize::from(!trial.new_failures.is_empty());
         replay.new_failures += trial.new_failures.len();
         replay.seconds += trial.costs.total();
-        let judge = tally::Judge::new(&trial);
+        let judge = Judge::new(&trial);
         tallies.iter_mut().try_for_each(|tally| tally.add(&judge))?;
     }
     replay.scores = tallies.into_iter().map(|tally| tally.finish(&replay)).collect();

@@ -1,72 +1,13 @@
 //! Adds up how one contender does, run by run.
 
-use prio_core::{Evidence, Faults, MatrixBuilder, Order, apfdc, delay, random_apfdc, random_delay};
+use prio_core::{Evidence, Order};
 use prio_costmodels::{Assessment, prioritization, selection};
 use prio_techniques::{Contender, Goal, MissingEvidence, optimal, technique};
 
+use super::judge::Judge;
 use super::walk::Trial;
-use super::{BudgetScore, Options, Replay, ReplayScore};
-
-/// A run's failures as faults, in each of the ways that replay counts them.
-pub(super) struct Judge<'a> {
-    trial: &'a Trial,
-    each: Faults,
-    first: Faults,
-    as_one: Faults,
-    new_as_one: Faults,
-}
-
-impl<'a> Judge<'a> {
-    pub(super) fn new(trial: &'a Trial) -> Self {
-        let faults = |tests: &[usize], as_one: bool| {
-            let mut detections = MatrixBuilder::new();
-            for (fault, &test) in tests.iter().enumerate() {
-                detections.insert(test, if as_one { 0 } else { fault });
-            }
-            let detections =
-                detections.finish(trial.costs.len(), if as_one { 1 } else { tests.len() });
-            Faults::equally_severe(detections.expect("the failures are among the run's tests"))
-        };
-        Self {
-            trial,
-            each: faults(&trial.failures, false),
-            first: faults(&trial.first_failures, false),
-            as_one: faults(&trial.failures, true),
-            new_as_one: faults(&trial.new_failures, true),
-        }
-    }
-
-    /// `order` is `None` for the mean over all orders.
-    fn apfdc(&self, order: Option<&Order>, faults: &Faults) -> Option<f64> {
-        let costs = &self.trial.costs;
-        order.map_or_else(|| random_apfdc(costs, faults), |order| apfdc(order, costs, faults))
-    }
-
-    fn time_to_red(&self, order: Option<&Order>) -> Option<f64> {
-        let costs = &self.trial.costs;
-        order.map_or_else(
-            || random_delay(costs, &self.as_one),
-            |order| delay(order, costs, &self.as_one),
-        )
-    }
-}
-
-#[derive(Default)]
-struct Mean {
-    sum: f64,
-    count: usize,
-}
-
-impl Mean {
-    fn add(&mut self, value: Option<f64>) {
-        self.sum += value.unwrap_or(0.0);
-        self.count += usize::from(value.is_some());
-    }
-
-    fn get(&self) -> Option<f64> {
-        share(self.sum, self.count as f64)
-    }
-}
+use super::{BudgetScore, Options, Replay, ReplayScore, RunScore};
+use crate::stats::mean;
 
 fn share(part: f64, whole: f64) -> Option<f64> {
     (whole > 0.0).then(|| part / whole)
@@ -82,10 +23,7 @@ struct BudgetTally {
 pub(super) struct Tally<'a> {
     contender: Contender<'a>,
     options: &'a Options,
-    apfdc: Mean,
-    apfdc_one_fault: Mean,
-    apfdc_first_failures: Mean,
-    time_to_red: Mean,
+    runs: Vec<RunScore>,
     ordering: Option<Assessment>,
     budgets: Vec<BudgetTally>,
 }
@@ -95,10 +33,7 @@ impl<'a> Tally<'a> {
         Self {
             contender,
             options,
-            apfdc: Mean::default(),
-            apfdc_one_fault: Mean::default(),
-            apfdc_first_failures: Mean::default(),
-            time_to_red: Mean::default(),
+            runs: Vec::new(),
             ordering: None,
             budgets: vec![BudgetTally::default(); options.budgets.len()],
         }
@@ -114,10 +49,7 @@ impl<'a> Tally<'a> {
             contender => contender.order(evidence, &judge.each, Goal::Apfdc, seed)?,
         };
         if !judge.trial.failures.is_empty() {
-            self.apfdc.add(judge.apfdc(order.as_ref(), &judge.each));
-            self.apfdc_one_fault.add(judge.apfdc(order.as_ref(), &judge.as_one));
-            self.apfdc_first_failures.add(judge.apfdc(order.as_ref(), &judge.first));
-            self.time_to_red.add(judge.time_to_red(order.as_ref()));
+            self.runs.push(judge.score(order.as_ref()));
         }
         if let Some(order) = &order {
             let assessment = prioritization(costs, &judge.as_one, order, prices);
@@ -147,12 +79,13 @@ impl<'a> Tally<'a> {
             time_saved: share(tally.seconds_saved, replay.seconds),
             assessment: tally.assessment,
         };
+        let over_runs = |measure: fn(&RunScore) -> _| mean(self.runs.iter().filter_map(measure));
         ReplayScore {
             technique: self.contender.name().into(),
-            apfdc: self.apfdc.get(),
-            apfdc_one_fault: self.apfdc_one_fault.get(),
-            apfdc_first_failures: self.apfdc_first_failures.get(),
-            seconds_to_first_failure: self.time_to_red.get(),
+            apfdc: over_runs(|run| run.apfdc),
+            apfdc_one_fault: over_runs(|run| run.apfdc_one_fault),
+            apfdc_first_failures: over_runs(|run| run.apfdc_first_failures),
+            seconds_to_first_failure: over_runs(|run| run.seconds_to_first_failure),
             ordering: self.ordering,
             budgets: self
                 .budgets
@@ -160,6 +93,7 @@ impl<'a> Tally<'a> {
                 .zip(&self.options.budgets)
                 .map(budget_score)
                 .collect(),
+            runs: self.runs,
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use prio_core::{Costs, Evidence, History, MAX_AMOUNT, Memory, Run, TestResult, TrackRecord};
+use prio_core::{Costs, Evidence, History, MAX_AMOUNT, Memory, Run, TestResult};
+
+use super::flakes::Flakes;
 
 /// One judged run. Tests are numbered in the run's own order.
 pub(super) struct Trial {
     /// The run's place in the history.
     pub(super) position: usize,
-    /// What earlier runs tell.
+    /// What earlier runs and the run's own hints tell.
     pub(super) evidence: Evidence,
     pub(super) costs: Costs,
     pub(super) failures: Vec<usize>,
@@ -22,35 +24,42 @@ pub(super) fn trials<'a>(
     warm_up: usize,
     wanted: impl Fn(&Run) -> bool + 'a,
 ) -> impl Iterator<Item = Trial> + 'a {
-    // A failure often turns out flaky only later. That changes how it is judged, never an order.
-    let mut hindsight = Memory::new();
-    history.runs.iter().for_each(|run| hindsight.learn(run));
+    let flakes = Flakes::of(history);
     let mut views = Views::new(history);
     history.runs.iter().enumerate().filter_map(move |(position, run)| {
         let results =
             if position >= warm_up.max(1) && wanted(run) { run.executed() } else { Vec::new() };
         let trial =
-            (results.len() >= 2).then(|| trial(position, &results, views.of(run), &hindsight));
+            (results.len() >= 2).then(|| trial(position, run, &results, views.of(run), &flakes));
         views.learn(position, run);
         trial
     })
 }
 
-fn trial(position: usize, results: &[TestResult], memory: &Memory, hindsight: &Memory) -> Trial {
+fn trial(
+    position: usize,
+    run: &Run,
+    results: &[TestResult],
+    memory: &Memory,
+    flakes: &Flakes,
+) -> Trial {
     let failures: Vec<usize> = (0..results.len()).filter(|&test| results[test].failed()).collect();
-    let failures_where = |holds: fn(TrackRecord, TrackRecord) -> bool| {
-        let holds = |id| holds(memory.track_record(id), hindsight.track_record(id));
+    let failures_where = |holds: &dyn Fn(usize) -> bool| {
         failures.iter().copied().filter(|&test| holds(results[test].test)).collect()
     };
+    let is_new = |id| !memory.track_record(id).failed_last() && !flakes.surround(id, position);
     let costs = results.iter().map(|result| result.cost().clamp(0.0, MAX_AMOUNT));
+    let mut evidence = memory.evidence(results.iter().map(|result| Some(result.test)));
+    if !run.hints.is_empty() {
+        let hints = results.iter().map(|it| run.hints.get(&it.test).copied().unwrap_or_default());
+        evidence = evidence.with_hints(hints.collect()).expect("hints hold valid amounts");
+    }
     Trial {
         position,
-        evidence: memory.evidence(results.iter().map(|result| Some(result.test))),
+        evidence,
         costs: Costs::new(costs).expect("a duration is a number"),
-        first_failures: failures_where(|before, _| before.failures() == 0),
-        new_failures: failures_where(|before, in_the_end| {
-            !before.failed_last() && !in_the_end.is_flaky()
-        }),
+        first_failures: failures_where(&|id| memory.track_record(id).failures() == 0),
+        new_failures: failures_where(&is_new),
         failures,
     }
 }
@@ -72,8 +81,9 @@ impl<'a> Views<'a> {
                 *counts.entry(branch).or_default() += 1;
             }
         }
-        if let Some((busiest, _)) = counts.into_iter().max_by_key(|&(_, count)| count) {
-            last_runs.remove(busiest);
+        let busiest = counts.into_iter().max_by_key(|&(_, count)| count).map(|(branch, _)| branch);
+        if let Some(default) = history.default_branch.as_deref().or(busiest) {
+            last_runs.remove(default);
         }
         Self { last_runs, default: Memory::new(), branches: BTreeMap::new() }
     }

@@ -1,13 +1,17 @@
-//! The statistics behind the 2001 study's analysis. All observations must be finite.
+//! The statistics behind the studies. All observations must be finite.
 //!
 //! A function returns `None` where the data is too little, or too uniform, to give its answer.
 
 mod anova;
+mod paired;
+mod ranks;
 mod regression;
 mod summary;
 mod tukey;
 
 pub use anova::{Effect, TwoWay, one_way_anova, two_way_anova};
+pub use paired::Paired;
+pub use ranks::{Friedman, Wilcoxon, friedman, holm, wilcoxon};
 pub use regression::Regression;
 pub use summary::{Summary, mean};
 pub use tukey::{Difference, tukey};

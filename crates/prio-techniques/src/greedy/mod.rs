@@ -76,13 +76,19 @@ impl<'a> Greedy<'a> {
     }
 
     /// Round after round, and then the tests that cover no weight, as given.
-    pub(crate) fn order(mut self) -> Vec<usize> {
-        let mut order = Vec::with_capacity(self.taken.len());
-        while !self.waiting.is_empty() {
-            order.extend(self.round());
-        }
-        order.extend((0..self.taken.len()).filter(|&test| !self.taken[test]));
+    pub(crate) fn order(self) -> Vec<usize> {
+        let (mut order, rest) = self.rounds_and_rest();
+        order.extend(rest);
         order
+    }
+
+    /// The two parts of [`Self::order`].
+    pub(crate) fn rounds_and_rest(mut self) -> (Vec<usize>, Vec<usize>) {
+        let mut rounds = Vec::with_capacity(self.taken.len());
+        while !self.waiting.is_empty() {
+            rounds.extend(self.round());
+        }
+        (rounds, (0..self.taken.len()).filter(|&test| !self.taken[test]).collect())
     }
 }
 

@@ -1,8 +1,14 @@
 //! The techniques that order a suite. Each is one file and is listed here.
 
+mod adaptive_random;
 mod additional;
+mod changed_first;
+mod fast;
 mod fastest_first;
+mod genetic;
+mod latest_failure;
 mod original;
+mod pytest_ranking;
 mod random;
 mod recently_failed;
 mod risk;
@@ -12,6 +18,7 @@ use prio_core::Level::{Branch, Function, Statement};
 use prio_core::{Evidence, Order};
 
 use self::additional::Additional;
+use self::changed_first::ChangedFirst;
 use self::total::Total;
 use crate::MissingEvidence;
 use crate::criterion::Criterion::{Elements, FaultIndex};
@@ -28,6 +35,12 @@ pub trait Technique: Sync {
     /// For each test of the suite, a few words on what decides its place.
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {
         vec![format!("placed by {}", self.name()); evidence.test_count()]
+    }
+
+    /// False for a search, or a technique that compares tests in pairs, which may take minutes on
+    /// tens of thousands of tests.
+    fn scales_to_large_suites(&self) -> bool {
+        true
     }
 }
 
@@ -50,6 +63,13 @@ pub const TECHNIQUES: &[&dyn Technique] = &[
     &Additional("fn-addtl", Elements(Function)),
     &Additional("fn-fi-addtl", FaultIndex),
     RISK,
+    &ChangedFirst("st-changed-addtl", Statement),
+    &ChangedFirst("fn-changed-addtl", Function),
+    &adaptive_random::AdaptiveRandom,
+    &genetic::Genetic,
+    &fast::FastPairwise,
+    &pytest_ranking::PytestRanking,
+    &latest_failure::LatestFailure,
 ];
 
 /// The built-in technique of this name.

@@ -1,14 +1,11 @@
 //! A replay as JSON.
 
-use std::io;
-
 use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Replay, ReplayScore};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::output;
 use crate::verdict::Wording;
 
-pub(super) fn print(replay: &Replay, verdicts: &[String], wording: &Wording) -> io::Result<()> {
+pub(super) fn fields(replay: &Replay, verdicts: &[String], wording: &Wording) -> Value {
     let budget = |it: &BudgetScore| {
         json!({
             "budget": it.budget.to_string(),
@@ -29,7 +26,7 @@ pub(super) fn print(replay: &Replay, verdicts: &[String], wording: &Wording) -> 
             "budgets": it.budgets.iter().map(budget).collect::<Vec<_>>(),
         })
     };
-    output::json(&json!({
+    json!({
         "judged_runs": replay.judged_runs,
         "scored_runs": replay.scored_runs,
         "runs_with_new_failures": replay.runs_with_new_failures,
@@ -38,5 +35,5 @@ pub(super) fn print(replay: &Replay, verdicts: &[String], wording: &Wording) -> 
         "too_few_failures": replay.scored_runs < ENOUGH_SCORED_RUNS,
         "scores": replay.scores.iter().map(score).collect::<Vec<_>>(),
         "verdicts": verdicts,
-    }))
+    })
 }

@@ -1,41 +1,47 @@
 mod json;
+mod source;
 mod text;
+mod verdicts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_core::History;
-use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Options, Replay, ReplayScore, replay};
-use prio_techniques::{Budget, Contender, RISK};
+use prio_report::{File, HistoriesReport, replay_files};
+use prio_study::replay::{Options, Replay, replay};
+use prio_techniques::{Budget, Contender};
 
-use crate::failure::{bad_input, explain_format};
+use self::verdicts::verdicts;
+use crate::failure::bad_input;
 use crate::names::contender_parser;
 use crate::out_dir;
 use crate::output::{self, Format};
 use crate::price_args::PriceArgs;
-use crate::store_args::{StoreArgs, explain};
-use crate::verdict::{Stake, Unit, Wording};
-
-/// The verdict is on the smallest budget that caught a new failure in this share of the runs.
-const SAFE_SHARE: f64 = 0.95;
-/// It takes 1 / (1 - `SAFE_SHARE`) runs with a new failure to tell whether a budget does.
-const ENOUGH_NEW_FAILURES: usize = 20;
+use crate::store_args::StoreArgs;
+use crate::verdict::{Unit, Wording};
 
 /// Show what each technique would have saved on past runs
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
     after_help = "\
-Each run is ordered from the runs before it alone. With no HISTORY it replays this repository's store.
+Each run is ordered from the runs before it alone. With no HISTORY it replays this repository's store,
+with the changes of its commits and the severities of prio.toml.
 
 Examples:
   prio replay --out replay
-  prio replay history.csv --technique risk --budget 10m --fault-cost 3600"
+  prio replay history.csv --technique risk --budget 10m --fault-cost 3600
+  prio replay history.csv --changes changes.csv
+  prio replay api.csv web.csv cli.csv --out all"
 )]
 pub(crate) struct Args {
-    /// A CSV file with the columns build, test, duration and outcome
-    #[arg(conflicts_with_all = ["store", "scope"])]
-    history: Option<PathBuf>,
+    /// A CSV file with the columns build, test, duration and outcome, or a folder with history.csv
+    /// and perhaps changes.csv. Several are compared
+    #[arg(value_name = "HISTORY", conflicts_with_all = ["store", "scope"])]
+    histories: Vec<PathBuf>,
+
+    /// A CSV file with the columns build and path: what each build changed. Give one for each HISTORY
+    #[arg(long, value_name = "FILE", requires = "histories")]
+    changes: Vec<PathBuf>,
 
     /// A technique to replay; may be repeated [default: all that need no coverage]
     #[arg(long, value_name = "NAME", value_parser = contender_parser())]
@@ -49,7 +55,7 @@ pub(crate) struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
 
-    /// Write a page with the curves into this folder
+    /// Write a page with the curves, LaTeX tables and runs.csv into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
@@ -63,91 +69,77 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let (prices, money) = args.prices.resolve()?;
-    let (name, history) = read(&args)?;
+    let contenders = contenders(&args)?;
+    let histories = match args.histories.as_slice() {
+        [] => vec![source::store(&args.store)?],
+        paths => source::files(paths, &args.changes)?,
+    };
     let mut options = Options::default();
     (options.seed, options.prices) = (args.seed, prices);
     if !args.budget.is_empty() {
         options.budgets.clone_from(&args.budget);
     }
-    let contenders = match args.technique.as_slice() {
-        [] => Contender::all().filter(Contender::needs_only_a_history).collect(),
-        asked => asked.to_vec(),
-    };
-    if let Some(unfit) = contenders.iter().find(|contender| !contender.needs_only_a_history()) {
-        return Err(bad_input(format_args!(
+    let mut replays = Vec::new();
+    for (name, history) in histories {
+        replays.push((name, replay(&history, &contenders, &options)?));
+    }
+    let wording = Wording { unit: Unit::Seconds, money };
+    match replays.as_slice() {
+        [(name, replayed)] => show_one(&args, name, replayed, &wording),
+        several => show_several(&args, several, &wording),
+    }
+}
+
+fn contenders(args: &Args) -> Result<Vec<Contender<'static>>> {
+    if args.technique.is_empty() {
+        return Ok(Contender::all().filter(Contender::needs_only_a_history).collect());
+    }
+    match args.technique.iter().find(|contender| !contender.needs_only_a_history()) {
+        Some(unfit) => Err(bad_input(format_args!(
             "`{}` needs coverage, and a history has none",
             unfit.name()
-        )));
+        ))),
+        None => Ok(args.technique.clone()),
     }
-    let replayed = replay(&history, &contenders, &options)?;
-    let wording = Wording { unit: Unit::Seconds, money };
-    let verdicts = verdicts(&replayed, &wording);
+}
+
+fn show_one(args: &Args, name: &str, replayed: &Replay, wording: &Wording) -> Result<()> {
+    let verdicts = verdicts(replayed, wording);
     if let Some(out) = &args.out {
-        out_dir::write(out, prio_report::replay_files(&name, &replayed, &verdicts))?;
-        output::say(format_args!("wrote {}", out.join("report.html").display()));
+        write_page(out, replay_files(name, replayed, &verdicts))?;
     }
     if args.format.json {
-        return Ok(json::print(&replayed, &verdicts, &wording)?);
+        return Ok(output::json(&json::fields(replayed, &verdicts, wording))?);
     }
-    Ok(text::print(&replayed, &verdicts)?)
+    Ok(text::print(replayed, &verdicts)?)
 }
 
-fn read(args: &Args) -> Result<(String, History)> {
-    if let Some(path) = &args.history {
-        let history = prio_formats::read_history(path).map_err(explain_format)?.warn(output::warn);
-        return Ok((path.file_stem().unwrap_or_default().to_string_lossy().into(), history));
+fn show_several(args: &Args, replays: &[(String, Replay)], wording: &Wording) -> Result<()> {
+    let comparison = HistoriesReport::new(replays);
+    if let Some(out) = &args.out {
+        for (name, replayed) in replays {
+            let files = replay_files(name, replayed, &verdicts(replayed, wording));
+            out_dir::write(&out.join(name), files)?;
+        }
+        write_page(out, comparison.files())?;
     }
-    let opened = args.store.open()?;
-    let history = opened.store.history(&opened.scope).map_err(explain)?;
-    if history.runs.is_empty() {
-        return Err(bad_input(opened.nothing_recorded()));
+    if !args.format.json {
+        return Ok(output::comparison(&comparison.tables(), &comparison.findings())?);
     }
-    Ok((opened.repo.root().file_name().unwrap_or_default().to_string_lossy().into(), history))
-}
-
-/// The technique that the verdicts are about: the one that `prio run` uses, or else the best of those
-/// that could be used.
-fn featured(replay: &Replay) -> Option<&ReplayScore> {
-    let usable = replay
-        .scores
-        .iter()
-        .filter(|it| it.ordering.is_some() && it.technique != Contender::Optimal.name());
-    let merit = |score: &ReplayScore| {
-        if score.technique == RISK.name() { 2.0 } else { score.apfdc.unwrap_or(0.0) }
+    let history = |(name, replayed): &(String, Replay)| {
+        let mut fields = json::fields(replayed, &verdicts(replayed, wording), wording);
+        fields["history"] = name.as_str().into();
+        fields
     };
-    usable.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+    Ok(output::json(&serde_json::json!({
+        "findings": comparison.findings(),
+        "comparison": comparison.comparison(),
+        "histories": replays.iter().map(history).collect::<Vec<_>>(),
+    }))?)
 }
 
-fn verdicts(replay: &Replay, wording: &Wording) -> Vec<String> {
-    let (judged, red, new) =
-        (replay.judged_runs, replay.scored_runs, replay.runs_with_new_failures);
-    let mut verdicts = Vec::new();
-    if red < ENOUGH_SCORED_RUNS {
-        verdicts.push(format!(
-            "There are too few failures to tell the techniques apart: it takes about {ENOUGH_SCORED_RUNS} red runs, and this history has {red}."
-        ));
-    }
-    if new < ENOUGH_NEW_FAILURES {
-        verdicts.push(format!(
-            "There are too few new failures to tell whether a budget is safe: it takes {ENOUGH_NEW_FAILURES} runs with one, and this history has {new}."
-        ));
-    }
-    let Some(score) = featured(replay).filter(|_| red > 0) else { return verdicts };
-    let name = &score.technique;
-    verdicts.extend(score.ordering.map(|ordering| {
-        format!(
-            "Ordering: over all {judged} runs and against a random order, `{name}` {}.",
-            wording.sentence(&ordering, Stake::Waiting)
-        )
-    }));
-    let saved = |a: &&BudgetScore, b: &&BudgetScore| {
-        a.time_saved.unwrap_or(0.0).total_cmp(&b.time_saved.unwrap_or(0.0))
-    };
-    let safe = score.budgets.iter().filter(|it| it.runs_caught >= Some(SAFE_SHARE)).max_by(saved);
-    verdicts.extend(safe.or(score.budgets.iter().min_by(saved)).filter(|_| new > 0).map(|it| {
-        let (budget, missed) = (it.budget, it.assessment.missed_faults());
-        let sentence = wording.sentence(&it.assessment, Stake::MissedFault);
-        format!("Skipping: `{name}` with a budget of {budget} misses the new failures of {missed} of {new} runs. Over all {judged} runs it {sentence}.")
-    }));
-    verdicts
+fn write_page(out: &Path, files: Vec<File>) -> Result<()> {
+    out_dir::write(out, files)?;
+    output::say(format_args!("wrote {}", out.join("report.html").display()));
+    Ok(())
 }

@@ -3,34 +3,46 @@
 use prio_study::Experiment;
 use prio_study::stats::mean;
 
-use super::{Check, Finding, Outcome};
-use crate::study::{StudyReport, greatest, ranked};
+use super::Check::{self, Data, Definition};
+use super::{Finding, Outcome};
+use crate::study::findings::best_orderings;
+use crate::study::greatest;
+use crate::study::results::Results;
 use crate::words::{amount, counted, listed, percent};
 
 pub(super) const CHECKS: &[Check] = &[
-    ("For selection, the two models nearly agree while a fault costs 1 or 100 tests.", |report| {
-        models_agree(report.experiments.selection.as_ref()?)
+    Data(
+        "For selection, the two models nearly agree while a fault costs 1 or 100 tests.",
+        |results| models_agree(results.experiments.selection.as_ref()?),
+    ),
+    Data("By the old model, selection always pays.", |results| {
+        old_model_pays(results.experiments.selection.as_ref()?)
     }),
-    ("By the old model, selection always pays.", |report| {
-        old_model_pays(report.experiments.selection.as_ref()?)
+    Data("When a fault costs 10,000 tests, some of those savings are really losses.", |results| {
+        hidden_losses(results.experiments.selection.as_ref()?)
     }),
-    ("When a fault costs 10,000 tests, some of those savings are really losses.", |report| {
-        hidden_losses(report.experiments.selection.as_ref()?)
+    Data(
+        "For reduction too, the models nearly agree while a fault costs 1 or 100 tests.",
+        |results| models_agree(results.experiments.reduction.as_ref()?),
+    ),
+    Definition(
+        "By the old model, reduction pays on every version.",
+        "The experiment gives reduction no overhead, so in that model any test that it drops is a saving.",
+    ),
+    Data("When faults are costly, reduction is really a loss on some versions.", |results| {
+        hidden_losses(results.experiments.reduction.as_ref()?)
     }),
-    ("For reduction too, the models nearly agree while a fault costs 1 or 100 tests.", |report| {
-        models_agree(report.experiments.reduction.as_ref()?)
-    }),
-    ("By the old model, reduction pays on every version.", |report| {
-        old_model_pays(report.experiments.reduction.as_ref()?)
-    }),
-    ("When faults are dear, reduction is really a loss on some versions.", |report| {
-        hidden_losses(report.experiments.reduction.as_ref()?)
-    }),
-    ("The old model errs more for reduction than for selection, as it misses more faults.", misses),
-    ("Prioritization saves little at ratios of 1 and 10, and much at 100 and 1,000.", ratios),
-    ("`optimal` saves most, then `fn-addtl`, and `fn-total` least.", ranking),
-    ("On some versions `fn-total` does not pay against a random order.", total_loses),
-    ("The techniques rank alike at every ratio.", same_ranks),
+    Data(
+        "The old model errs more for reduction than for selection, as it misses more faults.",
+        misses,
+    ),
+    Data("Prioritization saves little at ratios of 1 and 10, and much at 100 and 1,000.", ratios),
+    Data("After `optimal`, `fn-addtl` saves most, and `fn-total` least.", ranking),
+    Data("On some versions `fn-total` does not pay against a random order.", total_loses),
+    Definition(
+        "The techniques rank alike at every ratio.",
+        "Their analysis costs the same, so the ratio only scales the differences between them.",
+    ),
 ];
 
 /// Models "nearly agree" within this share of what retest-all costs.
@@ -87,11 +99,11 @@ fn hidden_losses(experiment: &Experiment) -> Finding {
     Some((Outcome::of([turned(3) > 0]), found))
 }
 
-fn misses(report: &StudyReport) -> Finding {
+fn misses(results: &Results) -> Finding {
     let missed =
         |it: &Experiment| mean(it.by_version(|trial| trial.assessments[0].missed_faults() as f64));
-    let selection = missed(report.experiments.selection.as_ref()?)?;
-    let reduction = missed(report.experiments.reduction.as_ref()?)? / Experiment::RUNS as f64;
+    let selection = missed(results.experiments.selection.as_ref()?)?;
+    let reduction = missed(results.experiments.reduction.as_ref()?)? / Experiment::RUNS as f64;
     let found = format!(
         "In a run, reduction misses {} faults on average, and selection {}.",
         amount(reduction),
@@ -100,54 +112,50 @@ fn misses(report: &StudyReport) -> Finding {
     Some((Outcome::of([reduction > selection]), found))
 }
 
-fn ordering<'a>(report: &'a StudyReport, technique: &str) -> Option<&'a Experiment> {
-    report.experiments.prioritization.iter().find(|it| it.technique == technique)
+fn ordering<'a>(results: &'a Results, technique: &str) -> Option<&'a Experiment> {
+    results.experiments.prioritization.iter().find(|it| it.technique == technique)
 }
 
-fn ratios(report: &StudyReport) -> Finding {
-    let experiment = ordering(report, "fn-addtl")?;
+/// The claim is a contrast, so small savings at the low ratios count only beside large ones.
+fn ratios(results: &Results) -> Finding {
+    let experiment = *best_orderings(results).first()?;
     let suite = mean(experiment.by_version(|trial| trial.tests as f64))?;
     let saved = [0, 1, 2, 3].map(|price| mean_savings(experiment, price));
     let found = format!(
-        "On an average version `fn-addtl` saves {} test runs. “Much” is read as more than the suite's {}.",
+        "On an average version `{}`, which does best, saves {} test runs. “Much” is read as more \
+         than the suite's {}.",
+        experiment.technique,
         listed(saved.map(amount)),
         amount(suite)
     );
-    Some((Outcome::of([saved[1] <= suite, saved[2] > suite]), found))
+    let is_much = saved.map(|saved| saved > suite);
+    let outcome = match is_much {
+        _ if saved[2] <= 0.0 => Outcome::Fails,
+        [_, false, true, true] => Outcome::Holds,
+        [.., true] => Outcome::Partly,
+        [.., false] => Outcome::Fails,
+    };
+    Some((outcome, found))
 }
 
-/// The three techniques by their mean savings at one price.
-fn ranks(report: &StudyReport, price: usize) -> Option<Vec<(&str, f64)>> {
-    let all = &report.experiments.prioritization;
-    let ranks = ranked(all, |it| mean_savings(it, price));
-    (all.len() == 3)
-        .then(|| ranks.iter().map(|(it, saved)| (it.technique.as_str(), *saved)).collect())
-}
-
-fn ranking(report: &StudyReport) -> Finding {
-    let saved = |technique| Some(mean_savings(ordering(report, technique)?, 2));
+/// That `optimal` comes first is true by definition, and is not counted.
+fn ranking(results: &Results) -> Finding {
+    let saved = |technique| Some(mean_savings(ordering(results, technique)?, 2));
     let (best, additional, total) = (saved("optimal")?, saved("fn-addtl")?, saved("fn-total")?);
-    let each = ranks(report, 2)?
-        .into_iter()
-        .map(|(name, saved)| format!("`{name}` saves {}", amount(saved)));
-    let found = format!("At a ratio of 100, {} test runs on an average version.", listed(each));
-    Some((Outcome::of([best >= additional.max(total), additional > total]), found))
+    let found = format!(
+        "At a ratio of 100, `fn-addtl` saves {} test runs on an average version, `fn-total` {} and \
+         `optimal` {}.",
+        amount(additional),
+        amount(total),
+        amount(best)
+    );
+    Some((Outcome::of([additional > total]), found))
 }
 
-fn total_loses(report: &StudyReport) -> Finding {
-    let saved = savings(ordering(report, "fn-total")?, 3);
+fn total_loses(results: &Results) -> Finding {
+    let saved = savings(ordering(results, "fn-total")?, 3);
     let losing = saved.iter().filter(|&&it| it <= 0.0).count();
     let found =
         format!("At a ratio of 1,000 it loses on {losing} of {}.", counted(saved.len(), "version"));
     Some((Outcome::of([losing > 0]), found))
-}
-
-fn same_ranks(report: &StudyReport) -> Finding {
-    let names = |price| Some(ranks(report, price)?.into_iter().map(|it| it.0).collect::<Vec<_>>());
-    let first = names(0)?;
-    let alike = (0..4).filter(|&price| names(price).as_ref() == Some(&first)).count();
-    let found = format!(
-        "They rank alike at {alike} of 4 ratios, as they must when their analysis costs the same."
-    );
-    Some((Outcome::of([alike == 4]), found))
 }

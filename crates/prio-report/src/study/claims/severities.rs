@@ -1,54 +1,61 @@
 //! 2001, "Varying Fault Severity Distributions" and what follows it.
 
-use prio_study::stats::{Summary, mean};
-use prio_study::{Combination, SeverityDistribution};
+use prio_study::stats::{ALPHA, Summary, mean};
+use prio_study::{Combination, Fit, SeverityDistribution};
 
-use super::costs::anova_under;
-use super::{Check, Finding, Outcome};
-use crate::study::{StudyReport, greatest, ranked, severities};
-use crate::words::{exact_percent, listed, number, p_value, percent, points};
+use super::Check::{self, Data, Definition};
+use super::significance::{Effect, with_enough_versions};
+use super::{Finding, Outcome};
+use crate::contest::interval;
+use crate::study::results::Results;
+use crate::study::{ranked, severities};
+use crate::words::{listed, p_value, percent, points, signed_points};
 
 pub(super) const CHECKS: &[Check] = &[
-    (
+    Data(
         "The distribution of fault severities has a significant effect under each technique.",
         significant,
     ),
-    (
+    Data(
         "Across those distributions, `fn-fi-addtl` is the best technique and the steadiest.",
-        |report| extreme(report, "fn-fi-addtl", true),
+        |results| extreme(results, "fn-fi-addtl", true),
     ),
-    ("A random order is the worst, and the least steady.", |report| {
-        extreme(report, "random", false)
+    Data("A random order is the worst, and the least steady.", |results| {
+        extreme(results, "random", false)
     }),
-    ("Varying costs and severities together changes APFDc significantly.", combined),
-    (
+    Data("Varying costs and severities together changes APFDc significantly.", combined),
+    Data(
         "With Mozilla's costs, exponential severities score highest, and near 100% the scales meet.",
         lines,
     ),
-    (
-        "Multiplying a scale by a constant leaves APFDc as it is, and a non-linear change does not.",
-        scales,
+    Definition(
+        "Multiplying a scale by a constant leaves APFDc as it is, and a non-linear change may not.",
+        "APFDc divides by the total cost and the total severity, so only ratios count. The third \
+         practical question has an example.",
     ),
 ];
 
-fn significant(report: &StudyReport) -> Finding {
-    let effect =
-        |name| Some((name, anova_under(&report.analysis.severities, String::as_str(name))?));
-    let effects: Vec<_> =
-        report.observations.paper_techniques().iter().map(effect).collect::<Option<_>>()?;
-    let each = effects.iter().map(|(name, effect)| format!("{} under `{name}`", p_value(effect.p)));
-    let outcome = Outcome::of(effects.iter().map(|(_, effect)| effect.is_significant()));
-    Some((outcome, format!("The analysis of variance gives {}.", listed(each))))
+fn significant(results: &Results) -> Finding {
+    let scales = SeverityDistribution::PAPER.iter().map(|&it| (it.name(), severities(it)));
+    let scales: Vec<_> = scales.collect();
+    let techniques = results.observations.paper_techniques().chunks(1);
+    let effects: Vec<_> = techniques.map(|it| (&it[0], Effect::of(results, &scales, it))).collect();
+    with_enough_versions(results, || {
+        let each =
+            effects.iter().map(|(name, effect)| format!("{} under `{name}`", effect.words()));
+        let outcome = Outcome::of(effects.iter().map(|(_, effect)| effect.is_significant()));
+        Some((outcome, format!("Over the versions, {}.", listed(each))))
+    })
 }
 
 /// Whether `technique` has the highest mean and moves least, or else the opposite.
-fn extreme(report: &StudyReport, technique: &str, best: bool) -> Finding {
-    let techniques = report.observations.paper_techniques();
+fn extreme(results: &Results, technique: &str, best: bool) -> Finding {
+    let techniques = results.observations.paper_techniques();
     techniques.iter().find(|it| *it == technique).filter(|_| techniques.len() > 1)?;
     let scales = || SeverityDistribution::PAPER.iter().map(|&scale| severities(scale));
-    let level = |name: &str| mean(scales().map(|it| report.mean(it, name))).unwrap_or(0.0);
+    let level = |name: &str| mean(scales().map(|it| results.mean(it, name))).unwrap_or(0.0);
     let moves = |name: &str| {
-        mean(scales().skip(1).flat_map(|it| report.distances(it, name))).unwrap_or(0.0)
+        mean(scales().skip(1).flat_map(|it| results.distances(it, name))).unwrap_or(0.0)
     };
     let sign = if best { 1.0 } else { -1.0 };
     let by_level = ranked(techniques, |it| sign * level(it))[0].0;
@@ -63,27 +70,32 @@ fn extreme(report: &StudyReport, technique: &str, best: bool) -> Finding {
     Some((Outcome::of([by_level == technique, by_moves == technique]), found))
 }
 
-fn combined(report: &StudyReport) -> Finding {
-    let (mut parts, mut each) = (Vec::new(), Vec::new());
-    for fit in &report.analysis.combined {
-        let (unit, other) =
-            ((Combination::UNIT, &*fit.technique), (fit.combination, &*fit.technique));
-        let shifts: Vec<f64> =
-            report.observations.paired(unit, other).iter().map(|(a, b)| b - a).collect();
-        let shift = Summary::of(&shifts)?;
-        parts.push(shift.mean.abs() > shift.margin?);
-        let (by, margin) = (points(shift.mean), number(shift.margin? * 100.0, 2));
-        each.push(format!("by {by} (± {margin}) with `{}` severities", fit.combination.severities));
-    }
-    let technique = &report.analysis.combined.first()?.technique;
-    Some((
-        Outcome::of(parts),
-        format!("Mozilla's costs shift the mean of `{technique}` {}.", listed(each)),
-    ))
+fn combined(results: &Results) -> Finding {
+    let fits = Fit::both(&results.observations);
+    let technique = &fits.first()?.technique;
+    with_enough_versions(results, || {
+        let (mut parts, mut each) = (Vec::new(), Vec::new());
+        for fit in &fits {
+            let both = [("unit", Combination::UNIT), ("varied", fit.combination)];
+            let board = results.by_combination(&both, std::slice::from_ref(technique));
+            let shift = board.paired("varied", "unit")?;
+            parts.push(shift.wilcoxon.p < ALPHA);
+            each.push(format!(
+                "by {} points ({}; {}) with `{}` severities",
+                signed_points(shift.difference),
+                interval(&shift).unwrap_or_default(),
+                p_value(shift.wilcoxon.p),
+                fit.combination.severities
+            ));
+        }
+        let found = format!("Mozilla's costs shift the mean of `{technique}` {}.", listed(each));
+        Some((Outcome::of(parts), found))
+    })
 }
 
-fn lines(report: &StudyReport) -> Finding {
-    let [linear, exponential] = report.analysis.combined.as_slice() else { return None };
+fn lines(results: &Results) -> Finding {
+    let fits = Fit::both(&results.observations);
+    let [linear, exponential] = fits.as_slice() else { return None };
     let (below, above) = (linear.line?, exponential.line?);
     let sample = Summary::of(&linear.points.iter().map(|point| point.0).collect::<Vec<_>>())?;
     let gap = |x: f64| above.at(x) - below.at(x);
@@ -95,22 +107,4 @@ fn lines(report: &StudyReport) -> Finding {
         points(gap(1.0))
     );
     Some((Outcome::of([gap(sample.mean) >= 0.001, gap(1.0).abs() < gap(sample.min).abs()]), found))
-}
-
-fn scales(report: &StudyReport) -> Finding {
-    let curves = &report.observations.example()?.curves;
-    let [_, linear, exponential] = curves.as_slice() else { return None };
-    let scaled = greatest(curves.iter().map(|it| (it.apfdc - it.apfdc_tenfold).abs()));
-    let technique = &report.observations.example()?.technique;
-    let under = |it: &prio_study::ExampleCurve| (severities(it.severities), technique.as_str());
-    let pairs = report.observations.paired(under(linear), under(exponential));
-    let bent = greatest(pairs.iter().map(|(a, b)| (a - b).abs()));
-    let found = format!(
-        "Figure 7's case has {} on the linear scale, and {} on ten times that. The exponential scale \
-         moves a case by up to {} from the linear one.",
-        exact_percent(Some(linear.apfdc)),
-        exact_percent(Some(linear.apfdc_tenfold)),
-        points(bent)
-    );
-    Some((Outcome::of([scaled < 1e-9, bent > 1e-9]), found))
 }

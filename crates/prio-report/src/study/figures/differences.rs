@@ -6,12 +6,12 @@ use crate::plot::{Axis, Figure, Mark, Panel, Style};
 use crate::study::{StudyReport, costs};
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
-    let techniques = report.observations.paper_techniques();
-    let distributions = &report.cost_distributions()[1..];
+    let techniques = report.observations().paper_techniques();
+    let distributions = &report.results.cost_distributions()[1..];
     let by_technique = |&distribution: &_| {
         techniques
             .iter()
-            .map(|technique| report.distances(costs(distribution), technique))
+            .map(|technique| report.results.distances(costs(distribution), technique))
             .collect()
     };
     let distances: Vec<Vec<Vec<f64>>> = distributions.iter().map(by_technique).collect();

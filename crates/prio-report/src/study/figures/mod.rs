@@ -22,9 +22,3 @@ fn within_group(group: usize, member: usize, count: usize) -> f64 {
 fn lettered(panel: usize, title: &str) -> String {
     format!("({}) {title}", char::from(b'a' + panel as u8))
 }
-
-/// The ends of a mean's confidence interval, in percent.
-fn interval(summary: &prio_study::stats::Summary) -> [f64; 2] {
-    let margin = summary.margin.unwrap_or(0.0);
-    [summary.mean - margin, summary.mean + margin].map(|end| end.clamp(0.0, 1.0) * 100.0)
-}

@@ -11,7 +11,7 @@ const HALF_WIDTH: f64 = 0.095;
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
     let (scales, techniques) =
-        (SeverityDistribution::PAPER, report.observations.paper_techniques());
+        (SeverityDistribution::PAPER, report.observations().paper_techniques());
     let (mut marks, mut legend, mut heights) = (Vec::new(), Vec::new(), vec![100.0]);
     for (member, &scale) in scales.iter().enumerate() {
         legend.push((scale.to_string(), Style::shade(member), Swatch::Box));

@@ -16,7 +16,7 @@ pub(super) fn answers(report: &StudyReport) -> Vec<Block> {
         Block::Heading("1. What makes a new suite easy to prioritize?".into()),
         Block::paragraph(suite_design(report)),
     ];
-    if let Some(example) = report.observations.example() {
+    if let Some(example) = report.observations().example() {
         blocks.extend([
             Block::Heading(
                 "2. Does a small difference between two severity distributions matter?".into(),
@@ -35,23 +35,29 @@ pub(super) fn answers(report: &StudyReport) -> Vec<Block> {
 fn suite_design(report: &StudyReport) -> String {
     let conjecture = "The paper conjectures that many small tests serve better than a few large ones, \
                       since its suites did best when every test was cheap.";
-    if report.heuristics().is_empty() {
+    if report.results.heuristics().is_empty() {
         return format!("{conjecture} This subject lacks the coverage to check that.");
     }
     let level = |&distribution: &CostDistribution| {
-        mean(report.heuristics().iter().map(|it| report.mean(costs(distribution), it)))
-            .unwrap_or(0.0)
+        mean(
+            report
+                .results
+                .heuristics()
+                .iter()
+                .map(|it| report.results.mean(costs(distribution), it)),
+        )
+        .unwrap_or(0.0)
     };
-    let unequal = ranked(report.cost_distributions().into_iter().skip(1), level);
+    let unequal = ranked(report.results.cost_distributions().into_iter().skip(1), level);
     let (equal, (best, most), (worst, least)) =
         (level(&CostDistribution::Unit), unequal[0], unequal[unequal.len() - 1]);
     let advice = if equal >= most {
-        "So it is here: split the dear tests."
+        "So it is here: split the slow tests."
     } else if equal <= least {
-        "This data does not bear that out. A technique that knows the costs can put dear tests off, so \
+        "This data does not bear that out. A technique that knows the costs can put slow tests off, so \
          record what each test costs before you spend effort on splitting them."
     } else {
-        "This data bears that out only in part: whether dear tests hurt depends on how costs are spread."
+        "This data bears that out only in part: whether slow tests hurt depends on how costs are spread."
     };
     format!(
         "{conjecture} Here its techniques reach an APFDc of {} with equal costs, and from {} (`{worst}`) \
@@ -70,7 +76,7 @@ fn moves(
 ) -> Option<Summary> {
     let [a, b] = scales.map(|it| (Combination::new(example.costs, it), example.technique.as_str()));
     Summary::of(
-        &report.observations.paired(a, b).iter().map(|(a, b)| (a - b).abs()).collect::<Vec<_>>(),
+        &report.observations().paired(a, b).iter().map(|(a, b)| (a - b).abs()).collect::<Vec<_>>(),
     )
 }
 

@@ -1,33 +1,78 @@
-use prio_study::stats::Effect;
-use prio_study::{Combination, Comparison, Factor};
+use prio_study::stats::{Effect, mean};
+use prio_study::{Combination, Comparison, Experiment, Factor};
 
-use crate::page::{Block, Table};
+use crate::page::Block;
 use crate::study::StudyReport;
-use crate::words::{exact_percent, number, p_value};
+use crate::table::{Grid, Table};
+use crate::words::{amount, exact_percent, number, p_cell};
 
-pub(super) fn means(report: &StudyReport) -> Block {
-    let techniques = report.observations.techniques();
-    let row = |&it: &Combination| {
-        let means = techniques.iter().map(|name| exact_percent(report.observations.mean(it, name)));
-        [it.costs.to_string(), it.severities.to_string()].into_iter().chain(means).collect()
-    };
-    let names = techniques.iter().map(|name| format!("`{name}`"));
-    let head = ["Costs".into(), "Severities".into()].into_iter().chain(names);
-    Block::Table(Table::new(2, head, report.observations.combinations().iter().map(row)))
+pub(super) fn claims(report: &StudyReport, paper: u16) -> Table {
+    let claims = report.claims.iter().filter(|it| it.paper == paper);
+    let rows = claims.map(|it| vec![it.claim.into(), it.verdict().into(), it.found.clone()]);
+    let grid = Grid::new(3, ["The paper says", "Outcome", "This data shows"], rows);
+    grid.named(format!("{paper}-claims"), format!("The claims of the {paper} paper."))
 }
 
-pub(super) fn technique_pairs(report: &StudyReport) -> Block {
-    let tests = report.analysis.techniques.iter();
-    let labelled =
-        tests.map(|it| (format!("{}, {}", it.under.costs, it.under.severities), &it.comparison));
-    Block::Folded(
-        "Tukey's test of each pair of techniques".into(),
-        pairs("Costs, severities", labelled),
-    )
+pub(super) fn means(report: &StudyReport) -> Table {
+    let observations = report.observations();
+    let row = |name: &String| {
+        let means = observations.combinations().iter().map(|&it| observations.mean(it, name));
+        [format!("`{name}`")].into_iter().chain(means.map(exact_percent)).collect()
+    };
+    let titles = observations.combinations().iter().map(label);
+    let head = ["Technique".into()].into_iter().chain(titles);
+    let caption = "Mean APFDc over all cases, under each distribution of costs and of severities.";
+    Grid::new(1, head, observations.techniques().iter().map(row)).named("means", caption)
+}
+
+fn label(combination: &Combination) -> String {
+    let severities = combination.severities.name().trim_start_matches("mozilla-");
+    format!("{}, {severities}", combination.costs)
+}
+
+/// What each technique of the 2002 experiments saves on an average version.
+pub(super) fn savings(report: &StudyReport) -> Vec<Table> {
+    let experiments = &report.results.experiments;
+    let skipping = experiments.selection.iter().chain(&experiments.reduction).collect();
+    let kinds: [(_, _, Vec<&Experiment>); 2] = [
+        ("2002-skipping", "a missed fault", skipping),
+        ("2002-ordering", "waiting", experiments.prioritization.iter().collect()),
+    ];
+    let table = |(name, priced, experiments): (&str, &str, Vec<&Experiment>)| {
+        let ratios = experiments.first()?.prices.map(|price| format!("{}:1", number(price, 0)));
+        let row = |it: &&Experiment| {
+            let saved = |at: usize| mean(it.by_version(|trial| trial.assessments[at].savings()));
+            let saved = (0..it.prices.len()).map(|at| amount(saved(at).unwrap_or(0.0)));
+            [format!("`{}`", it.technique)].into_iter().chain(saved).collect()
+        };
+        let head = ["Technique".into()].into_iter().chain(ratios);
+        let caption = format!("Test runs saved on an average version, by the price of {priced}.");
+        Some(Grid::new(1, head, experiments.iter().map(row)).named(name, caption))
+    };
+    kinds.into_iter().filter_map(table).collect()
+}
+
+/// The analyses of variance and Tukey's tests.
+pub(super) fn of_the_paper(report: &StudyReport) -> Vec<Block> {
+    let analysis = &report.analysis;
+    let techniques = analysis.paper_techniques.iter().map(|it| (label(&it.under), &it.comparison));
+    let techniques = pairs("Costs, severities", techniques)
+        .named("tukey-techniques", "Tukey's test of each pair of the paper's techniques.");
+    let tables = [factor("cost", &analysis.costs), factor("severity", &analysis.severities)];
+    let tables = tables.into_iter().flatten().chain([techniques]);
+    let caution = Block::paragraph(
+        "The paper used ANOVA and Tukey's test, and these tables repeat them as it did. They take \
+         every observation for independent, though the suites of one version meet the same faults. So \
+         they describe these faults, and are no evidence about others. No verdict above rests on them.",
+    );
+    [caution]
+        .into_iter()
+        .chain(tables.filter(|it| it.rows().next().is_some()).map(Block::Table))
+        .collect()
 }
 
 /// The analysis of variance of the distributions of `kind`, and Tukey's test.
-pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
+fn factor(kind: &str, factor: &Factor) -> [Table; 2] {
     let by_technique =
         factor.by_technique.iter().map(|it| (format!("`{}`", it.under), &it.comparison));
     let two_way = factor.two_way.iter().flat_map(|it| {
@@ -43,37 +88,35 @@ pub(super) fn factor(kind: &str, factor: &Factor) -> [Block; 2] {
     let row = |(name, effect): (String, Effect)| {
         let freedom =
             format!("{} and {}", effect.freedom, number(effect.residual_freedom as f64, 0));
-        vec![
-            name,
-            freedom,
-            number(effect.f, 2),
-            p_value(effect.p),
-            exact_percent(Some(effect.eta_squared)),
-        ]
+        let share = exact_percent(Some(effect.eta_squared));
+        vec![name, freedom, number(effect.f, 2), p_cell(effect.p), share]
     };
-    let head = ["Analysis of variance", "Degrees of freedom", "F", "Significance", "Effect (η²)"];
+    let head = ["Source", "Degrees of freedom", "F", "p", "Effect (η²)"];
     let overall = [("all".to_string(), &factor.overall)];
     [
-        Block::Table(Table::new(1, head, two_way.chain(one_way).map(row))),
-        Block::Folded(
-            format!("Tukey's test of each pair of {kind} distributions").into(),
-            pairs("Technique", overall.into_iter().chain(by_technique)),
+        Grid::new(1, head, two_way.chain(one_way).map(row)).named(
+            format!("anova-{kind}"),
+            format!("The analysis of variance of the {kind} distributions."),
+        ),
+        pairs("Technique", overall.into_iter().chain(by_technique)).named(
+            format!("tukey-{kind}"),
+            format!("Tukey's test of each pair of {kind} distributions."),
         ),
     ]
 }
 
-fn pairs<'a>(under: &str, comparisons: impl Iterator<Item = (String, &'a Comparison)>) -> Table {
+fn pairs<'a>(under: &str, comparisons: impl Iterator<Item = (String, &'a Comparison)>) -> Grid {
     let rows = comparisons.flat_map(|(label, comparison)| {
         comparison.tukey.iter().map(move |pair| {
             vec![
                 label.clone(),
                 format!("`{}` less `{}`", pair.second, pair.first),
                 number(pair.test.difference * 100.0, 2),
-                p_value(pair.test.p),
+                p_cell(pair.test.p),
                 number(pair.test.cohens_d, 2),
                 number(pair.test.a12, 2),
             ]
         })
     });
-    Table::new(2, [under, "Pair", "Points", "Significance", "Cohen's d", "Â₁₂"], rows)
+    Grid::new(2, [under, "Pair", "Points", "p", "Cohen's d", "Â₁₂"], rows)
 }

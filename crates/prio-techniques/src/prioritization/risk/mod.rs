@@ -7,7 +7,7 @@ mod suspicion;
 
 use std::collections::HashSet;
 
-use prio_core::{Evidence, Level, Order};
+use prio_core::{Evidence, Level, Order, TrackRecord};
 
 use self::suspicion::Suspicion;
 use crate::greedy::LazyQueue;
@@ -18,10 +18,14 @@ use crate::{MissingEvidence, Technique};
 /// The chance that a test fails where there is no history to ask. It orders the tests that coverage
 /// has nothing more to say about.
 const UNEXPLAINED_CHANCE: f64 = 1e-5;
-/// What a flaky test's failures count for.
-const FLAKY_WEIGHT: f64 = 0.25;
-/// The chance that a test fails when its name is that of a changed file.
-const NAMESAKE_CHANCE: f64 = 0.1;
+/// What a failure is worth if it is the test's first, and if the test has just flaked. The one is
+/// news, and the other may well be noise.
+const FIRST_FAILURE_WORTH: f64 = 2.0;
+const FLAKY_WORTH: f64 = 0.25;
+/// The tests that are named like the change share this much of the suite's chance of a surprise.
+const NAMESAKES_SHARE: f64 = 0.5;
+/// The affinity of a test that has a changed file's whole name. Less than that earns only a part.
+const ONE_NAMESAKE: f64 = 0.5;
 
 pub(super) struct Risk;
 
@@ -32,7 +36,7 @@ impl Technique for Risk {
 
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
         let count = evidence.test_count();
-        let own: Vec<f64> = (0..count).map(|test| own_chance(evidence, test)).collect();
+        let own = own_chances(evidence);
         let mut suspicion = Suspicion::new(evidence);
         let claim = |test: usize, suspicion: &Suspicion<'_>| {
             let hints = evidence.hints(test);
@@ -78,14 +82,30 @@ impl Technique for Risk {
     }
 }
 
-/// The chance that `test` fails, leaving aside what it covers.
-fn own_chance(evidence: &Evidence, test: usize) -> f64 {
-    let from_past = evidence.track_records().map_or(UNEXPLAINED_CHANCE, |records| {
-        let record = &records[test];
-        record.surprise_rate()
-            + record.failure_rate() * if record.is_flaky() { FLAKY_WEIGHT } else { 1.0 }
-    });
-    from_past + NAMESAKE_CHANCE * evidence.hints(test).name_affinity
+/// The chance that each test fails, leaving aside what it covers, times what that failure is worth.
+fn own_chances(evidence: &Evidence) -> Vec<f64> {
+    let tests = 0..evidence.test_count();
+    let record = |test: usize| evidence.track_records().map(|records| &records[test]);
+    let surprise = |test| record(test).map_or(UNEXPLAINED_CHANCE, TrackRecord::surprise_rate);
+    let affinity = |test| evidence.hints(test).name_affinity;
+    let all_surprises: f64 = tests.clone().map(surprise).sum();
+    let all_affinity: f64 = tests.clone().map(affinity).sum();
+    let per_affinity = NAMESAKES_SHARE * all_surprises / all_affinity.max(ONE_NAMESAKE);
+
+    let chance = |test: usize| {
+        let unforeseen = surprise(test) + per_affinity * affinity(test);
+        match record(test) {
+            None => unforeseen,
+            Some(past) if past.failures() == 0 && !past.is_flaky() => {
+                FIRST_FAILURE_WORTH * unforeseen
+            }
+            Some(past) => {
+                let worth = 1.0 - (1.0 - FLAKY_WORTH) * past.flakiness();
+                unforeseen + worth * past.relapse_rate()
+            }
+        }
+    };
+    tests.map(chance).collect()
 }
 
 fn changed_functions_reached(evidence: &Evidence) -> Vec<usize> {

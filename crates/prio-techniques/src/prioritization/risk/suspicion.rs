@@ -13,8 +13,9 @@ const ANYWHERE: f64 = 0.05;
 /// After *k* tests have passed through an element, it keeps `DOUBT / (DOUBT + k)` of its suspicion.
 /// That falls fast at first and then slowly, as the faults that are left are the hard ones.
 const DOUBT: f64 = 0.25;
-/// So many passes clear an element, which bounds the work.
-const CLEARING_PASSES: u8 = 16;
+/// So many passes clear an element that did not change, which bounds the work. A changed one is
+/// never cleared: its fault may show in one test of the hundreds that reach it.
+const CLEARING_PASSES: u32 = 64;
 
 /// The expected severity in each element, at each level of coverage that there is.
 pub(super) struct Suspicion<'a>(Vec<Layer<'a>>);
@@ -22,10 +23,9 @@ pub(super) struct Suspicion<'a>(Vec<Layer<'a>>);
 struct Layer<'a> {
     matrix: &'a Matrix,
     weights: Vec<f64>,
-    passes: Vec<u8>,
+    passes: Vec<u32>,
+    is_changed: Vec<bool>,
     uncleared: Vec<u64>,
-    /// For each test, how well it shows up a fault that it reaches. One that does more checks more.
-    thoroughness: Vec<f64>,
 }
 
 impl<'a> Suspicion<'a> {
@@ -44,12 +44,20 @@ impl<'a> Suspicion<'a> {
             elements.spread(&mut weights, ANYWHERE, |_| 1.0);
             elements.spread_by_function(&mut weights, BY_FAULT_INDEX, &index);
             elements.spread_by_function(&mut weights, IN_THE_CHANGE, &changed);
+            let mut is_changed = vec![false; weights.len()];
             for (element, weight) in weights.iter_mut().enumerate() {
-                let criticality =
-                    coverage.function_of(element).map_or(1.0, |it| evidence.criticality(it));
-                *weight *= criticality / levels.len() as f64;
+                let function = coverage.function_of(element);
+                *weight *=
+                    function.map_or(1.0, |it| evidence.criticality(it)) / levels.len() as f64;
+                is_changed[element] = function.is_some_and(|it| changed.get(it) == Some(&1.0));
             }
-            Layer::new(coverage.matrix(), weights, elements.covered.len())
+            Layer {
+                matrix: coverage.matrix(),
+                passes: vec![0; weights.len()],
+                uncleared: bitset(&weights, |&weight| weight > 0.0),
+                is_changed,
+                weights,
+            }
         };
         Self(levels.iter().map(layer).collect())
     }
@@ -65,35 +73,27 @@ impl<'a> Suspicion<'a> {
     }
 }
 
-impl<'a> Layer<'a> {
-    fn new(matrix: &'a Matrix, weights: Vec<f64>, covered: usize) -> Self {
-        let share = |test| matrix.row_count(test) as f64 / covered.max(1) as f64;
-        Self {
-            matrix,
-            passes: vec![0; weights.len()],
-            uncleared: bitset(&weights, |&weight| weight > 0.0),
-            thoroughness: (0..matrix.rows()).map(|test| share(test).sqrt()).collect(),
-            weights,
-        }
-    }
-
+impl Layer<'_> {
     fn reached_by(&self, test: usize) -> f64 {
         let mut sum = 0.0;
         for (word, bits) in self.matrix.words(test) {
             ones(bits & self.uncleared[word]).for_each(|bit| sum += self.weights[word * 64 + bit]);
         }
-        sum * self.thoroughness[test]
+        sum
     }
 
+    /// A weight falls only when its passes have doubled, as each fall makes other tests' sums stale.
     fn pass(&mut self, test: usize) {
         for (word, bits) in self.matrix.words(test) {
             for bit in ones(bits & self.uncleared[word]) {
                 let element = word * 64 + bit;
-                let before = DOUBT + f64::from(self.passes[element]);
-                self.weights[element] *= before / (before + 1.0);
                 self.passes[element] += 1;
-                if self.passes[element] == CLEARING_PASSES {
+                let passes = self.passes[element];
+                if passes == CLEARING_PASSES && !self.is_changed[element] {
                     self.uncleared[word] &= !(1 << bit);
+                } else if passes.is_power_of_two() {
+                    let (before, now) = (f64::from(passes / 2), f64::from(passes));
+                    self.weights[element] *= (DOUBT + before) / (DOUBT + now);
                 }
             }
         }
@@ -103,28 +103,24 @@ impl<'a> Layer<'a> {
 /// The elements that some test covers. No order can find a fault in the others.
 struct Elements<'a> {
     coverage: &'a Coverage,
-    covered: Vec<usize>,
+    /// Each with its rarity. Code that few tests run has had less chance to show its faults.
+    covered: Vec<(usize, f64)>,
 }
 
 impl<'a> Elements<'a> {
     fn new(coverage: &'a Coverage) -> Self {
-        let matrix = coverage.matrix();
-        let mut union = vec![0; matrix.columns().div_ceil(64)];
-        for test in 0..matrix.rows() {
-            matrix.words(test).for_each(|(word, bits)| union[word] |= bits);
-        }
-        let covered = union
-            .iter()
-            .enumerate()
-            .flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit));
-        Self { coverage, covered: covered.collect() }
+        let counts = coverage.matrix().column_counts().into_iter().enumerate();
+        let covered = counts.filter(|&(_, tests)| tests > 0);
+        let rarities = covered.map(|(element, tests)| (element, 1.0 / (tests as f64).sqrt()));
+        Self { coverage, covered: rarities.collect() }
     }
 
-    /// Adds `chance` to `weights`, divided in proportion to each element's `share`.
+    /// Adds `chance` to `weights`, divided in proportion to each element's `share` times its rarity.
     fn spread(&self, weights: &mut [f64], chance: f64, share: impl Fn(usize) -> f64) {
-        let total: f64 = self.covered.iter().map(|&element| share(element)).sum();
-        for &element in self.covered.iter().filter(|_| total > 0.0) {
-            weights[element] += chance * (share(element) / total);
+        let total: f64 =
+            self.covered.iter().map(|&(element, rarity)| share(element) * rarity).sum();
+        for &(element, rarity) in self.covered.iter().filter(|_| total > 0.0) {
+            weights[element] += chance * (share(element) * rarity / total);
         }
     }
 
@@ -132,10 +128,8 @@ impl<'a> Elements<'a> {
     fn spread_by_function(&self, weights: &mut [f64], chance: f64, shares: &[f64]) {
         let function = |element| self.coverage.function_of(element).filter(|&it| it < shares.len());
         let mut sizes = vec![0.0; shares.len()];
-        self.covered
-            .iter()
-            .filter_map(|&element| function(element))
-            .for_each(|it| sizes[it] += 1.0);
+        let functions = self.covered.iter().filter_map(|&(element, _)| function(element));
+        functions.for_each(|it| sizes[it] += 1.0);
         self.spread(weights, chance, |element| {
             function(element).map_or(0.0, |it| shares[it] / sizes[it])
         });

@@ -121,7 +121,7 @@ impl Checkout {
 }
 
 fn script(name: &str) -> PathBuf {
-    workspace::root().join("xtask/src/measure").join(name)
+    workspace::root().join("xtask/chores/src/measure").join(name)
 }
 
 /// The source package of a release, fetched into `folder`, which is that release's own.

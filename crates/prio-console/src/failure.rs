@@ -19,16 +19,17 @@ impl fmt::Display for BadInput {
 impl std::error::Error for BadInput {}
 
 /// An error that ends in exit code 2. Any other ends in 1.
-pub(crate) fn bad_input(message: impl fmt::Display) -> anyhow::Error {
+pub fn bad_input(message: impl fmt::Display) -> anyhow::Error {
     BadInput(message.to_string()).into()
 }
 
 /// A reader's error, with the exit code that it deserves.
-pub(crate) fn explain_format(error: prio_formats::Error) -> anyhow::Error {
+pub fn explain_format(error: prio_formats::Error) -> anyhow::Error {
     if error.is_bad_input() { bad_input(error) } else { error.into() }
 }
 
-pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+/// Prints `error`, and gives its exit code.
+pub fn report(error: &anyhow::Error) -> ExitCode {
     let closed_pipe = |cause: &io::Error| cause.kind() == io::ErrorKind::BrokenPipe;
     if error.downcast_ref().is_some_and(closed_pipe) {
         return ExitCode::SUCCESS;

@@ -7,7 +7,10 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .expect("this package is in a workspace")
 }
 
 pub fn target() -> PathBuf {

@@ -9,14 +9,14 @@ use serde::Serialize;
 
 /// The flag that every command but `run` takes.
 #[derive(clap::Args)]
-pub(crate) struct Format {
+pub struct Format {
     /// Print one JSON object in place of text
     #[arg(long)]
-    pub(crate) json: bool,
+    pub json: bool,
 }
 
 /// `text` with its control characters spelled out, such as `\u{1b}`.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(char::is_control) {
         return text.into();
     }
@@ -25,7 +25,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// A message on stderr, which may have several lines.
-pub(crate) fn say(message: impl Display) {
+pub fn say(message: impl Display) {
     let mut stderr = io::stderr().lock();
     for line in message.to_string().split('\n') {
         // Nobody is left to tell when stderr itself fails.
@@ -33,12 +33,13 @@ pub(crate) fn say(message: impl Display) {
     }
 }
 
-pub(crate) fn warn(message: impl Display) {
+/// The same, marked as a warning.
+pub fn warn(message: impl Display) {
     say(format_args!("warning: {message}"));
 }
 
 /// Each item as one line on stdout.
-pub(crate) fn lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+pub fn lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
     for item in items {
         writeln!(stdout, "{}", printable(item.as_ref()))?;
@@ -47,7 +48,7 @@ pub(crate) fn lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> io::Res
 }
 
 /// The fields of `body` as one object on stdout, after `"schema": 1`.
-pub(crate) fn json(body: &impl Serialize) -> io::Result<()> {
+pub fn json(body: &impl Serialize) -> io::Result<()> {
     #[derive(Serialize)]
     struct Versioned<'a, T> {
         schema: u32,
@@ -72,10 +73,7 @@ fn is_raw_control(c: char) -> bool {
 }
 
 /// A table on stdout. A title that starts with `>` marks a column of numbers, aligned right.
-pub(crate) fn table(
-    titles: &[&str],
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> io::Result<()> {
+pub fn table(titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> io::Result<()> {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     table.set_header(titles.iter().map(|title| title.trim_start_matches('>')));
@@ -91,7 +89,21 @@ pub(crate) fn table(
     lines(table.trim_fmt().lines())
 }
 
+/// The tables of a comparison under their captions, and then its findings.
+pub fn comparison(tables: &[prio_report::Table], findings: &[String]) -> io::Result<()> {
+    for shown in tables {
+        let title = |(title, is_number): (String, bool)| {
+            format!("{}{}", if is_number { ">" } else { "" }, printable(&title))
+        };
+        let titles: Vec<String> = shown.titles().map(title).collect();
+        lines([shown.caption()])?;
+        table(&titles.iter().map(String::as_str).collect::<Vec<_>>(), shown.rows())?;
+        lines([""])?;
+    }
+    lines(findings.iter().map(|finding| format!("- {finding}")))
+}
+
 /// A share from 0 to 1 as a percentage, or a dash where it is undefined.
-pub(crate) fn percent(share: Option<f64>) -> String {
+pub fn percent(share: Option<f64>) -> String {
     share.map_or_else(|| "-".into(), |share| format!("{:.2}%", share * 100.0))
 }

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use prio_core::{Change, CodeMetrics, Costs, Evidence, Faults, Ids, Matrix};
-use prio_core::{Release, Subject, Version};
+use prio_core::{Change, CodeMetrics, Costs, Evidence, FaultOrigin, Faults, Ids, Matrix};
+use prio_core::{Provenance, Release, Subject, Version};
 use prio_formats::CsvWriter;
 
 use super::baseline::Baseline;
@@ -17,6 +17,8 @@ use super::program::{Program, function_id};
 use super::seeding::{Fault, Seeded};
 
 const SUITES: usize = 50;
+const SEEDING: &str = "A tool seeded the faults, all in changed functions. That favours the \
+                       techniques that know the change.";
 
 /// From one release to the next.
 pub struct Step<'a> {
@@ -139,7 +141,10 @@ impl fmt::Display for Step<'_> {
 pub fn write(name: &str, steps: &[Step], seed: u64, folder: &Path) -> Result<()> {
     let (first, later) = steps.split_first().context("a series needs two releases")?;
     let mut names = Names::default();
-    let mut subject = Subject::new(name, first.release(&mut names)?);
+    let mut provenance = Provenance::default();
+    provenance.faults = Some(FaultOrigin::Seeded);
+    provenance.notes.push(SEEDING.into());
+    let mut subject = Subject::new(name, first.release(&mut names)?).with_provenance(provenance);
     for step in later {
         subject.push_release(step.release(&mut names)?);
     }

@@ -5,18 +5,20 @@ use prio_core::Level;
 use prio_techniques::Contender;
 
 /// Accepts one of `names`, which `--help` and the completions show, and looks it up with `find`.
-pub(crate) fn one_of<T: Clone + Send + Sync + 'static>(
+pub fn one_of<T: Clone + Send + Sync + 'static>(
     names: impl Iterator<Item = &'static str>,
     find: fn(&str) -> Option<T>,
 ) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(names).try_map(move |name| find(&name).ok_or("it is not listed"))
 }
 
-pub(crate) fn level_parser() -> impl TypedValueParser<Value = Level> {
+/// Accepts a level of coverage.
+pub fn level_parser() -> impl TypedValueParser<Value = Level> {
     let find = |name: &str| Level::ALL.iter().copied().find(|level| level.name() == name);
     one_of(Level::ALL.iter().map(|level| level.name()), find)
 }
 
-pub(crate) fn contender_parser() -> impl TypedValueParser<Value = Contender<'static>> {
+/// Accepts a technique, or `optimal`.
+pub fn contender_parser() -> impl TypedValueParser<Value = Contender<'static>> {
     one_of(Contender::all().map(|contender| contender.name()), Contender::named)
 }

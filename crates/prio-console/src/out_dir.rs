@@ -17,7 +17,7 @@ const MANIFEST: &str = ".prio-output";
 type Names = BTreeSet<PathBuf>;
 
 /// Writes `files`, each a relative path with its content, into `folder`, as [`write_with`] does.
-pub(crate) fn write(
+pub fn write(
     folder: &Path,
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
 ) -> Result<()> {
@@ -34,7 +34,7 @@ pub(crate) fn write(
 
 /// Lets `fill` write into an empty draft folder, and then moves all of it into `folder`, in place of
 /// prio's earlier output there. On any error `folder` stays as it was.
-pub(crate) fn write_with(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+pub fn write_with(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let cannot = || cannot_write(folder);
     let scratch = scratch_near(folder)?;
     let (draft, aside) = (scratch.path().join("new"), scratch.path().join("old"));
@@ -67,7 +67,7 @@ pub(crate) fn write_with(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) 
 }
 
 /// Replaces the file that the user named, so that a reader sees all of the old or all of the new.
-pub(crate) fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+pub fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let cannot = || cannot_write(path);
     // Renaming over a link, or a device such as /dev/stdout, would replace the thing itself.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());

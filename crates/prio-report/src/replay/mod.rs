@@ -1,23 +1,22 @@
-//! The page of `prio replay`.
+//! The page of `prio replay` on one history.
+
+mod histories;
+mod runs;
 
 use prio_costmodels::Assessment;
 use prio_study::replay::{BudgetScore, Replay, ReplayScore};
 
+pub use self::histories::HistoriesReport;
 use crate::File;
-use crate::page::{Block, Page, Table};
+use crate::page::{Block, Page};
 use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
+use crate::table::Grid;
 use crate::words::{amount, counted, duration, exact_percent, pays};
 
-/// `report.html` and its figure, for the replay of the history called `name`. The page
-/// opens with `verdicts`, which are sentences.
+/// `report.html` with its figure and tables, and `runs.csv`, for the replay of the history called
+/// `name`. The page opens with `verdicts`, which are sentences.
 pub fn replay_files(name: &str, replay: &Replay, verdicts: &[String]) -> Vec<File> {
-    let runs = format!(
-        "{} with {} of tests, of which {} had a failure and {} a new one",
-        counted(replay.judged_runs, "run"),
-        duration(replay.seconds),
-        amount(replay.scored_runs as f64),
-        amount(replay.runs_with_new_failures as f64),
-    );
+    let runs = scope(replay);
     let page = Page {
         title: format!("Replay of {name}"),
         subtitle: format!("{runs}. Each run was ordered from the runs before it alone.").into(),
@@ -28,7 +27,19 @@ pub fn replay_files(name: &str, replay: &Replay, verdicts: &[String]) -> Vec<Fil
             ("Running only some of them", budgets(name, replay)),
         ],
     };
-    page.files()
+    let mut files = page.files();
+    files.push(runs::file([(name, replay)].into_iter()));
+    files
+}
+
+fn scope(replay: &Replay) -> String {
+    format!(
+        "{} with {} of tests, of which {} had a failure and {} a new one",
+        counted(replay.judged_runs, "run"),
+        duration(replay.seconds),
+        amount(replay.scored_runs as f64),
+        amount(replay.runs_with_new_failures as f64),
+    )
 }
 
 fn soonest(replay: &Replay) -> String {
@@ -69,6 +80,7 @@ fn ordering(replay: &Replay) -> Vec<Block> {
             exact_percent(score.apfdc_first_failures),
         ]
     };
+    let caption = "Each technique's means over the red runs.";
     let head =
         ["Technique", "Ordering", "First failure after", "APFDc", "One fault", "First failures"];
     vec![
@@ -78,7 +90,7 @@ fn ordering(replay: &Replay) -> Vec<Block> {
              that never failed before. The verdict counts green runs too. It is an upper bound, \
              since it comes true only if someone acts on a failure as soon as it shows.",
         ),
-        Block::Table(Table::new(2, head, replay.scores.iter().map(row))),
+        Block::Table(Grid::new(2, head, replay.scores.iter().map(row)).named("ordering", caption)),
     ]
 }
 
@@ -93,8 +105,8 @@ fn budgets(name: &str, replay: &Replay) -> Vec<Block> {
     };
     let table = |score: &ReplayScore| {
         let head = ["Budget", "Skipping", "Time saved", "Runs caught", "New failures caught"];
-        let table = Table::new(2, head, score.budgets.iter().map(row));
-        Block::Folded(format!("Each budget under `{}`", score.technique).into(), table)
+        let (grid, name) = (Grid::new(2, head, score.budgets.iter().map(row)), &score.technique);
+        Block::Table(grid.named(format!("budgets-{name}"), format!("Each budget under `{name}`.")))
     };
     let caption = "Each point is one budget. A new failure is that of a test that is not flaky, after \
                    a pass or on its first run; a test that was red already is easy to catch.";

@@ -1,0 +1,58 @@
+//! The sentences that a replay ends in.
+
+use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Replay, ReplayScore};
+use prio_techniques::{Contender, RISK};
+
+use crate::verdict::{Stake, Wording};
+
+/// The verdict is on the smallest budget that caught a new failure in this share of the runs.
+const SAFE_SHARE: f64 = 0.95;
+/// It takes 1 / (1 - `SAFE_SHARE`) runs with a new failure to tell whether a budget does.
+const ENOUGH_NEW_FAILURES: usize = 20;
+
+/// The technique that the verdicts are about: the one that `prio run` uses, or else the best of those
+/// that could be used.
+fn featured(replay: &Replay) -> Option<&ReplayScore> {
+    let usable = replay
+        .scores
+        .iter()
+        .filter(|it| it.ordering.is_some() && it.technique != Contender::Optimal.name());
+    let merit = |score: &ReplayScore| {
+        if score.technique == RISK.name() { 2.0 } else { score.apfdc.unwrap_or(0.0) }
+    };
+    usable.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+}
+
+pub(super) fn verdicts(replay: &Replay, wording: &Wording) -> Vec<String> {
+    let (judged, red, new) =
+        (replay.judged_runs, replay.scored_runs, replay.runs_with_new_failures);
+    let mut verdicts = Vec::new();
+    if red < ENOUGH_SCORED_RUNS {
+        verdicts.push(format!(
+            "There are too few failures to tell the techniques apart: it takes about {ENOUGH_SCORED_RUNS} red runs, and this history has {red}."
+        ));
+    }
+    if new < ENOUGH_NEW_FAILURES {
+        verdicts.push(format!(
+            "There are too few new failures to tell whether a budget is safe: it takes {ENOUGH_NEW_FAILURES} runs with one, and this history has {new}."
+        ));
+    }
+    let Some(score) = featured(replay).filter(|_| red > 0) else { return verdicts };
+    let name = &score.technique;
+    verdicts.extend(score.ordering.map(|ordering| {
+        format!(
+            "Ordering: over all {judged} runs and against a random order, `{name}` {}.",
+            wording.sentence(&ordering, Stake::Waiting)
+        )
+    }));
+    let saved = |a: &&BudgetScore, b: &&BudgetScore| {
+        a.time_saved.unwrap_or(0.0).total_cmp(&b.time_saved.unwrap_or(0.0))
+    };
+    let safe = score.budgets.iter().filter(|it| it.runs_caught >= Some(SAFE_SHARE)).max_by(saved);
+    verdicts.extend(safe.or(score.budgets.iter().min_by(saved)).filter(|_| new > 0).map(|it| {
+        let (budget, missed) = (it.budget, it.assessment.missed_faults());
+        let sentence = wording.sentence(&it.assessment, Stake::MissedFault);
+        format!("Skipping: `{name}` with a budget of {budget} misses the new failures of {missed} of {new} runs. Over all {judged} runs it {sentence}.")
+    }));
+    verdicts
+}

@@ -1,0 +1,50 @@
+//! Watches for a test that both passes and fails on one clean commit.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Run, TestResult};
+
+const WATCHED_COMMITS: usize = 32;
+
+/// The clean commits that were tested last, the latest at the back.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Commits(VecDeque<CommitOutcomes>);
+
+impl Commits {
+    /// The outcomes so far on the commit of `run`, if it tested a clean one.
+    pub(super) fn watch(&mut self, run: &Run) -> Option<&mut CommitOutcomes> {
+        let commit = run.commit.as_ref().filter(|_| !run.dirty)?;
+        let watched = self.0.iter().position(|seen| seen.commit == *commit);
+        let fresh = || CommitOutcomes { commit: commit.clone(), ..CommitOutcomes::default() };
+        let outcomes = watched.and_then(|at| self.0.remove(at)).unwrap_or_else(fresh);
+        if self.0.len() == WATCHED_COMMITS {
+            self.0.pop_front();
+        }
+        self.0.push_back(outcomes);
+        self.0.back_mut()
+    }
+}
+
+/// Which tests passed and which failed on one commit, a bit for each.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct CommitOutcomes {
+    commit: String,
+    passed: Vec<u8>,
+    failed: Vec<u8>,
+}
+
+impl CommitOutcomes {
+    /// Notes `result`, and says whether the test has ended the other way on this commit.
+    pub(super) fn contradicts(&mut self, result: &TestResult) -> bool {
+        let (byte, bit) = (result.test / 8, 1 << (result.test % 8));
+        let (same, other) = match result.failed() {
+            true => (&mut self.failed, &self.passed),
+            false => (&mut self.passed, &self.failed),
+        };
+        same.resize(same.len().max(byte + 1), 0);
+        same[byte] |= bit;
+        other.get(byte).is_some_and(|bits| bits & bit != 0)
+    }
+}

@@ -1,0 +1,62 @@
+//! `provenance.tsv`: where a subject's data comes from.
+
+use prio_core::{FaultOrigin, Provenance};
+
+use super::Reading;
+use super::folder::Folder;
+use crate::Result;
+use crate::error::quoted;
+use crate::table::{Columns, is_named};
+
+pub(super) const COLUMNS: [&str; 2] = ["topic", "text"];
+
+impl Reading {
+    /// No result depends on this table, and a folder may hold one of this name for other purposes.
+    /// So one that cannot be read is passed over with a warning.
+    pub(super) fn provenance(&mut self, folder: &Folder) -> Provenance {
+        self.read_provenance(folder).unwrap_or_else(|error| {
+            self.warnings.push(format!("{error}; the table is ignored"));
+            Provenance::default()
+        })
+    }
+
+    fn read_provenance(&mut self, folder: &Folder) -> Result<Provenance> {
+        let mut provenance = Provenance::default();
+        let Some(mut table) = folder.table("provenance", Columns::new(&COLUMNS, &[]))? else {
+            return Ok(provenance);
+        };
+        let (topic, text) = (table.column(COLUMNS[0])?, table.column(COLUMNS[1])?);
+        table.each_row(|_, row| add(&mut provenance, row.get(topic), row.get(text).trim()))?;
+        self.finish(table)?;
+        Ok(provenance)
+    }
+}
+
+fn add(provenance: &mut Provenance, topic: &str, text: &str) -> Result<(), String> {
+    let refusal = |expected: &str| format!("{} is not {expected}", quoted(text));
+    if is_named(topic, "faults") {
+        let origin = FaultOrigin::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
+        let origin = origin.ok_or_else(|| refusal("`real`, `seeded` or `simulated`"))?;
+        provenance.faults = Some(*origin);
+    } else if is_named(topic, "paper") {
+        let year = text.parse().ok().filter(|year| [2001, 2002].contains(year));
+        provenance.paper = Some(year.ok_or_else(|| refusal("2001 or 2002"))?);
+    } else if is_named(topic, "regenerated") {
+        provenance.regenerated.push(text.into());
+    } else if is_named(topic, "note") {
+        provenance.notes.push(text.into());
+    } else {
+        let topics = "`faults`, `paper`, `regenerated` or `note`";
+        return Err(format!("the topic {} is not {topics}", quoted(topic)));
+    }
+    Ok(())
+}
+
+pub(super) fn rows(provenance: &Provenance) -> Vec<Vec<String>> {
+    let faults = provenance.faults.map(|origin| ("faults", origin.name().to_owned()));
+    let paper = provenance.paper.map(|year| ("paper", year.to_string()));
+    let regenerated = provenance.regenerated.iter().map(|text| ("regenerated", text.clone()));
+    let notes = provenance.notes.iter().map(|text| ("note", text.clone()));
+    let all = faults.into_iter().chain(paper).chain(regenerated).chain(notes);
+    all.map(|(topic, text)| vec![topic.into(), text]).collect()
+}

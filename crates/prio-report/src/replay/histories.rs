@@ -1,0 +1,139 @@
+//! The page of `prio replay` on several histories.
+
+use prio_study::Scoreboard;
+use prio_study::replay::{ENOUGH_SCORED_RUNS, Replay, ReplayScore};
+use serde_json::{Map, Value, json};
+
+use super::runs;
+use crate::contest::{Contest, HOW_TO_READ};
+use crate::page::{Block, Page, texts};
+use crate::table::Table;
+use crate::words::{counted, listed};
+use crate::{File, leads};
+
+struct Measure {
+    key: &'static str,
+    heading: &'static str,
+    words: &'static str,
+    of: fn(&ReplayScore) -> Option<f64>,
+}
+
+const MEASURES: [Measure; 3] = [
+    Measure { key: "apfdc", heading: "Every failure", words: "APFDc", of: |it| it.apfdc },
+    Measure {
+        key: "apfdc_one_fault",
+        heading: "A run's failures as one fault",
+        words: "APFDc as one fault",
+        of: |it| it.apfdc_one_fault,
+    },
+    Measure {
+        key: "apfdc_first_failures",
+        heading: "First failures",
+        words: "APFDc on first failures",
+        of: |it| it.apfdc_first_failures,
+    },
+];
+
+/// The techniques of several replays, compared with each history as one unit.
+pub struct HistoriesReport<'a> {
+    replays: &'a [(String, Replay)],
+    /// One for each of [`MEASURES`].
+    contests: Vec<Contest>,
+}
+
+impl<'a> HistoriesReport<'a> {
+    /// Compares `replays`, each of whose own pages lies in the named folder beside this one.
+    pub fn new(replays: &'a [(String, Replay)]) -> Self {
+        let mut contests: Vec<Contest> = Vec::new();
+        for measure in &MEASURES {
+            let mut board = Scoreboard::new();
+            for (name, replay) in replays {
+                let score = |it: &'a ReplayScore| Some((it.technique.as_str(), (measure.of)(it)?));
+                let scores: Vec<_> = replay.scores.iter().filter_map(score).collect();
+                if !scores.is_empty() {
+                    board.push(name, scores);
+                }
+            }
+            let rankings = contests.iter().flat_map(|contest| &contest.ranking);
+            let featured: Vec<String> = rankings.map(|it| it.technique.clone()).collect();
+            contests.push(Contest::new("history", board, &featured));
+        }
+        Self { replays, contests }
+    }
+
+    /// What was found, in plain sentences.
+    pub fn findings(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (measure, contest) in self.measured() {
+            let sentences = contest.sentences();
+            if !sentences.is_empty() {
+                lines.push(format!("In {}, {}", measure.words, sentences.join(" ")));
+            }
+        }
+        lines.extend(self.contests[0].friedman());
+        let with_red_runs = |range: std::ops::Range<usize>| {
+            let within = self.replays.iter().filter(|it| range.contains(&it.1.scored_runs));
+            Some(listed(within.map(|(name, _)| name.clone()))).filter(|names| !names.is_empty())
+        };
+        lines.extend(with_red_runs(1..ENOUGH_SCORED_RUNS).map(|names| {
+            format!("With under {ENOUGH_SCORED_RUNS} red runs, one run may decide the scores of {names}.")
+        }));
+        lines.extend(
+            with_red_runs(0..1).map(|names| format!("Left out, with no red run: {names}.")),
+        );
+        lines
+    }
+
+    /// Each technique's APFDc on each history, and the leads in it.
+    pub fn tables(&self) -> Vec<Table> {
+        self.measured().take(1).flat_map(|(measure, contest)| tables(measure, contest)).collect()
+    }
+
+    /// The comparison under each measure.
+    pub fn comparison(&self) -> Map<String, Value> {
+        let contests = MEASURES.iter().zip(&self.contests);
+        contests.map(|(measure, contest)| (measure.key.into(), json!(contest))).collect()
+    }
+
+    /// The page with its figure and tables, and every history's runs.
+    pub fn files(&self) -> Vec<File> {
+        let mut files = self.page().files();
+        files.push(runs::file(self.replays.iter().map(|(name, replay)| (name.as_str(), replay))));
+        files
+    }
+
+    /// The measures that any history has.
+    fn measured(&self) -> impl Iterator<Item = (&Measure, &Contest)> {
+        MEASURES.iter().zip(&self.contests).filter(|(_, contest)| !contest.board.units().is_empty())
+    }
+
+    fn page(&self) -> Page {
+        let method = "A history counts once, with the mean over its red runs, since runs that follow \
+                      each other mostly fail for the same reasons.";
+        let mut found = vec![Block::list(self.findings())];
+        found.push(Block::paragraph(format!("{method} {HOW_TO_READ}")));
+        found.extend(leads::figure(&self.contests[0]));
+        let mut sections = vec![("What was found", found)];
+        for (measure, contest) in self.measured() {
+            sections.push((measure.heading, tables(measure, contest).map(Block::Table).collect()));
+        }
+        let link = |(name, replay): &(String, Replay)| Block::Link {
+            address: format!("{name}/report.html"),
+            name: name.into(),
+            lines: texts([format!("{}.", super::scope(replay))]),
+        };
+        sections.push(("Each history's replay", self.replays.iter().map(link).collect()));
+        Page {
+            title: format!("Replay of {}", counted(self.replays.len(), "history")),
+            subtitle: "Each run was ordered from the runs before it alone.".into(),
+            warning: None,
+            sections,
+        }
+    }
+}
+
+fn tables(measure: &Measure, contest: &Contest) -> impl Iterator<Item = Table> {
+    let stem = measure.key.replace('_', "-");
+    let scores = contest.scores(&stem, measure.words);
+    [scores].into_iter().chain(contest.leads(&format!("{stem}-leads"), measure.words))
+}

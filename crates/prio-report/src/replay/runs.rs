@@ -1,0 +1,49 @@
+//! `runs.csv`: each technique's scores on each red run.
+
+use prio_study::replay::{Replay, ReplayScore, RunScore, ScoredRun};
+
+use crate::File;
+use crate::data::{csv, optional};
+
+const HEADER: [&str; 12] = [
+    "history",
+    "build",
+    "technique",
+    "tests",
+    "seconds",
+    "failures",
+    "first_failures",
+    "new_failures",
+    "apfdc",
+    "apfdc_one_fault",
+    "apfdc_first_failures",
+    "seconds_to_first_failure",
+];
+
+pub(super) fn file<'a>(replays: impl Iterator<Item = (&'a str, &'a Replay)>) -> File {
+    let rows = replays.flat_map(|(history, replay)| {
+        replay.runs.iter().enumerate().flat_map(move |(at, run)| {
+            let row =
+                move |score: &ReplayScore| row(history, run, &score.technique, score.runs[at]);
+            replay.scores.iter().map(row)
+        })
+    });
+    csv("runs.csv", &HEADER, rows)
+}
+
+fn row(history: &str, run: &ScoredRun, technique: &str, score: RunScore) -> Vec<String> {
+    vec![
+        history.into(),
+        run.id.clone(),
+        technique.into(),
+        run.tests.to_string(),
+        run.seconds.to_string(),
+        run.failures.to_string(),
+        run.first_failures.to_string(),
+        run.new_failures.to_string(),
+        optional(score.apfdc),
+        optional(score.apfdc_one_fault),
+        optional(score.apfdc_first_failures),
+        optional(score.seconds_to_first_failure),
+    ]
+}

@@ -1,0 +1,177 @@
+//! Techniques compared on units that stand for themselves: versions, subjects or histories.
+//!
+//! Fifty suites that meet the same faults are not fifty trials. So whatever shares its faults is
+//! averaged first, and the statistics count only the units.
+
+use serde::Serialize;
+
+use crate::stats::{ALPHA, Friedman, Paired, friedman, holm, mean};
+
+/// What sees the faults, and so is nobody's rival.
+const YARDSTICK: &str = "optimal";
+
+/// A score for each technique on each unit, where it has one. Higher is better.
+///
+/// ```
+/// use prio_study::Scoreboard;
+///
+/// let mut board = Scoreboard::new();
+/// for (version, mine) in [0.91, 0.95, 0.88, 0.97, 0.93, 0.90].into_iter().enumerate() {
+///     board.push(version.to_string(), [("mine", mine), ("random", 0.5)]);
+/// }
+/// let ranking = board.ranking("mine").expect("it has scores");
+/// assert!(ranking.best_rival().is_some_and(|lead| lead.is_significant()));
+/// ```
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Scoreboard {
+    units: Vec<String>,
+    techniques: Vec<String>,
+    /// By technique and unit.
+    scores: Vec<Vec<Option<f64>>>,
+}
+
+/// One technique against all the others of a [`Scoreboard`].
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Ranking {
+    /// The technique's name.
+    pub technique: String,
+    /// Its lead over each rival, the smallest first. `optimal` is no rival.
+    pub leads: Vec<Lead>,
+    /// Those of it and its rivals that have a score on every unit.
+    pub ranked: Vec<String>,
+    /// Friedman's test of those.
+    pub friedman: Option<Friedman>,
+}
+
+/// How far a technique is ahead of one rival, on the units where both have a score.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Lead {
+    /// The rival's name.
+    pub rival: String,
+    /// The rival's mean score on those units.
+    pub rival_mean: f64,
+    /// The technique's scores less the rival's.
+    #[serde(flatten)]
+    pub paired: Paired,
+    /// Wilcoxon's *p* after Holm's correction for the number of rivals.
+    pub corrected_p: f64,
+}
+
+impl Lead {
+    /// Whether the corrected *p* is below [`ALPHA`]. Anything else is a tie.
+    pub fn is_significant(&self) -> bool {
+        self.corrected_p < ALPHA
+    }
+}
+
+impl Ranking {
+    /// The lead over the rival that comes closest, or is furthest ahead.
+    pub fn best_rival(&self) -> Option<&Lead> {
+        self.leads.first()
+    }
+}
+
+impl Scoreboard {
+    /// A board with no unit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a unit with each technique's score on it. A score that is not finite counts as none.
+    pub fn push<'a>(
+        &mut self,
+        unit: impl Into<String>,
+        scores: impl IntoIterator<Item = (&'a str, f64)>,
+    ) {
+        let at = self.units.len();
+        self.units.push(unit.into());
+        self.scores.iter_mut().for_each(|row| row.push(None));
+        for (technique, score) in scores.into_iter().filter(|(_, score)| score.is_finite()) {
+            let row = self.row_of(technique).unwrap_or_else(|| {
+                self.techniques.push(technique.into());
+                self.scores.push(vec![None; at + 1]);
+                self.scores.len() - 1
+            });
+            self.scores[row][at] = Some(score);
+        }
+    }
+
+    /// The units' names.
+    pub fn units(&self) -> &[String] {
+        &self.units
+    }
+
+    /// The techniques that have a score, as they first appeared.
+    pub fn techniques(&self) -> &[String] {
+        &self.techniques
+    }
+
+    /// The score of `technique` on each unit. It is empty for a technique that has none.
+    pub fn scores(&self, technique: &str) -> &[Option<f64>] {
+        self.row_of(technique).map_or(&[], |row| &self.scores[row])
+    }
+
+    /// The mean of those, in which each unit counts the same.
+    pub fn mean(&self, technique: &str) -> Option<f64> {
+        mean(self.scores(technique).iter().flatten().copied())
+    }
+
+    /// Each technique with its mean, as the scores of one unit of a wider board.
+    pub fn means(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.techniques.iter().filter_map(|name| Some((name.as_str(), self.mean(name)?)))
+    }
+
+    /// The scores of `technique` less those of `rival`, if they share a unit.
+    pub fn paired(&self, technique: &str, rival: &str) -> Option<Paired> {
+        let pairs = self.scores(technique).iter().zip(self.scores(rival));
+        let differences = pairs.filter_map(|(own, other)| Some(rounded((*own)? - (*other)?)));
+        Paired::of(&differences.collect::<Vec<_>>())
+    }
+
+    /// Friedman's test of `techniques`, on the units where all of them have a score.
+    pub fn friedman(&self, techniques: &[impl AsRef<str>]) -> Option<Friedman> {
+        let unit = |at: usize| {
+            let score = |name: &str| self.scores(name).get(at)?.map(rounded);
+            techniques.iter().map(|name| score(name.as_ref())).collect::<Option<Vec<f64>>>()
+        };
+        friedman(&(0..self.units.len()).filter_map(unit).collect::<Vec<_>>())
+    }
+
+    /// `technique` against every other, if it has a score.
+    pub fn ranking(&self, technique: &str) -> Option<Ranking> {
+        self.row_of(technique)?;
+        let contenders = || self.techniques.iter().filter(|name| *name != YARDSTICK);
+        let rivals = contenders().filter(|name| *name != technique);
+        let mut leads: Vec<Lead> = rivals.filter_map(|it| self.lead(technique, it)).collect();
+        let p_values: Vec<f64> = leads.iter().map(|lead| lead.paired.wilcoxon.p).collect();
+        leads.iter_mut().zip(holm(&p_values)).for_each(|(lead, p)| lead.corrected_p = p);
+        leads.sort_by(|a, b| a.paired.difference.total_cmp(&b.paired.difference));
+
+        let is_complete = |name: &&String| self.scores(name).iter().all(Option::is_some);
+        let ranked: Vec<String> = contenders().filter(is_complete).cloned().collect();
+        Some(Ranking {
+            technique: technique.into(),
+            leads,
+            friedman: self.friedman(&ranked),
+            ranked,
+        })
+    }
+
+    fn lead(&self, technique: &str, rival: &str) -> Option<Lead> {
+        let pairs = self.scores(technique).iter().zip(self.scores(rival));
+        let rival_mean = mean(pairs.filter_map(|(own, other)| own.and(*other)))?;
+        let paired = self.paired(technique, rival)?;
+        Some(Lead { rival: rival.into(), rival_mean, paired, corrected_p: paired.wilcoxon.p })
+    }
+
+    fn row_of(&self, technique: &str) -> Option<usize> {
+        self.techniques.iter().position(|name| name == technique)
+    }
+}
+
+/// Sums that are equal on paper must tie, and not win by their last digit.
+fn rounded(score: f64) -> f64 {
+    (score * 1e12).round() / 1e12
+}

@@ -1,0 +1,118 @@
+//! What names tell: `test_cart.py` is likely to test `cart.py`, and `test_total` `Cart.total`.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{TestName, stem};
+
+/// Words that say nothing about what is tested.
+const EMPTY_WORDS: [&str; 8] = ["test", "spec", "init", "call", "get", "py", "js", "ts"];
+/// Files that are named after their role, so that their folder tells more.
+const ROLES: [&str; 6] = ["__init__", "mod", "lib", "main", "index", "conftest"];
+/// Words count as the same if they begin alike, as `serialize` and `serialization` do.
+const STEM_LETTERS: usize = 6;
+
+/// A file's name counts to this power of the share that a test has of it, so little but the whole
+/// name counts. In a large change, nearly every test shares some word with some file.
+const WHOLE_NAME: i32 = 8;
+
+type Words = BTreeSet<String>;
+
+/// The tests that have each word in their names.
+#[derive(Debug)]
+pub struct Affinity(HashMap<String, Vec<usize>>);
+
+impl Affinity {
+    /// Numbers `tests` from 0.
+    pub fn new<'a>(tests: impl IntoIterator<Item = TestName<'a>>) -> Self {
+        let mut holders: HashMap<String, Vec<usize>> = HashMap::new();
+        for (number, test) in tests.into_iter().enumerate() {
+            let file = test.path().filter(|file| !test.id.contains(file)).map(stem);
+            let all = words(&format!("{} {}", file.unwrap_or_default(), test.id));
+            all.into_iter().for_each(|word| holders.entry(word).or_default().push(number));
+        }
+        Self(holders)
+    }
+
+    /// For each of the distinct tests of `suite`, from 0 to 1: half for sharing the words of a
+    /// changed file's name, and half for those of a changed function's or constant's. A word counts
+    /// less the more of the suite has it.
+    pub fn of<'a>(
+        &self,
+        suite: &[usize],
+        paths: impl IntoIterator<Item = &'a str>,
+        definitions: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<f64> {
+        let places = suite.iter().enumerate().map(|(place, &test)| (test, place)).collect();
+        let files = self.best_shares(paths.into_iter().map(telling_name), &places);
+        let within = self.best_shares(definitions.into_iter(), &places);
+        files.iter().zip(within).map(|(file, name)| (file.powi(WHOLE_NAME) + name) / 2.0).collect()
+    }
+
+    /// For each place in the suite, the greatest share that its test has of any of `names`.
+    fn best_shares<'a>(
+        &self,
+        names: impl Iterator<Item = &'a str>,
+        places: &HashMap<usize, usize>,
+    ) -> Vec<f64> {
+        let mut best = vec![0.0_f64; places.len()];
+        for name in names.map(words).collect::<BTreeSet<_>>() {
+            let (mut total, mut shared) = (0.0, HashMap::<usize, f64>::new());
+            for word in &name {
+                let holders = self.0.get(word).into_iter().flatten();
+                let holders: Vec<usize> =
+                    holders.filter_map(|it| places.get(it).copied()).collect();
+                let held = if holders.is_empty() { places.len() } else { holders.len() };
+                let weight = (1.0 + places.len() as f64 / held as f64).ln();
+                total += weight;
+                holders.into_iter().for_each(|place| *shared.entry(place).or_default() += weight);
+            }
+            for (place, weight) in shared {
+                best[place] = best[place].max(weight / total);
+            }
+        }
+        best
+    }
+}
+
+fn telling_name(path: &str) -> &str {
+    let folder = path.rsplit('/').skip(1).find(|folder| *folder != "src");
+    folder.filter(|_| ROLES.contains(&stem(path))).unwrap_or(stem(path))
+}
+
+fn words(name: &str) -> Words {
+    let (mut all, mut word, mut after_lower) = (Words::new(), String::new(), false);
+    for c in name.chars().chain([' ']) {
+        if !c.is_alphabetic() || c.is_uppercase() && after_lower {
+            let singular = word.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(&word);
+            if singular.len() > 1 && !EMPTY_WORDS.contains(&singular) {
+                all.insert(singular.chars().take(STEM_LETTERS).collect());
+            }
+            word.clear();
+        }
+        word.extend(c.to_lowercase().filter(|c| c.is_alphabetic()));
+        after_lower = c.is_lowercase();
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn words_are_the_same_in_any_case_style_and_number() {
+        assert_eq!(words("TestLineItems.serialization"), words("tests/line_item.py::serialize_2"));
+        assert_eq!(telling_name("shop/cart/src/lib.rs"), "cart");
+    }
+
+    #[test]
+    fn a_whole_name_counts_and_a_part_hardly_does() {
+        let ids = ["TestBlockManager", "TestBlockCache", "TestLogin", "TestKeyManager"];
+        let affinity = Affinity::new(ids.map(|id| TestName { id, file: None }));
+        let found = affinity.of(&[2, 1, 0], ["src/BlockManager.java"], []);
+        assert!(
+            found[0] == 0.0 && (1e-9..0.01).contains(&found[1]) && found[2] == 0.5,
+            "{found:?}"
+        );
+    }
+}

@@ -1,0 +1,31 @@
+//! The project's chores but the study, run as `cargo xtask NAME`.
+
+mod bench;
+mod faults;
+mod measure;
+mod median;
+mod overhead;
+mod test;
+mod workspace;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Test(test::Args),
+    Measure(measure::Args),
+    Bench(bench::Args),
+    Faults(faults::Args),
+    Overhead(overhead::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Test(args) => test::run(args),
+        Task::Measure(args) => measure::run(args),
+        Task::Bench(args) => bench::run(args),
+        Task::Faults(args) => faults::run(args),
+        Task::Overhead(args) => overhead::run(args),
+    }
+}
