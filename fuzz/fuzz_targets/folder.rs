@@ -7,7 +7,7 @@ use std::fs;
 
 use prio_formats::{read_subject, write_subject};
 
-const TABLES: [&str; 11] = [
+const TABLES: [&str; 12] = [
     "tests",
     "detections",
     "coverage/function",
@@ -19,6 +19,7 @@ const TABLES: [&str; 11] = [
     "versions",
     "fault-index",
     "metrics",
+    "provenance",
 ];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -38,5 +39,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!((before.tests(), before.functions()), (after.tests(), after.functions()));
     assert_eq!((before.fault_ids(), before.faults()), (after.fault_ids(), after.faults()));
     assert_eq!(before.evidence().costs(), after.evidence().costs());
+    assert_eq!(subject.provenance(), again.provenance());
     assert_eq!((subject.suites(), subject.versions()), (again.suites(), again.versions()));
 });

@@ -21,7 +21,7 @@ fn a_crate_depends_only_on_the_rows_below_it() {
         Some((cells.get(2)?.to_string(), cells[1].parse::<u8>().ok()?))
     };
     let rows: HashMap<String, u8> = page.lines().filter_map(row).collect();
-    assert_eq!(rows.len(), fs::read_dir(root().join("crates")).unwrap().count() + 1);
+    assert_eq!(rows.len(), fs::read_dir(root().join("crates")).unwrap().count() + 2);
     for (folder, row) in &rows {
         let manifest: toml::Table =
             fs::read_to_string(root().join(folder).join("Cargo.toml")).unwrap().parse().unwrap();
@@ -36,6 +36,17 @@ fn a_crate_depends_only_on_the_rows_below_it() {
                 "{folder} depends on {dependency}"
             );
         }
+    }
+}
+
+#[test]
+fn the_study_builds_no_database_parser_or_runner() {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args(["tree", "--offline", "--package=xtask", "--edges=no-dev", "--prefix=none"]);
+    let built = Finished::of(cargo.current_dir(root())).ok();
+    assert!(built.contains("prio-study"));
+    for heavy in ["sqlite", "tree-sitter", "prio-repo", "prio-runners"] {
+        assert!(!built.contains(heavy), "{heavy}");
     }
 }
 

@@ -39,8 +39,9 @@ fn changes(input: Input, history: &History) -> Result<Parsed<Vec<Vec<String>>>> 
         let &run = run.ok_or_else(|| format!("the history has no build {}", quoted(build)))?;
         let path = row.get(path_column).trim().replace('\\', "/");
         limits::check(path.len(), PATH_BYTES, "bytes in a path")?;
+        let path = path.trim_start_matches("./");
         if !path.is_empty() {
-            changes[run].push(path.trim_start_matches("./").to_owned());
+            changes[run].push(path.to_owned());
         }
         Ok(())
     })?;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use prio_core::History;
-use prio_study::replay::{Options, ReplayScore, catch_budget, replay};
+use prio_study::Scoreboard;
+use prio_study::replay::{Options, ReplayScore, add_changes, catch_budget, replay};
 use prio_techniques::{Contender, RISK};
 use prio_tests::shared;
 
@@ -20,8 +21,27 @@ const DENSE: [&str; 8] = [
 const SPARSE: [&str; 6] =
     ["java-faker", "commons-io", "commons-math", "commons-lang", "commons-csv", "commons-dbcp"];
 
+const WITH_CHANGES: [&str; 4] =
+    ["ozone-pr-unit", "ozone-pr-integration", "ozone-master", "chaiscript-linux"];
+const RIVALS: [&str; 6] = [
+    "original",
+    "random",
+    "fastest-first",
+    "recently-failed",
+    "pytest-ranking-hybrid",
+    "lrts-latest-fail",
+];
+
 fn history(name: &str) -> Option<History> {
     Some(prio_formats::read_history(shared(&format!("histories/{name}.csv"))?).unwrap().value)
+}
+
+fn history_with_changes(name: &str) -> Option<History> {
+    let mut history = history(&format!("with-changes/{name}/history"))?;
+    let file = shared(&format!("histories/with-changes/{name}/changes.csv"))?;
+    let changes = prio_formats::read_changes(file, &history).unwrap().value;
+    add_changes(&mut history, &changes);
+    Some(history)
 }
 
 fn scores(history: &History, names: &[&str]) -> Vec<ReplayScore> {
@@ -47,10 +67,7 @@ fn replay_matches_the_reference() {
     let rows: Vec<HashMap<String, String>> = reader.deserialize().map(Result::unwrap).collect();
     let mut compared = 0;
     for name in DENSE.iter().chain(&SPARSE) {
-        for score in scores(
-            &history(name).unwrap(),
-            &["original", "random", "fastest-first", "recently-failed", "optimal"],
-        ) {
+        for score in scores(&history(name).unwrap(), &[&RIVALS[..], &["optimal"]].concat()) {
             for row in rows
                 .iter()
                 .filter(|row| row["history"] == *name && !row[&score.technique].is_empty())
@@ -69,29 +86,45 @@ fn replay_matches_the_reference() {
             }
         }
     }
-    assert_eq!(compared, 14 * (5 + 5 + 4));
+    assert_eq!(compared, 14 * (7 + 7 + 6));
+}
+
+/// Checks that `risk` reaches each floor, and has a higher mean APFDc than every rival.
+fn assert_risk_leads(histories: impl Iterator<Item = Option<History>>, floors: &[(&str, f64)]) {
+    let names = [&RIVALS[..], &["risk"]].concat();
+    let replays = histories.map(|history| Some(scores(&history?, &names)));
+    let Some(replays) = replays.collect::<Option<Vec<_>>>() else { return };
+    let board = |name: &str| {
+        let mut board = Scoreboard::new();
+        for scores in &replays {
+            board.push("", scores.iter().map(|it| (it.technique.as_str(), measure(it, name))));
+        }
+        board
+    };
+    for &(name, floor) in floors {
+        let mean = board(name).mean("risk").unwrap();
+        println!("{name} on {} histories: {mean:.5}", replays.len());
+        assert!(mean >= floor, "{name}: {mean}");
+    }
+    let leads = board("apfdc").ranking("risk").unwrap().leads;
+    assert!(leads.len() == RIVALS.len() && leads[0].paired.difference > 0.0, "{leads:?}");
 }
 
 #[test]
-fn risk_beats_the_best_peer_on_all_four_means() {
-    let risk = |names: &[&str]| {
-        names
-            .iter()
-            .map(|name| Some(scores(&history(name)?, &["risk"]).remove(0)))
-            .collect::<Option<Vec<_>>>()
-    };
-    let (Some(dense), Some(sparse)) = (risk(&DENSE), risk(&SPARSE)) else { return };
-    for (scores, name, floor) in [
-        (&dense, "apfdc", 0.885),
-        (&dense, "apfdc_one_fault", 0.930),
-        (&dense, "apfdc_first_failures", 0.795),
-        (&sparse, "apfdc", 0.820),
-    ] {
-        let mean =
-            scores.iter().map(|score| measure(score, name)).sum::<f64>() / scores.len() as f64;
-        println!("{name} on {} histories: {mean:.4}", scores.len());
-        assert!(mean >= floor, "{name}: {mean}");
-    }
+fn risk_leads_on_the_dense_histories() {
+    let floors = [("apfdc", 0.885), ("apfdc_one_fault", 0.930), ("apfdc_first_failures", 0.795)];
+    assert_risk_leads(DENSE.into_iter().map(history), &floors);
+}
+
+#[test]
+fn risk_leads_on_the_sparse_histories() {
+    assert_risk_leads(SPARSE.into_iter().map(history), &[("apfdc", 0.820)]);
+}
+
+#[test]
+fn risk_leads_on_the_histories_with_changes() {
+    let floors = [("apfdc", 0.83), ("apfdc_first_failures", 0.65)];
+    assert_risk_leads(WITH_CHANGES.into_iter().map(history_with_changes), &floors);
 }
 
 #[test]

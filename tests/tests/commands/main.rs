@@ -5,6 +5,7 @@ mod histories;
 mod lists;
 mod real_subjects;
 mod replay;
+mod replay_changes;
 mod score;
 
 use prio_tests::{Finished, Sandbox};

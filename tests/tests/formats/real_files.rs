@@ -84,6 +84,17 @@ fn mutation_reports_give_their_counts() {
 }
 
 #[test]
+fn sir_fault_matrices_give_their_counts() {
+    for (path, row) in expected("sir") {
+        let subject = read_subject(&path).unwrap().warn(|it| panic!("{it}"));
+        let faults = subject.latest_release().faults().unwrap();
+        let (matrix, detected) = (faults.detections(), faults.count() - faults.undetected().len());
+        let counts = [matrix.rows(), faults.count(), detected, matrix.column_counts().iter().sum()];
+        assert_counts(&row, ["tests", "faults", "detected_faults", "detections"], counts);
+    }
+}
+
+#[test]
 fn awkward_junit_reports_give_their_answers() {
     let Some(folder) = shared("inputs/junit") else { return };
     let read = |name: &str| read_junit(folder.join(name)).map(|it| it.warn(|it| panic!("{it}")));

@@ -4,5 +4,6 @@ mod change;
 mod config;
 mod project;
 mod record;
+mod replay;
 mod reports;
 mod selection;

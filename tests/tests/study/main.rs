@@ -3,6 +3,8 @@
 mod output;
 mod real_subjects;
 mod replay_page;
+mod several;
+mod shipped;
 mod simulated;
 
 use std::collections::{BTreeMap, HashMap};

@@ -3,7 +3,7 @@ use prio_tests::{Finished, Sandbox};
 use crate::{assert_complete, files, rows};
 
 /// Six tests with costs, and three versions, of which the first two have hostile names.
-fn with_subject() -> Sandbox {
+pub(crate) fn with_subject() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox
         .write("s/tests.tsv", "test\tcost\na\t1\nb\t2\nc\t30\nd\t0.5\ne\t0\nf\t7\n")
@@ -22,7 +22,7 @@ fn with_subject() -> Sandbox {
 }
 
 fn study(sandbox: &Sandbox, flags: &[&str]) -> Finished {
-    sandbox.prio(&[&["study", "s", "--out", "out"], flags].concat())
+    sandbox.prio(&[&["study", "s", "--out", "out", "--seeds=2"], flags].concat())
 }
 
 #[test]
@@ -84,6 +84,18 @@ fn hostile_names_stay_text_and_the_page_loads_nothing() {
         assert!(versions.iter().any(|it| it.ends_with("=1+1")));
         assert!(!versions.iter().any(|it| it.starts_with('=')));
     }
+}
+
+#[test]
+fn without_the_change_the_report_says_what_still_tells_of_it() {
+    let sandbox = with_subject();
+    sandbox.write("s/fault-index.tsv", "version\tfunction\tfault_index\n=1+1\t3\t1\n");
+    let warns = |flags: &[&str]| {
+        study(&sandbox, flags).ok();
+        sandbox.read("out/report.html").contains("The fault index still tells of the change")
+    };
+    assert!(warns(&["--without-change"]));
+    assert!(!warns(&["--without-change", "--without-fault-index"]) && !warns(&[]));
 }
 
 #[test]

@@ -7,8 +7,8 @@ use crate::{Row, assert_complete, rows};
 
 fn study(name: &str) -> Option<(Sandbox, Value)> {
     let (subject, sandbox) = (shared(&format!("subjects/{name}"))?, Sandbox::new());
-    let summary =
-        sandbox.prio(&["study", subject.to_str().unwrap(), "--out", "out", "--json"]).json();
+    let subject = subject.to_str().unwrap();
+    let summary = sandbox.prio(&["study", subject, "--out", "out", "--seeds=0", "--json"]).json();
     Some((sandbox, summary))
 }
 

@@ -27,7 +27,9 @@ fn rounded(value: Value) -> Value {
 #[test]
 fn simulated_space_makes_18000_observations() {
     let sandbox = Sandbox::new();
-    let summary = sandbox.prio(&["study", "--simulate", "space", "--out", "out", "--json"]).json();
+    let summary = sandbox
+        .prio(&["study", "--simulate", "space", "--out", "out", "--seeds=0", "--json"])
+        .json();
     assert_eq!(summary, serde_json::from_str::<Value>(&sandbox.read("out/summary.json")).unwrap());
     assert_eq!(rows(sandbox.path().join("out/observations.csv")).len(), 18_000);
     assert_complete(&sandbox);
@@ -40,7 +42,7 @@ fn simulated_space_makes_18000_observations() {
 #[test]
 fn simulated_bash_gives_all_three_experiments() {
     let sandbox = Sandbox::new();
-    let text = sandbox.prio(&["study", "--simulate", "bash", "--out", "out"]).ok();
+    let text = sandbox.prio(&["study", "--simulate", "bash", "--out", "out", "--seeds=2"]).ok();
     assert_complete(&sandbox);
     let table = |name: &str| rows(sandbox.path().join(format!("out/{name}.csv")));
     // Nine versions, of which seven have two after them; four prices; three ways to order.

@@ -1,5 +1,6 @@
 //! The readers and writers, through the crate's public items and on small files made here.
 
+mod changes;
 mod folder;
 mod grid;
 mod history;
@@ -7,6 +8,8 @@ mod junit;
 mod lcov;
 mod limits;
 mod mutation;
+mod provenance;
+mod sir;
 mod test_list;
 mod workbook;
 

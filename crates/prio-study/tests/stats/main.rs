@@ -1,7 +1,10 @@
 //! The statistics against SciPy and statsmodels, on the cases that `make_cases.py` stored.
 
 use approx::assert_relative_eq;
-use prio_study::stats::{Effect, Regression, Summary, one_way_anova, tukey, two_way_anova};
+use prio_study::stats::{
+    Effect, Paired, Regression, Summary, friedman, holm, one_way_anova, tukey, two_way_anova,
+    wilcoxon,
+};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -9,6 +12,9 @@ struct Cases {
     one_way: Vec<OneWay>,
     two_way: Vec<TwoWay>,
     regression: Vec<Line>,
+    paired: Vec<Differences>,
+    friedman: Vec<Ranked>,
+    holm: Vec<Vec<(f64, f64)>>,
 }
 
 #[derive(Deserialize)]
@@ -30,6 +36,19 @@ struct Line {
     points: Vec<(f64, f64)>,
     line: [f64; 3],
     bands: Vec<(f64, [f64; 2])>,
+}
+
+#[derive(Deserialize)]
+struct Differences {
+    differences: Vec<f64>,
+    answers: [f64; 4],
+}
+
+#[derive(Deserialize)]
+struct Ranked {
+    units: Vec<Vec<f64>>,
+    test: [f64; 2],
+    mean_ranks: Vec<f64>,
 }
 
 fn cases() -> Cases {
@@ -91,6 +110,32 @@ fn regression_bands_agree_with_statsmodels() {
 }
 
 #[test]
+fn wilcoxons_test_and_the_paired_interval_agree_with_scipy() {
+    for case in cases().paired {
+        let Paired { wilcoxon, difference, margin, .. } = Paired::of(&case.differences).unwrap();
+        let (low, high) = (difference - margin.unwrap(), difference + margin.unwrap());
+        agree([wilcoxon.statistic, wilcoxon.p, low, high], case.answers);
+    }
+}
+
+#[test]
+fn friedmans_test_agrees_with_scipy() {
+    for case in cases().friedman {
+        let ours = friedman(&case.units).unwrap();
+        agree([ours.statistic, ours.p], case.test);
+        assert_relative_eq!(&ours.mean_ranks[..], &case.mean_ranks[..], max_relative = 1e-9);
+    }
+}
+
+#[test]
+fn holms_correction_agrees_with_statsmodels() {
+    for case in cases().holm {
+        let (p_values, theirs): (Vec<f64>, Vec<f64>) = case.into_iter().unzip();
+        assert_relative_eq!(&holm(&p_values)[..], &theirs[..], max_relative = 1e-9);
+    }
+}
+
+#[test]
 fn too_little_data_gives_no_answer_and_no_nan() {
     assert_eq!(one_way_anova(&[[0.1, 0.2]]), None);
     assert_eq!(one_way_anova(&[[0.1], [0.2]]), None);
@@ -100,4 +145,10 @@ fn too_little_data_gives_no_answer_and_no_nan() {
     assert_eq!(Regression::fit(&[(0.0, 0.0), (1.0, 1.0)]), None);
     assert_eq!(Regression::fit(&[(0.1, 0.0), (0.1, 1.0), (0.1, 2.0)]), None);
     assert_eq!(Summary::of(&[0.5]).unwrap().deviation, None);
+    assert_eq!(Paired::of(&[]), None);
+    assert_eq!(Paired::of(&[0.5]).unwrap().margin, None);
+    assert_eq!(wilcoxon(&[0.0; 60]).p, 1.0);
+    assert_eq!(friedman(&[[0.1, 0.2]]), None);
+    assert_eq!(friedman(&[[0.1, 0.1], [0.2, 0.2]]), None);
+    assert_eq!(friedman(&[[0.1], [0.2]]), None);
 }

@@ -13,6 +13,7 @@ import scipy
 import statsmodels.api as sm  # type: ignore[import-untyped]
 from scipy import stats
 from statsmodels.formula.api import ols  # type: ignore[import-untyped]
+from statsmodels.stats.multitest import multipletests  # type: ignore[import-untyped]
 
 RANDOM = random.Random(1)
 
@@ -70,6 +71,26 @@ def regression(size: int) -> dict[str, object]:
     }
 
 
+def paired(size: int, mean: float, digits: int) -> dict[str, object]:
+    """Few digits give ties and zeros, which change how Wilcoxon's p is found."""
+    differences = [round(RANDOM.gauss(mean, 0.1), digits) for _ in range(size)]
+    test = stats.wilcoxon(differences)
+    low, high = stats.ttest_1samp(differences, 0).confidence_interval()
+    return {"differences": differences, "answers": [test.statistic, test.pvalue, low, high]}
+
+
+def friedman(count: int, width: int, step: float) -> dict[str, object]:
+    units = [[sample(1, 0.5 + step * at)[0] for at in range(width)] for _ in range(count)]
+    test = stats.friedmanchisquare(*zip(*units, strict=True))
+    ranks = stats.rankdata([[-value for value in unit] for unit in units], axis=1)
+    return {"units": units, "test": [*test], "mean_ranks": ranks.mean(axis=0).tolist()}
+
+
+def holm(size: int) -> list[tuple[float, float]]:
+    p_values = [round(RANDOM.random() ** 4, 3) for _ in range(size)]
+    return list(zip(p_values, multipletests(p_values, method="holm")[1], strict=True))
+
+
 CASES = {
     "made_with": f"SciPy {scipy.__version__}, statsmodels {sm.__version__}",
     "one_way": [
@@ -81,5 +102,12 @@ CASES = {
     ],
     "two_way": [two_way(2, 2, 2, 0.1), two_way(3, 4, 8, 0.02), two_way(5, 4, 100, 0.004)],
     "regression": [regression(3), regression(12), regression(50)],
+    "paired": [
+        paired(size, mean, digits)
+        for size in [3, 9, 13, 14, 29, 50, 51, 200]
+        for mean, digits in [(0.06, 6), (-0.02, 6), (0.08, 1), (-0.03, 2)]
+    ],
+    "friedman": [friedman(2, 3, 0.1), friedman(9, 4, 0.05), friedman(19, 18, 0.005)],
+    "holm": [holm(1), holm(4), holm(19)],
 }
 print(json.dumps(CASES, separators=(",", ":")))

@@ -5,5 +5,6 @@ mod limits;
 mod optimal;
 mod prioritization;
 mod risk;
+mod rivals;
 mod subsets;
 mod suites;

@@ -41,6 +41,21 @@ fn a_flaky_tests_failure_counts_less() {
 }
 
 #[test]
+fn a_flake_of_long_ago_is_forgiven() {
+    let after = |quiet_runs: usize| {
+        let run =
+            |outcome| Run::new("", (0..2).map(|it| TestResult::new(it, 1.0, outcome)).collect());
+        let mut runs = vec![run(Passed); 1 + quiet_runs];
+        runs[0].results[0].flaky = true;
+        runs.push(run(Failed));
+        let mut memory = Memory::new();
+        runs.iter().for_each(|run| memory.learn(run));
+        order("risk", &memory.evidence((0..2).map(Some)))
+    };
+    assert_eq!((after(5), after(20)), (vec![1, 0], vec![0, 1]));
+}
+
+#[test]
 fn a_severe_test_leads_among_equals() {
     assert_eq!(
         order("risk", &hinting(after_one_run(&[], &[]), 1, |it| it.severity = 2.0)),

@@ -85,7 +85,7 @@ fn checker(command: &str, subject: &Subject) -> Result<Check> {
 fn study(prio: &Path, scratch: &Path) -> Result<()> {
     let time = |threads: &str| {
         let mut command = Command::new(prio);
-        command.args(["study", "--simulate", "space", "--threads", threads, "--out"]);
+        command.args(["study", "--simulate", "space", "--seeds=0", "--threads", threads, "--out"]);
         process(command.arg(scratch.join(threads)), |_| true)
     };
     let [one, two] = alternate(5, [&mut || time("1"), &mut || time("2")])?;
@@ -95,7 +95,7 @@ fn study(prio: &Path, scratch: &Path) -> Result<()> {
     ensure!(first == second && first.lines().count() == 18_001, "the two studies differ");
     let measured = format!("{} on 1, {} on 2", show(one), show(two));
     row(
-        "`prio study --simulate space` on 2 threads",
+        "`prio study --simulate space --seeds 0` on 2 threads",
         &measured,
         one / two,
         "×",

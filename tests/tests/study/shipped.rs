@@ -1,0 +1,48 @@
+//! Each paper's study on its own program.
+
+use prio_tests::{Sandbox, root};
+use serde_json::Value;
+
+use crate::{assert_complete, rows};
+
+fn study(name: &str, seeds: &str) -> (Sandbox, Value) {
+    let (subject, sandbox) = (root().join("data").join(name), Sandbox::new());
+    let line = ["study", subject.to_str().unwrap(), "--out", "out", "--seeds", seeds, "--json"];
+    let summary = sandbox.prio(&line).json();
+    assert_complete(&sandbox);
+    (sandbox, summary)
+}
+
+fn claim<'a>(summary: &'a Value, words: &str) -> &'a Value {
+    let mut claims = summary["claims"].as_array().unwrap().iter();
+    claims.find(|claim| claim["claim"].as_str().unwrap().contains(words)).unwrap()
+}
+
+#[test]
+fn space_has_real_faults_and_says_which_verdicts_turn_with_the_seed() {
+    let (sandbox, summary) = study("space", "4");
+    assert_eq!(rows(sandbox.path().join("out/observations.csv")).len(), 18_000);
+    assert!(summary["findings"][0].as_str().unwrap().starts_with("The faults are real."));
+    let mut turning = 0;
+    for claim in summary["claims"].as_array().unwrap() {
+        let by_seed = claim["by_seed"].as_array().unwrap();
+        let turns = by_seed.iter().any(|it| it["outcome"] != claim["outcome"]);
+        assert_eq!(claim["found"].as_str().unwrap().contains("turns with the seed"), turns);
+        turning += usize::from(turns);
+    }
+    assert!(turning > 0);
+}
+
+#[test]
+fn on_bash_selection_turns_into_a_loss_and_both_orderings_get_their_break_even() {
+    let (_, summary) = study("bash", "0");
+    assert_eq!(claim(&summary, "some of those savings are really losses")["outcome"], "holds");
+    let findings = summary["findings"].as_array().unwrap();
+    let at =
+        |start| findings.iter().position(|it| it.as_str().unwrap().starts_with(start)).unwrap();
+    assert_eq!(at("Selecting tests"), 1);
+    assert!(at("Ordering with `fn-total`") < at("Ordering with `fn-addtl`"));
+
+    let tautology = claim(&summary, "rank alike at every ratio");
+    assert!(tautology["by_definition"] == true && tautology["outcome"] == "untested");
+}
