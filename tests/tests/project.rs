@@ -45,7 +45,7 @@ fn the_study_builds_no_database_parser_or_runner() {
     cargo.args(["tree", "--offline", "--package=xtask", "--edges=no-dev", "--prefix=none"]);
     let built = Finished::of(cargo.current_dir(root())).ok();
     assert!(built.contains("prio-study"));
-    for heavy in ["sqlite", "tree-sitter", "prio-repo", "prio-runners"] {
+    for heavy in ["sqlite", "tree-sitter", "prio-repo ", "prio-runners"] {
         assert!(!built.contains(heavy), "{heavy}");
     }
 }

@@ -57,7 +57,8 @@ impl Contest {
             interval.unwrap_or_default(),
             p_value(best.corrected_p),
         );
-        vec![closest, self.tally(ranking)]
+        let tally = (ranking.leads.len() > 1).then(|| self.tally(ranking));
+        [closest].into_iter().chain(tally).collect()
     }
 
     fn tally(&self, ranking: &Ranking) -> String {
@@ -73,7 +74,8 @@ impl Contest {
                 self.units()
             );
         }
-        let counts = [BEATS, TIES, LOSES].map(|verdict| format!("{verdict} {}", count(verdict)));
+        let verdicts = [BEATS, TIES, LOSES].into_iter().filter(|verdict| count(verdict) > 0);
+        let counts = verdicts.map(|verdict| format!("{verdict} {}", count(verdict)));
         format!("Of {}, it {}.", counted(rivals, "rival"), listed(counts))
     }
 

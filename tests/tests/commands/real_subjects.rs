@@ -31,15 +31,14 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
         };
         let has = |file: &str| folder.join(file).exists();
         let has_evidence = |name: &str| match name.split_once('-') {
-            Some(("st", "changed-addtl")) => false,
-            Some(("fn", "changed-addtl")) => version.is_some_and(|it| it.change.is_some()),
+            Some((_, "changed-addtl")) => version.is_some(),
             Some(("st", _)) => has("coverage/statement.tsv"),
             Some(("br", _)) => has("coverage/branch.tsv"),
             Some(("fn", rest)) => {
                 has("coverage/function.tsv") && (!rest.starts_with("fi") || has("fault-index.tsv"))
             }
             Some(("recently" | "pytest" | "lrts", _)) => false,
-            _ => true,
+            _ => has("coverage") || !["art", "genetic", "fast-pw"].contains(&name),
         };
         let names: Vec<&str> =
             TECHNIQUES.iter().map(|it| it.name()).filter(|name| has_evidence(name)).collect();

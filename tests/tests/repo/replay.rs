@@ -17,19 +17,16 @@ fn tests_until_red(project: &Project) -> (f64, String) {
     (finished.json()["scores"][0]["seconds_to_first_failure"].as_f64().unwrap().round(), stderr)
 }
 
-fn place(project: &Project, test: &str) -> f64 {
-    1.0 + project.order(&[]).iter().position(|it| it == test).unwrap() as f64
-}
-
 #[test]
 fn a_commits_change_counts_on_the_default_branch_and_on_a_merged_one() {
     for branch in ["main", "fix"] {
         let project = Project::committed();
         record(&project, "");
+        let tested = project.git(&["rev-parse", "HEAD"]);
         project.git(&["checkout", "-B", branch]);
         project.edit("tests/test_cart.py", "== 42", "== 43").commit();
         project.edit("README.md", "Shop", "Store").commit();
-        assert_eq!(place(&project, "test_answer"), 1.0);
+        assert_eq!(project.order(&["--since", &tested])[0], "test_answer");
         record(&project, "test_answer");
         project.git(&["checkout", "-B", "main"]);
         assert_eq!(tests_until_red(&project), (1.0, String::new()), "{branch}");
@@ -41,7 +38,7 @@ fn the_severities_of_the_config_count() {
     let project = Project::committed();
     record(&project, "");
     project.commit();
-    let plain = place(&project, "test_answer");
+    let plain = 1.0 + project.order(&[]).iter().position(|it| it == "test_answer").unwrap() as f64;
     record(&project, "test_answer");
     assert!(plain > 1.0);
     assert_eq!(tests_until_red(&project).0, plain);

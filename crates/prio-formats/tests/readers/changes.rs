@@ -5,7 +5,7 @@ use prio_formats::{Parsed, Result, parse_changes, parse_history};
 use crate::{clean, refused};
 
 fn changes(text: &str) -> Result<Parsed<Vec<Vec<String>>>> {
-    let rows = "build,test,duration,outcome\n10,a,1,pass\n2,a,1,pass\n1,a,1,pass\n";
+    let rows = "build,test,duration,outcome\n1,a,1,pass\n2,a,1,pass\n10,a,1,pass\n";
     parse_changes("changes.csv", text.as_bytes(), &clean(parse_history("h.csv", rows.as_bytes())))
 }
 

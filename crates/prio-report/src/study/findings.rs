@@ -148,7 +148,8 @@ fn tally(report: &StudyReport) -> String {
     let turns = match testable().filter(|claim| claim.turns_with_seed).count() {
         _ if seeds == 1 => "No other seed was tried.".into(),
         0 => format!("No verdict turns with the seed, in {seeds} that were tried."),
-        count => format!("In {seeds} seeds, {} turned with the seed.", counted(count, "verdict")),
+        1 => format!("One verdict turns with the seed, in {seeds} that were tried."),
+        count => format!("{count} verdicts turn with the seed, in {seeds} that were tried."),
     };
     format!(
         "Of the two papers' {} claims that data could refute, {} here. {turns}",

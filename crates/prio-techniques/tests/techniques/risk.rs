@@ -91,6 +91,13 @@ fn the_change_the_fault_index_and_criticality_each_draw_a_test_forward() {
 
 #[test]
 fn code_that_a_test_has_passed_through_is_less_suspect() {
-    let evidence = function_coverage(&[1.0; 3], 7, &[&[0, 1, 2, 3], &[0, 1, 2, 3], &[4, 5, 6]]);
+    let shared: &[usize] = &[0, 1, 2, 3, 4];
+    let evidence = function_coverage(&[1.0; 3], 8, &[shared, shared, &[5, 6, 7]]);
     assert_eq!(order("risk", &evidence), [0, 2, 1]);
+}
+
+#[test]
+fn code_that_few_tests_run_is_more_suspect() {
+    let evidence = function_coverage(&[1.0; 3], 2, &[&[0], &[0], &[1]]);
+    assert_eq!(order("risk", &evidence), [2, 0, 1]);
 }
