@@ -43,9 +43,9 @@ impl Contest {
     }
 
     /// The featured technique against its best rival, and then against all.
-    pub(crate) fn sentences(&self) -> Vec<String> {
-        let Some(ranking) = &self.ranking else { return Vec::new() };
-        let Some(best) = ranking.best_rival() else { return Vec::new() };
+    pub(crate) fn finding(&self) -> Option<String> {
+        let ranking = self.ranking.as_ref()?;
+        let best = ranking.best_rival()?;
         let interval = interval(&best.paired).map(|it| format!("95% interval {it}, "));
         let closest = format!(
             "`{}` {} its best rival, `{}`: its lead over {} is {} points ({}corrected {}).",
@@ -57,8 +57,10 @@ impl Contest {
             interval.unwrap_or_default(),
             p_value(best.corrected_p),
         );
-        let tally = (ranking.leads.len() > 1).then(|| self.tally(ranking));
-        [closest].into_iter().chain(tally).collect()
+        Some(match ranking.leads.len() {
+            1 => closest,
+            _ => format!("{closest} {}", self.tally(ranking)),
+        })
     }
 
     fn tally(&self, ranking: &Ranking) -> String {
@@ -197,5 +199,7 @@ pub(crate) fn lead_cells(lead: &Lead) -> [String; 3] {
 /// Such as "−0.42 to +1.30", in points.
 pub(crate) fn interval(paired: &Paired) -> Option<String> {
     let (mean, margin) = (paired.difference, paired.margin?);
-    Some(format!("{} to {}", signed_points(mean - margin), signed_points(mean + margin)))
+    // With two or three units it may reach past what any lead can be.
+    let [low, high] = [mean - margin, mean + margin].map(|end| signed_points(end.clamp(-1.0, 1.0)));
+    Some(format!("{low} to {high}"))
 }

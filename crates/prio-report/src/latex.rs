@@ -7,6 +7,8 @@ use crate::table::{Grid, Table};
 const MOST_ROWS: usize = 40;
 /// A column of words with a longer cell than this is set as a paragraph.
 const LONGEST_LINE: usize = 48;
+/// A longer title has a line for each word, or it would make its column of numbers too wide.
+const LONGEST_TITLE: usize = 15;
 
 pub(crate) fn table(table: &Table) -> String {
     let mut latex = format!("% {}\n% Needs \\usepackage{{booktabs}}.\n", table.caption());
@@ -26,19 +28,31 @@ fn tabular(grid: &Grid, rows: &[Vec<Text>]) -> String {
         false => "r",
     };
     let columns: String = (0..grid.head.len()).map(alignment).collect();
-    let (head, body) = (line(&grid.head), rows.iter().map(|row| line(row)).collect::<String>());
+    let head = line(&grid.head, title);
+    let body: String = rows.iter().map(|row| line(row, cell)).collect();
     format!(
-        "\n\\begin{{tabular}}{{{columns}}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
+        "\n\\noindent\\begin{{tabular}}{{{columns}}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
     )
 }
 
-fn line(cells: &[Text]) -> String {
+fn line(cells: &[Text], set: fn(&Text) -> String) -> String {
+    format!("{} \\\\\n", cells.iter().map(set).collect::<Vec<_>>().join(" & "))
+}
+
+fn title(text: &Text) -> String {
+    let plain = text.plain();
+    if plain.len() <= LONGEST_TITLE {
+        return cell(text);
+    }
+    format!("\\shortstack{{{}}}", escape(&plain).replace(' ', "\\\\"))
+}
+
+fn cell(text: &Text) -> String {
     let piece = |(text, is_name): (&str, bool)| match is_name {
         true => format!("\\texttt{{{}}}", escape(text)),
         false => escape(text),
     };
-    let cell = |cell: &Text| cell.pieces().map(piece).collect::<String>();
-    format!("{} \\\\\n", cells.iter().map(cell).collect::<Vec<_>>().join(" & "))
+    text.pieces().map(piece).collect()
 }
 
 fn escape(text: &str) -> String {
@@ -67,13 +81,14 @@ mod tests {
     #[test]
     fn users_text_stays_text() {
         let name = "[1] \\input{x} 50% a_b & ^^M\n";
-        let grid = Grid::new(1, ["Name", "η²"], [vec![name.into(), "`a_b` −1".into()]]);
+        let grid =
+            Grid::new(1, ["A rather long name", "η²"], [vec![name.into(), "`a_b` −1".into()]]);
         let expected = r"% two lines
 % Needs \usepackage{booktabs}.
 
-\begin{tabular}{lr}
+\noindent\begin{tabular}{lr}
 \toprule
-Name & $\eta^2$ \\
+\shortstack{A\\rather\\long\\name} & $\eta^2$ \\
 \midrule
 {[}1{]} \textbackslash{}input\{x\} 50\% a\_b \& \textasciicircum{}\textasciicircum{}M? & \texttt{a\_b} $-$1 \\
 \bottomrule

@@ -38,7 +38,7 @@ impl<'a> SubjectsReport<'a> {
     /// What was found, in plain sentences.
     pub fn findings(&self) -> Vec<String> {
         let mut lines = vec![self.origins()];
-        lines.extend(self.main.sentences());
+        lines.extend(self.main.finding());
         lines.extend(self.losses());
         lines.extend(self.main.friedman());
         lines

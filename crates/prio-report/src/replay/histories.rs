@@ -65,10 +65,7 @@ impl<'a> HistoriesReport<'a> {
     pub fn findings(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (measure, contest) in self.measured() {
-            let sentences = contest.sentences();
-            if !sentences.is_empty() {
-                lines.push(format!("In {}, {}", measure.words, sentences.join(" ")));
-            }
+            lines.extend(contest.finding().map(|found| format!("In {}, {found}", measure.words)));
         }
         lines.extend(self.contests[0].friedman());
         let with_red_runs = |range: std::ops::Range<usize>| {

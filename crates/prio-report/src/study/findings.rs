@@ -8,12 +8,11 @@ use prio_study::{CostDistribution, Experiment};
 use super::claims::Outcome;
 use super::results::Results;
 use super::{StudyReport, costs, greatest, ranked};
-use crate::words::{amount, counted, exact_percent, listed, pays, percent, points};
+use crate::words::{amount, exact_percent, listed, pays, percent, points};
 
 pub(super) fn all(report: &StudyReport) -> Vec<String> {
     let mut of_2001 = vec![soonest(report)];
-    let contest = report.contest.sentences();
-    of_2001.extend((!contest.is_empty()).then(|| contest.join(" ")));
+    of_2001.extend(report.contest.finding());
     of_2001.push(what_costs_change(&report.results));
 
     let experiments = &report.results.experiments;
