@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use prio_core::{Level, Subject, apfdc};
-use prio_techniques::{REDUCERS, RISK, SELECTORS};
+use prio_techniques::{REDUCERS, RISK, SELECTORS, TECHNIQUES};
 use serde_json::Value;
 
 use super::generated::{self, LARGE, TENTH};
@@ -19,10 +19,15 @@ pub fn run(prio: &Path, scratch: &Path) -> Result<()> {
     for (subject, folder) in subjects.iter().zip(&folders) {
         prio_formats::write_subject(subject, folder)?;
     }
+    let scoring = scoring_flags(&subjects[0]);
     for name in ["order", "score", "select", "reduce"] {
         let command = |size: usize| {
             let mut command = Command::new(prio);
-            command.arg(name).arg(&folders[size]).args((name == "score").then_some("--json"));
+            command.arg(name).arg(&folders[size]).args(if name == "score" {
+                &scoring[..]
+            } else {
+                &[]
+            });
             command
         };
         let checks = [checker(name, &subjects[0])?, checker(name, &subjects[1])?];
@@ -55,6 +60,16 @@ pub fn run(prio: &Path, scratch: &Path) -> Result<()> {
         }
     }
     study(prio, scratch)
+}
+
+/// By itself `prio score` runs more techniques on the small subject than on the large one.
+fn scoring_flags(subject: &Subject) -> Vec<String> {
+    let evidence = subject.step(None, None).evidence;
+    let usable = TECHNIQUES
+        .iter()
+        .filter(|it| it.scales_to_large_suites() && it.order(&evidence, 0).is_ok());
+    let names = usable.map(|it| it.name()).chain(["optimal"]);
+    names.map(|name| format!("--technique={name}")).chain(["--json".into()]).collect()
 }
 
 type Check = Box<dyn Fn(&str) -> bool>;
