@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use prio_tests::Sandbox;
-use serde_json::Value;
 
 use crate::{prio, screen};
 
@@ -88,7 +87,7 @@ fn the_runs_in_the_csv_average_to_the_scores() {
     let rows: Vec<std::collections::HashMap<String, String>> =
         reader.deserialize().map(Result::unwrap).collect();
     for score in replayed["scores"].as_array().unwrap() {
-        let own = rows.iter().filter(|row| Value::from(&*row["technique"]) == score["technique"]);
+        let own = rows.iter().filter(|row| score["technique"] == row["technique"]);
         let each: Vec<f64> = own.filter_map(|row| row["apfdc"].parse().ok()).collect();
         assert_eq!(each.len(), NAMES.len());
         let mean = each.iter().sum::<f64>() / each.len() as f64;

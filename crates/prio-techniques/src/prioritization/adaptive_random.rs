@@ -24,7 +24,7 @@ impl Technique for AdaptiveRandom {
             let candidates = draw_candidates(matrix, left, &mut random);
             let (mut chosen, mut farthest) = (0, -1.0);
             for (at, &test) in left[..candidates].iter().enumerate() {
-                let distance = distances.to_nearest(test, placed, farthest);
+                let distance = distances.least(test, placed, farthest);
                 if distance > farthest {
                     (chosen, farthest) = (at, distance);
                 }
@@ -72,7 +72,7 @@ impl<'a> Distances<'a> {
     }
 
     /// It stops early, with a distance of at most `to_beat`, once the test cannot be farther.
-    fn to_nearest(&mut self, test: usize, placed: &[usize], to_beat: f64) -> f64 {
+    fn least(&mut self, test: usize, placed: &[usize], to_beat: f64) -> f64 {
         let mut own = vec![0; self.matrix.columns().div_ceil(64)];
         self.matrix.words(test).for_each(|(word, bits)| own[word] = bits);
         let (compared, nearest) = &mut self.nearest[test];
