@@ -1,10 +1,10 @@
 //! Data to stdout and talk to stderr. Users' text passes through here, and cannot drive a terminal.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
+pub use prio_formats::printable;
 use serde::Serialize;
 
 /// The flag that every command but `run` takes.
@@ -13,15 +13,6 @@ pub struct Format {
     /// Print one JSON object in place of text
     #[arg(long)]
     pub json: bool,
-}
-
-/// `text` with its control characters spelled out, such as `\u{1b}`.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
-        return text.into();
-    }
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spell).collect()
 }
 
 /// A message on stderr, which may have several lines.

@@ -116,3 +116,12 @@ impl Warnings {
         self.0.into_iter().map(sentence).collect()
     }
 }
+
+/// `text` with its control characters spelled out, such as `\u{1b}`.
+pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
+    if !text.contains(char::is_control) {
+        return text.into();
+    }
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
+}

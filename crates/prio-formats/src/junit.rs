@@ -9,6 +9,7 @@ use crate::error::{Warnings, quoted};
 use crate::input::Input;
 use crate::limits::{self, PATH_BYTES, TESTS};
 use crate::numbers::Numbers;
+use crate::time::lacks_offset;
 use crate::xml::{self, Tag, Visitor};
 use crate::{Case, Parsed, Report, Result, parse_time};
 
@@ -23,6 +24,12 @@ pub fn read_junit(path: impl AsRef<Path>) -> Result<Parsed<Report>> {
 /// The same from a stream. `name` stands for its file in messages.
 pub fn parse_junit(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<Report>> {
     report(Input::new(name.as_ref(), bytes)?)
+}
+
+/// Whether the file begins as XML of another kind. One that cannot be read does not.
+pub fn is_other_xml(path: &Path) -> bool {
+    let root = Input::open(path).ok().and_then(|input| xml::root_name(&input));
+    root.is_some_and(|root| !Junit::ROOTS.contains(&root.as_str()))
 }
 
 fn report(input: Input) -> Result<Parsed<Report>> {
@@ -63,7 +70,11 @@ fn report(input: Input) -> Result<Parsed<Report>> {
             flaky: entry.retried && entry.outcome == Outcome::Passed,
         }
     });
-    let report = Report { cases: cases.collect(), time: junit.time };
+    let report = Report {
+        cases: cases.collect(),
+        time: junit.time,
+        time_lacks_offset: junit.time_lacks_offset,
+    };
     Ok(Parsed::new(report, junit.warnings.about(&file)))
 }
 
@@ -91,6 +102,7 @@ struct Junit {
     open_suites: Vec<(usize, u32)>,
     open_cases: Vec<(usize, usize)>,
     time: Option<i64>,
+    time_lacks_offset: bool,
     warnings: Warnings,
 }
 
@@ -135,7 +147,10 @@ impl Junit {
         let [name, file, path, timestamp] =
             tag.attributes(["name", "file", "filepath", "timestamp"])?;
         match parse_time(&timestamp) {
-            Some(time) => self.time = Some(self.time.map_or(time, |earliest| earliest.min(time))),
+            Some(time) if self.time.is_some_and(|earliest| earliest <= time) => {}
+            Some(time) => {
+                (self.time, self.time_lacks_offset) = (Some(time), lacks_offset(&timestamp))
+            }
             None if timestamp.is_empty() => {}
             None => {
                 let message = format_args!(

@@ -47,4 +47,7 @@ pub use subject::{parse_subject, read_subject, write_subject};
 pub use test_list::{read_order, read_test_list};
 // What follows serves the `prio` binary, and is no stable interface.
 #[doc(hidden)]
-pub use {input::Syntax, json::read_json, table::CsvWriter, text::read_text, time::parse_time};
+pub use {
+    error::printable, input::Syntax, json::read_json, junit::is_other_xml, table::CsvWriter,
+    text::read_text, time::parse_time,
+};

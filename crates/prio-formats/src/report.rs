@@ -10,12 +10,14 @@ pub struct Report {
     pub cases: Vec<Case>,
     /// When the run began, in milliseconds since the Unix epoch.
     pub time: Option<i64>,
+    /// Whether that time names no offset, and was read as UTC.
+    pub time_lacks_offset: bool,
 }
 
 impl Report {
     /// A report with no time.
     pub fn new(cases: Vec<Case>) -> Self {
-        Self { cases, time: None }
+        Self { cases, ..Self::default() }
     }
 }
 

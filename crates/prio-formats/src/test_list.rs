@@ -1,11 +1,12 @@
 //! Files with one test id a line.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use prio_core::{Ids, Order};
 
-use crate::error::quoted;
+use crate::error::{printable, quoted};
 use crate::input::Input;
 use crate::limits::{self, TESTS};
 use crate::table::is_named;
@@ -29,7 +30,10 @@ pub fn read_test_list(path: impl AsRef<Path>) -> Result<Ids> {
 /// `test`. Refuses a file that names no test, one that is not among `tests`, or one twice.
 pub fn read_order(path: impl AsRef<Path>, tests: &[&str]) -> Result<Order> {
     let path = path.as_ref();
-    let numbers: HashMap<&str, usize> = tests.iter().copied().zip(0..).collect();
+    // `prio order` spells out control characters. An id as it is goes before such a spelling.
+    let spelled = tests.iter().map(|id| printable(id)).zip(0..);
+    let numbers: HashMap<Cow<str>, usize> =
+        spelled.chain(tests.iter().map(|&id| id.into()).zip(0..)).collect();
     let mut first_lines = vec![None; tests.len()];
     let mut order = Vec::new();
     Input::open(path)?.into_text(None).each_line(|number, line| {

@@ -81,6 +81,13 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// Passes over `prefix`, if the bytes that are at hand begin with it.
+    pub(crate) fn take_prefix(&mut self, prefix: &[u8]) -> bool {
+        let is_next = self.reader.buffer().starts_with(prefix);
+        self.consume(if is_next { prefix.len() } else { 0 });
+        is_next
+    }
+
     /// Adds everything before the next `stop` to `held`.
     pub(crate) fn read_to(&mut self, stop: u8, held: &mut Vec<u8>) -> Result<()> {
         loop {

@@ -28,10 +28,20 @@ fn from_unix(number: f64) -> Option<Timestamp> {
     Timestamp::from_millisecond(milliseconds.round() as i64).ok().filter(|_| number >= 0.0)
 }
 
-fn from_iso(text: &str) -> Option<Timestamp> {
-    // Spreadsheets write `2024/01/02`, git a space before the offset, and others `UTC`.
+/// Whether `text` is a date and time that could be in any zone.
+pub(crate) fn lacks_offset(text: &str) -> bool {
+    Pieces::parse(&as_iso(text)).is_ok_and(|pieces| pieces.offset().is_none())
+        && !text.ends_with("UTC")
+}
+
+/// Spreadsheets write `2024/01/02`, git a space before the offset, and others `UTC`.
+fn as_iso(text: &str) -> String {
     let text = text.trim_end_matches(" UTC").replacen('/', "-", 2);
-    let text = text.replace(" +", "+").replace(" -", "-");
+    text.replace(" +", "+").replace(" -", "-")
+}
+
+fn from_iso(text: &str) -> Option<Timestamp> {
+    let text = as_iso(text);
     let pieces = Pieces::parse(&text).ok()?;
     let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(local).ok()

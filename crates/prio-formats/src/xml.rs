@@ -82,7 +82,7 @@ pub(crate) fn visit<V: Visitor>(input: Input, visitor: &mut V) -> Result<()> {
         } else if visitor.wants_text() {
             hold_text(text, &mut held)?;
         } else {
-            text.skip_to(|bytes| memchr::memchr(b'<', bytes))?;
+            skip_text(text)?;
         }
         let line = text.line();
         buffer.clear();
@@ -115,6 +115,20 @@ pub(crate) fn visit<V: Visitor>(input: Input, visitor: &mut V) -> Result<()> {
     }
 }
 
+/// The name of the first element, if the file's head shows it.
+pub(crate) fn root_name(input: &Input) -> Option<String> {
+    let (mut reader, mut buffer) = (Reader::from_reader(input.preview()), Vec::new());
+    loop {
+        match reader.read_event_into(&mut buffer).ok()? {
+            Event::Start(start) | Event::Empty(start) => {
+                return Some(start.local_name().into_inner().to_owned());
+            }
+            Event::Eof => return None,
+            _ => {}
+        }
+    }
+}
+
 const CUT_SHORT: &str = "the file is cut short: it ends before its last element does";
 
 /// The encoding in the XML declaration, or else UTF-8. Bytes that do not fit it, as in a test's
@@ -138,6 +152,30 @@ fn skip_space<V: Visitor>(text: &mut Text) -> Result<()> {
         Some(_) => {
             let cause = format!("this is not {}: it has text outside any XML element", V::KIND);
             Err(text.invalid(text.line(), cause))
+        }
+    }
+}
+
+/// Passes over text and CDATA sections, however long, without holding them.
+fn skip_text(text: &mut Text) -> Result<()> {
+    loop {
+        text.skip_to(|bytes| memchr::memchr(b'<', bytes))?;
+        if !text.take_prefix(b"<![CDATA[") {
+            return Ok(());
+        }
+        let (line, mut brackets) = (text.line(), 0);
+        loop {
+            text.start_piece();
+            let find = |bytes: &[u8]| {
+                if brackets > 0 { bytes.first().map(|_| 0) } else { memchr::memchr(b']', bytes) }
+            };
+            let byte = text.skip_to(find)?.ok_or_else(|| text.invalid(line, CUT_SHORT))?;
+            text.take_prefix(&[byte]);
+            match byte {
+                b'>' if brackets >= 2 => break,
+                b']' => brackets += 1,
+                _ => brackets = 0,
+            }
         }
     }
 }

@@ -58,12 +58,17 @@ pub(crate) fn find_runner(command: &[OsString]) -> Option<(Runner, usize)> {
     })
 }
 
+/// Whether `command` hands over to the scripts of a `package.json`.
+pub(crate) fn runs_a_package_script(command: &[OsString]) -> bool {
+    command.first().is_some_and(|word| ["npm", "pnpm", "yarn"].contains(&program_name(word)))
+}
+
 pub(crate) fn is_python(word: &OsStr) -> bool {
     ["python", "pypy"].iter().any(|prefix| program_name(word).starts_with(prefix))
 }
 
 /// `word` without its folder, its version (`jest@30`) and an executable's or script's extension.
-pub(crate) fn program_name(word: &OsStr) -> &str {
+fn program_name(word: &OsStr) -> &str {
     let name = Path::new(word).file_name().and_then(OsStr::to_str).unwrap_or("");
     let name = name.split('@').next().unwrap_or(name);
     [".exe", ".cmd", ".js", ".mjs"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
@@ -85,7 +90,8 @@ mod tests {
             ("cargo test -p nextest", Runner::Other),
             ("npx vitest@4 run", Runner::Vitest),
             ("node node_modules/jest/bin/jest.js", Runner::Jest),
-            ("npm run jest", Runner::Other),
+            ("npm run jest", Runner::Node),
+            ("pnpm -r test", Runner::Node),
             ("make pytest", Runner::Other),
         ] {
             let command: Vec<OsString> = line.split(' ').map(Into::into).collect();

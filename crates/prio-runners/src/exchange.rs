@@ -1,10 +1,14 @@
-//! The temporary folder through which prio talks to its plugin inside a runner.
+//! The temporary folder through which prio talks to its plugins inside the runners.
 //!
-//! The plugin puts `listing.json` there and waits for `plan.json`; both appear by renaming, so
-//! neither is ever seen in part. Each process then appends what happens to its own `*.jsonl`.
-//! Files, unlike pipes, reach through `uv run`, `npx` and a runner's workers.
+//! Each runner process makes a folder in `suites/`, which its workers share. The plugin puts
+//! `listing.json` there and waits for `plan.json`; both appear by renaming, so neither is ever seen
+//! in part. Each process then appends what happens to its own `*.jsonl`. Files, unlike pipes, reach
+//! through `uv run`, `npx` and a runner's workers.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{fs, io, thread};
 
@@ -13,12 +17,19 @@ use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use crate::process::Running;
-use crate::{Listing, Planner};
+use crate::{Error, Listing, Planner, Ran};
 
 /// Each wake-up costs CPU time, and collecting the tests can take seconds.
 const POLL: Duration = Duration::from_millis(20);
 
-pub(crate) struct Exchange(TempDir);
+pub(crate) struct Exchange(Arc<TempDir>);
+
+/// The folder of one runner process.
+pub(crate) struct Suite {
+    pub(crate) folder: PathBuf,
+    /// What it listed, and which call of the planner got that.
+    pub(crate) listed: Option<(Listing, usize)>,
+}
 
 /// A test that is in neither list is one that prio was not told of. It runs, and first.
 #[derive(Serialize)]
@@ -31,7 +42,8 @@ struct Plan<'a> {
 impl Exchange {
     /// A folder that holds `files`, given as path and text.
     pub(crate) fn with(files: &[(&str, &str)]) -> io::Result<Self> {
-        let exchange = Self(tempfile::Builder::new().prefix("prio-").tempdir()?);
+        let exchange = Self(Arc::new(tempfile::Builder::new().prefix("prio-").tempdir()?));
+        fs::create_dir(exchange.file("suites"))?;
         fs::write(exchange.file("pid"), std::process::id().to_string())?;
         for (name, text) in files {
             let path = exchange.file(name);
@@ -49,46 +61,81 @@ impl Exchange {
         self.folder().join(name)
     }
 
-    pub(crate) fn into_folder(self) -> TempDir {
-        self.0
+    /// Keeps the folder for as long as the result is kept.
+    pub(crate) fn hold(&self) -> Arc<TempDir> {
+        self.0.clone()
     }
 
-    /// Waits for the plugin's listing and answers it. Gives `None` if the runner ends without one.
+    /// Runs `command` to its end, and answers each listing as it comes.
     pub(crate) fn serve<T: DeserializeOwned + Into<Listing>>(
         &self,
-        runner: &mut Running,
+        command: &mut Command,
         planner: Planner,
-    ) -> Result<Option<Listing>, String> {
-        let path = self.file("listing.json");
-        while !path.exists() {
-            if runner.has_ended() {
-                return Ok(None);
+    ) -> Result<(Ran, Vec<Suite>), Error> {
+        let running = Running::start(command)?;
+        let (tell_end, end) = mpsc::channel();
+        thread::spawn(move || tell_end.send(running.finish()));
+        let (mut suites, mut warnings, mut calls) = (Vec::new(), Vec::new(), 0);
+        let mut ran = loop {
+            match end.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                ended => break ended.expect("waiting for a process does not panic"),
             }
-            thread::sleep(POLL);
-        }
+            for mut suite in self.suites_besides(&suites) {
+                if suite.folder.join("listing.json").exists() {
+                    warnings.extend(suite.answer::<T>(planner, &mut calls).err());
+                    suites.push(suite);
+                }
+            }
+        };
+        ran.warnings = warnings;
+        suites.extend(self.suites_besides(&suites));
+        Ok((ran, suites))
+    }
+
+    fn suites_besides(&self, known: &[Suite]) -> Vec<Suite> {
+        let folders = files_in(&self.file("suites"));
+        let new = folders.filter(|folder| known.iter().all(|suite| suite.folder != *folder));
+        new.map(|folder| Suite { folder, listed: None }).collect()
+    }
+}
+
+impl Suite {
+    fn answer<T: DeserializeOwned + Into<Listing>>(
+        &mut self,
+        planner: Planner,
+        calls: &mut usize,
+    ) -> Result<(), String> {
+        let [asked, draft, answer] =
+            ["listing.json", "plan.part", "plan.json"].map(|name| self.folder.join(name));
         let answered = (|| {
-            let listing = serde_json::from_slice::<T>(&fs::read(&path)?)?.into();
+            let listing = serde_json::from_slice::<T>(&fs::read(&asked)?)?.into();
             let plan = planner(&listing).map(|schedule| Plan {
                 order: schedule.ids(&listing),
                 batch_sizes: schedule.batches.iter().map(Vec::len).collect(),
                 left_out: schedule.left_out(&listing).iter().map(|test| &*test.id).collect(),
             });
-            fs::write(self.file("plan.part"), serde_json::to_vec(&plan)?)?;
-            fs::rename(self.file("plan.part"), self.file("plan.json"))?;
-            Ok(Some(listing))
+            *calls += 1;
+            fs::write(&draft, serde_json::to_vec(&plan)?)?;
+            fs::rename(&draft, answer)?;
+            self.listed = Some((listing, *calls - 1));
+            Ok(())
         })();
         answered.map_err(|cause: io::Error| {
             // Taking the listing away tells the plugin to go on alone, and needs no free space.
-            let _ = fs::remove_file(&path);
+            let _ = fs::remove_file(&asked);
             format!("prio could not hand the runner its plan ({cause}), so every test ran")
         })
     }
 
+    pub(crate) fn planner_call(&self) -> Option<usize> {
+        self.listed.as_ref().map(|&(_, call)| call)
+    }
+
     /// What the plugin's processes logged. A line that a kill cut short is passed over.
     pub(crate) fn events<T: DeserializeOwned>(&self) -> Vec<T> {
-        let files = fs::read_dir(self.folder()).into_iter().flatten().flatten();
         let mut events = Vec::new();
-        for log in files.map(|file| file.path()) {
+        for log in files_in(&self.folder) {
             if log.extension().is_some_and(|extension| extension == "jsonl") {
                 let bytes = fs::read(log).unwrap_or_default();
                 let lines = bytes.split(|&byte| byte == b'\n');
@@ -97,6 +144,10 @@ impl Exchange {
         }
         events
     }
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 /// How a plugin spells an outcome.

@@ -1,8 +1,9 @@
 //! The test runner adapters behind the prio command. Not a stable interface.
 //!
-//! [`Runner::run`] starts the user's own command. Once the runner has listed its tests, a callback
-//! turns that [`Listing`] into a [`Schedule`]; the runner follows it, and what it reported comes
-//! back as [`Ran`]. The runner keeps its stdout, its exit code and its configuration.
+//! [`Runner::run`] starts the user's own command. Each runner process that it starts is a suite of
+//! its own. Once that has listed its tests, a callback turns the [`Listing`] into a [`Schedule`];
+//! the runner follows it, and what it reported comes back as a [`SuiteRun`]. The runner keeps its
+//! stdout, its exit code and its configuration.
 
 mod command;
 mod exchange;
@@ -16,4 +17,4 @@ mod runner;
 
 pub use listing::{ListedTest, Listing, Place, Schedule};
 pub use other::{check_glob, run_unchanged};
-pub use runner::{Coverage, Error, Planner, Ran, Request, Runner};
+pub use runner::{Coverage, Error, Planner, Ran, Request, Runner, SuiteRun};

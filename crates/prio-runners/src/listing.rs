@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use crate::Runner;
+
 /// The tests that a command would run, after the user's own filters, in the runner's own order.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Listing {
+    /// The runner that lists them.
+    pub runner: Runner,
     /// The folder that the ids are relative to.
     pub project: PathBuf,
     /// The tests. No two have the same id.

@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use prio_formats::Case;
+
 use crate::process::{self, Running};
-use crate::{Error, Ran, Request};
+use crate::{Error, Ran, Request, SuiteRun};
 
 /// Runs `command` as if prio were not there.
 pub fn run_unchanged(command: &[OsString]) -> Result<Ran, Error> {
@@ -28,18 +30,19 @@ pub(crate) fn run(request: &Request) -> Result<Ran, Error> {
         let globs = request.junit.join("` or `");
         ran.warnings.push(format!("the command wrote no report that matches `{globs}`"));
     }
-    fresh.keys().for_each(|report| read_report(report, &mut ran));
+    let cases = fresh.keys().flat_map(|report| read_report(report, &mut ran.warnings)).collect();
+    ran.suites.push(SuiteRun { cases, ..SuiteRun::default() });
     Ok(ran)
 }
 
-/// Adds the cases of a JUnit report to `ran`, or a warning that says why not.
-pub(crate) fn read_report(path: &Path, ran: &mut Ran) {
+/// The cases of a JUnit report, or none and a warning that says why.
+pub(crate) fn read_report(path: &Path, warnings: &mut Vec<String>) -> Vec<Case> {
     match prio_formats::read_junit(path) {
-        Ok(report) => {
-            ran.warnings.extend(report.warnings);
-            ran.cases.extend(report.value.cases);
+        Ok(report) => report.warn(|warning| warnings.push(warning)).cases,
+        Err(error) => {
+            warnings.push(format!("a report is not recorded: {error}"));
+            Vec::new()
         }
-        Err(error) => ran.warnings.push(format!("a report is not recorded: {error}")),
     }
 }
 

@@ -1,9 +1,11 @@
 //! Starts the runner, and outlives the Ctrl-C that is meant for it.
 
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
+use std::{fs, io};
 
 use crate::{Error, Ran};
 
@@ -16,6 +18,18 @@ pub(crate) fn command(words: &[OsString]) -> Command {
     // A `prio` that a test starts must not take this store for its own.
     command.env_remove("PRIO_STORE");
     command
+}
+
+/// Writes a shell script, unless it is there already.
+pub(crate) fn install_script(script: &Path, text: &str) -> io::Result<()> {
+    if fs::read_to_string(script).is_ok_and(|present| present == text) {
+        return Ok(());
+    }
+    script.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(script, text)?;
+    #[cfg(unix)]
+    fs::set_permissions(script, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    Ok(())
 }
 
 /// The end of a command that Ctrl-C has called off before it started, if it has.
@@ -36,10 +50,6 @@ impl Running {
         let program = command.get_program().to_string_lossy().into_owned();
         let child = command.spawn().map_err(|cause| Error { program, cause })?;
         Ok(Self { _relay: signals.map(|signals| relay::Relay::to(&child, signals)), child })
-    }
-
-    pub(crate) fn has_ended(&mut self) -> bool {
-        !matches!(self.child.try_wait(), Ok(None))
     }
 
     /// Waits for the end, of which only the exit code is known so far.
@@ -64,22 +74,30 @@ fn exit_code(status: ExitStatus) -> i32 {
 #[cfg(unix)]
 mod relay {
     use std::process::{Child, Command, Stdio};
+    use std::sync::LazyLock;
     use std::thread::{self, JoinHandle};
     use std::time::Duration;
 
     use rustix::process::{Pid, Signal, kill_process};
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
     use signal_hook::iterator::{Handle, Signals};
 
     /// How long the witness is given to die.
     const GRACE: Duration = Duration::from_millis(200);
 
     pub(super) fn catch() -> Option<Signals> {
-        for signal in [SIGINT, SIGTERM] {
+        for &signal in CAUGHT.iter() {
             signal_hook::flag::register(signal, super::INTERRUPTED.clone()).ok()?;
         }
-        Signals::new([SIGINT, SIGTERM]).ok()
+        Signals::new(CAUGHT.iter()).ok()
     }
+
+    /// Under `nohup` the runner must go on ignoring hang-ups, and would not if prio caught them.
+    static CAUGHT: LazyLock<Vec<i32>> = LazyLock::new(|| {
+        let probe = Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status();
+        let is_ignored = probe.is_ok_and(|status| status.success());
+        [SIGINT, SIGTERM].into_iter().chain((!is_ignored).then_some(SIGHUP)).collect()
+    });
 
     pub(super) struct Relay(Handle, Option<JoinHandle<()>>);
 
@@ -94,7 +112,7 @@ mod relay {
                     if witness.has_died() {
                         witness = Witness::new();
                     } else if !handle.is_closed() {
-                        let signal = if signal == SIGINT { Signal::INT } else { Signal::TERM };
+                        let signal = Signal::from_named_raw(signal).unwrap_or(Signal::TERM);
                         // It fails only when the runner has ended already.
                         let _ = kill_process(runner, signal);
                     }

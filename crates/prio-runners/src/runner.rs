@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{fmt, io};
 
 use prio_formats::{Case, CoverageReport};
@@ -11,7 +12,7 @@ use tempfile::TempDir;
 use crate::{Listing, Schedule, command, javascript, nextest, other, pytest};
 
 /// A program that runs tests.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Runner {
     /// pytest, with or without xdist.
     Pytest,
@@ -21,7 +22,10 @@ pub enum Runner {
     Vitest,
     /// Jest.
     Jest,
+    /// Whichever of Vitest and Jest a script starts.
+    Node,
     /// Any other command. It runs unchanged, and its JUnit reports are read.
+    #[default]
     Other,
 }
 
@@ -48,21 +52,44 @@ pub struct Ran {
     pub code: i32,
     /// Whether Ctrl-C or a termination signal came while it ran.
     pub interrupted: bool,
+    /// What each runner process did, in the order in which they listed their tests.
+    pub suites: Vec<SuiteRun>,
+    /// What prio could not do, and why.
+    pub warnings: Vec<String>,
+}
+
+impl Ran {
+    /// The tests that finished, in all suites.
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.suites.iter().flat_map(|suite| &suite.cases)
+    }
+
+    /// Adds a warning once, however many processes give it.
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+/// What came of one runner process.
+#[derive(Debug, Default)]
+pub struct SuiteRun {
+    /// Which call of the [`Planner`] was about it, from 0. `None` if it listed no tests.
+    pub planner_call: Option<usize>,
     /// The tests that finished, in that order, under their listed ids.
     pub cases: Vec<Case>,
     /// The seconds that each of [`ListedTest::setups`](crate::ListedTest::setups) took, once.
     pub setups: BTreeMap<String, f64>,
     /// What each test covered, if that was asked for and could be measured.
     pub coverage: Option<Coverage>,
-    /// What prio could not do, and why.
-    pub warnings: Vec<String>,
 }
 
 /// Per-test coverage, with absolute paths.
 #[derive(Debug)]
 pub enum Coverage {
-    /// The file `.coverage` in this folder, in coverage.py's format.
-    CoveragePy(TempDir),
+    /// A file in coverage.py's format, which lasts as long as the folder that holds it.
+    CoveragePy(PathBuf, Arc<TempDir>),
     /// Coverage that has been read already.
     Report(CoverageReport),
 }
@@ -84,7 +111,8 @@ impl Error {
 
 impl Runner {
     /// Every runner.
-    pub const ALL: [Self; 5] = [Self::Pytest, Self::Nextest, Self::Vitest, Self::Jest, Self::Other];
+    pub const ALL: [Self; 6] =
+        [Self::Pytest, Self::Nextest, Self::Vitest, Self::Jest, Self::Node, Self::Other];
 
     /// What `--runner` calls it.
     pub fn name(self) -> &'static str {
@@ -93,6 +121,7 @@ impl Runner {
             Self::Nextest => "nextest",
             Self::Vitest => "vitest",
             Self::Jest => "jest",
+            Self::Node => "node",
             Self::Other => "other",
         }
     }
@@ -104,12 +133,14 @@ impl Runner {
 
     /// The runner that `command` starts.
     pub fn detect(command: &[OsString]) -> Self {
-        command::find_runner(command).map_or(Self::Other, |(runner, _)| runner)
+        let unnamed =
+            if command::runs_a_package_script(command) { Self::Node } else { Self::Other };
+        command::find_runner(command).map_or(unnamed, |(runner, _)| runner)
     }
 
     /// Whether its tests are whole files.
     pub fn orders_files(self) -> bool {
-        matches!(self, Self::Vitest | Self::Jest)
+        matches!(self, Self::Vitest | Self::Jest | Self::Node)
     }
 
     /// Whether it can measure what each test covers.
@@ -117,14 +148,13 @@ impl Runner {
         matches!(self, Self::Pytest | Self::Nextest)
     }
 
-    /// Runs the command as `planner` says, which is asked at most once. Whatever stops prio from
+    /// Runs the command as `planner` says, which is asked once for each suite. Whatever stops prio from
     /// steering the runner is a warning, and then every test runs.
     pub fn run(self, request: &Request, planner: Planner) -> Result<Ran, Error> {
         let steered = match self {
             Self::Pytest => pytest::run(request, planner),
             Self::Nextest => nextest::run(request, planner),
-            Self::Vitest => javascript::vitest::run(request, planner),
-            Self::Jest => javascript::jest::run(request, planner),
+            Self::Vitest | Self::Jest | Self::Node => javascript::run(request, planner),
             Self::Other => return other::run(request),
         };
         steered.or_else(|obstacle| match obstacle {

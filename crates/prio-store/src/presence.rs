@@ -3,7 +3,9 @@
 //! A report does not say whether a missing test was deleted or filtered out. Listing a deleted test
 //! is a nuisance and dropping a live one is a fault, so a test goes only after many whole runs.
 
-use prio_core::Run;
+use std::collections::BTreeSet;
+
+use prio_core::{Outcome, Run};
 use serde::{Deserialize, Serialize};
 
 /// A test that this many whole runs in a row have lacked is taken for deleted.
@@ -16,6 +18,8 @@ pub(crate) struct Presence {
     /// The tests of all branches, as they first appeared.
     appeared: Vec<usize>,
     seen: Vec<Seen>,
+    /// The tests that the runner itself skipped the last time.
+    pub(crate) skipped: BTreeSet<usize>,
     whole_runs: u32,
     /// The size and the time of the last whole run.
     last_whole: Option<(usize, i64)>,
@@ -46,6 +50,11 @@ impl Presence {
             }
             if counted {
                 *seen = Seen::After(self.whole_runs);
+            }
+            if result.outcome != Outcome::Skipped {
+                self.skipped.remove(&result.test);
+            } else if counted && !partial {
+                self.skipped.insert(result.test);
             }
         }
     }

@@ -4,6 +4,8 @@
 //! lists begin with those. That one check covers late runs, pruning, other branches and newly
 //! matched ids, so nothing ever has to invalidate an entry.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use prio_core::{Ids, Memory};
 use rusqlite::{Connection, params};
@@ -16,7 +18,7 @@ use crate::store::rows;
 use crate::{Listing, Store, Unit, blob, runs};
 
 /// Changes whenever [`Learnt`] or [`Presence`] does.
-const CACHE_VERSION: u32 = 1;
+const CACHE_VERSION: u32 = 2;
 /// How many branches of a scope keep an entry, besides the default branch.
 const CACHED_BRANCHES: u32 = 3;
 
@@ -55,12 +57,32 @@ pub struct Summary {
     pub unit: Unit,
     aliases: HashMap<String, String>,
     lacks_files: bool,
+    /// Whether a runner has named the files, which are then paths from the root.
+    is_a_runners: bool,
+    skipped: BTreeSet<usize>,
 }
 
 impl Summary {
     /// The number of the test that has `id` as its own id or as its JUnit id.
     pub fn find(&self, id: &str) -> Option<usize> {
         identity::find(&self.tests, &self.aliases, id)
+    }
+
+    /// Whether the runner itself skipped `test` the last time.
+    pub fn skipped_last(&self, test: usize) -> bool {
+        self.skipped.contains(&test)
+    }
+
+    /// Takes out of [`Self::current`] the tests that the last run lacked and whose files are gone.
+    /// Where no test's file exists, the store has come without its checkout, and nothing goes.
+    pub fn forget_deleted(&mut self, exists: impl Fn(&str) -> bool) {
+        let is_deleted = |test: usize| {
+            self.memory.track_record(test).runs_since_run() != Some(0)
+                && self.files[test].as_deref().is_some_and(|file| !exists(file))
+        };
+        if self.is_a_runners && self.files.iter().flatten().any(|file| exists(file)) {
+            self.current = self.current.iter().copied().filter(|&it| !is_deleted(it)).collect();
+        }
     }
 
     /// Whether the runner orders files, and the recorded reports are no help since they name none.
@@ -112,6 +134,8 @@ impl Store {
             files: roster.files,
             memory: learnt.memory,
             current: learnt.presence.current(),
+            is_a_runners: roster.takes_over,
+            skipped: learnt.presence.skipped,
             runs: learnt.runs,
             unmatched: roster.unmatched.into_iter().map(|test| test.id).collect(),
             unit: roster.unit,

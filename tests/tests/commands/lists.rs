@@ -86,3 +86,13 @@ fn a_closed_pipe_ends_quietly() {
 fn completions_know_the_techniques() {
     assert!(prio(&Sandbox::new(), "completions bash").ok().contains("fn-fi-addtl"));
 }
+
+#[test]
+fn a_warning_about_many_tests_names_only_a_few() {
+    let sandbox = prio_tests::Sandbox::new();
+    let rows: String = (0..100).map(|test| format!("t{test},60,x\n")).collect();
+    let said =
+        prio(sandbox.write("g.csv", format!("test,cost,f\n{rows}")), "order g.csv --budget 1")
+            .stderr;
+    assert!(said.contains("`t4` and 95 more") && !said.contains("`t5`"), "{said}");
+}

@@ -76,3 +76,12 @@ fn the_plot_has_a_curve_for_each_technique() {
             .all(|it| svg.contains(it))
     );
 }
+
+#[test]
+fn an_order_that_prio_printed_is_read_back_whatever_its_ids_hold() {
+    let sandbox = prio_tests::Sandbox::new();
+    sandbox.write("g.csv", "test,cost,f\nslow,3,\n\"a\tb\nc\",1,x\n");
+    sandbox.write("order.txt", prio(&sandbox, "order g.csv").ok());
+    let scores = prio(&sandbox, "score g.csv --order order.txt --json").json();
+    assert_eq!(scores["scores"][0]["apfdc"], 1.0 - 0.5 / 4.0);
+}

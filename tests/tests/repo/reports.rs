@@ -51,3 +51,30 @@ fn shards_that_do_not_add_up_are_refused() {
     assert!(project.prio(&["record", "out/1"]).refused().contains("shard 2/3, 3/3 is missing"));
     assert!(!project.path().join(".prio").exists());
 }
+
+#[test]
+fn other_xml_beside_the_reports_is_passed_over_with_a_warning() {
+    let project = Project::committed();
+    project.write("out/summary.xml", "<?xml version='1.0'?><failsafe-summary/>");
+    assert!(project.prio(&["record", "out"]).refused().contains("not a JUnit report"));
+    project.write("out/TEST-a.xml", "<testsuite><testcase name='a'/></testsuite>");
+    let recorded = project.prio(&["record", "out", "--json"]);
+    assert!(recorded.stderr.contains("summary.xml is no JUnit report"), "{recorded:?}");
+    assert_eq!(recorded.json()["cases"], 1);
+}
+
+#[test]
+fn one_name_in_two_files_is_two_tests_and_twice_in_one_file_is_a_retry() {
+    let project = Project::committed();
+    project.write(
+        "out/r.xml",
+        "<testsuite><testcase name='t' file='a.js'><failure/></testcase><testcase name='t' file='b.js'/>\
+         <testcase name='again'><failure/></testcase><testcase name='again'/></testsuite>",
+    );
+    project.record(&["out/r.xml"]);
+    let tests = project.prio(&["tests", "--json"]).json();
+    let row = |it: &serde_json::Value| format!("{} {} {}", it["test"], it["failures"], it["flaky"]);
+    let mut rows = Vec::from_iter(tests["tests"].as_array().unwrap().iter().map(row));
+    rows.sort();
+    assert_eq!(rows, ["\"a.js::t\" 1 false", "\"again\" 1 true", "\"b.js::t\" 0 false"]);
+}

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod any_command;
+mod crashes;
 mod every_runner;
 mod javascript;
 mod mishaps;
@@ -9,4 +10,6 @@ mod nextest;
 mod pitfalls;
 mod project;
 mod pytest;
+mod scripts;
+mod shards;
 mod suites;

@@ -14,7 +14,9 @@ use serde_json::Value;
 /// The folder of an installed runner. Without it, the test says that it is skipped, or fails in CI.
 pub(crate) fn installed(path: &str) -> Option<PathBuf> {
     let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
-    let full = target.join("runners").join(path);
+    // `cargo xtask matrix` names the folder of other versions.
+    let runners = env::var_os("TEST_RUNNERS").map_or(target.join("runners"), PathBuf::from);
+    let full = runners.join(path);
     available(path, full.exists()).then_some(full)
 }
 

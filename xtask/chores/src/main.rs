@@ -2,6 +2,7 @@
 
 mod bench;
 mod faults;
+mod matrix;
 mod measure;
 mod median;
 mod overhead;
@@ -14,6 +15,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Test(test::Args),
+    Matrix(matrix::Args),
     Measure(measure::Args),
     Bench(bench::Args),
     Faults(faults::Args),
@@ -23,6 +25,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(args),
+        Task::Matrix(args) => matrix::run(args),
         Task::Measure(args) => measure::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Faults(args) => faults::run(args),

@@ -103,7 +103,7 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
         store: args.store.path(repo.root()),
         scope: args.store.scope.clone(),
         command: args.command.clone(),
-        runner: args.runner.unwrap_or_else(|| Runner::detect(&args.command)),
+        runner: args.runner.unwrap_or_else(|| detect(args)),
         plan: PlanOptions {
             technique: Some(technique),
             seed,
@@ -120,6 +120,14 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
         again: args.again,
         junit: args.junit.clone(),
         report: args.report.clone(),
+    }
+}
+
+fn detect(args: &Args) -> Runner {
+    match Runner::detect(&args.command) {
+        // The user says that this script's results are in its reports.
+        Runner::Node if !args.junit.is_empty() => Runner::Other,
+        runner => runner,
     }
 }
 

@@ -100,3 +100,16 @@ fn entities_are_never_expanded() {
     let report = clean(junit(format!("{doctype}<testsuite><testcase name='&big;'/></testsuite>")));
     assert_eq!(report.cases[0].id, "&big;");
 }
+
+#[test]
+fn output_in_a_cdata_section_may_pass_the_limit_on_a_tag() {
+    use std::io::{Read, repeat};
+
+    let start = &b"<testsuite><testcase name='a'><system-out><![CDATA[]] ><failure/>"[..];
+    let end =
+        &b"]]]></system-out></testcase><testcase name='b'><failure/></testcase></testsuite>"[..];
+    let output = repeat(b'x').take(prio_formats::limits::PIECE_BYTES as u64 + 1);
+    let report = clean(parse_junit("r.xml", start.chain(output).chain(end)));
+    assert!(report.cases.iter().map(|case| case.outcome).eq([Passed, Failed]));
+    refused(parse_junit("r.xml", start), "cut short");
+}

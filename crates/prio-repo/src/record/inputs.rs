@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use jiff::tz::TimeZone;
 use prio_core::History;
 use prio_formats::{CoverageReport, Parsed, Report, Syntax};
 use walkdir::WalkDir;
 
-use super::{RunReport, modified};
+use super::{RunReport, junit, modified};
 use crate::Error;
 use crate::digest::{digest, hex_digest};
 
@@ -26,7 +27,7 @@ pub(super) enum Results {
         written: Option<i64>,
     },
     Histories(Vec<History>),
-    Shards(Vec<(PathBuf, RunReport)>),
+    Shards(Vec<(PathBuf, Vec<RunReport>)>),
 }
 
 /// `run-2` comes before `run-10`.
@@ -38,7 +39,7 @@ pub(super) fn natural_order(one: &Path, other: &Path) -> Ordering {
 pub(super) fn read(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Inputs, Error> {
     let (mut junit, mut histories, mut shards) = (Vec::new(), Vec::new(), Vec::new());
     let mut coverage = Vec::new();
-    for path in files(paths)? {
+    for path in files(paths, warnings)? {
         let is_named_xml = has_extension(&path, "xml");
         match Syntax::of(&path)? {
             Syntax::Json => shards.push((path.clone(), RunReport::read(&path)?)),
@@ -82,11 +83,14 @@ fn per_test(path: &Path, report: CoverageReport) -> Result<(PathBuf, CoverageRep
 fn read_junit(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Results, Error> {
     let (mut all, mut digests) = (Report::default(), Vec::new());
     for path in paths {
-        let report = take(prio_formats::read_junit(path)?, warnings);
+        let mut report = take(prio_formats::read_junit(path)?, warnings);
+        junit::mark_retries(&mut report.cases);
+        let time = junit::start_time(&report, modified(path), &TimeZone::system());
+        all.time = all.time.into_iter().chain(time).min();
         all.cases.extend(report.cases);
-        all.time = all.time.into_iter().chain(report.time).min();
         digests.push(digest_of(path).map_err(|cause| prio_formats::Error::io(path, &cause))?);
     }
+    junit::tell_namesakes_apart(&mut all.cases);
     // The same reports are the same run under any names.
     digests.sort_unstable();
     let id = hex_digest(digests.into_iter().map(u64::to_be_bytes));
@@ -115,10 +119,14 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// The files that `paths` stand for, each once.
-fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+fn files(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     for path in paths {
-        if path.is_dir() { files.extend(reports_in(path)?) } else { files.push(path.clone()) }
+        if path.is_dir() {
+            files.extend(reports_in(path, warnings)?)
+        } else {
+            files.push(path.clone())
+        }
     }
     let mut seen = std::collections::HashSet::new();
     files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
@@ -126,7 +134,10 @@ fn files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// The reports of `prio run` below `folder`, or if there are none, the XML files.
-fn reports_in(folder: &Path) -> Result<Vec<PathBuf>, prio_formats::Error> {
+fn reports_in(
+    folder: &Path,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<PathBuf>, prio_formats::Error> {
     let (mut xml, mut own) = (Vec::new(), Vec::new());
     let walk = WalkDir::new(folder).follow_links(true);
     for entry in walk.sort_by(|a, b| natural_order(a.path(), b.path())) {
@@ -141,6 +152,16 @@ fn reports_in(folder: &Path) -> Result<Vec<PathBuf>, prio_formats::Error> {
         } else if RunReport::is_at(&path) {
             own.push(path);
         }
+    }
+    // Maven, for one, keeps a summary beside its reports. With nothing but such files, the reader
+    // says what is wrong with them.
+    let (others, reports): (Vec<_>, Vec<_>) =
+        xml.iter().cloned().partition(|path| prio_formats::is_other_xml(path));
+    if own.is_empty() && !reports.is_empty() {
+        let passed_over =
+            |path: &PathBuf| format!("{} is no JUnit report, and is passed over", path.display());
+        warnings.extend(others.iter().map(passed_over));
+        xml = reports;
     }
     let cause = "this folder holds no `.xml` report, and none of `prio run`";
     let found = [own, xml].into_iter().find(|found| !found.is_empty());

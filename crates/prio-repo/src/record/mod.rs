@@ -2,6 +2,7 @@
 //! leaves it as it was.
 
 mod inputs;
+mod junit;
 mod run_report;
 mod shards;
 
@@ -170,9 +171,15 @@ impl Repository {
                     }
                 }
                 Results::Shards(reports) => {
-                    let (scope, mut batch) = shards::merge(reports)?;
-                    batch.history.runs.iter_mut().for_each(|run| self.apply(options, run));
-                    batches.push((options.scope.clone().unwrap_or(scope), batch));
+                    let suites = shards::merge(reports)?;
+                    if suites.len() > 1 && (options.scope.is_some() || options.run.is_some()) {
+                        let cause = "these reports hold several suites; drop `--scope` and `--run`";
+                        return Err(Error::Mismatch(cause.into()));
+                    }
+                    for (scope, mut batch) in suites {
+                        batch.history.runs.iter_mut().for_each(|run| self.apply(options, run));
+                        batches.push((options.scope.clone().unwrap_or(scope), batch));
+                    }
                 }
             }
             if !coverage.is_empty() {

@@ -31,8 +31,14 @@ pub struct RunReport {
 }
 
 impl RunReport {
-    /// Writes the file whole or not at all, and makes the folders above it.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), crate::Error> {
+    /// Writes the suites of one command to one file, whole or not at all, and makes the folders
+    /// above it.
+    pub fn write_all(mut suites: Vec<Self>, path: impl AsRef<Path>) -> Result<(), crate::Error> {
+        // Suites that run at once may start in another order in each shard.
+        suites.sort_by(|a, b| a.scope.cmp(&b.scope));
+        let mut suites = suites.iter().map(Written::of);
+        let Some(mut first) = suites.next() else { return Ok(()) };
+        first.more = suites.collect();
         let path = path.as_ref();
         let write = || -> io::Result<()> {
             let path = std::path::absolute(path)?;
@@ -41,7 +47,7 @@ impl RunReport {
             let mut draft =
                 tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
             let mut out = BufWriter::new(draft.as_file_mut());
-            serde_json::to_writer(&mut out, &Written::of(self))?;
+            serde_json::to_writer(&mut out, &first)?;
             writeln!(out).and_then(|()| out.flush())?;
             drop(out);
             Ok(draft.persist(&path).map(drop)?)
@@ -56,8 +62,8 @@ impl RunReport {
             && String::from_utf8_lossy(&head).contains(&format!("\"{FORMAT}\""))
     }
 
-    /// The report at `path`. Its batch has exactly one run.
-    pub(super) fn read(path: &Path) -> Result<Self, Error> {
+    /// The suites in the file at `path`. Each one's batch has exactly one run.
+    pub(super) fn read(path: &Path) -> Result<Vec<Self>, Error> {
         #[derive(Deserialize)]
         struct Head {
             format: Option<String>,
@@ -71,8 +77,10 @@ impl RunReport {
         if head.schema > Some(SCHEMA) {
             return Err(refuse("this report is from a newer prio; upgrade to record it"));
         }
-        let written: Written = read_json(path, KIND)?;
-        written.into_report().map_err(|cause| refuse(&cause))
+        let mut first: Written = read_json(path, KIND)?;
+        let more = std::mem::take(&mut first.more);
+        let suites = [first].into_iter().chain(more);
+        suites.map(|suite| suite.into_report().map_err(|cause| refuse(&cause))).collect()
     }
 }
 
@@ -93,6 +101,8 @@ struct Written {
     listed: Option<Vec<Listed>>,
     results: Vec<Row>,
     coverage: Vec<Measured>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more: Vec<Written>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -164,6 +174,7 @@ impl Written {
             by_file: batch.listing.as_ref().is_some_and(|listing| listing.unit == Unit::File),
             listed: batch.listing.clone().map(|it| it.tests.into_iter().map(listed).collect()),
             coverage: batch.coverage.iter().map(Measured::of).collect(),
+            more: Vec::new(),
         }
     }
 

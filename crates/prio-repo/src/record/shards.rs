@@ -1,5 +1,6 @@
 //! Joins the reports of a run's shards.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use prio_core::Run;
@@ -13,10 +14,28 @@ use crate::digest::hex_digest;
 /// How many missing shards a message names.
 const NAMED: usize = 10;
 
+/// The scope and the run of each suite that every one of `files` has a part of.
+pub(super) fn merge(files: Vec<(PathBuf, Vec<RunReport>)>) -> Result<Vec<(String, Batch)>, Error> {
+    if let Some([(one, _), (other, _)]) = files.windows(2).find(|it| it[0].1.len() != it[1].1.len())
+    {
+        return Err(Error::Mismatch(format!(
+            "{} and {} have unequal numbers of suites, so some tests may not have run",
+            one.display(),
+            other.display()
+        )));
+    }
+    let mut suites: Vec<Vec<(PathBuf, RunReport)>> = Vec::new();
+    for (path, reports) in files {
+        suites.resize_with(reports.len(), Vec::new);
+        suites.iter_mut().zip(reports).for_each(|(suite, it)| suite.push((path.clone(), it)));
+    }
+    suites.into_iter().map(merge_suite).collect()
+}
+
 /// The scope and the one run of `reports`, of which there is at least one.
-pub(super) fn merge(mut reports: Vec<(PathBuf, RunReport)>) -> Result<(String, Batch), Error> {
+fn merge_suite(mut reports: Vec<(PathBuf, RunReport)>) -> Result<(String, Batch), Error> {
     reports.sort_by_key(|(_, report)| index(report));
-    check(&reports).map_err(Error::Mismatch)?;
+    check(&reports).and_then(|()| check_what_ran(&reports)).map_err(Error::Mismatch)?;
     let ids: Vec<&str> = reports.iter().map(|(_, report)| run(report).id.as_str()).collect();
     let id = if let [only] = ids[..] { only.into() } else { hex_digest(ids) };
     let mut reports = reports.into_iter().map(|(_, report)| report);
@@ -61,6 +80,25 @@ fn index(report: &RunReport) -> usize {
 
 fn count(report: &RunReport) -> usize {
     report.shard.map_or(1, Shard::count)
+}
+
+/// Shards that had no plan agree on that, and yet each has run every test.
+fn check_what_ran(reports: &[(PathBuf, RunReport)]) -> Result<(), String> {
+    let mut homes: HashMap<&str, &PathBuf> = HashMap::new();
+    for (path, report) in reports {
+        for result in run(report).executed() {
+            let test = &report.batch.history.tests[result.test];
+            if let Some(other) = homes.insert(test, path) {
+                return Err(format!(
+                    "{} and {} have both run `{test}`, so these shards did not divide the suite\n  \
+                     see their warnings for why",
+                    other.display(),
+                    path.display()
+                ));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn check(reports: &[(PathBuf, RunReport)]) -> Result<(), String> {

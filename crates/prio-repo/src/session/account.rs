@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use prio_core::Outcome;
-use prio_runners::Ran;
+use prio_runners::SuiteRun;
 use prio_techniques::{Omission, Shard, about_seconds, counted};
 
-use super::Session;
-use super::planning::{Decision, runs_in_some_shard};
+use super::planning::runs_in_some_shard;
+use super::{Listed, Session};
 use crate::PlannedTest;
 
 /// GitHub drops a summary of over 1 MiB.
@@ -27,6 +27,8 @@ pub struct Account {
     pub(super) recorded_in: Option<String>,
     pub(super) finished: usize,
     pub(super) cut: Option<Cut>,
+    /// The failures of tests that passed last time, when other tests came before them.
+    pub(super) failed_when_moved: Vec<String>,
 }
 
 /// What the limits and the shard took off the run.
@@ -39,23 +41,36 @@ pub(super) struct Cut {
 }
 
 impl Account {
-    pub(super) fn tally(&mut self, session: &Session, decision: Option<&Decision>, ran: &Ran) {
-        self.finished = ran.cases.len();
-        let Some(Decision { planned, .. }) = decision else { return };
-        self.notes.clone_from(&planned.notes);
+    /// Adds one suite of the command.
+    pub(super) fn tally(&mut self, session: &Session, listed: Option<&Listed>, run: &SuiteRun) {
+        self.finished += run.cases.len();
+        let Some(decision) = listed.and_then(|listed| listed.decision.as_ref()) else { return };
+        let planned = &decision.planned;
+        let notes: Vec<_> = planned.notes.iter().filter(|it| !self.notes.contains(it)).collect();
+        self.notes.extend(notes.into_iter().cloned());
+        let failed = run.cases.iter().filter(|case| case.outcome == Outcome::Failed);
+        let failed: HashSet<&str> = failed.map(|case| case.id.as_str()).collect();
+        let has_failed = |test: &&PlannedTest| failed.contains(test.test.as_str());
+        let is_moved = |test: &&PlannedTest| decision.moved.contains(&test.index);
+        let suspects = planned.tests.iter().filter(has_failed).filter(is_moved);
+        self.failed_when_moved.extend(suspects.map(|test| test.test.clone()));
+
         if !(session.is_limited() || session.plan.shard.is_some() || !planned.left_out.is_empty()) {
             return;
         }
-        let failed = ran.cases.iter().filter(|case| case.outcome == Outcome::Failed);
-        let failed: HashSet<&str> = failed.map(|case| case.id.as_str()).collect();
-        let missed =
-            planned.left_out.iter().map(|it| &it.test).filter(|it| failed.contains(&***it));
-        let elsewhere = planned.other_shards.iter().filter(|test| runs_in_some_shard(test));
-        self.cut = Some(Cut {
-            left_out: planned.left_out.clone(),
-            shard: session.plan.shard.map(|shard| (shard, elsewhere.count())),
-            shadow: session.shadow.then(|| (failed.len(), missed.cloned().collect())),
+        let cut = self.cut.get_or_insert_with(|| Cut {
+            left_out: Vec::new(),
+            shard: session.plan.shard.map(|shard| (shard, 0)),
+            shadow: session.shadow.then(Default::default),
         });
+        cut.left_out.extend(planned.left_out.iter().cloned());
+        if let Some((_, elsewhere)) = &mut cut.shard {
+            *elsewhere += planned.other_shards.iter().filter(|it| runs_in_some_shard(it)).count();
+        }
+        if let Some((failures, missed)) = &mut cut.shadow {
+            *failures += failed.len();
+            missed.extend(planned.left_out.iter().filter(has_failed).map(|it| it.test.clone()));
+        }
     }
 
     /// What ran, what was left out and where the results went. `None` if there is nothing to tell.
@@ -71,7 +86,19 @@ impl Account {
         } else if let Some(path) = &self.recorded_in {
             parts.push(format!("recorded {} in {path}", counted(self.finished, "test")));
         }
+        parts.extend(self.hint_at_the_order());
         (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    fn hint_at_the_order(&self) -> Option<String> {
+        let tests = match self.failed_when_moved.as_slice() {
+            [] => return None,
+            [one] => format!("`{one}`"),
+            [first, rest @ ..] => format!("`{first}` and {} more", rest.len()),
+        };
+        Some(format!(
+            "{tests} passed last time in another order, which may be the cause: try PRIO_OFF=1"
+        ))
     }
 
     /// The same as Markdown, with the tests by name. `None` for a plain run with no warning.

@@ -11,12 +11,13 @@ mod setup_budget;
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use prio_runners::{Listing, Request, Runner};
+use prio_runners::{Listing, Request, Runner, SuiteRun};
 
 pub use self::account::Account;
 use self::planning::Decision;
+use self::recording::Moment;
 use crate::{PlanOptions, Repository};
 
 /// What to run, and how.
@@ -69,17 +70,20 @@ impl Session<'_> {
             coverage: self.coverage,
             junit: self.junit.clone(),
         };
-        let mut listed = None;
+        let mut listed = Vec::new();
         let mut ran = self.runner.run(&request, &mut |listing| {
             let decision = self.decide_or_say_why(listing, &mut account.warnings);
             let schedule = decision.as_ref().map(|decision| decision.schedule.clone());
-            listed = Some(Listed { listing: listing.clone(), decision });
+            listed.push(Listed { listing: listing.clone(), decision });
             schedule
         })?;
         account.code = ran.code;
         account.warnings.append(&mut ran.warnings);
-        account.tally(self, listed.as_ref().and_then(|it| it.decision.as_ref()), &ran);
-        self.record(listed.as_ref(), ran, started, dirty, &mut account);
+        let with_listing = |run: SuiteRun| (run.planner_call.map(|call| &listed[call]), run);
+        let suites: Vec<_> = ran.suites.into_iter().map(with_listing).collect();
+        suites.iter().for_each(|(listed, run)| account.tally(self, *listed, run));
+        let moment = Moment { started, dirty, interrupted: ran.interrupted };
+        self.record(suites, moment, &mut account);
         Ok(account)
     }
 
@@ -132,12 +136,24 @@ impl Session<'_> {
 
     /// A command of no known runner shares the scope of `prio record`, whose reports it writes.
     fn scope(&self, listing: Option<&Listing>) -> String {
-        let by_runner = |listing: &Listing| match self.repo.relative(&listing.project) {
-            Some(folder) if !folder.is_empty() => format!("{}:{folder}", self.runner),
-            _ => self.runner.to_string(),
+        let Some(listing) = listing else {
+            return self.scope.clone().unwrap_or_else(|| prio_store::UNSCOPED.into());
         };
-        let scope = self.scope.clone().or_else(|| listing.map(by_runner));
-        scope.unwrap_or_else(|| prio_store::UNSCOPED.into())
+        let folder = self.repo.relative(&listing.project).unwrap_or_default();
+        match &self.scope {
+            None if folder.is_empty() => listing.runner.to_string(),
+            None => format!("{}:{folder}", listing.runner),
+            Some(name) if self.is_one_of_many(listing) => format!("{name}:{folder}"),
+            Some(name) => name.clone(),
+        }
+    }
+
+    /// Whether a script has gone down into the package that listed this, as in a workspace. The
+    /// files of two packages may have the same names.
+    fn is_one_of_many(&self, listing: &Listing) -> bool {
+        let folder = self.repo.relative(&listing.project).unwrap_or_default();
+        let here = self.repo.relative(Path::new(".")).unwrap_or_default();
+        Runner::detect(&self.command) == Runner::Node && !Path::new(&here).starts_with(folder)
     }
 
     fn for_store(&self, listing: &Listing) -> prio_store::Listing {
@@ -146,7 +162,7 @@ impl Session<'_> {
             junit_id: test.junit_id.clone(),
             file: test.file.as_ref().and_then(|file| self.repo.relative(file)),
         });
-        let by_file = self.runner.orders_files();
+        let by_file = listing.runner.orders_files();
         let unit = if by_file { prio_store::Unit::File } else { prio_store::Unit::Test };
         prio_store::Listing { unit, tests: tests.collect() }
     }

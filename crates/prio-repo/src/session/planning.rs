@@ -1,8 +1,8 @@
 //! From a runner's listing to its schedule.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use prio_runners::{Listing, Schedule};
+use prio_runners::{ListedTest, Listing, Schedule};
 use prio_store::Store;
 use prio_techniques::Omission;
 
@@ -13,6 +13,8 @@ use crate::{Error, PlanOptions, Planned, PlannedTest, Tests};
 pub(super) struct Decision {
     pub(super) planned: Planned,
     pub(super) schedule: Schedule,
+    /// The tests that passed last time, are not edited, and now follow other tests than they did.
+    pub(super) moved: HashSet<usize>,
 }
 
 impl Session<'_> {
@@ -23,8 +25,12 @@ impl Session<'_> {
         let listing = &self.with_units(listing);
         let units: Vec<_> = listing.tests.iter().map(|test| test.unit.clone()).collect();
         let (tests, setups) = (self.for_store(listing), store.setup_costs(&scope)?);
+        let slowest: Vec<_> = listing.tests.iter().map(|it| slowest_setup(it, &setups)).collect();
+        // Each package has the budget to itself, and a small one's share may not hold one test.
+        let keeps_edited = self.is_one_of_many(listing);
         let plan = |budget| {
-            let options = PlanOptions { budget, units: &units, ..self.plan };
+            let options =
+                PlanOptions { budget, units: &units, setups: &slowest, keeps_edited, ..self.plan };
             self.repo.plan(&store, &scope, Tests::Listed(&tests), &options)
         };
         let mut planned = setup_budget::plan_within(self.plan.budget, listing, &setups, plan)?;
@@ -35,9 +41,9 @@ impl Session<'_> {
             planned.warnings.push(format!("{cause}\n  {advice}"));
         }
 
-        let last_order = if self.again { store.last_order(&scope)? } else { None };
-        let schedule = match last_order {
-            Some(order) => repeat(&order, listing, &mut planned),
+        let last_order = store.last_order(&scope)?;
+        let schedule = match last_order.as_ref().filter(|_| self.again) {
+            Some(order) => repeat(order, listing, &mut planned),
             None => {
                 let unknown = "there is no order to repeat, so every test runs in a new one";
                 planned.warnings.extend(self.again.then(|| unknown.into()));
@@ -50,7 +56,8 @@ impl Session<'_> {
             let order = schedule.ids(listing);
             let _ = Store::create(&self.store).and_then(|store| store.save_order(&scope, &order));
         }
-        Ok(Decision { planned, schedule })
+        let moved = moved(&planned, &schedule, listing, last_order.as_deref());
+        Ok(Decision { planned, schedule, moved })
     }
 
     fn schedule(
@@ -86,11 +93,45 @@ impl Session<'_> {
                 unit_of.values_mut().filter(|unit| **unit == own).for_each(|unit| *unit = tied);
             }
         }
+        // Every shard must give a unit the same name, in whatever order it has listed the files.
+        let mut names: HashMap<usize, String> = HashMap::new();
+        for (file, &unit) in unit_of.iter().filter_map(|(file, unit)| Some((file.as_ref()?, unit)))
+        {
+            let path = self.repo.relative(file).unwrap_or_else(|| file.display().to_string());
+            let name = names.entry(unit).or_insert_with(|| path.clone());
+            *name = path.min(name.clone());
+        }
         for test in listing.tests.iter_mut().filter(|test| test.file.is_some()) {
-            test.unit = Some(format!("file {}", unit_of[&test.file]));
+            test.unit = Some(names[&unit_of[&test.file]].clone());
         }
         listing
     }
+}
+
+fn slowest_setup<'a>(
+    test: &'a ListedTest,
+    setups: &BTreeMap<String, f64>,
+) -> Option<(&'a str, f64)> {
+    let timed = test.setups.iter().filter_map(|setup| Some((setup.as_str(), *setups.get(setup)?)));
+    timed.max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// See [`Decision::moved`]. Where no order was saved, the last run had the runner's own.
+fn moved(
+    planned: &Planned,
+    schedule: &Schedule,
+    listing: &Listing,
+    last_order: Option<&[String]>,
+) -> HashSet<usize> {
+    let before: Vec<&str> = match last_order {
+        Some(order) => order.iter().map(String::as_str).collect(),
+        None => listing.tests.iter().map(|test| test.id.as_str()).collect(),
+    };
+    let same_start =
+        schedule.ids(listing).iter().zip(before).take_while(|(a, b)| **a == *b).count();
+    let unmoved: HashSet<usize> = schedule.order().take(same_start).collect();
+    let settled = planned.tests.iter().filter(|test| test.passed_last && !test.urgent);
+    settled.map(|test| test.index).filter(|test| !unmoved.contains(test)).collect()
 }
 
 pub(super) fn runs_in_some_shard(test: &PlannedTest) -> bool {

@@ -7,53 +7,82 @@ use std::{fs, process};
 use jiff::Timestamp;
 use prio_core::Outcome;
 use prio_formats::{Case, CoverageReport};
-use prio_runners::{Coverage, Ran};
+use prio_runners::{Coverage, SuiteRun};
 use prio_store::{Batch, Store};
 
 use super::{Account, Listed, Session};
 use crate::{Error, RunReport};
 
+/// What all the suites of one command have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub(super) started: Timestamp,
+    pub(super) dirty: bool,
+    pub(super) interrupted: bool,
+}
+
 impl Session<'_> {
     pub(super) fn record(
         &self,
-        listed: Option<&Listed>,
-        ran: Ran,
-        started: Timestamp,
-        dirty: bool,
+        suites: Vec<(Option<&Listed>, SuiteRun)>,
+        moment: Moment,
         account: &mut Account,
     ) {
+        let (mut reports, mut written) = (Vec::new(), Vec::new());
+        for (number, (listed, run)) in suites.into_iter().enumerate() {
+            // An empty shard still reports, or it would count as missing.
+            if run.cases.is_empty() && !(self.leaves_store_alone() && listed.is_some()) {
+                continue;
+            }
+            let batch = self.batch(listed, &run, number, moment, &mut account.warnings);
+            let scope = self.scope(listed.map(|listed| &listed.listing));
+            if self.leaves_store_alone() {
+                let decision = listed.and_then(|listed| listed.decision.as_ref());
+                let fingerprint =
+                    decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
+                reports.push(RunReport { scope, fingerprint, shard: self.plan.shard, batch });
+            } else {
+                let setups = run.setups.iter().map(|(setup, &seconds)| (setup.as_str(), seconds));
+                written.push(self.write_store(&scope, &batch, setups.collect()));
+            }
+        }
+        if !reports.is_empty() {
+            written.push(self.write_report(reports));
+        }
+        match written.into_iter().collect::<Result<Vec<_>, _>>() {
+            Ok(paths) => account.recorded_in = paths.first().map(|path| self.shown(path)),
+            Err(error) => account.warnings.push(format!("this run is not recorded: {error}")),
+        }
+    }
+
+    /// The run of the command's suite with this `number`.
+    fn batch(
+        &self,
+        listed: Option<&Listed>,
+        run: &SuiteRun,
+        number: usize,
+        Moment { started, dirty, interrupted }: Moment,
+        warnings: &mut Vec<String>,
+    ) -> Batch {
         let listing = listed.map(|listed| &listed.listing);
         let decision = listed.and_then(|listed| listed.decision.as_ref());
-        // An empty shard still reports, or it would count as missing.
-        if ran.cases.is_empty() && !(self.leaves_store_alone() && listed.is_some()) {
-            return;
-        }
-        let id = format!("{started:.3}-{}", process::id());
-        let mut batch = self.repo.batch(&id, &ran.cases, dirty);
+        let id = match number {
+            0 => format!("{started:.3}-{}", process::id()),
+            _ => format!("{started:.3}-{}-{number}", process::id()),
+        };
+        let mut batch = self.repo.batch(&id, &run.cases, dirty);
         batch.history.runs.iter_mut().for_each(|run| run.time = Some(started.as_millisecond()));
         batch.listing = listing.map(|listing| self.for_store(listing));
         let elsewhere = decision.map_or(0, |decision| decision.planned.other_shards.len());
-        batch.partial = ran.interrupted
+        batch.partial = interrupted
             || listing
-                .is_some_and(|it| it.filtered || ran.cases.len() + elsewhere < it.tests.len());
-        match ran.coverage.map(|coverage| of_passed_tests(coverage, &ran.cases)) {
+                .is_some_and(|it| it.filtered || run.cases.len() + elsewhere < it.tests.len());
+        match run.coverage.as_ref().map(|coverage| of_passed_tests(coverage, &run.cases)) {
             Some(Ok(report)) => batch.coverage.push(self.repo.snapshot(report, self.repo.root())),
-            Some(Err(error)) => account.warnings.push(format!("no coverage is recorded: {error}")),
+            Some(Err(error)) => warnings.push(format!("no coverage is recorded: {error}")),
             None => {}
         }
-
-        let scope = self.scope(listing);
-        let written = if self.leaves_store_alone() {
-            let fingerprint = decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
-            self.write_report(RunReport { scope, fingerprint, shard: self.plan.shard, batch })
-        } else {
-            let setups = ran.setups.iter().map(|(setup, &seconds)| (setup.as_str(), seconds));
-            self.write_store(&scope, &batch, setups.collect())
-        };
-        match written {
-            Ok(path) => account.recorded_in = Some(self.shown(&path)),
-            Err(error) => account.warnings.push(format!("this run is not recorded: {error}")),
-        }
+        batch
     }
 
     fn write_store(
@@ -71,7 +100,7 @@ impl Session<'_> {
         Ok(self.store.clone())
     }
 
-    fn write_report(&self, report: RunReport) -> Result<PathBuf, Error> {
+    fn write_report(&self, reports: Vec<RunReport>) -> Result<PathBuf, Error> {
         let own = self.own_report();
         if let Some(folder) = own.as_deref().and_then(Path::parent) {
             fs::create_dir_all(folder)
@@ -79,7 +108,7 @@ impl Session<'_> {
                 .map_err(|cause| prio_formats::Error::io(folder, &cause))?;
         }
         let path = own.or_else(|| self.report.clone()).unwrap_or_default();
-        report.write(&path)?;
+        RunReport::write_all(reports, &path)?;
         Ok(path)
     }
 
@@ -98,12 +127,10 @@ impl Session<'_> {
 }
 
 /// A test that failed or was cut short has not shown all that it reaches.
-fn of_passed_tests(coverage: Coverage, cases: &[Case]) -> Result<CoverageReport, Error> {
+fn of_passed_tests(coverage: &Coverage, cases: &[Case]) -> Result<CoverageReport, Error> {
     let mut report = match coverage {
-        Coverage::CoveragePy(folder) => {
-            prio_store::read_coverage_py(folder.path().join(".coverage"))?
-        }
-        Coverage::Report(report) => report,
+        Coverage::CoveragePy(file, _) => prio_store::read_coverage_py(file)?,
+        Coverage::Report(report) => report.clone(),
     };
     let passed = cases.iter().filter(|case| case.outcome == Outcome::Passed);
     let passed: HashSet<&str> = passed.map(|case| case.id.as_str()).collect();

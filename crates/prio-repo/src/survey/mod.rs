@@ -60,6 +60,8 @@ pub struct Survey {
     pub selection_notes: Vec<String>,
     /// Whether the recorded reports are no help since they name no files.
     pub lacks_files: bool,
+    /// For each test, whether the runner itself skipped it the last time.
+    pub skipped_last: Vec<bool>,
     /// For each test, why its coverage cannot vouch for it.
     doubts: Vec<Option<&'static str>>,
     /// Why a selection has to keep every test.
@@ -109,7 +111,10 @@ impl Repository {
             let base = threads.spawn(|| Base::find(git, checkout, since));
             (store.summary(scope, &self.branches(), listing), base.join().expect("it never panics"))
         });
-        let summary = summary?;
+        let mut summary = summary?;
+        if matches!(tests, Tests::Stored) {
+            summary.forget_deleted(|file| self.root().join(file).exists());
+        }
         let snapshots = store.coverage(scope, listing, detail)?;
         let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
         let (tests, known) = suite(tests, &summary, measured);
@@ -170,6 +175,10 @@ impl Repository {
                 .collect(),
             unknown_change: changes.unknown,
             lacks_files: summary.lacks_files(),
+            skipped_last: known
+                .iter()
+                .map(|it| it.is_some_and(|it| summary.skipped_last(it)))
+                .collect(),
             tests,
             evidence,
             functions,

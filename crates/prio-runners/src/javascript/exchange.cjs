@@ -1,26 +1,46 @@
 // @ts-check
 // The plugins' end of the folder that they share with prio, which is the one that holds this file.
+// It also tells of a Node that is too old, and so has to parse on one.
 "use strict";
 
-const fs = require("node:fs");
-const path = require("node:path");
-const { setTimeout: sleep } = require("node:timers/promises");
+const fs = require("fs");
+const path = require("path");
 
 const POLL_MS = 2;
-const PATIENCE_MS = 600_000;
+const PATIENCE_MS = 600000;
+
+const folder = fs.mkdtempSync(path.join(__dirname, "suites", path.sep));
 
 /** @param {string} name */
-const inFolder = (name) => path.join(__dirname, name);
+const inFolder = (name) => path.join(folder, name);
 
 /**
  * @param {string} kind
- * @param {unknown[]} details
+ * @param {unknown} details
  */
 function log(kind, details) {
   try {
     fs.appendFileSync(inFolder(`${process.pid}.jsonl`), `${JSON.stringify({ [kind]: details })}\n`);
   } catch {
     // A full disk must not fail the tests; prio sees that results are missing.
+  }
+}
+
+/** @param {string} text */
+const warn = (text) => log("warning", text);
+
+/** @param {unknown} error */
+const pluginFailed = (error) => warn(`prio's plugin failed (${error}), and the runner went on`);
+
+/**
+ * Runs a hook of prio's, whose faults must not become the runner's.
+ * @param {() => void} hook
+ */
+function guarded(hook) {
+  try {
+    hook();
+  } catch (error) {
+    pluginFailed(error);
   }
 }
 
@@ -35,8 +55,8 @@ const idOf = (project, file) => path.relative(project, file).replaceAll(path.sep
  * @param {string[]} files
  */
 function largestFirst(files) {
-  const size = (/** @type {string} */ file) => fs.statSync(file, { throwIfNoEntry: false })?.size;
-  const sized = files.toSorted().map((file) => ({ file, bytes: size(file) ?? 0 }));
+  const size = (/** @type {string} */ file) => (fs.existsSync(file) ? fs.statSync(file).size : 0);
+  const sized = [...files].sort().map((file) => ({ file, bytes: size(file) }));
   return sized.sort((a, b) => b.bytes - a.bytes).map(({ file }) => file);
 }
 
@@ -49,10 +69,11 @@ async function ask(listing) {
   try {
     fs.writeFileSync(`${asked}.part`, JSON.stringify(listing));
     fs.renameSync(`${asked}.part`, asked);
+    const prio = Number(fs.readFileSync(path.join(__dirname, "pid"), "utf8"));
     for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
       if (fs.existsSync(answer) || !fs.existsSync(asked)) break;
-      process.kill(Number(fs.readFileSync(inFolder("pid"), "utf8")), 0); // Throws if prio is gone.
-      await sleep(POLL_MS);
+      process.kill(prio, 0); // Throws if prio is gone.
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
     }
     return JSON.parse(fs.readFileSync(answer, "utf8"));
   } catch {
@@ -61,11 +82,20 @@ async function ask(listing) {
 }
 
 /**
+ * @typedef {object} About
+ * @property {"vitest" | "jest"} runner
+ * @property {string} project
+ * @property {number} workers
+ * @property {boolean} filtered
+ * @property {string | null} ordered_by
+ */
+
+/**
  * Puts `tests` in prio's order, without those that it leaves out.
  * @template Test
  * @param {Test[]} tests
  * @param {(test: Test) => string} fileOf
- * @param {{project: string, workers: number, ordered_by: string | null}} about
+ * @param {About} about
  */
 async function order(tests, fileOf, about) {
   const files = [...new Set(tests.map(fileOf))];
@@ -73,11 +103,11 @@ async function order(tests, fileOf, about) {
   const plan = await ask({ ...about, files: listed.map((file) => idOf(about.project, file)) });
   if (!plan) return tests;
   const leftOut = new Set(plan.left_out);
-  const ranks = new Map(plan.order.map((id, rank) => [id, rank]));
+  const ranks = new Map(plan.order.map((id, rank) => [id, rank + 1]));
   return tests
     .map((test) => ({ test, id: idOf(about.project, fileOf(test)) }))
     .filter(({ id }) => !leftOut.has(id))
-    .sort((a, b) => (ranks.get(a.id) ?? -1) - (ranks.get(b.id) ?? -1))
+    .sort((a, b) => (ranks.get(a.id) || 0) - (ranks.get(b.id) || 0))
     .map(({ test }) => test);
 }
 
@@ -91,6 +121,4 @@ function finished(id, { failed, ran, retried, filtered, ms }) {
   log("finished", [id, failed ? "failed" : ran && !filtered ? passed : "skipped", (ms || 0) / 1000]);
 }
 
-log("loaded", []);
-
-module.exports = { finished, idOf, order };
+module.exports = { finished, guarded, idOf, order, pluginFailed, warn };

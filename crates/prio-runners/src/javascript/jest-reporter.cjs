@@ -2,7 +2,7 @@
 // Logs each test file as Jest finishes it.
 "use strict";
 
-const { finished, idOf } = require("./exchange.cjs");
+const { finished, guarded, idOf } = require("./exchange.cjs");
 
 /**
  * @typedef {{rootDir: string, testNamePattern?: string}} GlobalConfig
@@ -26,6 +26,11 @@ module.exports = class Reporter {
    * @param {FileResult} result
    */
   onTestResult(_test, result) {
+    guarded(() => this.log(result));
+  }
+
+  /** @param {FileResult} result */
+  log(result) {
     finished(idOf(this.config.rootDir, result.testFilePath), {
       failed: result.numFailingTests > 0 || Boolean(result.testExecError),
       ran: result.numPassingTests > 0,

@@ -41,6 +41,9 @@ const RUN_SWITCHES: &[&str] = &[
     "--hide-progress-bar",
     "--no-input-handler",
 ];
+/// The listing must unpack an archive elsewhere, or the run refuses the folder that it has filled.
+const EXTRACTION_OPTIONS: &[&str] = &["--extract-to"];
+const EXTRACTION_SWITCHES: &[&str] = &["--extract-overwrite", "--persist-extract-tempdir"];
 /// nextest joins filtersets with "or", so prio's take the place of the user's, which the listing
 /// has applied already. A partition by count would change under them.
 const FILTERS: &[&str] = &["-E", "--filterset", "--filter-expr", "--partition", "--no-tests"];
@@ -103,7 +106,10 @@ impl<'a> Arguments<'a> {
     }
 
     pub(super) fn to_list(&self, extra: &[String]) -> Vec<OsString> {
-        let mut flags = self.without(RUN_OPTIONS, RUN_SWITCHES);
+        let mut flags = self.without(
+            &[RUN_OPTIONS, EXTRACTION_OPTIONS].concat(),
+            &[RUN_SWITCHES, EXTRACTION_SWITCHES].concat(),
+        );
         flags.push("--message-format=json".into());
         self.line("list", flags, extra)
     }
@@ -162,5 +168,16 @@ mod tests {
             words("cargo nextest list -P ci -E all() a --message-format=json -- --skip b")
         );
         assert_eq!((arguments.threads(), arguments.value(&["-P"])), (2, Some("ci")));
+    }
+
+    #[test]
+    fn only_the_run_unpacks_an_archive_where_the_user_says() {
+        let line = words("cargo nextest run --archive-file a --extract-to b --extract-overwrite");
+        let arguments = Arguments::parse(&line).unwrap();
+        assert_eq!(
+            arguments.to_list(&[]),
+            words("cargo nextest list --archive-file a --message-format=json")
+        );
+        assert_eq!(arguments.to_run(&[], None), line);
     }
 }

@@ -1,11 +1,12 @@
 //! Has cargo instrument the workspace's crates, and gives each test a folder for its profiles.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{fs, io};
 
 use super::listing::Workspace;
 use crate::exchange::Exchange;
+use crate::process::install_script;
 
 /// As a workspace wrapper, this leaves the user's RUSTFLAGS and the built dependencies alone, and
 /// cargo keeps what it builds apart from the plain build.
@@ -27,8 +28,8 @@ impl Instruments {
             target_runner: exchange.file("profiles/target-runner"),
             profiles: exchange.file("profiles"),
         };
-        install(&instruments.compiler, COMPILER)?;
-        install(&instruments.target_runner, TARGET_RUNNER)?;
+        install_script(&instruments.compiler, COMPILER)?;
+        install_script(&instruments.target_runner, TARGET_RUNNER)?;
         Ok(instruments)
     }
 
@@ -45,15 +46,4 @@ impl Instruments {
     pub(super) fn catch_strays(&self, command: &mut Command) {
         command.env("LLVM_PROFILE_FILE", self.profiles.join("stray-%m.profraw"));
     }
-}
-
-fn install(script: &Path, text: &str) -> io::Result<()> {
-    if fs::read_to_string(script).is_ok_and(|present| present == text) {
-        return Ok(());
-    }
-    script.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(script, text)?;
-    #[cfg(unix)]
-    fs::set_permissions(script, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    Ok(())
 }

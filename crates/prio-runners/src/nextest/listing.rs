@@ -8,7 +8,7 @@ use std::{env, fs};
 use serde::Deserialize;
 
 use super::arguments::Arguments;
-use crate::{ListedTest, Listing};
+use crate::{ListedTest, Listing, Runner};
 
 /// A test as nextest's filters name it.
 #[derive(Debug, PartialEq)]
@@ -67,7 +67,8 @@ impl Suites {
         workers: usize,
     ) -> (Listing, Vec<Case<'_>>) {
         let project = workspace.workspace_root.clone();
-        let (mut listing, mut cases) = (Listing { project, workers, ..Listing::default() }, vec![]);
+        let (mut listing, mut cases) =
+            (Listing { runner: Runner::Nextest, project, workers, ..Listing::default() }, vec![]);
         for (binary, suite) in &self.rust_suites {
             let root = workspace.crate_root(suite);
             let mut files = BTreeMap::new();

@@ -20,7 +20,7 @@ use self::listing::{Suites, Workspace};
 use crate::exchange::Exchange;
 use crate::process::{self, Running};
 use crate::runner::Obstacle;
-use crate::{Coverage, Planner, Ran, Request, other};
+use crate::{Coverage, Planner, Ran, Request, SuiteRun, other};
 
 /// nextest's exit code when the tests do not compile.
 const BUILD_FAILED: i32 = 101;
@@ -76,17 +76,19 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
         }
         started => started?.finish(),
     };
+    let mut suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
     if other::written(&report) != before {
-        results::read(&report, &listing, &mut ran);
+        suite.cases = results::read(&report, &listing, &mut ran);
     } else if ran.code == 0 && schedule.is_some_and(|schedule| !schedule.batches.is_empty()) {
         ran.warnings.push(format!("nothing is recorded: nextest wrote no {}", report.display()));
     }
     if let Some(instruments) = instruments {
         match profiles::read(&instruments.profiles, &suites.binaries(), &request.root) {
-            Ok(report) => ran.coverage = Some(Coverage::Report(report)),
+            Ok(report) => suite.coverage = Some(Coverage::Report(report)),
             Err(cause) => ran.warnings.push(format!("no coverage is recorded: {cause}")),
         }
     }
+    ran.suites.push(suite);
     Ok(ran)
 }
 

@@ -50,6 +50,9 @@ pub(super) fn read(
             }
         }
     }
+    if profiles.join("unnamed").exists() {
+        return Err("that takes cargo-nextest 0.9.116 or later".into());
+    }
     if report.tests.is_empty() {
         return Err(
             "no test left a profile; a target runner of the project's own displaces prio's".into(),

@@ -4,20 +4,22 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use prio_core::Outcome;
+use prio_formats::Case;
 
 use crate::{Listing, Ran, other};
 
-pub(super) fn read(report: &Path, listing: &Listing, ran: &mut Ran) {
-    other::read_report(report, ran);
+pub(super) fn read(report: &Path, listing: &Listing, ran: &mut Ran) -> Vec<Case> {
+    let mut cases = other::read_report(report, &mut ran.warnings);
     if ran.interrupted {
         let cut_short = cut_short(&prio_formats::read_text(report).unwrap_or_default());
-        ran.cases.retain(|case| case.outcome != Outcome::Failed || !cut_short.contains(&case.id));
+        cases.retain(|case| case.outcome != Outcome::Failed || !cut_short.contains(&case.id));
     }
     let ids: HashMap<&str, &str> = (listing.tests.iter())
         .filter_map(|test| Some((test.junit_id.as_deref()?, test.id.as_str())))
         .collect();
     // The report also has set-up scripts, which are no tests.
-    ran.cases.retain_mut(|case| ids.get(case.id.as_str()).map(|&id| case.id = id.into()).is_some());
+    cases.retain_mut(|case| ids.get(case.id.as_str()).map(|&id| case.id = id.into()).is_some());
+    cases
 }
 
 /// The tests that nextest reports as failed because it passed the interrupt on to them.

@@ -1,54 +1,73 @@
 //! What the plugin logs while the tests run.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::Deserialize;
 
-use crate::exchange::Ending;
-use crate::{Listing, Ran};
+use crate::exchange::{Ending, Suite};
+use crate::{ListedTest, Ran, SuiteRun};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Event {
-    Loaded(),
+enum Event {
+    Started(String),
     /// A test's id, its ending, its own seconds, and the clock when it finished.
     Finished(String, Ending, f64, f64),
+    /// A test that pytest itself left without a verdict, as on Ctrl-C.
+    Abandoned(String),
     /// A set-up, one of its fixtures, and the seconds that it took to make and to tear down.
     Fixture(String, String, f64),
     Warning(String),
 }
 
-/// Fills in `ran`. A test's time is its own plus an even share of each set-up that it needs:
-/// pytest charges a set-up to whichever test happens to come first.
-pub(super) fn tally(events: Vec<Event>, listing: &Listing, ran: &mut Ran) {
-    let mut finished = Vec::new();
+/// A test's time is its own plus an even share of each set-up that it needs: pytest charges a
+/// set-up to whichever test happens to come first.
+pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
+    let (mut finished, mut running) = (Vec::new(), BTreeSet::new());
     let mut fixtures: BTreeMap<(String, String), Vec<f64>> = BTreeMap::new();
-    for event in events {
+    for event in suite.events() {
         match event {
+            Event::Started(id) => _ = running.insert(id),
+            Event::Abandoned(id) => _ = running.remove(&id),
             Event::Finished(id, ending, seconds, at) => finished.push((at, id, ending, seconds)),
             Event::Fixture(setup, name, seconds) => {
                 fixtures.entry((setup, name)).or_default().push(seconds.max(0.0));
             }
-            Event::Warning(text) if !ran.warnings.contains(&text) => ran.warnings.push(text),
-            Event::Warning(_) | Event::Loaded() => {}
+            Event::Warning(text) => ran.warn(text),
         }
     }
-    for ((setup, _), times) in fixtures {
-        *ran.setups.entry(setup).or_default() += times.iter().sum::<f64>() / times.len() as f64;
-    }
-
-    let mut users: HashMap<&str, f64> = HashMap::new();
-    for setup in listing.tests.iter().flat_map(|test| &test.setups) {
-        *users.entry(setup).or_default() += 1.0;
-    }
-    let share = |setup: &String| Some(ran.setups.get(setup)? / users[setup.as_str()]);
-    let shares: HashMap<&str, f64> = (listing.tests.iter())
-        .map(|test| (test.id.as_str(), test.setups.iter().filter_map(share).sum()))
-        .collect();
-
     finished.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, id, ..) in &finished {
+        running.remove(id);
+    }
+    // A test that was running when its process died has failed, unless the user ended the run.
+    let crashed = running.into_iter().filter(|_| !ran.interrupted);
+    finished.extend(crashed.map(|id| (0.0, id, Ending::Failed, 0.0)));
+
+    let mut run = SuiteRun { planner_call: suite.planner_call(), ..SuiteRun::default() };
+    for ((setup, _), times) in fixtures {
+        *run.setups.entry(setup).or_default() += times.iter().sum::<f64>() / times.len() as f64;
+    }
+    let tests = suite.listed.as_ref().map_or(&[][..], |(listing, _)| &listing.tests);
+    let shares = shares_of_setups(tests, &run.setups);
     for (_, id, ending, seconds) in finished {
         let share = shares.get(id.as_str()).unwrap_or(&0.0);
-        ran.cases.push(ending.case(id, seconds + share));
+        run.cases.push(ending.case(id, seconds + share));
     }
+    run
+}
+
+fn shares_of_setups<'a>(
+    tests: &'a [ListedTest],
+    setups: &BTreeMap<String, f64>,
+) -> HashMap<&'a str, f64> {
+    let mut users: HashMap<&str, f64> = HashMap::new();
+    for setup in tests.iter().flat_map(|test| &test.setups) {
+        *users.entry(setup).or_default() += 1.0;
+    }
+    let share = |setup: &String| Some(setups.get(setup)? / users[setup.as_str()]);
+    tests
+        .iter()
+        .map(|test| (test.id.as_str(), test.setups.iter().filter_map(share).sum()))
+        .collect()
 }

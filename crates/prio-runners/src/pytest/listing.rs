@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use crate::{ListedTest, Listing, Place};
+use crate::{ListedTest, Listing, Place, Runner};
 
 #[derive(Deserialize)]
 pub(super) struct Collected {
@@ -36,7 +36,15 @@ impl From<Collected> for Listing {
             place,
         };
         let tests = tests.into_iter().map(listed).collect();
-        Self { project, tests, filtered, workers, shares_processes: true, ordered_by }
+        Self {
+            runner: Runner::Pytest,
+            project,
+            tests,
+            filtered,
+            workers,
+            shares_processes: true,
+            ordered_by,
+        }
     }
 }
 

@@ -10,9 +10,8 @@ use std::ffi::{OsStr, OsString};
 use serde_json::json;
 
 use crate::exchange::Exchange;
-use crate::process::{self, Running};
 use crate::runner::Obstacle;
-use crate::{Coverage, Planner, Ran, Request, command};
+use crate::{Coverage, Planner, Ran, Request, command, process};
 
 macro_rules! embedded {
     ($($path:literal),*) => { [$((concat!("python/", $path), include_str!($path))),*] };
@@ -36,25 +35,20 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
         return Err(Obstacle::Steering("prio's plugin may not reach the workers of --tx".into()));
     }
     let exchange = Exchange::with(&PLUGIN)?;
-    let mut running = Running::start(&mut with_plugin(request, &exchange))?;
-    let served = exchange.serve::<listing::Collected>(&mut running, planner);
-    let mut ran = running.finish();
-
-    let listing = served.unwrap_or_else(|warning| {
-        ran.warnings.push(warning);
-        None
-    });
-    let events = exchange.events();
-    if events.is_empty() && !ran.interrupted {
+    let mut command = with_plugin(request, &exchange);
+    let (mut ran, suites) = exchange.serve::<listing::Collected>(&mut command, planner)?;
+    if suites.is_empty() && !ran.interrupted {
         ran.warnings.push(
             "pytest did not load prio's plugin, so prio ordered nothing and recorded nothing\n  \
-             the command must pass PYTHONPATH and PYTEST_ADDOPTS on to pytest"
+             the command must pass PYTHONPATH, PYTEST_ADDOPTS and PRIO_PYTEST on to pytest"
                 .into(),
         );
     }
-    events::tally(events, &listing.unwrap_or_default(), &mut ran);
-    if exchange.file(".coverage").exists() {
-        ran.coverage = Some(Coverage::CoveragePy(exchange.into_folder()));
+    for suite in suites {
+        let mut run = events::tally(&suite, &mut ran);
+        let data = Some(suite.folder.join(".coverage")).filter(|data| data.exists());
+        run.coverage = data.map(|data| Coverage::CoveragePy(data, exchange.hold()));
+        ran.suites.push(run);
     }
     Ok(ran)
 }

@@ -55,6 +55,9 @@ impl fmt::Display for Omission {
     }
 }
 
+/// How many tests a warning names.
+const NAMED: usize = 5;
+
 /// Something about a budget that its user should hear.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
@@ -74,8 +77,15 @@ impl BudgetWarning {
             }
             Self::TooDear(tests) => {
                 let ids: Vec<String> =
-                    tests.iter().map(|&test| format!("`{}`", id(test))).collect();
-                format!("dearer than the whole budget, so never run under it: {}", ids.join(", "))
+                    tests.iter().take(NAMED).map(|&test| format!("`{}`", id(test))).collect();
+                let more = match tests.len() - ids.len() {
+                    0 => String::new(),
+                    more => format!(" and {more} more"),
+                };
+                format!(
+                    "more expensive than the whole budget, so never run under it: {}{more}",
+                    ids.join(", ")
+                )
             }
         }
     }

@@ -42,10 +42,11 @@ impl Baseline {
         let covered = remembered(&checkout.results.join("coverage.json"), || {
             progress.show(&checkout.version, "coverage");
             let (timing, ran) = time(&checkout, true)?;
-            let Some(Coverage::CoveragePy(folder)) = &ran.coverage else {
+            let coverage = ran.suites.iter().find_map(|suite| suite.coverage.as_ref());
+            let Some(Coverage::CoveragePy(file, _)) = coverage else {
                 bail!("{} gave no coverage: {}", checkout.version, ran.warnings.join("; "));
             };
-            fs::copy(folder.path().join(".coverage"), &data_file)?;
+            fs::copy(file, &data_file)?;
             Ok(timing)
         })?;
         let mut durations: HashMap<String, Vec<f64>> = HashMap::new();
@@ -78,7 +79,7 @@ impl Baseline {
 fn time(checkout: &Checkout, coverage: bool) -> Result<(Timing, Ran)> {
     let start = Instant::now();
     let ran = checkout.test(coverage, 0)?;
-    let passed = ran.cases.iter().filter(|case| case.outcome == Outcome::Passed && !case.flaky);
+    let passed = ran.cases().filter(|case| case.outcome == Outcome::Passed && !case.flaky);
     let passed: Vec<_> = passed.map(|case| (case.id.clone(), case.seconds)).collect();
     ensure!(
         ran.code <= 1 && !passed.is_empty(),

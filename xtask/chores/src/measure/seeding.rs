@@ -81,8 +81,7 @@ fn failing_tests(
 ) -> Result<Option<BTreeSet<String>>> {
     let (checkout, text) = (&release.checkout, mutant.apply(&release.program.0[path].text));
     let ran = checkout.with_fault(path, &text, || checkout.test(false, release.time_limit))?;
-    let cases: Vec<_> =
-        ran.cases.iter().filter(|it| release.tests.position(&it.id).is_some()).collect();
+    let cases: Vec<_> = ran.cases().filter(|it| release.tests.position(&it.id).is_some()).collect();
     let failed = cases.iter().filter(|case| case.outcome == Outcome::Failed);
     let is_whole = ran.code <= 1 && cases.len() == release.tests.len();
     Ok(is_whole.then(|| failed.map(|case| case.id.clone()).collect()))

@@ -1,6 +1,6 @@
 //! Every test of the project, against the real runners.
 
-mod runners;
+pub mod runners;
 
 use std::env;
 use std::process::Command;

@@ -1,7 +1,7 @@
 //! Installs the versions that `tests/runners/` pins into `target/runners/`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, iter};
 
@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use crate::workspace;
 
-fn pinned(file: &str) -> Result<String> {
+pub fn pinned(file: &str) -> Result<String> {
     Ok(fs::read_to_string(workspace::root().join("tests/runners").join(file))?)
 }
 
@@ -19,19 +19,28 @@ fn home(name: &str) -> PathBuf {
 
 /// The Python that has pytest and its plugins.
 pub fn python() -> Result<PathBuf> {
-    let requirements = pinned("requirements.txt")?;
-    workspace::python_with("python3", &home("python"), &requirements.lines().collect::<Vec<_>>())
+    install_python("python3", "requirements.txt", &home("python"))
 }
 
 pub fn javascript() -> Result<()> {
-    let (folder, manifest) = (home("node"), pinned("package.json")?);
+    install_javascript(Command::new("npm"), "package.json", &home("node"))
+}
+
+/// Installs the pins of the file `pins` in `tests/runners/`.
+pub fn install_python(python: &str, pins: &str, folder: &Path) -> Result<PathBuf> {
+    workspace::python_with(python, folder, &pinned(pins)?.lines().collect::<Vec<_>>())
+}
+
+/// The same for a `package.json`.
+pub fn install_javascript(mut npm: Command, pins: &str, folder: &Path) -> Result<()> {
+    let manifest = pinned(pins)?;
     let stamp = folder.join("installed.txt");
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&manifest) {
-        fs::create_dir_all(&folder)?;
+        fs::create_dir_all(folder)?;
         fs::write(folder.join("package.json"), &manifest)?;
         let install =
             ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"];
-        workspace::run(Command::new("npm").args(install).current_dir(&folder))?;
+        workspace::run(npm.args(install).current_dir(folder))?;
         fs::write(stamp, manifest)?;
     }
     Ok(())

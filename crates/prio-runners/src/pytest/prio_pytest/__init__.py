@@ -11,11 +11,24 @@ import sys
 import pytest
 
 from .exchange import Exchange
-from .ordering import Ordering
-from .results import Results
 
-# None in a pytest that a test runs in this very process.
-_exchange = Exchange.take_from_environment()
+_OLDEST_PYTHON = (3, 9)
+_PYTEST_MAJORS = ("7", "8", "9")
+
+
+def _steerable_exchange() -> Exchange | None:
+    """None also in a pytest that a test runs in this very process."""
+    exchange = Exchange.take_from_environment()
+    is_known = pytest.__version__.split(".")[0] in _PYTEST_MAJORS
+    if exchange is None or (is_known and sys.version_info[:2] >= _OLDEST_PYTHON):
+        return exchange
+    found = f"pytest {pytest.__version__} on Python {sys.version.split()[0]}"
+    known = "pytest 7 to 9 on Python 3.9 or later"
+    exchange.log("warning", f"prio steers {known}, so {found} ran unchanged")
+    return None
+
+
+_exchange = _steerable_exchange()
 _meter = None
 if _exchange and _exchange.wants_coverage:
     from .measuring import start
@@ -30,6 +43,9 @@ def pytest_configure(config: pytest.Config) -> None:
     exchange, _exchange = _exchange, None
     if exchange is None:
         return
+    from .ordering import Ordering
+    from .results import Results
+
     home = os.path.dirname(os.path.dirname(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != home]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from json import dumps, load, loads
 from os import environ, getpid, path, write  # Bound now, because tests patch them.
+from tempfile import mkdtemp
 from time import sleep
 from typing import Any
 
@@ -16,27 +17,32 @@ _PATIENCE_SECONDS = 600
 class Exchange:
     def __init__(self, text: str) -> None:
         settings = loads(text)
-        self.folder: str = settings["folder"]
+        self.home: str = settings["folder"]
+        # The workers of xdist are told the folder that their controller has made.
+        self.folder: str = settings.get("suite") or mkdtemp(dir=path.join(self.home, "suites"))
         self.root: str = settings["root"]
         self.wants_coverage: bool = settings["coverage"]
-        self._taken = {_VARIABLE: text}
+        self._taken = {_VARIABLE: dumps({**settings, "suite": self.folder})}
         for variable, addition in settings["added"].items():
             self._taken[variable] = value = environ.pop(variable, "")
             before, _, after = value.partition(addition)
-            if rest := before + after[1:] if after else before[:-1]:
+            rest = before + after[1:] if after else before[:-1]
+            if rest:
                 environ[variable] = rest
         try:
             log = self.file(f"{getpid()}.jsonl")
             self._log = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         except OSError:
             self._log = -1
-        self.log("loaded", [])
 
     @classmethod
     def take_from_environment(cls) -> Exchange | None:
         """Leaves the environment as it would be without prio."""
         text = environ.pop(_VARIABLE, None)
-        return cls(text) if text else None
+        try:
+            return cls(text) if text else None
+        except OSError:
+            return None  # prio says that it has not heard from the plugin.
 
     def pass_on(self) -> None:
         """Lets the processes that start from now on load the plugin."""
@@ -67,7 +73,7 @@ class Exchange:
                 with open(draft, "w", encoding="utf-8", errors="replace") as file:
                     file.write(dumps(listing, ensure_ascii=False))
                 os.replace(draft, asked)
-            with open(self.file("pid"), encoding="utf-8") as file:
+            with open(path.join(self.home, "pid"), encoding="utf-8") as file:
                 prio = load(file)
             for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
                 if path.exists(self.file("plan.json")) or not path.exists(asked):

@@ -13,16 +13,28 @@ from .exchange import Exchange
 if TYPE_CHECKING:
     from coverage import Coverage
 
+_OLDEST_COVERAGE = (6, 5)
+_FIRST_WITH_CORES = (7, 9)
 _UNRECORDED = "no coverage is recorded"
 _IN_USE = f"{_UNRECORDED}, because the command measures coverage itself\n  try it without --cov"
 
 
 def start(exchange: Exchange) -> Meter | None:
     try:
-        from coverage import Coverage, CoverageException
-    except ImportError:
+        return _start(exchange)
+    except ModuleNotFoundError:
         advice = f"try `{sys.executable} -m pip install coverage`"
         exchange.log("warning", f"{_UNRECORDED}, because coverage.py is not installed\n  {advice}")
+    except Exception as error:  # noqa: BLE001 (the tests must run all the same)
+        exchange.log("warning", f"{_UNRECORDED}: {error}")
+    return None
+
+
+def _start(exchange: Exchange) -> Meter | None:
+    from coverage import Coverage, version_info
+
+    if version_info[:2] < _OLDEST_COVERAGE:
+        exchange.log("warning", f"{_UNRECORDED}, because that takes coverage.py 6.5 or later")
         return None
     if Coverage.current():
         exchange.log("warning", _IN_USE)
@@ -33,14 +45,12 @@ def start(exchange: Exchange) -> Meter | None:
         branch=True,
         config_file=False,
         include=[os.path.join(exchange.root, "*")],
-        omit=["*/site-packages/*", "*/dist-packages/*", exchange.file("*")],
+        omit=["*/site-packages/*", "*/dist-packages/*", os.path.join(exchange.home, "*")],
     )
     coverage.set_option("run:disable_warnings", ["no-data-collected", "no-ctracer"])
-    try:
+    if version_info[:2] >= _FIRST_WITH_CORES:
         # The default from Python 3.14 on, sys.monitoring, sees a line only once.
         coverage.set_option("run:core", "ctrace")
-    except CoverageException:
-        pass  # Before coverage.py 7.9, which has no such option and no such default.
     coverage.start()
     return Meter(exchange, coverage)
 

@@ -24,10 +24,10 @@ class Ordering:
         self._exchange = exchange
         self._config = config
         self._project, self._prefix = _anchor(config, Path(exchange.root))
-        self._collected_as: dict[str, str] = {}
+        self._ids: dict[pytest.Item, str] = {}
 
-    def test_id(self, node_id: str) -> str:
-        return self._prefix + self._collected_as.get(node_id, node_id)
+    def test_id(self, item: pytest.Item) -> str:
+        return self._ids.get(item) or self._prefix + item.nodeid
 
     def setup_id(self, item: pytest.Item, fixture: pytest.FixtureDef[Any]) -> str | None:
         """Names the tests that share this value of `fixture`. None if that is one, or all."""
@@ -54,13 +54,14 @@ class Ordering:
         gc.disable()
         try:
             self._arrange(items, collected_as)
+        except Exception as error:  # noqa: BLE001 (the tests must run all the same)
+            self._exchange.log("warning", f"prio's plugin failed ({error!r}), so every test ran")
         finally:
             if was_collecting:
                 gc.enable()
 
     def _arrange(self, items: list[pytest.Item], collected_as: dict[pytest.Item, str]) -> None:
-        self._collected_as = {item.nodeid: collected_as.get(item, item.nodeid) for item in items}
-        ids = {item: self.test_id(item.nodeid) for item in items}
+        self._ids = ids = self._unique_ids(items, collected_as)
         plan = self._exchange.ask(self._listing(ids))
         if plan is None:
             return
@@ -71,6 +72,22 @@ class Ordering:
         items[:] = sorted(kept, key=lambda item: ranks.get(ids[item], -1))
         if dropped:
             self._config.hook.pytest_deselected(items=dropped)
+
+    def _unique_ids(
+        self, items: list[pytest.Item], collected_as: dict[pytest.Item, str]
+    ) -> dict[pytest.Item, str]:
+        """Outside the rootdir, pytest names files from their arguments, so two may share a name."""
+        repository, rootdir = Path(self._exchange.root), self._config.rootpath
+        outside = {
+            file: file.relative_to(repository).as_posix()
+            for file in {item.path for item in items}
+            if not file.is_relative_to(rootdir) and file.is_relative_to(repository)
+        }
+        ids = {}
+        for item in items:
+            file, colons, rest = collected_as.get(item, item.nodeid).partition("::")
+            ids[item] = outside.get(item.path, self._prefix + file) + colons + rest
+        return ids
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
@@ -96,7 +113,8 @@ class Ordering:
             for item, test in ids.items()
         }
         marked = (mark.name in _TYING_MARKERS for item in ids for mark in item.iter_markers())
-        if self._config.pluginmanager.has_plugin("django") or any(marked):
+        foreign = (not isinstance(item, pytest.Function) for item in ids)
+        if self._config.pluginmanager.has_plugin("django") or any(marked) or any(foreign):
             from .ties import tie
 
             tie(tests)

@@ -35,6 +35,8 @@ class Results:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         self._item, self._reports, self._shared_seconds = item, [], 0.0
+        test = self._ordering.test_id(item)
+        self._exchange.log("started", test)
         self._attribute(item)
         outcome = yield
         self._item = None
@@ -43,15 +45,14 @@ class Results:
         if ending := None if outcome.excinfo else _ending(self._reports):
             # A subtest's report comes before that of its test, which includes its time.
             phases = {report.when: report.duration for report in self._reports}
-            self._finished(item.nodeid, ending, sum(phases.values()) - self._shared_seconds)
+            seconds = sum(phases.values()) - self._shared_seconds
+            self._exchange.log_finished(test, ending, seconds, self._clock())
+        else:
+            self._exchange.log("abandoned", test)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self._item:
             self._reports.append(report)
-
-    @pytest.hookimpl(optionalhook=True)
-    def pytest_handlecrashitem(self, crashitem: str) -> None:
-        self._finished(crashitem, "failed", 0.0)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(
@@ -96,11 +97,7 @@ class Results:
 
     def _attribute(self, item: pytest.Item | None) -> None:
         if self._meter:
-            self._meter.attribute_to(self._ordering.test_id(item.nodeid) if item else None)
-
-    def _finished(self, node_id: str, ending: str, seconds: float) -> None:
-        test = self._ordering.test_id(node_id)
-        self._exchange.log_finished(test, ending, seconds, self._clock())
+            self._meter.attribute_to(self._ordering.test_id(item) if item else None)
 
 
 def _ending(reports: list[pytest.TestReport]) -> str | None:

@@ -42,8 +42,10 @@ def tie(tests: dict[pytest.Item, dict[str, Any]]) -> None:
         units[leader(item)].append(entry)
     for members in units.values():
         if len(members) > 1:
+            # Every shard must give it the same name, in whatever order it has listed the tests.
+            name = min(entry["id"] for entry in members)
             for entry in members:
-                entry["unit"] = members[0]["id"]
+                entry["unit"] = name
 
 
 def _names(item: pytest.Item) -> set[str]:
@@ -67,6 +69,9 @@ def _needs(item: pytest.Item) -> Iterator[str]:
 
 
 def _groups(item: pytest.Item) -> Iterator[tuple[str, str]]:
+    # Another collector's items, such as a notebook's cells, may build on each other.
+    if not isinstance(item, pytest.Function) and type(item).__name__ != "DoctestItem":
+        yield "collector", str(item.path)
     if _place(item):
         yield "numbered", str(item.path)
     if item.get_closest_marker("incremental") and item.parent:

@@ -1,8 +1,11 @@
 //! Turns a survey into what runs, in which order, and why.
 
+mod sharding;
+mod units;
+
 use std::collections::HashMap;
 
-use prio_core::{Costs, Evidence, Order, Subset};
+use prio_core::{Order, Subset};
 use prio_store::{Detail, Store};
 use prio_study::replay::catch_budget;
 use prio_techniques::{
@@ -11,7 +14,8 @@ use prio_techniques::{
 };
 use serde::Serialize;
 
-use crate::digest::hex_digest;
+use self::sharding::Sharding;
+use self::units::Units;
 use crate::{Error, Repository, Survey, Tests};
 
 /// How to order a suite and cut it down. By default `risk` orders all of it.
@@ -34,6 +38,11 @@ pub struct PlanOptions<'a> {
     /// By test, the name of a unit whose tests are moved, kept and sharded as one, in the listed
     /// order. It may be shorter than the suite.
     pub units: &'a [Option<String>],
+    /// By test, its slowest shared set-up and the seconds that it takes, which shards avoid paying
+    /// twice. It may be shorter than the suite.
+    pub setups: &'a [Option<(&'a str, f64)>],
+    /// Keep the new and edited tests, whatever they cost.
+    pub keeps_edited: bool,
     /// Leave the technique's reasons unwritten, which saves a fifth of the time where none is shown.
     pub without_reasons: bool,
 }
@@ -75,6 +84,9 @@ pub struct PlannedTest {
     /// Whether it failed the last time, or is new or edited.
     #[serde(skip)]
     pub urgent: bool,
+    /// Whether it passed the last time.
+    #[serde(skip)]
+    pub passed_last: bool,
     /// Why it does not run here.
     #[serde(skip)]
     pub omission: Option<Omission>,
@@ -102,7 +114,9 @@ impl Repository {
         let mut planned = Planned { lacks_files: survey.lacks_files, ..Planned::default() };
         let mut limits = Limits::default();
         limits.budget = options.budget;
-        limits.always = survey.always.iter().map(|&test| units.of_test[test]).collect();
+        let is_edited = |&test: &usize| options.keeps_edited && survey.evidence.hints(test).edited;
+        let always = survey.always.iter().copied().chain((0..survey.tests.len()).filter(is_edited));
+        limits.always = always.map(|test| units.of_test[test]).collect();
         if let Some(share) = options.catch {
             let catch = catch_budget(&self.history(store, scope)?, technique, share, options.seed)
                 .map_err(|_| {
@@ -129,14 +143,18 @@ impl Repository {
         planned
             .warnings
             .extend(plan.warnings.iter().map(|it| it.message(|unit| units.names[unit])));
-        planned.fingerprint =
-            options.shard.map(|shard| units.fingerprint(&plan.order, shard)).unwrap_or_default();
 
         let omissions: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();
         let left_out =
             Order::original(units.members.len()).filter(|it| omissions.contains_key(&it));
-        let mut elsewhere = units.in_other_shards(&plan.order, options.shard);
-        elsewhere.extend(units.in_other_shards(&left_out, options.shard));
+        let mut elsewhere = HashMap::new();
+        if let Some(shard) = options.shard {
+            let sharding =
+                Sharding { shard, units: &units, survey: &survey, setups: options.setups };
+            planned.fingerprint = sharding.fingerprint(&plan.order);
+            elsewhere.extend(sharding.elsewhere(&plan.order));
+            elsewhere.extend(sharding.elsewhere(&left_out));
+        }
         let reasons = match options.without_reasons {
             true => vec![String::new(); survey.tests.len()],
             false => reasons(technique, &survey.evidence),
@@ -168,75 +186,14 @@ fn entry(
     let is_always = || survey.always.binary_search(&index).is_ok();
     let regardless = survey.kept_regardless(index).filter(|_| is_selection || is_always());
     let first = omission.map(|it| it.to_string()).or(regardless.map(String::from));
+    let record = evidence.track_records().map(|records| records[index]).unwrap_or_default();
     PlannedTest {
         index,
         test: survey.tests[index].id.clone(),
         cost: evidence.costs()[index],
         reason: first.map_or_else(|| reason.into(), |first| format!("{first}; {reason}")),
-        urgent: evidence.hints(index).edited
-            || evidence.track_records().is_some_and(|records| records[index].failed_last()),
+        urgent: evidence.hints(index).edited || record.failed_last(),
+        passed_last: record.passes_in_a_row() > 0,
         omission,
-    }
-}
-
-/// The suite as units, numbered best first. A test that is in no unit is one by itself.
-struct Units<'a> {
-    members: Vec<Vec<usize>>,
-    of_test: Vec<usize>,
-    names: Vec<&'a str>,
-    /// Each unit is like its best test, and costs what all of them do.
-    evidence: Evidence,
-}
-
-impl<'a> Units<'a> {
-    fn new(order: &Order, units: &'a [Option<String>], survey: &'a Survey) -> Self {
-        let (mut best, mut names, mut named) = (Vec::new(), Vec::new(), HashMap::new());
-        let mut of_test = vec![0; survey.tests.len()];
-        // A technique of a user's may order only a part of the suite.
-        for &test in order.iter().chain(order.subset().left_out()) {
-            let name = units.get(test).and_then(Option::as_deref);
-            of_test[test] =
-                name.map_or(best.len(), |name| *named.entry(name).or_insert(best.len()));
-            if of_test[test] == best.len() {
-                best.push(test);
-                names.push(name.unwrap_or(&survey.tests[test].id));
-            }
-        }
-        let mut members = vec![Vec::new(); best.len()];
-        of_test.iter().enumerate().for_each(|(test, &unit)| members[unit].push(test));
-        let cost =
-            |tests: &Vec<usize>| survey.evidence.costs().total_of(tests).min(prio_core::MAX_AMOUNT);
-        let evidence = Costs::new(members.iter().map(cost))
-            .and_then(|costs| survey.evidence.select_tests(&best)?.with_costs(costs))
-            .expect("each unit has a test and a cost");
-        Self { members, of_test, names, evidence }
-    }
-
-    /// `units` by name, since runners may list the same tests in another order in each shard.
-    fn sorted(&self, units: &Order) -> Order {
-        let mut sorted = units.to_vec();
-        sorted.sort_by_key(|&unit| self.names[unit]);
-        Order::new(sorted, units.suite_size()).expect("it holds the same units")
-    }
-
-    fn in_other_shards(&self, units: &Order, shard: Option<Shard>) -> HashMap<usize, Omission> {
-        let mut limits = Limits::default();
-        limits.shard = shard;
-        let plan = shard.map(|_| Plan::new(&self.sorted(units), &self.evidence, &limits));
-        plan.into_iter().flat_map(|plan| plan.left_out).collect()
-    }
-
-    fn fingerprint(&self, kept: &Order, shard: Shard) -> String {
-        let records = self.evidence.track_records().unwrap_or_default();
-        let part = |&unit: &usize| {
-            let name = self.names[unit];
-            let (bare, parameters) = name.split_once('[').unwrap_or((name, ""));
-            // Parameters that hold the time or an address are new in every process.
-            let is_new = records[unit].usual_cost().is_none();
-            let steady = parameters.replace(|c: char| is_new && c.is_ascii_hexdigit(), "");
-            let cost = self.evidence.costs()[unit].to_bits();
-            format!("{bare}[{steady} {} {cost}", self.members[unit].len())
-        };
-        hex_digest(self.sorted(kept).iter().map(part).chain([shard.count().to_string()]))
     }
 }

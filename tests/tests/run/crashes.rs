@@ -1,0 +1,139 @@
+//! Red is recorded as red, and prio's own faults leave the run alone.
+
+use crate::pitfalls::{or_skip, with_tests};
+use crate::suites::{python, python_module, vitest};
+
+#[test]
+fn a_test_that_kills_its_process_has_failed() {
+    for args in [&[][..], &["-n", "2"]] {
+        let project = or_skip!(python());
+        project
+            .write("test_it.py", "import os\ndef test_a(): pass\ndef test_dies(): os._exit(1)\n");
+        project.run_with(&[], args).exits(1).says("recorded 2 tests");
+        assert_eq!(project.record_of("test_dies")["failures"], 1);
+        assert_eq!(project.record_of("test_a")["failures"], 0);
+    }
+}
+
+#[test]
+fn a_test_that_ends_the_session_on_purpose_has_not() {
+    let project = or_skip!(python());
+    project.write(
+        "test_it.py",
+        "import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('', 0)\n",
+    );
+    project.run(&[]).exits(0).says("recorded 1 test");
+}
+
+#[test]
+fn a_file_whose_unhandled_error_fails_the_run_has_failed() {
+    let project = or_skip!(vitest(&[("a", 0)]));
+    project.write(
+        "tests/stray.test.js",
+        "import { test } from 'vitest'; test('t', async () => { Promise.reject(new Error()); \
+         await new Promise((wake) => setTimeout(wake, 50)) })",
+    );
+    project.run(&[]).exits(1).says("recorded 2 tests");
+    assert_eq!(project.record_of("stray.test.js")["failures"], 1);
+    assert_eq!(project.record_of("/a.test.js")["failures"], 0);
+}
+
+#[test]
+fn when_the_plugin_fails_every_test_runs_in_pytests_order() {
+    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    let sabotage = "from prio_pytest import ordering\nordering.Ordering._listing = None\n";
+    project.write("conftest.py", sabotage);
+    assert_eq!(project.run(&["--budget", "0"]).exits(0).says("plugin failed").ran, ["a", "b"]);
+}
+
+#[test]
+fn a_coverage_py_that_fails_or_is_too_old_costs_only_the_coverage() {
+    for (module, said) in [
+        ("raise RuntimeError('no good')", "no good"),
+        ("Coverage, version_info = None, (5, 5, 0)", "coverage.py 6.5 or later"),
+    ] {
+        let project = or_skip!(with_tests(&[("a", 0)]));
+        project.scratch.write("lib/coverage.py", module);
+        let mut command = project.line(Some(&["--coverage"]), &[]);
+        command.env("PYTHONPATH", project.scratch_file("lib"));
+        command.env("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1");
+        assert_eq!(project.finish(&mut command).exits(0).says(said).ran, ["a"]);
+    }
+}
+
+#[test]
+fn a_hang_up_reaches_the_runner_and_the_finished_tests_are_recorded() {
+    let project = or_skip!(with_tests(&[("a", 0), ("slow", 100_000)]));
+    let mut prio = project.start_until(&[], "slow");
+    project.signal("HUP", prio.id().into());
+    assert_eq!(prio.wait().unwrap().code(), Some(129));
+    assert_eq!(project.record_of("test_a")["runs"], 1);
+    assert!(project.recorded().iter().all(|test| test["failures"] == 0));
+}
+
+#[test]
+fn under_nohup_the_runner_still_ignores_a_hang_up() {
+    let mut project = or_skip!(python());
+    let prio = prio_tests::binary().display().to_string();
+    let words = ["nohup", &prio, "run", "--", "sh", "-c", "kill -s HUP $$; exit 3"];
+    project.runner = words.map(Into::into).into();
+    project.plain(&[]).exits(3);
+}
+
+#[test]
+fn the_items_of_another_collector_stay_together_and_in_order() {
+    let project = or_skip!(python());
+    project.write("steps.cells", "").write(
+        "conftest.py",
+        "import pytest, probe
+class Cell(pytest.Item):
+    def runtest(self): probe.step(self.name)
+class Cells(pytest.File):
+    def collect(self): return [Cell.from_parent(self, name=name) for name in 'abc']
+def pytest_collect_file(file_path, parent):
+    if file_path.suffix == '.cells': return Cells.from_parent(parent, path=file_path)
+",
+    );
+    project.commit();
+    project.break_tests(&["c"]);
+    project.run(&[]).exits(1);
+    assert_eq!(project.run(&[]).exits(1).ran, ["a", "b", "c"]);
+}
+
+#[test]
+fn tests_outside_the_rootdir_keep_ids_of_their_own() {
+    let project = or_skip!(python());
+    project.write("ci/pytest.ini", "[pytest]\npythonpath = ..\n");
+    for folder in ["one", "two"] {
+        project.write(&format!("{folder}/__init__.py"), "");
+        project.write(&format!("{folder}/test_it.py"), python_module(&[("a", 0)]));
+    }
+    project.run_with(&[], &["-c", "ci/pytest.ini", "one", "two"]).exits(0);
+    assert_eq!(project.record_of("one/test_it.py::test_a")["runs"], 1);
+    assert_eq!(project.record_of("two/test_it.py::test_a")["runs"], 1);
+}
+
+#[test]
+fn the_last_line_hints_at_the_order_only_where_that_has_changed() {
+    let project = or_skip!(with_tests(&[("a", 300), ("b", 0)]));
+    project.run(&[]).exits(0);
+    project.break_tests(&["a"]);
+    let moved = project.run(&[]).exits(1).says("test_a` passed last time in another order");
+    assert_eq!(moved.ran, ["b", "a"]);
+    project.break_tests(&["b"]);
+    assert!(!project.run(&["--again"]).exits(1).stderr.contains("another order"));
+}
+
+#[test]
+fn the_tests_of_a_deleted_file_leave_the_suite_with_the_next_run() {
+    let project = or_skip!(python());
+    project.write("test_old.py", python_module(&[("a", 0)]));
+    project.write("test_kept.py", python_module(&[("b", 0)]));
+    project.commit();
+    project.run(&[]).exits(0);
+    project.git(&["mv", "test_old.py", "test_new.py"]);
+    project.run_with(&[], &["test_new.py"]).exits(0);
+    let listed =
+        crate::project::sorted(project.prio(&["order"]).ok().lines().map(Into::into).collect());
+    assert_eq!(listed, ["test_kept.py::test_b", "test_new.py::test_a"]);
+}

@@ -1,0 +1,103 @@
+//! Commands that start a runner from a script, perhaps several times and among other programs.
+
+use crate::pitfalls::or_skip;
+use crate::project::Project;
+use crate::suites::{jest, python, python_module, vitest};
+
+fn with_script(mut project: Project, script: &str) -> Project {
+    let manifest = serde_json::json!({"scripts": {"test": script}, "jest": {"transform": {}}});
+    project.write("package.json", manifest.to_string());
+    project.runner = vec!["npm".into(), "test".into()];
+    project.commit();
+    project
+}
+
+#[test]
+fn the_runner_is_found_in_a_script_and_no_other_program_gets_a_flag() {
+    let script = "vitest run --maxWorkers=1 && node -e 'process.exit(process.argv.length - 1)'";
+    let project = with_script(or_skip!(vitest(&[("a", 0), ("b", 0)])), script);
+    project.run(&[]).exits(0).says("recorded 2 tests");
+    project.break_tests(&["b"]);
+    project.run(&[]).exits(1);
+    assert_eq!(project.run(&[]).exits(1).ran, ["b", "a"]);
+}
+
+#[test]
+fn a_script_may_set_its_own_node_options_and_a_test_sees_only_those() {
+    let project = or_skip!(jest(&[]));
+    project.write(
+        "env.test.js",
+        "test('env', () => { expect(process.env.NODE_OPTIONS).toBe('--no-warnings'); \
+         expect(process.env.PATH).not.toMatch(/prio-\\w+\\/bin/) })",
+    );
+    let project = with_script(project, "NODE_OPTIONS=--no-warnings jest");
+    project.run(&[]).exits(0).says("recorded 1 test");
+}
+
+#[test]
+fn a_script_with_no_runner_runs_unchanged_and_says_so() {
+    let project = with_script(or_skip!(jest(&[])), "node -e 'process.exit(7)'");
+    project.run(&[]).exits(7).says("no Vitest or Jest");
+}
+
+#[test]
+fn a_runner_of_an_unknown_version_runs_unchanged() {
+    let mut project = or_skip!(jest(&[]));
+    project.write("new/jest/package.json", r#"{"version": "99.0.0"}"#);
+    project.write("new/jest/bin/jest.js", "process.exit(process.argv.length + 3)");
+    project.runner = vec!["node".into(), "new/jest/bin/jest.js".into()];
+    project.run(&["--budget", "0"]).exits(5).says("prio steers jest 29 to 30");
+}
+
+/// Two packages whose test files have the same names. Those of `x` log `xa` and `xb`.
+fn workspace() -> Option<Project> {
+    let mut project = jest(&[("a", 0), ("b", 0)])?;
+    for package in ["x", "y"] {
+        let manifest = r#"{"scripts": {"test": "jest -i"}, "jest": {"transform": {}}}"#;
+        project.write(&format!("p/{package}/package.json"), manifest);
+        for name in ["a", "b"] {
+            let text = project.read(&format!("tests/{name}.test.js"));
+            let text = text.replace(&format!("\"{name}\""), &format!("\"{package}{name}\""));
+            project.write(&format!("p/{package}/{name}.test.js"), text);
+        }
+    }
+    project.write("package.json", r#"{"private": true, "workspaces": ["p/*"]}"#);
+    project.runner = ["npm", "test", "--workspaces"].map(Into::into).into();
+    project.commit();
+    Some(project)
+}
+
+#[test]
+fn each_package_of_a_workspace_has_its_own_plan_and_keeps_its_edited_tests() {
+    let project = or_skip!(workspace());
+    let scope = ["--scope", "linux"];
+    project.break_tests(&["xa", "yb"]);
+    project.run(&scope).exits(1).says("recorded 4 tests");
+    assert_eq!(project.run(&scope).exits(1).ran, ["xa", "xb", "yb", "ya"]);
+    project.edit("p/y/a.test.js", "'broken'", "'edited'");
+    assert_eq!(project.run(&["--budget", "0"]).exits(0).ran, ["ya"]);
+}
+
+#[test]
+fn shards_partition_a_workspace_and_join_into_a_run_for_each_package() {
+    let project = or_skip!(workspace());
+    let ran = ["1/2", "2/2"].map(|shard| project.run(&["--shard", shard]).exits(0).ran);
+    assert_eq!(crate::project::sorted(ran.concat()), ["xa", "xb", "ya", "yb"]);
+    let joined = project.prio(&["record", ".prio/reports", "--json"]).json();
+    assert_eq!((&joined["runs"], &joined["passed"]), (&2.into(), &4.into()));
+}
+
+#[test]
+fn a_script_that_calls_pytest_twice_has_both_ordered_and_measured() {
+    let mut project = or_skip!(python());
+    project.write("test_one.py", python_module(&[("a", 0), ("b", 0)]));
+    project.write("test_two.py", python_module(&[("c", 0), ("d", 0)]));
+    project.commit();
+    let script = format!("{0} test_one.py; {0} test_two.py", project.runner[0]);
+    project.runner = vec!["sh".into(), "-c".into(), script];
+    project.run(&["--runner", "pytest", "--coverage"]).exits(0).says("recorded 4 tests");
+    assert_eq!(project.run(&["--runner", "pytest", "--select"]).exits(0).ran, [""; 0]);
+    project.break_tests(&["b", "d"]);
+    project.run(&["--runner", "pytest"]).exits(1);
+    assert_eq!(project.run(&["--runner", "pytest"]).ran, ["b", "a", "d", "c"]);
+}
