@@ -20,7 +20,7 @@ fn a_test_that_ends_the_session_on_purpose_has_not() {
     let project = or_skip!(python());
     project.write(
         "test_it.py",
-        "import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('', 0)\n",
+        "import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('enough', 0)\n",
     );
     project.run(&[]).exits(0).says("recorded 1 test");
 }

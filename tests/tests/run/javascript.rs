@@ -7,7 +7,7 @@ use crate::suites::{jest, vitest};
 fn vitest_keeps_the_reporters_of_its_config_and_a_file_that_fails_to_load_is_recorded() {
     let project = or_skip!(vitest(&[("a", 0)]));
     let config = "export default { test: { reporters: ['verbose', './mine.js', \
-                  ['junit', { outputFile: 'mine.xml' }], { onTestRunEnd: () => console.log('inline') }] } }";
+                  ['junit', { outputFile: 'mine.xml' }], { onInit: () => console.log('inline') }] } }";
     project.write("vitest.config.mjs", config).write("tests/bad.test.js", "import 'missing';");
     project.write("mine.js", "export default class { onInit() { console.log('from a file') } }");
     let run = project.run(&[]).exits(1);

@@ -37,6 +37,20 @@ module.exports = class Reporter {
   }
 
   /**
+   * How Vitest 2 tells of a file's end.
+   * @param {[string, {state: string} | undefined][]} updates
+   */
+  onTaskUpdate(updates) {
+    guarded(() => {
+      for (const [id, result] of updates) {
+        const task = this.vitest.state.idMap.get(id);
+        const hasEnded = result?.state === "pass" || result?.state === "fail";
+        if (hasEnded && task && "filepath" in task) this.log(task);
+      }
+    });
+  }
+
+  /**
    * @param {unknown} _modules
    * @param {UnhandledError[]} errors
    */
@@ -45,7 +59,7 @@ module.exports = class Reporter {
   }
 
   /**
-   * The only news that Vitest 2 gives of whole files.
+   * The end of the run in Vitest 2, with the files that failed to load or were skipped.
    * @param {File[]} files
    * @param {UnhandledError[]} errors
    */
