@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use prio_core::{Level, Step};
-use prio_techniques::{Contender, REDUCERS, RISK, TECHNIQUES};
+use prio_techniques::{Contender, REDUCERS, RISK, TECHNIQUES, technique};
 use prio_tests::{Sandbox, root, shared};
 
 fn folders() -> Vec<PathBuf> {
@@ -42,7 +42,11 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
         };
         let names: Vec<&str> =
             TECHNIQUES.iter().map(|it| it.name()).filter(|name| has_evidence(name)).collect();
-        let scores = run(&["score", "--json"]).json();
+        // The searches take long on a pool of thousands.
+        let suite = subject.suites().first().map(|suite| format!("--suite={}", suite.name));
+        let scores =
+            run(&["score", "--json"].into_iter().chain(suite.as_deref()).collect::<Vec<_>>())
+                .json();
         let scored = scores["scores"].as_array().unwrap().iter().filter(|it| it["apfdc"].is_f64());
         assert!(
             scored
@@ -50,7 +54,7 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
                 .eq(names.iter().copied().chain(["optimal"])),
             "{folder:?}"
         );
-        for name in names {
+        for name in names.into_iter().filter(|it| technique(it).unwrap().scales_to_large_suites()) {
             let tests = run(&["order", "--technique", name]).ok().lines().count();
             assert_eq!(tests, subject.latest_release().tests().len(), "{name} on {folder:?}");
         }

@@ -41,7 +41,9 @@ impl Session<'_> {
             planned.warnings.push(format!("{cause}\n  {advice}"));
         }
 
-        let last_order = store.last_order(&scope)?;
+        // Without `--again` the last order serves only a hint, which is not worth the plan.
+        let last_order = store.last_order(&scope);
+        let last_order = if self.again { last_order? } else { last_order.unwrap_or_default() };
         let schedule = match last_order.as_ref().filter(|_| self.again) {
             Some(order) => repeat(order, listing, &mut planned),
             None => {
