@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use prio_core::{Level, Step};
+use prio_core::{Level, Step, Suite};
 use prio_techniques::{Contender, REDUCERS, RISK, TECHNIQUES, technique};
 use prio_tests::{Sandbox, root, shared};
 
@@ -43,7 +43,12 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
         let names: Vec<&str> =
             TECHNIQUES.iter().map(|it| it.name()).filter(|name| has_evidence(name)).collect();
         // The searches take long on a pool of thousands.
-        let suite = subject.suites().first().map(|suite| format!("--suite={}", suite.name));
+        let detects_a_fault = |suite: &&Suite| {
+            let faults = subject.step(Some(suite), version).faults;
+            faults.is_some_and(|faults| faults.undetected().len() < faults.count())
+        };
+        let suite = subject.suites().iter().find(detects_a_fault);
+        let suite = suite.map(|suite| format!("--suite={}", suite.name));
         let scores =
             run(&["score", "--json"].into_iter().chain(suite.as_deref()).collect::<Vec<_>>())
                 .json();
