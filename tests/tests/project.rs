@@ -51,6 +51,36 @@ fn the_study_builds_no_database_parser_or_runner() {
 }
 
 #[test]
+fn no_shared_code_names_a_runner() {
+    let runners = prio_runners::RUNNERS.iter().filter(|runner| !runner.programs().is_empty());
+    let names = Vec::from_iter(runners.map(|runner| runner.name()));
+    let mut folders = Vec::from_iter(
+        ["suite", "store", "repo", "runners", "cli"]
+            .map(|it| root().join(format!("crates/prio-{it}/src"))),
+    );
+    let mut checked = 0;
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let is_exempt = |name: &&str| path.ends_with(name);
+            if names.iter().chain(&["tests.rs", "prio-runners/src/lib.rs"]).any(is_exempt) {
+                continue;
+            } else if path.is_dir() {
+                folders.push(path);
+                continue;
+            }
+            let text = fs::read_to_string(&path).unwrap().to_lowercase();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            // The help shows examples.
+            for line in code.lines().filter(|line| !line.starts_with("  prio ")) {
+                assert!(!names.iter().any(|name| line.contains(name)), "{path:?}: {line}");
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked > 50);
+}
+
+#[test]
 fn every_path_and_link_in_the_docs_exists() {
     let mut checked = 0;
     for page in pages() {

@@ -25,6 +25,9 @@ pub struct TestResult {
     pub outcome: Outcome,
     /// Whether the runner had to retry it before it passed.
     pub flaky: bool,
+    /// Whether `seconds` includes time that is not the test's own, such as a tracer's or the
+    /// runner's warm-up.
+    pub inflated: bool,
 }
 
 impl TestResult {
@@ -33,7 +36,7 @@ impl TestResult {
 
     /// A result that needed no retry.
     pub fn new(test: usize, seconds: f64, outcome: Outcome) -> Self {
-        Self { test, seconds, outcome, flaky: false }
+        Self { test, seconds, outcome, flaky: false, inflated: false }
     }
 
     /// The duration plus [`Self::OVERHEAD_SECONDS`].
@@ -83,6 +86,7 @@ impl Run {
             let so_far = merged.entry(row.test).or_insert(TestResult { seconds: 0.0, ..*row });
             so_far.seconds += row.seconds;
             so_far.flaky |= row.flaky;
+            so_far.inflated |= row.inflated;
             if row.failed() {
                 so_far.outcome = Outcome::Failed;
             }

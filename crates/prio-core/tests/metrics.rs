@@ -124,11 +124,11 @@ proptest! {
     #[test]
     fn scaling_all_costs_or_all_severities_leaves_apfdc_alone((costs, faults) in suites(), power in -30..30) {
         let (order, factor) = (Order::original(costs.len()), 3.7_f64.powi(power));
-        let dearer = Costs::new(costs.iter().map(|cost| cost * factor)).unwrap();
+        let scaled = Costs::new(costs.iter().map(|cost| cost * factor)).unwrap();
         let severities = Weights::new(faults.severities().iter().map(|it| it * factor)).unwrap();
         let worse = Faults::new(faults.detections().clone(), severities).unwrap();
         let expected = apfdc(&order, &costs, &faults).unwrap();
-        prop_assert!(close(apfdc(&order, &dearer, &faults).unwrap(), expected));
+        prop_assert!(close(apfdc(&order, &scaled, &faults).unwrap(), expected));
         prop_assert!(close(apfdc(&order, &costs, &worse).unwrap(), expected));
     }
 

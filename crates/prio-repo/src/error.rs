@@ -28,6 +28,9 @@ pub enum Error {
         /// What it needs.
         missing: MissingEvidence,
     },
+    /// Ctrl-C or a termination signal came.
+    #[error("interrupted")]
+    Interrupted,
     /// Reports or flags do not fit together.
     #[error("{0}")]
     Mismatch(String),
@@ -39,6 +42,7 @@ impl Error {
         match self {
             Self::File(error) => error.is_bad_input(),
             Self::Store(error) => error.is_bad_input(),
+            Self::Interrupted => false,
             Self::Revision { .. } | Self::Missing { .. } | Self::Mismatch(_) => true,
         }
     }

@@ -6,9 +6,10 @@
 mod checkout;
 pub mod code;
 mod config;
-mod digest;
 mod error;
+mod gather;
 mod git;
+mod moves;
 mod plan;
 mod record;
 mod repository;

@@ -1,6 +1,7 @@
 use std::cell::OnceCell;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use prio_runners::{RUNNERS, path_from, resolve};
 use prio_store::Branches;
 
 use crate::git::Git;
@@ -73,25 +74,13 @@ impl Repository {
 
     /// The way from the root to `path` with `/` between the parts, if it lies below the root.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        let is_plain = !path.components().any(|part| part == Component::ParentDir);
-        let resolved;
-        let below = match path.strip_prefix(&self.root) {
-            Ok(below) if is_plain => below,
-            _ => {
-                resolved = resolve(path);
-                resolved.strip_prefix(&self.root).ok()?
-            }
-        };
-        let parts: Vec<_> = below.iter().map(|part| part.to_string_lossy()).collect();
-        Some(parts.join("/"))
+        path_from(&self.root, path)
     }
 
     /// Whether the file at `path` is ignored in the config, or is what prio and runners leave behind.
     pub(crate) fn reaches_no_test(&self, path: &str) -> bool {
-        let is_left_behind = |part: &str| {
-            [".prio", "__pycache__", ".pytest_cache", ".coverage"].contains(&part)
-                || part.starts_with(".coverage.")
-        };
+        let is_left_behind =
+            |part: &str| part == ".prio" || RUNNERS.iter().any(|runner| runner.leaves_behind(part));
         path == config::FILE_NAME
             || path.split('/').any(is_left_behind)
             || self.config().is_ok_and(|config| config.ignores(path))
@@ -100,8 +89,4 @@ impl Repository {
     pub(crate) fn git(&self) -> Git<'_> {
         Git { root: &self.root }
     }
-}
-
-fn resolve(path: &Path) -> PathBuf {
-    path.canonicalize().or_else(|_| path::absolute(path)).unwrap_or_else(|_| path.into())
 }

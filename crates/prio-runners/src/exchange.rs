@@ -7,22 +7,22 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{fs, io, thread};
 
+use prio_suite::Listing;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use crate::process::Running;
-use crate::{Error, Listing, Planner, Ran};
+use crate::{Error, Planner, Ran};
 
 /// Each wake-up costs CPU time, and collecting the tests can take seconds.
 const POLL: Duration = Duration::from_millis(20);
 
-pub(crate) struct Exchange(Arc<TempDir>);
+pub(crate) struct Exchange(TempDir);
 
 /// The folder of one runner process.
 pub(crate) struct Suite {
@@ -42,7 +42,7 @@ struct Plan<'a> {
 impl Exchange {
     /// A folder that holds `files`, given as path and text.
     pub(crate) fn with(files: &[(&str, &str)]) -> io::Result<Self> {
-        let exchange = Self(Arc::new(tempfile::Builder::new().prefix("prio-").tempdir()?));
+        let exchange = Self(tempfile::Builder::new().prefix("prio-").tempdir()?);
         fs::create_dir(exchange.file("suites"))?;
         fs::write(exchange.file("pid"), std::process::id().to_string())?;
         for (name, text) in files {
@@ -61,15 +61,11 @@ impl Exchange {
         self.folder().join(name)
     }
 
-    /// Keeps the folder for as long as the result is kept.
-    pub(crate) fn hold(&self) -> Arc<TempDir> {
-        self.0.clone()
-    }
-
     /// Runs `command` to its end, and answers each listing as it comes.
-    pub(crate) fn serve<T: DeserializeOwned + Into<Listing>>(
+    pub(crate) fn serve<T: DeserializeOwned>(
         &self,
         command: &mut Command,
+        to_listing: impl Fn(T) -> Listing,
         planner: Planner,
     ) -> Result<(Ran, Vec<Suite>), Error> {
         let running = Running::start(command)?;
@@ -83,7 +79,7 @@ impl Exchange {
             }
             for mut suite in self.suites_besides(&suites) {
                 if suite.folder.join("listing.json").exists() {
-                    warnings.extend(suite.answer::<T>(planner, &mut calls).err());
+                    warnings.extend(suite.answer(&to_listing, planner, &mut calls).err());
                     suites.push(suite);
                 }
             }
@@ -101,19 +97,20 @@ impl Exchange {
 }
 
 impl Suite {
-    fn answer<T: DeserializeOwned + Into<Listing>>(
+    fn answer<T: DeserializeOwned>(
         &mut self,
+        to_listing: impl Fn(T) -> Listing,
         planner: Planner,
         calls: &mut usize,
     ) -> Result<(), String> {
         let [asked, draft, answer] =
             ["listing.json", "plan.part", "plan.json"].map(|name| self.folder.join(name));
         let answered = (|| {
-            let listing = serde_json::from_slice::<T>(&fs::read(&asked)?)?.into();
+            let listing = to_listing(serde_json::from_slice(&fs::read(&asked)?)?);
             let plan = planner(&listing).map(|schedule| Plan {
                 order: schedule.ids(&listing),
                 batch_sizes: schedule.batches.iter().map(Vec::len).collect(),
-                left_out: schedule.left_out(&listing).iter().map(|test| &*test.id).collect(),
+                left_out: schedule.left_out(&listing),
             });
             *calls += 1;
             fs::write(&draft, serde_json::to_vec(&plan)?)?;
@@ -132,17 +129,15 @@ impl Suite {
         self.listed.as_ref().map(|&(_, call)| call)
     }
 
-    /// What the plugin's processes logged. A line that a kill cut short is passed over.
-    pub(crate) fn events<T: DeserializeOwned>(&self) -> Vec<T> {
-        let mut events = Vec::new();
-        for log in files_in(&self.folder) {
-            if log.extension().is_some_and(|extension| extension == "jsonl") {
-                let bytes = fs::read(log).unwrap_or_default();
-                let lines = bytes.split(|&byte| byte == b'\n');
-                events.extend(lines.filter_map(|line| serde_json::from_slice(line).ok()));
-            }
-        }
-        events
+    /// What each of the plugin's processes logged. A line that a kill cut short is passed over.
+    pub(crate) fn logs<T: DeserializeOwned>(&self) -> Vec<Vec<T>> {
+        let is_log = |file: &PathBuf| file.extension().is_some_and(|it| it == "jsonl");
+        let events = |log: PathBuf| {
+            let bytes = fs::read(log).unwrap_or_default();
+            let lines = bytes.split(|&byte| byte == b'\n');
+            lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
+        };
+        files_in(&self.folder).filter(is_log).map(events).collect()
     }
 }
 

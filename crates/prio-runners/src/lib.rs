@@ -1,20 +1,32 @@
 //! The test runner adapters behind the prio command. Not a stable interface.
 //!
-//! [`Runner::run`] starts the user's own command. Each runner process that it starts is a suite of
-//! its own. Once that has listed its tests, a callback turns the [`Listing`] into a [`Schedule`];
-//! the runner follows it, and what it reported comes back as a [`SuiteRun`]. The runner keeps its
-//! stdout, its exit code and its configuration.
+//! [`run`] starts the user's own command. Each runner process that it starts is a suite of its
+//! own. Once that has listed its tests, a [`Planner`] turns the listing into a schedule; the runner
+//! follows it, and what it reported comes back as a [`SuiteRun`]. The runner keeps its stdout, its
+//! exit code and its configuration.
 
 mod command;
 mod exchange;
-mod javascript;
-mod listing;
+mod jest;
 mod nextest;
+mod node;
 mod other;
+mod paths;
 mod process;
 mod pytest;
+mod ran;
+mod reports;
 mod runner;
+mod vitest;
 
-pub use listing::{ListedTest, Listing, Place, Schedule};
-pub use other::{check_glob, run_unchanged};
-pub use runner::{Coverage, Error, Planner, Ran, Request, Runner, SuiteRun};
+pub use command::detect;
+pub use node::Plugin;
+pub use paths::{path_from, resolve};
+pub use process::run_unchanged;
+pub use ran::{Error, Ran, SuiteRun};
+pub use reports::check_glob;
+pub use runner::{Obstacle, Planner, Request, Runner, named, run};
+
+/// Every runner. The last takes the commands that no other knows.
+pub const RUNNERS: &[&dyn Runner] =
+    &[&pytest::Pytest, &nextest::Nextest, &vitest::Vitest, &jest::Jest, &node::Node, &other::Other];

@@ -2,17 +2,30 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::{fs, io};
 
-use crate::{Error, Ran};
+use crate::{Error, Ran, Request};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// The command that `words` spell.
-pub(crate) fn command(words: &[OsString]) -> Command {
+/// Runs `command` as if prio were not there.
+pub fn run_unchanged(command: &[OsString]) -> Result<Ran, Error> {
+    Ok(Running::start(&mut plain_command(command))?.finish())
+}
+
+/// The command that `words` spell, for `request`.
+pub(crate) fn command(words: &[OsString], request: &Request) -> Command {
+    let mut command = plain_command(words);
+    if request.is_trial {
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    }
+    command
+}
+
+fn plain_command(words: &[OsString]) -> Command {
     let mut command = Command::new(words.first().map_or(OsStr::new(""), OsString::as_os_str));
     command.args(words.iter().skip(1));
     // A `prio` that a test starts must not take this store for its own.

@@ -1,32 +1,80 @@
-//! The list of runners, and what each takes and gives.
+//! What every runner takes and gives. `docs/architecture.md` has the contract that each keeps.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::{fmt, io};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use prio_formats::{Case, CoverageReport};
-use tempfile::TempDir;
+use prio_formats::CoverageReport;
+use prio_suite::{Listing, Schedule};
 
-use crate::{Listing, Schedule, command, javascript, nextest, other, pytest};
+use crate::node::Plugin;
+use crate::{Error, RUNNERS, Ran, process};
 
 /// A program that runs tests.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Runner {
-    /// pytest, with or without xdist.
-    Pytest,
-    /// cargo-nextest.
-    Nextest,
-    /// Vitest.
-    Vitest,
-    /// Jest.
-    Jest,
-    /// Whichever of Vitest and Jest a script starts.
-    Node,
-    /// Any other command. It runs unchanged, and its JUnit reports are read.
-    #[default]
-    Other,
+pub trait Runner: Sync {
+    /// What `--runner` and the scopes call it.
+    fn name(&self) -> &'static str;
+
+    /// Runs the command as `planner` says.
+    fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle>;
+
+    /// The names by which a command starts it.
+    fn programs(&self) -> &[&str] {
+        &[]
+    }
+
+    /// The programs that start it from a project's own configuration.
+    fn task_runners(&self) -> &[&str] {
+        &[]
+    }
+
+    /// Whether it asks for a plan. If not, its results come from [`Request::junit`].
+    fn takes_a_plan(&self) -> bool {
+        true
+    }
+
+    /// Whether it takes its plan through the environment, and so also from within a script.
+    fn works_within_scripts(&self) -> bool {
+        true
+    }
+
+    /// Whether its task runners go down into each package of a workspace.
+    fn runs_workspaces(&self) -> bool {
+        false
+    }
+
+    /// Whether it can measure what each test covers.
+    fn measures_coverage(&self) -> bool {
+        false
+    }
+
+    /// Reads the SQLite file at `path`, if its coverage tool writes such files.
+    fn read_coverage_database(
+        &self,
+        _path: &Path,
+    ) -> Option<Result<CoverageReport, prio_formats::Error>> {
+        None
+    }
+
+    /// What has its coverage tool say which test ran what.
+    fn per_test_coverage_flag(&self) -> Option<&str> {
+        None
+    }
+
+    /// What has its JUnit reports name each test's file.
+    fn junit_file_advice(&self) -> Option<&str> {
+        None
+    }
+
+    /// Whether it leaves a file or folder of this name behind, which is then no change.
+    fn leaves_behind(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// What the preload puts into it, if it runs on Node.
+    fn node_plugin(&self) -> Option<&Plugin> {
+        None
+    }
 }
 
 /// A command to run in the current folder.
@@ -38,148 +86,43 @@ pub struct Request {
     pub root: PathBuf,
     /// Whether to measure what each test covers.
     pub coverage: bool,
-    /// Globs of the JUnit reports that [`Runner::Other`] writes.
+    /// Globs of the JUnit reports that a runner writes which takes no plan.
     pub junit: Vec<String>,
+    /// Whether this is a trial of an order: one test runs at a time, with no input or output.
+    pub is_trial: bool,
 }
 
-/// Decides what to run. With `None`, the runner runs every test in its own order.
+/// Decides what one suite runs. With `None`, it runs every test in the runner's own order.
 pub type Planner<'a> = &'a mut dyn FnMut(&Listing) -> Option<Schedule>;
 
-/// What came of a command.
-#[derive(Debug, Default)]
-pub struct Ran {
-    /// Its exit code, or 128 plus the signal that ended it.
-    pub code: i32,
-    /// Whether Ctrl-C or a termination signal came while it ran.
-    pub interrupted: bool,
-    /// What each runner process did, in the order in which they listed their tests.
-    pub suites: Vec<SuiteRun>,
-    /// What prio could not do, and why.
-    pub warnings: Vec<String>,
+/// The runner of this name.
+pub fn named(name: &str) -> Option<&'static dyn Runner> {
+    RUNNERS.iter().copied().find(|runner| runner.name() == name)
 }
 
-impl Ran {
-    /// The tests that finished, in all suites.
-    pub fn cases(&self) -> impl Iterator<Item = &Case> {
-        self.suites.iter().flat_map(|suite| &suite.cases)
-    }
-
-    /// Adds a warning once, however many processes give it.
-    pub(crate) fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+/// Runs the command as `planner` says, which is asked once for each suite. Whatever stops prio from
+/// steering `runner` is a warning, and then every test runs.
+pub fn run(runner: &dyn Runner, request: &Request, planner: Planner) -> Result<Ran, Error> {
+    match runner.steer(request, planner) {
+        Ok(ran) => Ok(ran),
+        Err(Obstacle::Start(error)) => Err(error),
+        Err(Obstacle::Steering(cause)) if request.is_trial => {
+            Ok(Ran { warnings: vec![cause], ..Ran::default() })
         }
-    }
-}
-
-/// What came of one runner process.
-#[derive(Debug, Default)]
-pub struct SuiteRun {
-    /// Which call of the [`Planner`] was about it, from 0. `None` if it listed no tests.
-    pub planner_call: Option<usize>,
-    /// The tests that finished, in that order, under their listed ids.
-    pub cases: Vec<Case>,
-    /// The seconds that each of [`ListedTest::setups`](crate::ListedTest::setups) took, once.
-    pub setups: BTreeMap<String, f64>,
-    /// What each test covered, if that was asked for and could be measured.
-    pub coverage: Option<Coverage>,
-}
-
-/// Per-test coverage, with absolute paths.
-#[derive(Debug)]
-pub enum Coverage {
-    /// A file in coverage.py's format, which lasts as long as the folder that holds it.
-    CoveragePy(PathBuf, Arc<TempDir>),
-    /// Coverage that has been read already.
-    Report(CoverageReport),
-}
-
-/// The command did not start.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start `{program}`: {cause}")]
-pub struct Error {
-    pub(crate) program: String,
-    pub(crate) cause: io::Error,
-}
-
-impl Error {
-    /// The exit code that a shell gives for the same failure.
-    pub fn code(&self) -> i32 {
-        if self.cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
-    }
-}
-
-impl Runner {
-    /// Every runner.
-    pub const ALL: [Self; 6] =
-        [Self::Pytest, Self::Nextest, Self::Vitest, Self::Jest, Self::Node, Self::Other];
-
-    /// What `--runner` calls it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pytest => "pytest",
-            Self::Nextest => "nextest",
-            Self::Vitest => "vitest",
-            Self::Jest => "jest",
-            Self::Node => "node",
-            Self::Other => "other",
+        Err(Obstacle::Steering(cause)) => {
+            let mut ran = process::run_unchanged(&request.command)?;
+            ran.warn(format!("{cause}, so the command ran unchanged, with no limit and no record"));
+            Ok(ran)
         }
-    }
-
-    /// The runner of this name.
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|runner| runner.name() == name)
-    }
-
-    /// The runner that `command` starts.
-    pub fn detect(command: &[OsString]) -> Self {
-        let unnamed =
-            if command::runs_a_package_script(command) { Self::Node } else { Self::Other };
-        command::find_runner(command).map_or(unnamed, |(runner, _)| runner)
-    }
-
-    /// Whether its tests are whole files.
-    pub fn orders_files(self) -> bool {
-        matches!(self, Self::Vitest | Self::Jest | Self::Node)
-    }
-
-    /// Whether it can measure what each test covers.
-    pub fn measures_coverage(self) -> bool {
-        matches!(self, Self::Pytest | Self::Nextest)
-    }
-
-    /// Runs the command as `planner` says, which is asked once for each suite. Whatever stops prio from
-    /// steering the runner is a warning, and then every test runs.
-    pub fn run(self, request: &Request, planner: Planner) -> Result<Ran, Error> {
-        let steered = match self {
-            Self::Pytest => pytest::run(request, planner),
-            Self::Nextest => nextest::run(request, planner),
-            Self::Vitest | Self::Jest | Self::Node => javascript::run(request, planner),
-            Self::Other => return other::run(request),
-        };
-        steered.or_else(|obstacle| match obstacle {
-            Obstacle::Start(error) => Err(error),
-            Obstacle::Steering(cause) => {
-                let mut ran = other::run_unchanged(&request.command)?;
-                ran.warnings.push(format!(
-                    "{cause}, so the command ran unchanged, with no limit and no record"
-                ));
-                Ok(ran)
-            }
-        })
-    }
-}
-
-impl fmt::Display for Runner {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 
 /// Why an adapter gave up. No test has run by then.
 #[derive(Debug)]
-pub(crate) enum Obstacle {
+pub enum Obstacle {
+    /// The command did not start.
     Start(Error),
+    /// It would, but without prio.
     Steering(String),
 }
 

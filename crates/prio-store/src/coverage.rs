@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use prio_core::Ids;
 use prio_formats::{Branch, CoverageReport, Files};
+use prio_suite::Listing;
 use rusqlite::{Connection, params};
 
 use crate::error::{Cause, Error};
 use crate::identity::Roster;
 use crate::store::rows;
-use crate::{Listing, Store, UNSCOPED, blob};
+use crate::{Store, UNSCOPED, blob};
 
 /// A source file as it was when coverage was measured.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -3,66 +3,29 @@
 //! Results keep the id that they were recorded under, and ids are matched when they are read. So it
 //! does not matter whether a report or the runner's listing came first, and no run is rewritten.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use prio_core::Ids;
+use prio_suite::{Aliases, Granularity, Listing, TestId};
 use rusqlite::Connection;
 
 use crate::UNSCOPED;
 use crate::error::Cause;
+use crate::renames::Renames;
 use crate::store::rows;
-
-/// What a runner can put in order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Unit {
-    /// Single tests.
-    #[default]
-    Test,
-    /// Whole files. A recorded case counts toward its file.
-    File,
-}
-
-impl Unit {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Test => "test",
-            Self::File => "file",
-        }
-    }
-}
-
-/// A test as its runner lists it.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct ListedTest {
-    /// What the runner accepts to select it.
-    pub id: String,
-    /// Its `classname::name` in the runner's JUnit report.
-    pub junit_id: Option<String>,
-    /// The file that defines it.
-    pub file: Option<String>,
-}
-
-/// The tests that a runner listed. A test that it lacks is not thereby deleted.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Listing {
-    /// What the ids stand for.
-    pub unit: Unit,
-    /// The tests.
-    pub tests: Vec<ListedTest>,
-}
 
 /// A row of the table `test`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Recorded {
     pub(crate) number: i64,
-    pub(crate) test: ListedTest,
+    pub(crate) test: TestId,
     pub(crate) listed: bool,
 }
 
 pub(crate) fn recorded_tests(db: &Connection, scope: &str) -> Result<Vec<Recorded>, Cause> {
     let query = "SELECT number, id, junit_id, file, listed FROM test WHERE scope = ? ORDER BY 1";
-    let recorded = |(number, id, junit_id, file, listed)| Recorded {
+    let recorded = |(number, text, junit, file, listed)| Recorded {
         number,
-        test: ListedTest { id, junit_id, file },
+        test: TestId { text, junit, file },
         listed,
     };
     Ok(rows(db, query, [scope])?.into_iter().map(recorded).collect())
@@ -77,12 +40,12 @@ pub(crate) struct Roster {
     pub(crate) places: Vec<(i64, Option<usize>)>,
     /// The listed id for each JUnit id.
     pub(crate) aliases: HashMap<String, String>,
-    pub(crate) unit: Unit,
+    pub(crate) granularity: Granularity,
     /// Whether this is a runner's scope, which also reads the runs that have no scope.
     pub(crate) takes_over: bool,
     /// How many of those runs' tests are its own, and the ones that are not.
     pub(crate) taken_over: usize,
-    pub(crate) unmatched: Vec<ListedTest>,
+    pub(crate) unmatched: Vec<TestId>,
 }
 
 impl Roster {
@@ -94,18 +57,21 @@ impl Roster {
     ) -> Result<Self, Cause> {
         let query = "SELECT unit = 'file' FROM scope WHERE name = ? AND unit IS NOT NULL";
         let stored = rows(db, query, [scope])?.pop();
-        let stored = stored.map(|(by_file,)| if by_file { Unit::File } else { Unit::Test });
-        let Some(unit) = listing.map(|listing| listing.unit).or(stored) else {
+        let stored =
+            stored.map(|(by_file,)| if by_file { Granularity::File } else { Granularity::Test });
+        let Some(granularity) = listing.map(|listing| listing.granularity).or(stored) else {
             return Self::unlisted(db, scope);
         };
         let takes_over = scope != UNSCOPED;
         let own = recorded_tests(db, scope)?;
         let unscoped = if takes_over { recorded_tests(db, UNSCOPED)? } else { Vec::new() };
 
-        let mut roster = Self { unit, takes_over, ..Self::default() };
+        let mut roster = Self { granularity, takes_over, ..Self::default() };
+        let mut renames = Renames::load(db, scope)?;
+        listing.into_iter().for_each(|listing| renames.update(listing));
         let listed = own.iter().filter(|row| row.listed).map(|row| &row.test);
-        let listed: Vec<_> = listed.chain(listing.into_iter().flat_map(|it| &it.tests)).collect();
-        roster.place(&listed, &own, &unscoped);
+        let listed: Vec<_> = listed.chain(listing.into_iter().flat_map(Listing::ids)).collect();
+        roster.place(&listed, &own, &unscoped, &renames);
         Ok(roster)
     }
 
@@ -126,24 +92,21 @@ impl Roster {
         find(&self.tests, &self.aliases, id)
     }
 
-    fn place(&mut self, listed: &[&ListedTest], own: &[Recorded], unscoped: &[Recorded]) {
-        let ids: HashSet<&str> = listed.iter().map(|test| test.id.as_str()).collect();
-        let alias = |test: &&ListedTest| Some((test.junit_id.clone()?, test.id.clone()));
-        let aliases: HashMap<String, String> = listed.iter().filter_map(alias).collect();
-        let by_file = self.unit == Unit::File;
-        let listed_as = |test: &ListedTest| {
-            let exact = ids.get(test.id.as_str()).copied();
-            let exact = exact.or_else(|| aliases.get(&test.id).map(String::as_str));
-            exact.or_else(|| by_file.then(|| file_of(test, &ids))?)
-        };
-
+    fn place(
+        &mut self,
+        listed: &[&TestId],
+        own: &[Recorded],
+        unscoped: &[Recorded],
+        renames: &Renames,
+    ) {
+        let aliases = Aliases::new(listed, self.granularity);
         // In the order of their numbers, so that a new row moves no test from its place.
         let rows = own.iter().map(|row| (row, true)).chain(unscoped.iter().map(|row| (row, false)));
         let mut rows: Vec<_> = rows.collect();
         rows.sort_by_key(|(row, _)| row.number);
         for (Recorded { number, test, .. }, is_own) in rows {
-            let id = listed_as(test).or(is_own.then_some(&test.id));
-            let place = id.map(|id| self.tests.intern(id));
+            let id = aliases.find(test).or(is_own.then_some(&test.text));
+            let place = id.map(|id| self.tests.intern(renames.today(id)));
             self.places.push((*number, place));
             match place {
                 Some(place) => self.set_file(place, &test.file),
@@ -152,11 +115,11 @@ impl Roster {
             self.taken_over += usize::from(!is_own && place.is_some());
         }
         // A runner knows a test's file better than a report does.
-        for test in listed {
-            let place = self.tests.intern(&test.id);
+        for test in listed.iter().filter(|test| !renames.is_former(&test.text)) {
+            let place = self.tests.intern(&test.text);
             self.set_file(place, &test.file);
+            self.aliases.extend(test.junit.clone().map(|junit| (junit, test.text.clone())));
         }
-        self.aliases = aliases;
     }
 
     fn set_file(&mut self, place: usize, file: &Option<String>) {
@@ -170,15 +133,4 @@ impl Roster {
 /// The place of the test that has `id` as its own id or as its JUnit id.
 pub(crate) fn find(tests: &Ids, aliases: &HashMap<String, String>, id: &str) -> Option<usize> {
     tests.position(id).or_else(|| tests.position(aliases.get(id)?))
-}
-
-/// The listed file that a case lies in. Reporters name it in `file` or as the class, from the
-/// project's folder or from one above it, and with either kind of slash.
-fn file_of<'a>(case: &ListedTest, files: &HashSet<&'a str>) -> Option<&'a str> {
-    let class = case.id.split_once("::").map(|(class, _)| class);
-    [case.file.as_deref(), class].into_iter().flatten().find_map(|path| {
-        let path = path.replace('\\', "/");
-        let mut starts = [0].into_iter().chain(path.match_indices('/').map(|(at, _)| at + 1));
-        starts.find_map(|start| files.get(&path[start..]).copied())
-    })
 }

@@ -1,19 +1,21 @@
-//! The history of a repository's test runs, in one SQLite file, and the reader of coverage.py's.
+//! The history of a repository's test runs, in one SQLite file.
 //!
-//! All of prio's SQL is here. The crate serves the `prio` binary and is no stable interface, but
+//! The crate serves the `prio` binary and is no stable interface, but
 //! the file's format is: `docs/store.md` describes it.
 //!
 //! [`Store::record`] adds a [`Batch`] to a scope. [`Store::history`] gives the scope's runs back,
 //! and [`Store::summary`] what ordering needs of them, without reading them again.
 
+mod additions;
 mod blob;
 mod coverage;
-mod coverage_py;
 mod error;
 mod identity;
 mod presence;
 mod prune;
 mod record;
+mod renames;
+mod run_notes;
 mod runner_notes;
 mod runs;
 mod scopes;
@@ -21,9 +23,7 @@ mod store;
 mod summary;
 
 pub use coverage::{Detail, Snapshot, Source};
-pub use coverage_py::read_coverage_py;
 pub use error::Error;
-pub use identity::{ListedTest, Listing, Unit};
 pub use prune::Pruned;
 pub use record::Batch;
 pub use scopes::UNSCOPED;

@@ -1,7 +1,8 @@
 //! Which tests are still in the suite.
 //!
 //! A report does not say whether a missing test was deleted or filtered out. Listing a deleted test
-//! is a nuisance and dropping a live one is a fault, so a test goes only after many whole runs.
+//! is a nuisance and dropping a live one is a fault, so a test goes only after many whole runs,
+//! or when its runner has shown that it is gone.
 
 use std::collections::BTreeSet;
 
@@ -30,6 +31,7 @@ enum Seen {
     #[default]
     Never,
     OnOtherBranches,
+    Deleted,
     /// When there had been this many whole runs.
     After(u32),
 }
@@ -59,6 +61,12 @@ impl Presence {
         }
     }
 
+    pub(crate) fn forget(&mut self, test: usize) {
+        if let Some(seen @ Seen::After(_)) = self.seen.get_mut(test) {
+            *seen = Seen::Deleted;
+        }
+    }
+
     fn looks_whole(&self, run: &Run) -> bool {
         self.last_whole.is_none_or(|(size, time)| {
             let waited = run.time.unwrap_or_default().saturating_sub(time);
@@ -70,7 +78,7 @@ impl Presence {
     pub(crate) fn current(&self) -> Vec<usize> {
         let is_current = |&test: &usize| match self.seen[test] {
             Seen::After(runs) => self.whole_runs - runs < MISSED_RUNS,
-            Seen::Never | Seen::OnOtherBranches => false,
+            Seen::Never | Seen::OnOtherBranches | Seen::Deleted => false,
         };
         let current: Vec<usize> = self.appeared.iter().copied().filter(is_current).collect();
         if current.is_empty() { self.appeared.clone() } else { current }

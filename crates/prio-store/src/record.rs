@@ -2,11 +2,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use foldhash::HashMap;
 use prio_core::{History, Run};
+use prio_suite::{Granularity, Listing};
 use rusqlite::{Connection, params};
 
 use crate::error::{Cause, Error};
 use crate::identity::{Recorded, recorded_tests};
-use crate::{Branches, Listing, Snapshot, Store, UNSCOPED, coverage, runs, scopes, summary};
+use crate::run_notes::RunNote;
+use crate::{Branches, Snapshot, Store, UNSCOPED, coverage, renames, runs, scopes, summary};
 
 /// What is added to a scope in one transaction.
 #[derive(Debug, Clone, Default)]
@@ -20,6 +22,8 @@ pub struct Batch {
     /// What the runner listed. It makes the scope a runner's, which takes over the matching tests
     /// of all runs that have no scope.
     pub listing: Option<Listing>,
+    /// The tests that this listing shows to be gone from the suite.
+    pub deleted: Vec<String>,
     /// Per-test coverage, oldest first. Each replaces the coverage of just the tests that it names.
     pub coverage: Vec<Snapshot>,
 }
@@ -42,6 +46,7 @@ impl Store {
             let mut tests = Tests::load(db, scope)?;
             if let Some(listing) = &batch.listing {
                 tests.list(listing)?;
+                renames::record(db, scope, listing)?;
             }
             let added = add_runs(db, scope, batch, &mut tests)?;
             batch.coverage.iter().try_for_each(|snapshot| coverage::add(db, scope, snapshot))?;
@@ -81,6 +86,8 @@ fn add_runs(
         }
         db.prepare_cached("INSERT INTO results VALUES (?, ?)")?
             .execute(params![number, runs::pack(&run.results, &numbers)])?;
+        let deleted = batch.deleted.iter().filter_map(|id| Some(tests.by_id.get(id)?.number));
+        RunNote::new(&run.results, deleted.collect()).save(db, number)?;
     }
     Ok(added)
 }
@@ -117,19 +124,19 @@ struct Tests<'a> {
 impl<'a> Tests<'a> {
     fn load(db: &'a Connection, scope: &'a str) -> Result<Self, Cause> {
         let rows = recorded_tests(db, scope)?.into_iter();
-        Ok(Self { db, scope, by_id: rows.map(|row| (row.test.id.clone(), row)).collect() })
+        Ok(Self { db, scope, by_id: rows.map(|row| (row.test.text.clone(), row)).collect() })
     }
 
     fn list(&mut self, listing: &Listing) -> Result<(), Cause> {
         self.db.execute(
             "INSERT INTO scope (name, unit) VALUES (?1, ?2)
              ON CONFLICT DO UPDATE SET unit = ?2 WHERE unit IS NOT ?2",
-            [self.scope, listing.unit.name()],
+            [self.scope, if listing.granularity == Granularity::File { "file" } else { "test" }],
         )?;
-        for test in &listing.tests {
-            let mut row = self.row(&test.id);
+        for test in listing.ids() {
+            let mut row = self.row(&test.text);
             row.listed = true;
-            row.test.junit_id = test.junit_id.clone().or(row.test.junit_id);
+            row.test.junit = test.junit.clone().or(row.test.junit);
             row.test.file = test.file.clone().or(row.test.file);
             self.put(row)?;
         }
@@ -148,22 +155,22 @@ impl<'a> Tests<'a> {
     fn row(&self, id: &str) -> Recorded {
         self.by_id.get(id).cloned().unwrap_or_else(|| {
             let mut row = Recorded::default();
-            row.test.id = id.into();
+            row.test.text = id.into();
             row
         })
     }
 
     fn put(&mut self, mut row: Recorded) -> Result<i64, Cause> {
-        let old = self.by_id.get(&row.test.id);
+        let old = self.by_id.get(&row.test.text);
         if old == Some(&row) {
             return Ok(row.number);
         }
         let (number, test) = (old.map(|old| old.number), &row.test);
         let mut put = self.db.prepare_cached("REPLACE INTO test VALUES (?, ?, ?, ?, ?, ?)")?;
         let number =
-            put.insert(params![number, self.scope, test.id, test.junit_id, test.file, row.listed])?;
+            put.insert(params![number, self.scope, test.text, test.junit, test.file, row.listed])?;
         row.number = number;
-        self.by_id.insert(row.test.id.clone(), row);
+        self.by_id.insert(row.test.text.clone(), row);
         Ok(number)
     }
 }

@@ -1,11 +1,11 @@
 //! What one `prio run` leaves for the next, besides its results.
 
-use std::collections::BTreeMap;
-
+use prio_suite::{Pair, Reason, SetupCosts};
 use rusqlite::params;
 
+use crate::renames::Renames;
 use crate::store::rows;
-use crate::{Error, Store, blob, scopes};
+use crate::{Error, Store, additions, blob, scopes};
 
 impl Store {
     /// Keeps `order` as the scope's last, in place of the one before.
@@ -43,8 +43,35 @@ impl Store {
     }
 
     /// The latest cost of each such group, in seconds.
-    pub fn setup_costs(&self, scope: &str) -> Result<BTreeMap<String, f64>, Error> {
+    pub fn setup_costs(&self, scope: &str) -> Result<SetupCosts, Error> {
         let query = "SELECT id, seconds FROM setup WHERE scope = ?";
         self.read(|db| Ok(rows(db, query, [scope])?.into_iter().collect()))
+    }
+
+    /// Remembers `pair`, in place of what was known about those two tests.
+    pub fn save_pair(&self, scope: &str, pair: &Pair) -> Result<(), Error> {
+        let Pair { first, second, reason } = pair;
+        self.write(|db| {
+            additions::create(db)?;
+            let reversed = "DELETE FROM pair WHERE scope = ? AND first = ? AND second = ?";
+            db.execute(reversed, [scope, second, first])?;
+            let row = params![scope, first, second, *reason == Reason::SecondNeedsFirst];
+            db.execute("REPLACE INTO pair VALUES (?, ?, ?, ?)", row)?;
+            Ok(())
+        })
+    }
+
+    /// The tests of `scope` that pass in only one order, under their latest ids.
+    pub fn pairs(&self, scope: &str) -> Result<Vec<Pair>, Error> {
+        self.read(|db| {
+            let renames = Renames::load(db, scope)?;
+            let pair = |(first, second, needs): (String, String, bool)| Pair {
+                first: renames.today(&first).into(),
+                second: renames.today(&second).into(),
+                reason: if needs { Reason::SecondNeedsFirst } else { Reason::SecondBreaksFirst },
+            };
+            let query = "SELECT first, second, needs FROM pair WHERE scope = ? ORDER BY 1, 2";
+            Ok(additions::rows_if_any(db, query, [scope])?.into_iter().map(pair).collect())
+        })
     }
 }

@@ -6,6 +6,7 @@ use rusqlite::Connection;
 
 use crate::error::{Cause, Error};
 use crate::identity::Roster;
+use crate::run_notes::RunNote;
 use crate::store::rows;
 use crate::{Store, UNSCOPED, blob};
 
@@ -62,6 +63,8 @@ pub(crate) struct Header {
     pub(crate) number: i64,
     pub(crate) run: Run,
     pub(crate) partial: bool,
+    /// The places of the tests that it showed to be gone. [`visit`] fills them in.
+    pub(crate) deleted: Vec<usize>,
     taken_over: bool,
 }
 
@@ -73,7 +76,7 @@ pub(crate) fn headers(db: &Connection, scope: &str, roster: &Roster) -> Result<V
     let header = |(number, id, time, commit, branch, dirty, partial, taken_over)| {
         let mut run = Run::default();
         (run.id, run.time, run.commit, run.branch, run.dirty) = (id, time, commit, branch, dirty);
-        Header { number, run, partial, taken_over }
+        Header { number, run, partial, deleted: Vec::new(), taken_over }
     };
     let mut headers: Vec<Header> =
         rows(db, query, [scope, also])?.into_iter().map(header).collect();
@@ -95,7 +98,10 @@ pub(crate) fn visit(
     for mut header in headers {
         let places: &HashMap<i64, Option<usize>> =
             places.get_or_insert_with(|| roster.places.iter().copied().collect());
-        for (test, mut result) in unpack(db, header.number)? {
+        let note = RunNote::load(db, header.number)?;
+        header.deleted = note.deleted.iter().filter_map(|test| *places.get(test)?).collect();
+        for (at, (test, mut result)) in unpack(db, header.number)?.into_iter().enumerate() {
+            result.inflated = note.is_inflated(at);
             let place =
                 places.get(&test).ok_or_else(|| Cause::Damaged("a test is missing".into()))?;
             if let Some(place) = *place {
@@ -113,11 +119,28 @@ pub(crate) fn visit(
 impl Store {
     /// Every run of `scope` on any branch, oldest first. Tests are numbered as they first appear.
     pub fn history(&self, scope: &str) -> Result<History, Error> {
+        self.runs_where(scope, |_, _| true)
+    }
+
+    /// The runs of the last command in `scope`, which has several if it started several suites.
+    pub fn last_runs(&self, scope: &str) -> Result<History, Error> {
+        self.runs_where(scope, |run, last| run.time == last)
+    }
+
+    /// `keep` also gets the time of the last run.
+    fn runs_where(
+        &self,
+        scope: &str,
+        keep: fn(&Run, Option<i64>) -> bool,
+    ) -> Result<History, Error> {
         self.read(|db| {
             let roster = Roster::load(db, scope, None)?;
             let (mut tests, mut runs) = (Ids::new(), Vec::new());
             let mut numbers = vec![None; roster.tests.len()];
-            visit(db, &roster, headers(db, scope, &roster)?, |Header { mut run, .. }| {
+            let mut headers = headers(db, scope, &roster)?;
+            let last = headers.last().and_then(|header| header.run.time);
+            headers.retain(|header| keep(&header.run, last));
+            visit(db, &roster, headers, |Header { mut run, .. }| {
                 for result in &mut run.results {
                     let id = &roster.tests[result.test];
                     result.test = *numbers[result.test].get_or_insert_with(|| tests.intern(id));

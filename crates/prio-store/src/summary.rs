@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use prio_core::{Ids, Memory};
+use prio_suite::{Granularity, Listing};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +16,10 @@ use crate::error::{Cause, Error};
 use crate::identity::{self, Roster};
 use crate::presence::Presence;
 use crate::store::rows;
-use crate::{Listing, Store, Unit, blob, runs};
+use crate::{Store, blob, runs};
 
 /// Changes whenever [`Learnt`] or [`Presence`] does.
-const CACHE_VERSION: u32 = 2;
+const CACHE_VERSION: u32 = 3;
 /// How many branches of a scope keep an entry, besides the default branch.
 const CACHED_BRANCHES: u32 = 3;
 
@@ -54,7 +55,7 @@ pub struct Summary {
     /// For a runner's scope, the tests that were recorded with no scope and that it never listed.
     pub unmatched: Vec<String>,
     /// What the ids stand for.
-    pub unit: Unit,
+    pub granularity: Granularity,
     aliases: HashMap<String, String>,
     lacks_files: bool,
     /// Whether a runner has named the files, which are then paths from the root.
@@ -129,7 +130,9 @@ impl Store {
         }
         let no_file = roster.unmatched.iter().any(|case| case.file.is_none());
         Ok(Summary {
-            lacks_files: roster.unit == Unit::File && roster.taken_over == 0 && no_file,
+            lacks_files: roster.granularity == Granularity::File
+                && roster.taken_over == 0
+                && no_file,
             tests: roster.tests,
             files: roster.files,
             memory: learnt.memory,
@@ -137,8 +140,8 @@ impl Store {
             is_a_runners: roster.takes_over,
             skipped: learnt.presence.skipped,
             runs: learnt.runs,
-            unmatched: roster.unmatched.into_iter().map(|test| test.id).collect(),
-            unit: roster.unit,
+            unmatched: roster.unmatched.into_iter().map(|test| test.text).collect(),
+            granularity: roster.granularity,
             aliases: roster.aliases,
         })
     }
@@ -176,6 +179,7 @@ fn learn(
             false => learnt.memory.learn_costs(&header.run),
         }
         learnt.presence.learn(&header.run, counted, header.partial);
+        header.deleted.iter().filter(|_| counted).for_each(|&test| learnt.presence.forget(test));
         learnt.runs += 1;
     })?;
     learnt.places.clone_from(&roster.places);

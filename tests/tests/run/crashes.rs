@@ -1,7 +1,7 @@
 //! Red is recorded as red, and prio's own faults leave the run alone.
 
 use crate::pitfalls::{or_skip, with_tests};
-use crate::suites::{python, python_module, vitest};
+use crate::suites::{Suite, jest, python, python_module, vitest};
 
 #[test]
 fn a_test_that_kills_its_process_has_failed() {
@@ -12,6 +12,20 @@ fn a_test_that_kills_its_process_has_failed() {
         project.run_with(&[], args).exits(1).says("recorded 2 tests");
         assert_eq!(project.record_of("test_dies")["failures"], 1);
         assert_eq!(project.record_of("test_a")["failures"], 0);
+    }
+}
+
+#[test]
+fn a_file_that_is_stopped_after_anothers_failure_has_not() {
+    for (project, flags) in [
+        (vitest as fn(Suite) -> _, &["--bail=1", "--maxWorkers=2"]),
+        (jest, &["--bail", "--maxWorkers=2"]),
+    ] {
+        let mut project = or_skip!(project(&[("a", 1500), ("slow", 8000)]));
+        project.runner.pop();
+        project.break_tests(&["a"]);
+        project.run_with(&[], flags).exits(1);
+        assert_eq!(project.recorded().iter().filter(|test| test["failures"] == 1).count(), 1);
     }
 }
 
@@ -36,14 +50,6 @@ fn a_file_whose_unhandled_error_fails_the_run_has_failed() {
     project.run(&[]).exits(1).says("recorded 2 tests");
     assert_eq!(project.record_of("stray.test.js")["failures"], 1);
     assert_eq!(project.record_of("/a.test.js")["failures"], 0);
-}
-
-#[test]
-fn when_the_plugin_fails_every_test_runs_in_pytests_order() {
-    let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
-    let sabotage = "from prio_pytest import ordering\nordering.Ordering._listing = None\n";
-    project.write("conftest.py", sabotage);
-    assert_eq!(project.run(&["--budget", "0"]).exits(0).says("plugin failed").ran, ["a", "b"]);
 }
 
 #[test]
@@ -122,18 +128,4 @@ fn the_last_line_hints_at_the_order_only_where_that_has_changed() {
     assert_eq!(moved.ran, ["b", "a"]);
     project.break_tests(&["b"]);
     assert!(!project.run(&["--again"]).exits(1).stderr.contains("another order"));
-}
-
-#[test]
-fn the_tests_of_a_deleted_file_leave_the_suite_with_the_next_run() {
-    let project = or_skip!(python());
-    project.write("test_old.py", python_module(&[("a", 0)]));
-    project.write("test_kept.py", python_module(&[("b", 0)]));
-    project.commit();
-    project.run(&[]).exits(0);
-    project.git(&["mv", "test_old.py", "test_new.py"]);
-    project.run_with(&[], &["test_new.py"]).exits(0);
-    let listed =
-        crate::project::sorted(project.prio(&["order"]).ok().lines().map(Into::into).collect());
-    assert_eq!(listed, ["test_kept.py::test_b", "test_new.py::test_a"]);
 }

@@ -2,8 +2,10 @@
 #![cfg(unix)]
 
 mod any_command;
+mod contract;
 mod crashes;
-mod every_runner;
+mod diagnosis;
+mod history;
 mod javascript;
 mod mishaps;
 mod nextest;

@@ -73,7 +73,7 @@ fn with_module_fixtures(seconds: f64) -> Option<Project> {
 }
 
 #[test]
-fn a_dear_fixture_is_set_up_again_only_for_the_last_failures() {
+fn a_slow_fixture_is_set_up_again_only_for_the_last_failures() {
     let project = or_skip!(with_module_fixtures(0.2));
     let setups = |ran: &[String]| ran.iter().filter(|name| *name == "setup").count();
     project.break_tests(&["y3", "z3"]);

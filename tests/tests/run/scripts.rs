@@ -1,7 +1,7 @@
 //! Commands that start a runner from a script, perhaps several times and among other programs.
 
-use crate::pitfalls::or_skip;
-use crate::project::Project;
+use crate::pitfalls::{or_skip, with_tests};
+use crate::project::{Project, installed};
 use crate::suites::{jest, python, python_module, vitest};
 
 fn with_script(mut project: Project, script: &str) -> Project {
@@ -28,7 +28,7 @@ fn a_script_may_set_its_own_node_options_and_a_test_sees_only_those() {
     project.write(
         "env.test.js",
         "test('env', () => { expect(process.env.NODE_OPTIONS).toBe('--no-warnings'); \
-         expect(process.env.PATH).not.toMatch(/prio-\\w+\\/bin/) })",
+         expect(process.env.PATH).not.toMatch(/prio-\\w+\\/node/) })",
     );
     let project = with_script(project, "NODE_OPTIONS=--no-warnings jest");
     project.run(&[]).exits(0).says("recorded 1 test");
@@ -100,4 +100,42 @@ fn a_script_that_calls_pytest_twice_has_both_ordered_and_measured() {
     project.break_tests(&["b", "d"]);
     project.run(&["--runner", "pytest"]).exits(1);
     assert_eq!(project.run(&["--runner", "pytest"]).ran, ["b", "a", "d", "c"]);
+}
+
+/// Its environment is pytest's own, so that nothing has to be installed.
+fn with_task_runner(name: &str, file: &str, text: &str) -> Option<Project> {
+    let mut project = python()?;
+    project.write("test_it.py", python_module(&[("a", 0), ("b", 0)]));
+    project.write(file, text.replace("PYTEST", &project.runner[0]));
+    project.write(".gitignore", project.read(".gitignore") + ".tox\n.nox\n");
+    project.runner = vec![installed(&format!("python/bin/{name}"))?.display().to_string()];
+    project.commit();
+    Some(project)
+}
+
+#[test]
+fn tox_and_nox_need_no_flag_and_a_failure_in_any_environment_goes_first() {
+    let tox = "[tox]\nenvlist = red, green\n[testenv]\nskip_install = true\nallowlist_externals = *\n\
+               passenv = LOG, BROKEN\ncommands = PYTEST\nsetenv =\n PYTHONPATH = own\n green: BROKEN = /dev/null\n";
+    let nox = "import nox\n@nox.session(python=False)\ndef red(session): session.run('PYTEST')\n\
+               @nox.session(python=False)\ndef green(session): session.run('PYTEST', env={'BROKEN': '/dev/null'})\n";
+    for (name, file, text) in [("tox", "tox.ini", tox), ("nox", "noxfile.py", nox)] {
+        let project = or_skip!(with_task_runner(name, file, text));
+        project.break_tests(&["b"]);
+        let plain = project.plain(&[]);
+        let first = project.run(&[]).exits(plain.code.unwrap()).says("recorded 4 tests");
+        assert_eq!(first.ran, plain.ran);
+        assert_eq!(project.record_of("test_b")["last_outcome"], "failed");
+        assert_eq!(project.run(&[]).exits(plain.code.unwrap()).ran, ["b", "a", "b", "a"]);
+    }
+}
+
+#[test]
+fn a_script_that_sets_its_own_python_path_runs_unchanged_and_one_that_adds_to_it_is_steered() {
+    let mut project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
+    let pytest = project.runner[0].clone();
+    for (path, said) in [("src", "did not load"), ("src:$PYTHONPATH", "recorded 2 tests")] {
+        project.runner = vec!["sh".into(), "-c".into(), format!("PYTHONPATH={path} {pytest} -n 2")];
+        assert_eq!(project.run(&[]).exits(0).says(said).sorted(), ["a", "b"]);
+    }
 }

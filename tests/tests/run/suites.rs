@@ -1,4 +1,5 @@
 //! One suite, written for each runner. A test logs its name, sleeps, and fails if it is broken.
+//! `NAME dies` kills its process instead, and `NAME after OTHER` fails it only after that test.
 
 use std::os::unix::fs::symlink;
 use std::process::Command;
@@ -17,12 +18,18 @@ pub(crate) fn python() -> Option<Project> {
         "probe.py",
         r#"import os, time
 
+ran = []
+
 def step(name, seconds=0):
     with open(os.environ["LOG"], "a", encoding="utf-8") as log:
         log.write(name + "\n")
     time.sleep(seconds)
     with open(os.environ["BROKEN"], encoding="utf-8") as broken:
-        assert name not in broken.read().split("\n")
+        lines = broken.read().split("\n")
+    if name + " dies" in lines:
+        os._exit(1)
+    assert name not in lines and not any(f"{name} after {other}" in lines for other in ran)
+    ran.append(name)
 "#,
     );
     Some(project)
@@ -77,7 +84,17 @@ fn main() {
             log.write_all(format!("{name}\n").as_bytes()).unwrap();
             thread::sleep(Duration::from_millis(*ms));
             let broken = fs::read_to_string(env::var("BROKEN").unwrap()).unwrap();
-            assert!(broken.lines().all(|line| line != *name));
+            let mark = |of: &str| format!("{}{}{of}", env::var("LOG").unwrap(), env::var("NEXTEST_RUN_ID").unwrap());
+            if broken.ends_with(&format!(" after {name}")) {
+                fs::write(mark(name), "").unwrap();
+            }
+            for line in broken.lines() {
+                if line == format!("{name} dies") {
+                    std::process::abort();
+                }
+                let other = line.strip_prefix(&format!("{name} after "));
+                assert!(line != *name && other.is_none_or(|it| fs::metadata(mark(it)).is_err()));
+            }
         }
     }
 }"#;
@@ -106,7 +123,13 @@ fn javascript(suite: Suite, runner: &[&str], header: &str) -> Option<Project> {
 test(name, async () => {{
   fs.appendFileSync(process.env.LOG, name + '\\n');
   await new Promise((wake) => setTimeout(wake, {ms}));
-  if (fs.readFileSync(process.env.BROKEN, 'utf8').split('\\n').includes(name)) throw new Error('broken');
+  const mark = (of) => process.env.LOG + process.ppid + of;
+  for (const line of fs.readFileSync(process.env.BROKEN, 'utf8').split('\\n')) {{
+    const [victim, other] = line.split(' after ');
+    if (other === name) fs.writeFileSync(mark(name), '');
+    if (line === name + ' dies') process.kill(process.pid, 'SIGKILL');
+    if (victim === name && (!other || fs.existsSync(mark(other)))) throw new Error('broken');
+  }}
 }}, 200000);\n",
             json!(name)
         );

@@ -3,7 +3,8 @@
 use std::fs;
 
 use prio_core::Outcome::{Failed, Passed, Skipped};
-use prio_store::{Detail, Store, UNSCOPED, Unit};
+use prio_store::{Detail, Store, UNSCOPED};
+use prio_suite::Granularity;
 use prio_tests::{Sandbox, root};
 
 use crate::{order, record, store_path};
@@ -37,7 +38,10 @@ fn a_store_of_format_1_gives_back_all_that_it_was_given() {
     assert_eq!([new.commit.as_deref(), new.branch.as_deref()], [Some("abc123"), Some("main")]);
 
     let files = store.summary("vitest", &Default::default(), None).unwrap();
-    assert_eq!((files.unit, &files.tests[files.current[0]]), (Unit::File, "sum.test.ts"));
+    assert_eq!(
+        (files.granularity, &files.tests[files.current[0]]),
+        (Granularity::File, "sum.test.ts")
+    );
     let last_order = store.last_order("pytest").unwrap().unwrap();
     assert_eq!(last_order, ["test_cart.py::test_total[é]", "test_cart.py::test_add"]);
     assert_eq!(store.setup_costs("pytest").unwrap()["test_cart.py"], 0.5);

@@ -42,7 +42,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     if runs == 0 && tests == 0 {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    let ids = survey.tests.iter().map(|test| &test.id).collect();
+    let ids = survey.tests.iter().map(|test| &test.text).collect();
     let release = Release::new(scope, ids, survey.evidence)?.with_functions(survey.functions);
 
     out_dir::write_with(&args.dir, |draft| {

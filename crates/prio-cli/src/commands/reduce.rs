@@ -80,7 +80,7 @@ fn reduce_store(args: &Args) -> Result<()> {
     let subset = Subset::from_fn(survey.tests.len(), |test| {
         reduced.contains(test) || survey.kept_regardless(test).is_some()
     });
-    let ids: Vec<&str> = survey.tests.iter().map(|test| test.id.as_str()).collect();
+    let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
     let reason = |test| {
         survey
             .kept_regardless(test)

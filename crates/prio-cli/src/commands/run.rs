@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, io};
 
-use prio_repo::session::{Account, Session};
+use prio_repo::session::{Session, Summary};
 use prio_repo::{PlanOptions, Repository};
-use prio_runners::Runner;
+use prio_runners::{RUNNERS, Runner};
+use prio_suite::Granularity;
 use prio_techniques::selector;
 
 use crate::names::one_of;
 use crate::output;
 use crate::plan_args::PlanArgs;
-use crate::store_args::{StoreArgs, repository};
+use crate::store_args::{StoreArgs, explain_repo, repository};
 
 /// Run a test command with its likeliest failures first, and learn from the run
 ///
@@ -27,6 +28,7 @@ Examples:
   prio run --coverage -- uv run pytest           Also record what each test covers
   prio run --select -- pytest                    Run only the tests that the change reaches
   prio run --shard 2/4 -- npx vitest run         Run a quarter of the suite, by time
+  prio run --diagnose -- npm test                Find out whether the order made the last run fail
   prio run --junit 'out/*.xml' -- make test      Record any other command")]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -40,14 +42,14 @@ pub(crate) struct Args {
     #[arg(long)]
     shadow: bool,
 
-    /// Record what each test covers (pytest and nextest)
+    /// Record what each test covers, where the runner can
     #[arg(long)]
     coverage: bool,
 
     /// The runner that the command starts [default: told from the command]
     #[arg(long, value_name = "NAME",
-        value_parser = one_of(Runner::ALL.into_iter().map(Runner::name), Runner::named))]
-    runner: Option<Runner>,
+        value_parser = one_of(RUNNERS.iter().map(|it| it.name()), prio_runners::named))]
+    runner: Option<&'static dyn Runner>,
 
     /// What is moved, kept and sharded as one
     #[arg(long, value_enum, default_value_t = Unit::Test)]
@@ -56,6 +58,11 @@ pub(crate) struct Args {
     /// Repeat the last run's tests in exactly its order
     #[arg(long, conflicts_with_all = ["technique", "budget", "catch", "shard", "select", "shadow", "unit"])]
     again: bool,
+
+    /// Say of each of the last run's failures whether it fails alone, is flaky, or fails only after
+    /// another test, and keep such a pair in the order that works from now on
+    #[arg(long, conflicts_with_all = ["again", "junit", "report", "shard"])]
+    diagnose: bool,
 
     /// Record the JUnit reports that any other command writes; may be repeated
     #[arg(long, value_name = "GLOB", value_parser = prio_runners::check_glob)]
@@ -84,8 +91,10 @@ pub(crate) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let is_off = env::var_os("PRIO_OFF").is_some_and(|value| !value.is_empty() && value != "0");
     let ended = if is_off {
         prio_runners::run_unchanged(&args.command).map(|ran| ran.code)
+    } else if args.diagnose {
+        return diagnose(&session(&args, &repository()?));
     } else {
-        session(&args, &repository()?).run().map(|account| tell(&account))
+        session(&args, &repository()?).run().map(|summary| tell(&summary))
     };
     let code = ended.unwrap_or_else(|error| {
         output::say(format_args!("error: {error}"));
@@ -103,7 +112,9 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
         store: args.store.path(repo.root()),
         scope: args.store.scope.clone(),
         command: args.command.clone(),
-        runner: args.runner.unwrap_or_else(|| detect(args)),
+        runner: args
+            .runner
+            .unwrap_or_else(|| prio_runners::detect(&args.command, !args.junit.is_empty())),
         plan: PlanOptions {
             technique: Some(technique),
             seed,
@@ -116,34 +127,41 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
         },
         shadow: args.shadow,
         coverage: args.coverage,
-        whole_files: args.unit == Unit::File,
+        smallest: if args.unit == Unit::File { Granularity::File } else { Granularity::Test },
         again: args.again,
         junit: args.junit.clone(),
         report: args.report.clone(),
     }
 }
 
-fn detect(args: &Args) -> Runner {
-    match Runner::detect(&args.command) {
-        // The user says that this script's results are in its reports.
-        Runner::Node if !args.junit.is_empty() => Runner::Other,
-        runner => runner,
+/// The run that it explains stays red.
+fn diagnose(session: &Session) -> anyhow::Result<ExitCode> {
+    output::say("prio: running the last run's failures again, alone and after other tests");
+    // A closed stdout is no reason to forget the pairs that are still to be found.
+    let failures =
+        match session.diagnose(&mut |finding| _ = output::lines([finding.to_string().as_str()])) {
+            Err(prio_repo::Error::Interrupted) => return Ok(ExitCode::from(130)),
+            failures => failures.map_err(explain_repo)?,
+        };
+    if failures == 0 {
+        output::say("prio: no test failed in the last run");
     }
+    Ok(ExitCode::from(u8::from(failures > 0)))
 }
 
 /// Says what prio has to say, and gives the runner's exit code.
-fn tell(account: &Account) -> i32 {
-    account
+fn tell(summary: &Summary) -> i32 {
+    summary
         .warnings
         .iter()
         .for_each(|warning| output::say(format_args!("prio: warning: {warning}")));
-    if let Err(error) = account.markdown().map_or(Ok(()), |page| add_to_github_summary(&page)) {
+    if let Err(error) = summary.markdown().map_or(Ok(()), |page| add_to_github_summary(&page)) {
         output::say(format_args!("prio: warning: cannot write GITHUB_STEP_SUMMARY: {error}"));
     }
-    for line in account.notes.iter().cloned().chain(account.last_line()) {
+    for line in summary.notes.iter().cloned().chain(summary.last_line()) {
         output::say(format_args!("prio: {line}"));
     }
-    account.code
+    summary.code
 }
 
 fn add_to_github_summary(page: &str) -> io::Result<()> {

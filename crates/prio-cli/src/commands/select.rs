@@ -93,7 +93,7 @@ fn select_in_store(args: &Args) -> Result<()> {
             survey.selection_notes.iter().for_each(|note| output::say(format_args!("note: {note}")))
         }
     }
-    let ids: Vec<&str> = survey.tests.iter().map(|test| test.id.as_str()).collect();
+    let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
     let reason = |test| {
         keeps_all
             .as_deref()

@@ -10,6 +10,8 @@ const LONG_MEMORY: f64 = 0.97;
 /// or makes it hang, so that run says less.
 const COST_UPDATE: f64 = 0.8;
 const COST_UPDATE_ON_FAILURE: f64 = 0.25;
+/// For this many runs in a row, an inflated time does not raise a cost.
+const INFLATED_RUNS: u8 = 5;
 
 /// One test's past, in constant space.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +27,9 @@ pub struct TrackRecord {
     last_failure: u32,
     last_cost: f64,
     usual_cost: f64,
+    /// Whether `usual_cost` rests on a time that was not inflated, and how many since then were.
+    is_cost_clean: bool,
+    inflated_in_a_row: u8,
     failure_rate: f64,
     /// Decaying means of its failures, in which one among many in a run counts for less.
     pub(super) failed_lately: f64,
@@ -100,7 +105,8 @@ impl TrackRecord {
         (self.last_cost > 0.0).then_some(self.last_cost)
     }
 
-    /// A mean of its costs in which the latest pass counts most, in seconds.
+    /// A mean of its costs in which the latest pass counts most, in seconds. An
+    /// [inflated](TestResult::inflated) time raises it only after several in a row.
     pub fn usual_cost(&self) -> Option<f64> {
         (self.usual_cost > 0.0).then_some(self.usual_cost)
     }
@@ -130,8 +136,18 @@ impl TrackRecord {
     pub(super) fn learn_cost(&mut self, result: &TestResult) {
         let update = if result.failed() { COST_UPDATE_ON_FAILURE } else { COST_UPDATE };
         let cost = result.cost();
-        self.usual_cost = self.usual_cost().map_or(cost, |usual| usual + update * (cost - usual));
         self.last_cost = cost;
+        self.inflated_in_a_row =
+            if result.inflated { self.inflated_in_a_row.saturating_add(1) } else { 0 };
+        let is_only_a_bound = (1..=INFLATED_RUNS).contains(&self.inflated_in_a_row);
+        let is_first_clean = !result.inflated && !self.is_cost_clean && !result.failed();
+        self.usual_cost = match self.usual_cost() {
+            None => cost,
+            Some(_) if is_first_clean => cost,
+            Some(usual) if is_only_a_bound && cost > usual => usual,
+            Some(usual) => usual + update * (cost - usual),
+        };
+        self.is_cost_clean = !result.inflated || (self.is_cost_clean && is_only_a_bound);
     }
 
     /// Learns from the suite's run number `now`, in which each failure counts for `weight`.

@@ -103,7 +103,7 @@ impl Outline {
         Some((function, statements[..begun].iter().rposition(|it| it.lines.contains(&line))?))
     }
 
-    /// The branch that coverage.py's step from `line` to `arm` is, if it is one: its function, the
+    /// The branch that a tracer's step from `line` to `arm` is, if it is one: its function, the
     /// statement that decides, and the statement that it leads to, unless it returns.
     pub fn branch_at(&self, line: u32, arm: i64) -> Option<(usize, usize, Option<usize>)> {
         let (function, from) = self.statement_at(line)?;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
-use crate::digest::digest;
+use prio_suite::digest;
 
 /// `node` and all that is below it, in the order of the text, each with its depth.
 pub fn descendants(node: Node<'_>) -> impl Iterator<Item = (Node<'_>, usize)> {

@@ -7,11 +7,12 @@ use std::{fs, io};
 use jiff::tz::TimeZone;
 use prio_core::History;
 use prio_formats::{CoverageReport, Parsed, Report, Syntax};
+use prio_runners::RUNNERS;
 use walkdir::WalkDir;
 
 use super::{RunReport, junit, modified};
 use crate::Error;
-use crate::digest::{digest, hex_digest};
+use prio_suite::{digest, hex_digest};
 
 pub(super) struct Inputs {
     pub(super) results: Results,
@@ -43,7 +44,10 @@ pub(super) fn read(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Inpu
         let is_named_xml = has_extension(&path, "xml");
         match Syntax::of(&path)? {
             Syntax::Json => shards.push((path.clone(), RunReport::read(&path)?)),
-            Syntax::Sqlite => coverage.push(per_test(&path, prio_store::read_coverage_py(&path)?)?),
+            Syntax::Sqlite => {
+                let read = RUNNERS.iter().find_map(|runner| runner.read_coverage_database(&path));
+                coverage.push(per_test(&path, read.transpose()?.unwrap_or_default())?);
+            }
             Syntax::Lcov => {
                 coverage.push(per_test(&path, take(prio_formats::read_lcov(&path)?, warnings))?)
             }
@@ -73,8 +77,12 @@ fn take<T>(parsed: Parsed<T>, warnings: &mut Vec<String>) -> T {
 
 fn per_test(path: &Path, report: CoverageReport) -> Result<(PathBuf, CoverageReport), Error> {
     if report.tests.is_empty() {
-        let cause = "this coverage does not say which test ran what\n  use `prio run --coverage`, \
-                     pytest-cov's `--cov-context=test`, or LCOV with a `TN:` for each test";
+        let flags: Vec<_> = RUNNERS.iter().filter_map(|it| it.per_test_coverage_flag()).collect();
+        let cause = format!(
+            "this coverage does not say which test ran what\n  use `prio run --coverage`, {}, or \
+             LCOV with a `TN:` for each test",
+            flags.join(", ")
+        );
         return Err(prio_formats::Error::invalid(path, None, cause).into());
     }
     Ok((path.into(), report))

@@ -7,7 +7,8 @@ use std::path::Path;
 
 use prio_core::{Outcome, Run, TestResult, check_amount};
 use prio_formats::{Branch, CoverageReport, Error, Files, Hits, read_json};
-use prio_store::{Batch, ListedTest, Listing, Snapshot, Unit};
+use prio_store::{Batch, Snapshot};
+use prio_suite::{Granularity, Listing, Test, TestId};
 use prio_techniques::Shard;
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +100,8 @@ struct Written {
     partial: bool,
     by_file: bool,
     listed: Option<Vec<Listed>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    deleted: Vec<String>,
     results: Vec<Row>,
     coverage: Vec<Measured>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -110,6 +113,8 @@ struct Listed {
     test: String,
     junit_id: Option<String>,
     file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    former: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -119,6 +124,8 @@ struct Row {
     #[serde(with = "Ending")]
     outcome: Outcome,
     flaky: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    inflated: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,12 +158,18 @@ impl Written {
     fn of(report: &RunReport) -> Self {
         let batch = &report.batch;
         let run = batch.history.runs.first().cloned().unwrap_or_default();
-        let listed = |ListedTest { id, junit_id, file }| Listed { test: id, junit_id, file };
-        let row = |&TestResult { test, seconds, outcome, flaky, .. }: &TestResult| Row {
+        let listed = |Test { id, former, .. }| Listed {
+            test: id.text,
+            junit_id: id.junit,
+            file: id.file,
+            former,
+        };
+        let row = |&TestResult { test, seconds, outcome, flaky, inflated, .. }: &TestResult| Row {
             test: batch.history.tests[test].into(),
             seconds,
             outcome,
             flaky,
+            inflated,
         };
         Self {
             format: FORMAT.into(),
@@ -171,30 +184,40 @@ impl Written {
             branch: run.branch,
             dirty: run.dirty,
             partial: batch.partial,
-            by_file: batch.listing.as_ref().is_some_and(|listing| listing.unit == Unit::File),
+            by_file: batch
+                .listing
+                .as_ref()
+                .is_some_and(|listing| listing.granularity == Granularity::File),
             listed: batch.listing.clone().map(|it| it.tests.into_iter().map(listed).collect()),
+            deleted: batch.deleted.clone(),
             coverage: batch.coverage.iter().map(Measured::of).collect(),
             more: Vec::new(),
         }
     }
 
     fn into_report(self) -> Result<RunReport, String> {
-        let mut batch = Batch { partial: self.partial, ..Batch::default() };
+        let mut batch = Batch { partial: self.partial, deleted: self.deleted, ..Batch::default() };
         let mut run = Run::new(self.run, Vec::new());
         (run.time, run.commit, run.branch, run.dirty) =
             (self.time, self.commit, self.branch, self.dirty);
-        for Row { test, seconds, outcome, flaky } in self.results {
+        for Row { test, seconds, outcome, flaky, inflated } in self.results {
             let seconds =
                 check_amount(seconds).map_err(|cause| format!("the time of `{test}`: {cause}"))?;
             let mut result = TestResult::new(batch.history.tests.intern(&test), seconds, outcome);
-            result.flaky = flaky;
+            (result.flaky, result.inflated) = (flaky, inflated);
             run.results.push(result);
         }
         batch.history.runs.push(run);
-        let unit = if self.by_file { Unit::File } else { Unit::Test };
-        let listed = |Listed { test, junit_id, file }| ListedTest { id: test, junit_id, file };
-        batch.listing =
-            self.listed.map(|it| Listing { unit, tests: it.into_iter().map(listed).collect() });
+        let granularity = if self.by_file { Granularity::File } else { Granularity::Test };
+        let test = |Listed { test, junit_id, file, former }| Test {
+            former,
+            ..TestId { text: test, junit: junit_id, file }.into()
+        };
+        batch.listing = self.listed.map(|listed| Listing {
+            granularity,
+            tests: listed.into_iter().map(test).collect(),
+            ..Listing::default()
+        });
         batch.coverage = self.coverage.into_iter().map(Measured::into_snapshot).collect();
         let shard =
             self.shard.map(|it| it.parse::<Shard>()).transpose().map_err(|it| it.to_string())?;

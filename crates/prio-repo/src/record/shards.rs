@@ -9,7 +9,7 @@ use prio_techniques::Shard;
 
 use super::RunReport;
 use crate::Error;
-use crate::digest::hex_digest;
+use prio_suite::hex_digest;
 
 /// How many missing shards a message names.
 const NAMED: usize = 10;

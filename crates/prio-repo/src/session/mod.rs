@@ -3,21 +3,22 @@
 //! Nothing that goes wrong on prio's side stops the tests or changes their exit code. It becomes a
 //! warning, and if it leaves prio without a plan, every test runs.
 
-mod account;
-mod arrange;
+mod diagnose;
 mod planning;
 mod recording;
-mod setup_budget;
+mod summary;
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use prio_runners::{Listing, Request, Runner, SuiteRun};
+use prio_runners::{RUNNERS, Request, Runner, SuiteRun};
+use prio_suite::{Granularity, Listing};
 
-pub use self::account::Account;
+pub use self::diagnose::Finding;
 use self::planning::Decision;
 use self::recording::Moment;
+pub use self::summary::Summary;
 use crate::{PlanOptions, Repository};
 
 /// What to run, and how.
@@ -31,15 +32,15 @@ pub struct Session<'a> {
     /// The test command.
     pub command: Vec<OsString>,
     /// The runner that it starts.
-    pub runner: Runner,
+    pub runner: &'static dyn Runner,
     /// The technique and the limits.
     pub plan: PlanOptions<'a>,
     /// Run also what the limits leave out, and see what they would have missed.
     pub shadow: bool,
     /// Record what each test covers.
     pub coverage: bool,
-    /// Move, keep and shard whole files only.
-    pub whole_files: bool,
+    /// The least that is moved, kept or sharded by itself.
+    pub smallest: Granularity,
     /// Repeat the last order.
     pub again: bool,
     /// Globs of the JUnit reports that a command of no known runner writes.
@@ -57,8 +58,8 @@ struct Listed {
 
 impl Session<'_> {
     /// Runs the tests. It fails only if the command does not start.
-    pub fn run(&self) -> Result<Account, prio_runners::Error> {
-        let mut account = Account { warnings: self.unmet_wishes(), ..Account::default() };
+    pub fn run(&self) -> Result<Summary, prio_runners::Error> {
+        let mut summary = Summary { warnings: self.unsupported_flags(), ..Summary::default() };
         let started = jiff::Timestamp::now();
         // If this shard never gets to report, an earlier report must not stand in for it.
         let _ = self.own_report().map(std::fs::remove_file);
@@ -69,25 +70,31 @@ impl Session<'_> {
             root: self.repo.root().into(),
             coverage: self.coverage,
             junit: self.junit.clone(),
+            is_trial: false,
         };
         let mut listed = Vec::new();
-        let mut ran = self.runner.run(&request, &mut |listing| {
-            let decision = self.decide_or_say_why(listing, &mut account.warnings);
+        let mut ran = prio_runners::run(self.runner, &request, &mut |listing| {
+            let mut listing = listing.clone();
+            let decision = self.decide_or_say_why(&mut listing, &mut summary.warnings);
             let schedule = decision.as_ref().map(|decision| decision.schedule.clone());
-            listed.push(Listed { listing: listing.clone(), decision });
+            listed.push(Listed { listing, decision });
             schedule
         })?;
-        account.code = ran.code;
-        account.warnings.append(&mut ran.warnings);
+        summary.code = ran.code;
+        summary.warnings.append(&mut ran.warnings);
         let with_listing = |run: SuiteRun| (run.planner_call.map(|call| &listed[call]), run);
         let suites: Vec<_> = ran.suites.into_iter().map(with_listing).collect();
-        suites.iter().for_each(|(listed, run)| account.tally(self, *listed, run));
+        suites.iter().for_each(|(listed, run)| summary.tally(self, *listed, run));
         let moment = Moment { started, dirty, interrupted: ran.interrupted };
-        self.record(suites, moment, &mut account);
-        Ok(account)
+        self.record(suites, moment, &mut summary);
+        Ok(summary)
     }
 
-    fn decide_or_say_why(&self, listing: &Listing, warnings: &mut Vec<String>) -> Option<Decision> {
+    fn decide_or_say_why(
+        &self,
+        listing: &mut Listing,
+        warnings: &mut Vec<String>,
+    ) -> Option<Decision> {
         // The runner is waiting for an answer, so even a bug of prio's must end in one.
         let cause = match panic::catch_unwind(AssertUnwindSafe(|| self.decide(listing))) {
             Ok(Ok(mut decision)) => {
@@ -103,26 +110,30 @@ impl Session<'_> {
     }
 
     /// What the flags ask for and this runner cannot do.
-    fn unmet_wishes(&self) -> Vec<String> {
-        let mut unmet = Vec::new();
-        if self.runner == Runner::Other {
+    fn unsupported_flags(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.runner.takes_a_plan() {
             let advice =
                 "name the runner with `--runner`, or record its reports with `--junit GLOB`";
             if self.junit.is_empty() {
-                unmet.push(format!(
+                warnings.push(format!(
                     "this is no runner that prio knows, so it runs unchanged\n  {advice}"
                 ));
             } else if self.is_limited() || self.plan.shard.is_some() || self.again {
-                unmet.push("prio cannot order or cut this command, so every test runs".into());
+                warnings.push("prio cannot order or cut this command, so every test runs".into());
             }
         } else if !self.junit.is_empty() {
-            unmet.push(format!("--junit is not needed: {} tells prio its results", self.runner));
+            warnings.push(format!(
+                "--junit is not needed: {} tells prio its results",
+                self.runner.name()
+            ));
         }
         if self.coverage && !self.runner.measures_coverage() {
-            unmet
-                .push("no coverage is recorded: only pytest and nextest measure it by test".into());
+            let able = RUNNERS.iter().filter(|runner| runner.measures_coverage());
+            let able = able.map(|runner| runner.name()).collect::<Vec<_>>().join(" and ");
+            warnings.push(format!("no coverage is recorded: only {able} measure it by test"));
         }
-        unmet
+        warnings
     }
 
     fn is_limited(&self) -> bool {
@@ -139,9 +150,9 @@ impl Session<'_> {
         let Some(listing) = listing else {
             return self.scope.clone().unwrap_or_else(|| prio_store::UNSCOPED.into());
         };
-        let folder = self.repo.relative(&listing.project).unwrap_or_default();
+        let folder = &listing.project;
         match &self.scope {
-            None if folder.is_empty() => listing.runner.to_string(),
+            None if folder.is_empty() => listing.runner.clone(),
             None => format!("{}:{folder}", listing.runner),
             Some(name) if self.is_one_of_many(listing) => format!("{name}:{folder}"),
             Some(name) => name.clone(),
@@ -151,19 +162,8 @@ impl Session<'_> {
     /// Whether a script has gone down into the package that listed this, as in a workspace. The
     /// files of two packages may have the same names.
     fn is_one_of_many(&self, listing: &Listing) -> bool {
-        let folder = self.repo.relative(&listing.project).unwrap_or_default();
         let here = self.repo.relative(Path::new(".")).unwrap_or_default();
-        Runner::detect(&self.command) == Runner::Node && !Path::new(&here).starts_with(folder)
-    }
-
-    fn for_store(&self, listing: &Listing) -> prio_store::Listing {
-        let tests = listing.tests.iter().map(|test| prio_store::ListedTest {
-            id: test.id.clone(),
-            junit_id: test.junit_id.clone(),
-            file: test.file.as_ref().and_then(|file| self.repo.relative(file)),
-        });
-        let by_file = listing.runner.orders_files();
-        let unit = if by_file { prio_store::Unit::File } else { prio_store::Unit::Test };
-        prio_store::Listing { unit, tests: tests.collect() }
+        !Path::new(&here).starts_with(&listing.project)
+            && prio_runners::detect(&self.command, false).runs_workspaces()
     }
 }

@@ -7,10 +7,11 @@ use std::{fs, process};
 use jiff::Timestamp;
 use prio_core::Outcome;
 use prio_formats::{Case, CoverageReport};
-use prio_runners::{Coverage, SuiteRun};
+use prio_runners::SuiteRun;
 use prio_store::{Batch, Store};
+use prio_suite::SetupCosts;
 
-use super::{Account, Listed, Session};
+use super::{Listed, Session, Summary};
 use crate::{Error, RunReport};
 
 /// What all the suites of one command have in common.
@@ -24,17 +25,21 @@ pub(super) struct Moment {
 impl Session<'_> {
     pub(super) fn record(
         &self,
-        suites: Vec<(Option<&Listed>, SuiteRun)>,
+        mut suites: Vec<(Option<&Listed>, SuiteRun)>,
         moment: Moment,
-        account: &mut Account,
+        summary: &mut Summary,
     ) {
         let (mut reports, mut written) = (Vec::new(), Vec::new());
-        for (number, (listed, run)) in suites.into_iter().enumerate() {
+        if !self.leaves_store_alone() {
+            // Where a test runs in several suites, such as under two interpreters, red has the last word.
+            suites.sort_by_key(|(_, run)| run.cases.iter().any(|it| it.outcome == Outcome::Failed));
+        }
+        for (number, (listed, mut run)) in suites.into_iter().enumerate() {
             // An empty shard still reports, or it would count as missing.
             if run.cases.is_empty() && !(self.leaves_store_alone() && listed.is_some()) {
                 continue;
             }
-            let batch = self.batch(listed, &run, number, moment, &mut account.warnings);
+            let batch = self.batch(listed, &mut run, number, moment);
             let scope = self.scope(listed.map(|listed| &listed.listing));
             if self.leaves_store_alone() {
                 let decision = listed.and_then(|listed| listed.decision.as_ref());
@@ -42,16 +47,15 @@ impl Session<'_> {
                     decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
                 reports.push(RunReport { scope, fingerprint, shard: self.plan.shard, batch });
             } else {
-                let setups = run.setups.iter().map(|(setup, &seconds)| (setup.as_str(), seconds));
-                written.push(self.write_store(&scope, &batch, setups.collect()));
+                written.push(self.write_store(&scope, &batch, run.setups));
             }
         }
         if !reports.is_empty() {
             written.push(self.write_report(reports));
         }
         match written.into_iter().collect::<Result<Vec<_>, _>>() {
-            Ok(paths) => account.recorded_in = paths.first().map(|path| self.shown(path)),
-            Err(error) => account.warnings.push(format!("this run is not recorded: {error}")),
+            Ok(paths) => summary.recorded_in = paths.first().map(|path| self.shown(path)),
+            Err(error) => summary.warnings.push(format!("this run is not recorded: {error}")),
         }
     }
 
@@ -59,10 +63,9 @@ impl Session<'_> {
     fn batch(
         &self,
         listed: Option<&Listed>,
-        run: &SuiteRun,
+        run: &mut SuiteRun,
         number: usize,
         Moment { started, dirty, interrupted }: Moment,
-        warnings: &mut Vec<String>,
     ) -> Batch {
         let listing = listed.map(|listed| &listed.listing);
         let decision = listed.and_then(|listed| listed.decision.as_ref());
@@ -71,31 +74,42 @@ impl Session<'_> {
             _ => format!("{started:.3}-{}-{number}", process::id()),
         };
         let mut batch = self.repo.batch(&id, &run.cases, dirty);
-        batch.history.runs.iter_mut().for_each(|run| run.time = Some(started.as_millisecond()));
-        batch.listing = listing.map(|listing| self.for_store(listing));
+        let recorded = &mut batch.history.runs[0];
+        recorded.time = Some(started.as_millisecond());
+        for (result, case) in recorded.results.iter_mut().zip(&run.cases) {
+            result.inflated = self.is_traced() || run.warmed_up.contains(&case.id);
+        }
+        batch.listing = listing.cloned();
+        batch.deleted = decision.map(|decision| decision.deleted.clone()).unwrap_or_default();
         let elsewhere = decision.map_or(0, |decision| decision.planned.other_shards.len());
         batch.partial = interrupted
             || listing
                 .is_some_and(|it| it.filtered || run.cases.len() + elsewhere < it.tests.len());
-        match run.coverage.as_ref().map(|coverage| of_passed_tests(coverage, &run.cases)) {
-            Some(Ok(report)) => batch.coverage.push(self.repo.snapshot(report, self.repo.root())),
-            Some(Err(error)) => warnings.push(format!("no coverage is recorded: {error}")),
-            None => {}
+        if let Some(report) = run.coverage.take().map(|it| of_passed_tests(it, &run.cases)) {
+            batch.coverage.push(self.repo.snapshot(report, self.repo.root()));
         }
         batch
+    }
+
+    fn is_traced(&self) -> bool {
+        self.coverage && self.runner.measures_coverage()
     }
 
     fn write_store(
         &self,
         scope: &str,
         batch: &Batch,
-        setups: Vec<(&str, f64)>,
+        mut setups: SetupCosts,
     ) -> Result<PathBuf, Error> {
         let store = Store::create(&self.store)?;
         store.record(scope, batch, &self.repo.branches())?;
+        // They only tune the order, and the next run times them again.
+        if self.is_traced() {
+            let known = store.setup_costs(scope).unwrap_or_default();
+            setups.retain(|setup, _| !known.contains_key(setup));
+        }
         if !setups.is_empty() {
-            // They only tune the order, and the next run times them again.
-            let _ = store.save_setup_costs(scope, setups);
+            let _ = store.save_setup_costs(scope, setups.iter().map(|(id, &it)| (id.as_str(), it)));
         }
         Ok(self.store.clone())
     }
@@ -127,13 +141,9 @@ impl Session<'_> {
 }
 
 /// A test that failed or was cut short has not shown all that it reaches.
-fn of_passed_tests(coverage: &Coverage, cases: &[Case]) -> Result<CoverageReport, Error> {
-    let mut report = match coverage {
-        Coverage::CoveragePy(file, _) => prio_store::read_coverage_py(file)?,
-        Coverage::Report(report) => report.clone(),
-    };
+fn of_passed_tests(mut report: CoverageReport, cases: &[Case]) -> CoverageReport {
     let passed = cases.iter().filter(|case| case.outcome == Outcome::Passed);
     let passed: HashSet<&str> = passed.map(|case| case.id.as_str()).collect();
     report.tests.retain(|test, _| passed.contains(test.as_str()));
-    Ok(report)
+    report
 }

@@ -24,37 +24,37 @@ pub(super) fn find(reach: &Reach<'_>, changed: &BTreeSet<usize>) -> Kept {
     let rows = reach.rows.iter().enumerate().take(if changed.is_empty() { 0 } else { usize::MAX });
     for (number, row) in rows {
         let ran = || reach.matrix.row(number);
-        if !ran().any(|place| changed.contains(&place)) {
+        if !ran().any(|region| changed.contains(&region)) {
             continue;
         }
-        for cache in ran().filter(|&place| cache_of(reach, place).is_some()) {
+        for cache in ran().filter(|&region| cache_of(reach, region).is_some()) {
             ran_with.entry(cache).or_default().extend(ran());
         }
         let at_import = row.imported.iter().flat_map(|module| used_at_import(module)).collect();
-        if let Some(place) = called(reach, at_import, ran(), changed) {
-            kept.unseen = Some(format!("`{}` may run at import", &reach.ids[place]));
+        if let Some(region) = called(reach, at_import, ran(), changed) {
+            kept.unseen = Some(format!("`{}` may run at import", &reach.ids[region]));
         }
     }
     for (cache, ran) in ran_with {
-        let uses = reach.places[cache].function().into_iter().flat_map(|function| &function.uses);
-        let place = changed.get(&cache).copied();
-        let Some(place) = place.or_else(|| called(reach, uses.collect(), ran, changed)) else {
+        let uses = reach.regions[cache].function().into_iter().flat_map(|function| &function.uses);
+        let region = changed.get(&cache).copied();
+        let Some(region) = region.or_else(|| called(reach, uses.collect(), ran, changed)) else {
             continue;
         };
         if cache_of(reach, cache) == Some(Cache::Inside) {
             kept.in_functions.insert(cache);
-        } else if place == cache {
+        } else if region == cache {
             kept.unseen = Some(format!("the results of `{}` are cached", &reach.ids[cache]));
         } else {
-            let (place, cache) = (&reach.ids[place], &reach.ids[cache]);
-            kept.unseen = Some(format!("`{cache}` may cache the results of `{place}`"));
+            let (region, cache) = (&reach.ids[region], &reach.ids[cache]);
+            kept.unseen = Some(format!("`{cache}` may cache the results of `{region}`"));
         }
     }
     kept
 }
 
-fn cache_of(reach: &Reach<'_>, place: usize) -> Option<Cache> {
-    reach.places[place].function()?.cache
+fn cache_of(reach: &Reach<'_>, region: usize) -> Option<Cache> {
+    reach.regions[region].function()?.cache
 }
 
 fn used_at_import(module: &Outline) -> impl Iterator<Item = &String> {
@@ -74,18 +74,18 @@ fn called<'a>(
 ) -> Option<usize> {
     names.first()?;
     let mut by_name: HashMap<&String, Vec<usize>> = HashMap::new();
-    for place in ran {
-        let Some(function) = reach.places[place].function() else { continue };
+    for region in ran {
+        let Some(function) = reach.regions[region].function() else { continue };
         for name in [&function.short_name, &function.called_as] {
-            by_name.entry(name).or_default().push(place);
+            by_name.entry(name).or_default().push(region);
         }
     }
     while let Some(name) = names.pop() {
-        for place in by_name.remove(name).into_iter().flatten() {
-            if changed.contains(&place) {
-                return Some(place);
+        for region in by_name.remove(name).into_iter().flatten() {
+            if changed.contains(&region) {
+                return Some(region);
             }
-            names.extend(reach.places[place].function().into_iter().flat_map(|it| &it.uses));
+            names.extend(reach.regions[region].function().into_iter().flat_map(|it| &it.uses));
         }
     }
     None

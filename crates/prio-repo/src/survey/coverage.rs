@@ -7,16 +7,16 @@ use prio_formats::Hits;
 use prio_store::Detail;
 
 use super::change::FileChange;
-use super::reach::{Measured, Place, Reach};
+use super::reach::{Measured, Reach, Region};
 use crate::Config;
 use crate::code::{Language, Outline};
 
-/// Each place's number in the evidence, and the ids by those numbers. The tests' own code has none:
+/// Each region's number in the evidence, and the ids by those numbers. The tests' own code has none:
 /// each test alone covers its body, so that no suite could be reduced.
 pub(super) fn shown_functions(reach: &Reach<'_>) -> (Vec<Option<usize>>, Ids) {
     let mut ids = Ids::new();
-    let show = |(place, id): (&Place, &str)| (!place.is_test_code).then(|| ids.intern(id));
-    (reach.places.iter().zip(reach.ids.iter()).map(show).collect(), ids)
+    let show = |(region, id): (&Region, &str)| (!region.is_test_code).then(|| ids.intern(id));
+    (reach.regions.iter().zip(reach.ids.iter()).map(show).collect(), ids)
 }
 
 pub(super) fn add(
@@ -27,11 +27,15 @@ pub(super) fn add(
     config: &Config,
     detail: Detail,
 ) -> Evidence {
-    let places: Vec<&Place> = reach.places.iter().filter(|place| !place.is_test_code).collect();
+    let regions: Vec<&Region> =
+        reach.regions.iter().filter(|region| !region.is_test_code).collect();
     let row = |row: &Option<usize>| {
-        row.map(|row| reach.matrix.row(row)).into_iter().flatten().filter_map(|place| shown[place])
+        row.map(|row| reach.matrix.row(row))
+            .into_iter()
+            .flatten()
+            .filter_map(|region| shown[region])
     };
-    let functions = Matrix::from_rows(places.len(), reach.row_of.iter().map(row));
+    let functions = Matrix::from_rows(regions.len(), reach.row_of.iter().map(row));
     let mut levels = vec![(Level::Function, Coverage::new(functions.expect("all were counted")))];
     if detail == Detail::Everything {
         levels.extend(elements(reach, shown, statements).map(|it| (Level::Statement, it)));
@@ -44,29 +48,29 @@ pub(super) fn add(
                 .map(|it| (Level::Branch, it)),
         );
     }
-    let criticality = Weights::new(places.iter().map(|place| config.criticality(&place.path)));
+    let criticality = Weights::new(regions.iter().map(|region| config.criticality(&region.path)));
     let mut evidence = evidence.with_criticality(criticality.expect("the weights were checked"));
     for (level, coverage) in levels {
         evidence = evidence.with_coverage(level, coverage).expect("each test has a row");
     }
-    if places.iter().any(|place| place.function().is_some()) {
-        evidence = evidence.with_code_metrics(code_metrics(&places, change));
+    if regions.iter().any(|region| region.function().is_some()) {
+        evidence = evidence.with_code_metrics(code_metrics(&regions, change));
     }
     evidence
 }
 
-fn code_metrics(places: &[&Place], change: &[FileChange]) -> CodeMetrics {
+fn code_metrics(regions: &[&Region], change: &[FileChange]) -> CodeMetrics {
     let changed: HashMap<&str, _> =
         change.iter().filter_map(|file| Some((file.path.as_str(), file.code.as_ref()?))).collect();
-    let before_and_after = |place: &&Place| {
-        let Some(function) = place.function() else { return (None, None) };
+    let before_and_after = |region: &&Region| {
+        let Some(function) = region.function() else { return (None, None) };
         let within = |outline: &Outline| Some(outline.function(&function.name)?.metrics.to_vec());
-        match changed.get(place.path.as_str()) {
+        match changed.get(region.path.as_str()) {
             Some(code) => (within(&code.old), within(&code.new)),
             None => (Some(function.metrics.to_vec()), Some(function.metrics.to_vec())),
         }
     };
-    let (base, current) = places.iter().map(before_and_after).unzip();
+    let (base, current) = regions.iter().map(before_and_after).unzip();
     CodeMetrics::new(base, current).expect("metrics are counts, as many for each function")
 }
 
@@ -74,7 +78,7 @@ fn code_metrics(places: &[&Place], change: &[FileChange]) -> CodeMetrics {
 /// snapshots agree on it for as long as the function stays the same.
 #[derive(PartialEq, Eq, Hash)]
 struct Element {
-    place: usize,
+    region: usize,
     revision: u64,
     from: usize,
     to: Option<i64>,
@@ -90,7 +94,7 @@ fn elements(reach: &Reach<'_>, shown: &[Option<usize>], find: Finder) -> Option<
         for (path, hits) in row.files {
             let Some(file) = reach.files[row.snapshot].get(path.as_str()) else { continue };
             for element in find(reach, file, hits) {
-                let Some(function) = shown[element.place] else { continue };
+                let Some(function) = shown[element.region] else { continue };
                 let column = *columns.entry(element).or_insert_with(|| {
                     functions.push(Some(function));
                     functions.len() - 1
@@ -105,14 +109,14 @@ fn elements(reach: &Reach<'_>, shown: &[Option<usize>], find: Finder) -> Option<
 }
 
 fn statement(reach: &Reach<'_>, file: &Measured, line: u32) -> Option<Element> {
-    let (place, revision, from) = match &file.outline {
+    let (region, revision, from) = match &file.outline {
         Some(outline) => {
             let (function, statement) = outline.statement_at(line)?;
-            (file.places[function], outline.functions[function].revision(), statement)
+            (file.regions[function], outline.functions[function].revision(), statement)
         }
         None => (reach.ids.position(&file.path)?, 0, line as usize),
     };
-    Some(Element { place, revision, from, to: None })
+    Some(Element { region, revision, from, to: None })
 }
 
 fn statements(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use diffy::DiffOptions;
-use prio_store::ListedTest;
+use prio_suite::TestId;
 use prio_techniques::names::{is_named_as_tests, stem};
 
 use super::caches;
@@ -19,7 +19,7 @@ const REFRESH: &str = "refresh it with `prio run --coverage`";
 
 #[derive(Debug, Default)]
 pub(super) struct Impact {
-    /// The places that differ, or that use a name which does.
+    /// The regions that differ, or that use a name which does.
     pub(super) functions: BTreeSet<usize>,
     /// The tests whose own code differs.
     pub(super) edited: BTreeSet<usize>,
@@ -42,7 +42,7 @@ pub(super) struct Stale {
 pub(super) struct Assessor<'a> {
     pub(super) root: &'a Path,
     pub(super) config: &'a Config,
-    pub(super) tests: &'a [ListedTest],
+    pub(super) tests: &'a [TestId],
     pub(super) reach: &'a Reach<'a>,
 }
 
@@ -65,8 +65,8 @@ impl Assessor<'_> {
             }
         }
         let changed = impact.functions.clone();
-        if let Some(&place) = changed.iter().find(|&&it| reach.places[it].ran_outside_tests) {
-            let id = &reach.ids[place];
+        if let Some(&region) = changed.iter().find(|&&it| reach.regions[it].ran_outside_tests) {
+            let id = &reach.ids[region];
             impact.reaches_everything(format!("`{id}` changed, and it runs outside any test"));
         }
         let kept = caches::find(reach, &changed);
@@ -74,7 +74,7 @@ impl Assessor<'_> {
         for test in reach.tests_reaching(&kept.in_functions) {
             impact.indirect.insert(test, "may get a cached result of changed code");
         }
-        let helpers = changed.iter().copied().filter(|&place| reach.places[place].is_test_code);
+        let helpers = changed.iter().copied().filter(|&region| reach.regions[region].is_test_code);
         impact.edited.extend(reach.tests_reaching(&helpers.collect()));
         impact.notes.extend(self.unreached(&changed));
 
@@ -86,7 +86,7 @@ impl Assessor<'_> {
             reach.files.iter().flat_map(|files| files.values()).filter(|_| !names.is_empty())
         {
             let users = file.outline.iter().flat_map(|outline| outline.users_of(&names));
-            impact.functions.extend(users.filter_map(|it| reach.place(&file.path, &it.name)));
+            impact.functions.extend(users.filter_map(|it| reach.region(&file.path, &it.name)));
         }
         impact
     }
@@ -186,8 +186,8 @@ impl Assessor<'_> {
             impact.reaches_everything(format!("`{path}` changed outside a function's body"));
         }
         for function in differing(code) {
-            impact.functions.extend(self.reach.place(path, &function.name));
-            let is_it = |test: &ListedTest| {
+            impact.functions.extend(self.reach.region(path, &function.name));
+            let is_it = |test: &TestId| {
                 is_function(test, function)
                     && (name_of(test).surely_lies_in(path) || is_rust && test.file.is_none())
             };
@@ -227,9 +227,9 @@ impl Assessor<'_> {
 
     fn unreached(&self, changed: &BTreeSet<usize>) -> Option<String> {
         let reach = self.reach;
-        let is_unreached = |&&place: &&usize| {
-            !reach.places[place].ran_outside_tests
-                && !(0..reach.rows.len()).any(|row| reach.matrix.contains(row, place))
+        let is_unreached = |&&region: &&usize| {
+            !reach.regions[region].ran_outside_tests
+                && !(0..reach.rows.len()).any(|row| reach.matrix.contains(row, region))
         };
         let ids: Vec<_> = changed
             .iter()

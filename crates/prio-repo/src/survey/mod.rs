@@ -16,7 +16,8 @@ mod test_files;
 use std::thread;
 
 use prio_core::{Change, Evidence, Hints, Ids, Subset};
-use prio_store::{Detail, ListedTest, Listing, Store, Summary};
+use prio_store::{Detail, Store, Summary};
+use prio_suite::{Listing, TestId};
 use prio_techniques::Selector;
 use prio_techniques::names::Affinity;
 
@@ -38,7 +39,7 @@ pub enum Tests<'a> {
     Stored,
     /// These, each by its own id or its JUnit id.
     Named(&'a Ids),
-    /// Those that a runner has just listed, with their files' paths from the root.
+    /// Those that a runner has just listed.
     Listed(&'a Listing),
 }
 
@@ -47,7 +48,7 @@ pub enum Tests<'a> {
 #[non_exhaustive]
 pub struct Survey {
     /// The tests, by their numbers in the evidence.
-    pub tests: Vec<ListedTest>,
+    pub tests: Vec<TestId>,
     /// What a technique may see. Its coverage leaves out the tests' own code.
     pub evidence: Evidence,
     /// The functions, as `path::name`, by their numbers in the evidence.
@@ -62,8 +63,10 @@ pub struct Survey {
     pub lacks_files: bool,
     /// For each test, whether the runner itself skipped it the last time.
     pub skipped_last: Vec<bool>,
+    /// The tests of the last runs that the listing shows to be gone.
+    pub deleted: Vec<String>,
     /// For each test, why its coverage cannot vouch for it.
-    doubts: Vec<Option<&'static str>>,
+    reasons_to_keep: Vec<Option<&'static str>>,
     /// Why a selection has to keep every test.
     keep_all: Option<String>,
 }
@@ -87,7 +90,7 @@ impl Survey {
 
     /// Why a selection keeps `test` even if its coverage does not reach the change.
     pub fn kept_regardless(&self, test: usize) -> Option<&'static str> {
-        self.always.binary_search(&test).map(|_| "always runs").ok().or(self.doubts[test])
+        self.always.binary_search(&test).map(|_| "always runs").ok().or(self.reasons_to_keep[test])
     }
 }
 
@@ -120,7 +123,7 @@ impl Repository {
         let (tests, known) = suite(tests, &summary, measured);
         let stored_ids = tests.iter().zip(&known).map(|(test, known)| match known {
             Some(known) => &summary.tests[*known],
-            None => test.id.as_str(),
+            None => test.text.as_str(),
         });
 
         let outlines = Outlines::default();
@@ -128,7 +131,7 @@ impl Repository {
         let reach = Reach::new(&snapshots, &changes, stored_ids, &outlines);
         let assessor = Assessor { root: self.root(), config, tests: &tests, reach: &reach };
         let impact = assessor.of(&changes.files);
-        let mut doubts: Vec<_> = (0..tests.len())
+        let mut reasons_to_keep: Vec<_> = (0..tests.len())
             .map(|test| match reach.snapshot_of(test) {
                 None => Some("has no recorded coverage"),
                 Some(_) => impact.indirect.get(&test).copied(),
@@ -141,15 +144,15 @@ impl Repository {
         let stale = assessor.stale_tests(&changes.drifts);
         keep_all = keep_all.or(stale.everything);
         for &test in &stale.tests {
-            doubts[test] = Some("has coverage that is out of date");
+            reasons_to_keep[test] = Some("has coverage that is out of date");
         }
 
         let affinity = name_affinity(&tests, &changes.files);
         let hints = tests.iter().enumerate().map(|(at, test)| {
             let mut hints = Hints::default();
-            hints.severity = config.severity(&test.id);
+            hints.severity = config.severity(&test.text);
             hints.edited = impact.edited.contains(&at);
-            hints.coverage_unknown = has_coverage && doubts[at].is_some();
+            hints.coverage_unknown = has_coverage && reasons_to_keep[at].is_some();
             hints.name_affinity = affinity[at];
             hints
         });
@@ -165,8 +168,10 @@ impl Repository {
             change.unplaced = keep_all.is_some();
             evidence = evidence.with_change(change);
         }
+        let current = summary.current.iter().map(|&test| &summary.tests[test]);
         Ok(Survey {
-            always: (0..tests.len()).filter(|&at| config.always_runs(&tests[at].id)).collect(),
+            deleted: listing.map(|listing| listing.deleted(current)).unwrap_or_default(),
+            always: (0..tests.len()).filter(|&at| config.always_runs(&tests[at].text)).collect(),
             selection_notes: changes
                 .note
                 .into_iter()
@@ -182,13 +187,13 @@ impl Repository {
             tests,
             evidence,
             functions,
-            doubts,
+            reasons_to_keep,
             keep_all,
         })
     }
 }
 
-fn name_affinity(tests: &[ListedTest], change: &[FileChange]) -> Vec<f64> {
+fn name_affinity(tests: &[TestId], change: &[FileChange]) -> Vec<f64> {
     if change.is_empty() {
         return vec![0.0; tests.len()];
     }
@@ -201,15 +206,15 @@ fn suite<'a>(
     tests: Tests<'_>,
     summary: &Summary,
     measured: impl Iterator<Item = &'a String>,
-) -> (Vec<ListedTest>, Vec<Option<usize>>) {
+) -> (Vec<TestId>, Vec<Option<usize>>) {
     let test = |id: &str, known: Option<usize>| {
         let file = known.and_then(|known| summary.files[known].clone());
-        (ListedTest { id: id.into(), junit_id: None, file }, known)
+        (TestId { file, ..TestId::new(id) }, known)
     };
     let named = |id: &str| test(id, summary.find(id));
     match tests {
         Tests::Listed(listing) => {
-            listing.tests.iter().map(|test| (test.clone(), summary.find(&test.id))).unzip()
+            listing.ids().map(|test| (test.clone(), summary.find(&test.text))).unzip()
         }
         Tests::Named(ids) => ids.iter().map(named).unzip(),
         Tests::Stored if summary.current.is_empty() => measured.map(|id| named(id)).unzip(),

@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use prio_core::{History, Run};
-use prio_store::{ListedTest, Store};
+use prio_store::Store;
+use prio_suite::TestId;
 use prio_techniques::names::Affinity;
 
 use super::change::{self, Changes, FileChange};
@@ -39,11 +40,11 @@ impl Repository {
         let summary = store.summary(scope, &self.branches(), None)?;
         let listed = |id: &str| {
             let file = summary.find(id).and_then(|known| summary.files[known].clone());
-            ListedTest { id: id.into(), junit_id: None, file }
+            TestId { file, ..TestId::new(id) }
         };
-        let tests: Vec<ListedTest> = history.tests.iter().map(listed).collect();
+        let tests: Vec<TestId> = history.tests.iter().map(listed).collect();
         let no_coverage = Changes::default();
-        let ids = tests.iter().map(|test| test.id.as_str());
+        let ids = tests.iter().map(|test| test.text.as_str());
         let reach = Reach::new(&[], &no_coverage, ids, &Outlines::default());
         let (root, config) = (self.root(), self.config()?);
         let assessor = Assessor { root, config, tests: &tests, reach: &reach };

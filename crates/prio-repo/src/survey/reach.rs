@@ -6,6 +6,7 @@ use std::rc::Rc;
 use prio_core::{Ids, Matrix, MatrixBuilder};
 use prio_formats::{Files, Hits};
 use prio_store::Snapshot;
+use prio_suite::dotted;
 
 use super::change::Changes;
 use super::test_files::is_test_code;
@@ -13,14 +14,14 @@ use crate::code::{Function, Language, Outline};
 use crate::source::Outlines;
 
 /// A function, or all of a file that cannot be parsed.
-pub(super) struct Place {
+pub(super) struct Region {
     pub(super) path: String,
     pub(super) is_test_code: bool,
     pub(super) ran_outside_tests: bool,
     parsed: Option<(Rc<Outline>, usize)>,
 }
 
-impl Place {
+impl Region {
     pub(super) fn function(&self) -> Option<&Function> {
         self.parsed.as_ref().map(|(outline, at)| &outline.functions[*at])
     }
@@ -30,8 +31,8 @@ impl Place {
 pub(super) struct Measured {
     pub(super) path: String,
     pub(super) outline: Option<Rc<Outline>>,
-    /// The place of each function of the outline.
-    pub(super) places: Vec<usize>,
+    /// The region of each function of the outline.
+    pub(super) regions: Vec<usize>,
 }
 
 /// One test's coverage, as it was recorded.
@@ -45,10 +46,10 @@ pub(super) struct Row<'a> {
 pub(super) struct Reach<'a> {
     pub(super) snapshots: &'a [Snapshot],
     pub(super) ids: Ids,
-    pub(super) places: Vec<Place>,
+    pub(super) regions: Vec<Region>,
     /// Every test that was measured, whether or not it is in the suite.
     pub(super) rows: Vec<Row<'a>>,
-    /// The places that each of those reached.
+    /// The regions that each of those reached.
     pub(super) matrix: Matrix,
     /// The row of each test of the suite.
     pub(super) row_of: Vec<Option<usize>>,
@@ -58,11 +59,11 @@ pub(super) struct Reach<'a> {
     pub(super) executed: BTreeSet<String>,
 }
 
-/// What numbers the places while the snapshots are read.
+/// What numbers the regions while the snapshots are read.
 #[derive(Default)]
-struct Places {
+struct Regions {
     ids: Ids,
-    all: Vec<Place>,
+    all: Vec<Region>,
 }
 
 impl<'a> Reach<'a> {
@@ -72,7 +73,7 @@ impl<'a> Reach<'a> {
         tests: impl Iterator<Item = &'t str>,
         outlines: &Outlines,
     ) -> Self {
-        let (mut places, mut matrix) = (Places::default(), MatrixBuilder::new());
+        let (mut regions, mut matrix) = (Regions::default(), MatrixBuilder::new());
         let (mut rows, mut files, mut executed) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (number, snapshot) in snapshots.iter().enumerate() {
             let (report, renamed) = (&snapshot.report, changes.renamed(number));
@@ -84,19 +85,22 @@ impl<'a> Reach<'a> {
                     snapshot.sources.get(path).and_then(|it| outlines.of_source(path, it));
                 let today = renamed.get(path).copied().unwrap_or(path);
                 executed.insert(today.to_string());
-                measured.insert(path, places.add_file(today, outline));
+                measured.insert(path, regions.add_file(today, outline));
             }
             for (path, hits) in &report.outside_tests {
                 let Some(file) = measured.get(path.as_str()) else { continue };
-                for place in places.hit(file, hits) {
-                    places.all[place].ran_outside_tests = true;
+                for region in regions.hit(file, hits) {
+                    regions.all[region].ran_outside_tests = true;
                 }
             }
             for hit_files in report.tests.values() {
                 let mut row = Row { snapshot: number, files: hit_files, imported: Vec::new() };
                 for (path, hits) in hit_files {
                     let Some(file) = measured.get(path.as_str()) else { continue };
-                    places.hit(file, hits).into_iter().for_each(|it| matrix.insert(rows.len(), it));
+                    regions
+                        .hit(file, hits)
+                        .into_iter()
+                        .for_each(|it| matrix.insert(rows.len(), it));
                     let before = report.outside_tests.get(path);
                     if before.is_none_or(|hits| hits.lines.is_empty()) {
                         row.imported.extend(imported(file, hits));
@@ -108,10 +112,10 @@ impl<'a> Reach<'a> {
         }
         Self {
             snapshots,
-            matrix: matrix.finish(rows.len(), places.all.len()).expect("all were counted"),
+            matrix: matrix.finish(rows.len(), regions.all.len()).expect("all were counted"),
             row_of: match_rows(snapshots, tests),
-            ids: places.ids,
-            places: places.all,
+            ids: regions.ids,
+            regions: regions.all,
             rows,
             files,
             executed,
@@ -122,25 +126,25 @@ impl<'a> Reach<'a> {
         self.row_of[test].map(|row| self.rows[row].snapshot)
     }
 
-    pub(super) fn place(&self, path: &str, function: &str) -> Option<usize> {
-        self.ids.position(&place_id(path, function))
+    pub(super) fn region(&self, path: &str, function: &str) -> Option<usize> {
+        self.ids.position(&region_id(path, function))
     }
 
-    /// The tests of the suite that reached any of `places`.
-    pub(super) fn tests_reaching(&self, places: &BTreeSet<usize>) -> Vec<usize> {
-        let reaches = |row: usize| self.matrix.row(row).any(|place| places.contains(&place));
-        let tests = 0..if places.is_empty() { 0 } else { self.row_of.len() };
+    /// The tests of the suite that reached any of `regions`.
+    pub(super) fn tests_reaching(&self, regions: &BTreeSet<usize>) -> Vec<usize> {
+        let reaches = |row: usize| self.matrix.row(row).any(|region| regions.contains(&region));
+        let tests = 0..if regions.is_empty() { 0 } else { self.row_of.len() };
         tests.filter(|&test| self.row_of[test].is_some_and(reaches)).collect()
     }
 }
 
-impl Places {
+impl Regions {
     fn add(&mut self, id: &str, path: &str, parsed: Option<(Rc<Outline>, usize)>) -> usize {
         let number = self.ids.intern(id);
         if number == self.all.len() {
             let function = parsed.as_ref().map(|(outline, at)| &outline.functions[*at]);
             let is_test_code = is_test_code(path, function);
-            self.all.push(Place {
+            self.all.push(Region {
                 path: path.into(),
                 is_test_code,
                 ran_outside_tests: false,
@@ -151,22 +155,22 @@ impl Places {
     }
 
     fn add_file(&mut self, path: &str, outline: Option<Rc<Outline>>) -> Measured {
-        let mut places = Vec::new();
+        let mut regions = Vec::new();
         if let Some(outline) = &outline {
             for (at, function) in outline.functions.iter().enumerate() {
-                places.push(self.add(
-                    &place_id(path, &function.name),
+                regions.push(self.add(
+                    &region_id(path, &function.name),
                     path,
                     Some((outline.clone(), at)),
                 ));
             }
         }
-        Measured { path: path.into(), outline, places }
+        Measured { path: path.into(), outline, regions }
     }
 
     fn hit(&mut self, file: &Measured, hits: &Hits) -> Vec<usize> {
         let Some(outline) = &file.outline else {
-            let named = hits.functions.iter().map(|name| place_id(&file.path, name));
+            let named = hits.functions.iter().map(|name| region_id(&file.path, name));
             let whole = (*hits != Hits::default()).then(|| file.path.clone());
             return whole
                 .into_iter()
@@ -180,12 +184,12 @@ impl Places {
             let first = lines.partition_point(|line| line < function.lines.start());
             lines.get(first).is_some_and(|line| function.lines.contains(line))
         };
-        let functions = outline.functions.iter().zip(&file.places);
-        functions.filter(|(function, _)| ran(function)).map(|(_, &place)| place).collect()
+        let functions = outline.functions.iter().zip(&file.regions);
+        functions.filter(|(function, _)| ran(function)).map(|(_, &region)| region).collect()
     }
 }
 
-fn place_id(path: &str, function: &str) -> String {
+fn region_id(path: &str, function: &str) -> String {
     format!("{path}::{function}")
 }
 
@@ -195,8 +199,8 @@ fn imported(file: &Measured, hits: &Hits) -> Option<Rc<Outline>> {
     hits.lines.iter().any(|&line| outline.function_at(line).is_none()).then(|| outline.clone())
 }
 
-/// Each test's row. Coverage may name a test by its pytest id where a report has its JUnit id, and
-/// coverage.py's own contexts lack the parameters.
+/// Each test's row. Coverage may name a test by its runner's id where a report has its JUnit id,
+/// and may lack the parameters.
 fn match_rows<'t>(
     snapshots: &[Snapshot],
     tests: impl Iterator<Item = &'t str>,
@@ -219,9 +223,4 @@ fn match_rows<'t>(
         })
     };
     tests.map(row_of).collect()
-}
-
-fn dotted(id: &str) -> String {
-    let (name, parameters) = id.split_at(id.find('[').unwrap_or(id.len()));
-    name.replace(".py::", ".").replace("::", ".").replace('/', ".") + parameters
 }

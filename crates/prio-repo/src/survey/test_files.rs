@@ -1,12 +1,12 @@
 //! Which files hold tests, and which tests they hold.
 
-use prio_store::ListedTest;
+use prio_suite::TestId;
 use prio_techniques::names::{TestName, is_named_as_tests, stem};
 
 use crate::code::{Function, Language, words_at};
 
-pub(super) fn name_of(test: &ListedTest) -> TestName<'_> {
-    TestName { id: &test.id, file: test.file.as_deref() }
+pub(super) fn name_of(test: &TestId) -> TestName<'_> {
+    TestName { id: &test.text, file: test.file.as_deref() }
 }
 
 /// Whether this is the code of tests or of their helpers, and not the code under test.
@@ -22,7 +22,7 @@ pub(super) fn is_test_code(path: &str, function: Option<&Function>) -> bool {
 }
 
 /// Whether the test is `function`, or one of the cases that a macro makes of it.
-pub(super) fn is_function(test: &ListedTest, function: &Function) -> bool {
+pub(super) fn is_function(test: &TestId, function: &Function) -> bool {
     name_of(test).bare().split([':', ' ']).skip(1).any(|part| part == function.short_name)
 }
 

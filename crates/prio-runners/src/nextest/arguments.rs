@@ -41,6 +41,7 @@ const RUN_SWITCHES: &[&str] = &[
     "--hide-progress-bar",
     "--no-input-handler",
 ];
+const THREAD_OPTIONS: &[&str] = &["-j", "--jobs", "--test-threads"];
 /// The listing must unpack an archive elsewhere, or the run refuses the folder that it has filled.
 const EXTRACTION_OPTIONS: &[&str] = &["--extract-to"];
 const EXTRACTION_SWITCHES: &[&str] = &["--extract-overwrite", "--persist-extract-tempdir"];
@@ -97,12 +98,17 @@ impl<'a> Arguments<'a> {
             return 1;
         }
         let variable = env::var("NEXTEST_TEST_THREADS").ok();
-        let asked = self.value(&["-j", "--jobs", "--test-threads"]).or(variable.as_deref());
+        let asked = self.value(THREAD_OPTIONS).or(variable.as_deref());
         match asked.and_then(|count| count.parse::<isize>().ok()) {
             Some(fewer @ ..0) => cores.saturating_add_signed(fewer).max(1),
             Some(count) => count.unsigned_abs(),
             None => cores,
         }
+    }
+
+    pub(super) fn run_one_at_a_time(&mut self) {
+        self.flags = self.without(THREAD_OPTIONS, &[]);
+        self.flags.push("--test-threads=1".into());
     }
 
     pub(super) fn to_list(&self, extra: &[String]) -> Vec<OsString> {

@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
+use prio_suite::{Listing, TestId};
 use serde::Deserialize;
 
+use super::Nextest;
 use super::arguments::Arguments;
-use crate::{ListedTest, Listing, Runner};
+use crate::paths::listed_file;
+use crate::{Runner, path_from};
 
 /// A test as nextest's filters name it.
 #[derive(Debug, PartialEq)]
@@ -44,6 +47,8 @@ struct Suite {
     binary_path: PathBuf,
     kind: String,
     #[serde(default)]
+    status: String,
+    #[serde(default)]
     testcases: BTreeMap<String, Entry>,
 }
 
@@ -64,28 +69,32 @@ impl Suites {
     pub(super) fn listing(
         &self,
         workspace: &Workspace,
+        repository: &Path,
         workers: usize,
     ) -> (Listing, Vec<Case<'_>>) {
-        let project = workspace.workspace_root.clone();
-        let (mut listing, mut cases) =
-            (Listing { runner: Runner::Nextest, project, workers, ..Listing::default() }, vec![]);
+        let runner = Nextest.name().into();
+        let project = path_from(repository, &workspace.workspace_root).unwrap_or_default();
+        let mut listing = Listing { runner, project, workers, ..Listing::default() };
+        let mut cases = Vec::new();
         for (binary, suite) in &self.rust_suites {
+            // A binary that a filter rules out is not asked for its tests.
+            listing.complete.extend((suite.status == "listed").then(|| format!("{binary} ")));
             let root = workspace.crate_root(suite);
             let mut files = BTreeMap::new();
             for (name, entry) in &suite.testcases {
                 let FilterMatch { status, reason } = &entry.filter_match;
+                let text = format!("{binary} {name}");
                 if status != "matches" {
+                    listing.filtered_out.push(text);
                     listing.filtered |=
                         !matches!(reason.as_deref(), Some("ignored" | "default-filter"));
                     continue;
                 }
                 let module = name.rsplit_once("::").map_or("", |(module, _)| module);
-                let file = files.entry(module).or_insert_with(|| Some(module_file(root?, module)));
-                listing.tests.push(ListedTest {
-                    junit_id: Some(format!("{binary}::{name}")),
-                    file: file.clone(),
-                    ..ListedTest::new(format!("{binary} {name}"))
-                });
+                let find_file = || Some(listed_file(repository, &module_file(root?, module)));
+                let file = files.entry(module).or_insert_with(find_file).clone();
+                let junit = Some(format!("{binary}::{name}"));
+                listing.tests.push(TestId { text, junit, file }.into());
                 cases.push(Case { binary, name });
             }
         }

@@ -19,22 +19,50 @@ use self::instrument::Instruments;
 use self::listing::{Suites, Workspace};
 use crate::exchange::Exchange;
 use crate::process::{self, Running};
-use crate::runner::Obstacle;
-use crate::{Coverage, Planner, Ran, Request, SuiteRun, other};
+use crate::{Obstacle, Planner, Ran, Request, Runner, SuiteRun, reports};
 
 /// nextest's exit code when the tests do not compile.
 const BUILD_FAILED: i32 = 101;
+/// Its codes for a bad filterset, a bad config, and a report that it cannot write.
+const REFUSALS: [i32; 3] = [94, 96, 110];
 
-pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
-    let Some(arguments) = Arguments::parse(&request.command) else {
+pub(crate) struct Nextest;
+
+impl Runner for Nextest {
+    fn name(&self) -> &'static str {
+        "nextest"
+    }
+
+    fn programs(&self) -> &[&str] {
+        &["nextest", "cargo-nextest"]
+    }
+
+    fn works_within_scripts(&self) -> bool {
+        false
+    }
+
+    fn measures_coverage(&self) -> bool {
+        true
+    }
+
+    fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
+        run(request, planner)
+    }
+}
+
+fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
+    let Some(mut arguments) = Arguments::parse(&request.command) else {
         return Err(Obstacle::Steering("the command is no `nextest run` that runs tests".into()));
     };
+    if request.is_trial {
+        arguments.run_one_at_a_time();
+    }
     let exchange = Exchange::with(&[])?;
     let workspace = Workspace::find(&arguments);
     let instruments =
         request.coverage.then(|| Instruments::new(&exchange, &workspace)).transpose()?;
     let command = |words: Vec<OsString>| {
-        let mut command = process::command(&words);
+        let mut command = process::command(&words, request);
         instruments.iter().for_each(|instruments| instruments.catch_strays(&mut command));
         command
     };
@@ -46,7 +74,7 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
     }
     let suites: Suites = serde_json::from_slice(&json)
         .map_err(|_| Obstacle::Steering("`nextest list` failed with these flags".into()))?;
-    let (listing, cases) = suites.listing(&workspace, arguments.threads());
+    let (listing, cases) = suites.listing(&workspace, &request.root, arguments.threads());
     let schedule = planner(&listing);
     if let Some(ran) = process::called_off() {
         return Ok(ran);
@@ -69,22 +97,25 @@ pub(crate) fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> 
     let mut flags = vec!["--tool-config-file".into(), format!("prio:{}", path.display())];
     flags.extend(instrumenting);
 
-    let before = other::written(&report);
+    let before = reports::written(&report);
     let mut ran = match Running::start(&mut command(arguments.to_run(&flags, filters))) {
         Err(error) if error.cause.kind() == std::io::ErrorKind::ArgumentListTooLong => {
             return Err(Obstacle::Steering("the tests to keep overflow a command line".into()));
         }
         started => started?.finish(),
     };
+    if REFUSALS.contains(&ran.code) && reports::written(&report) == before {
+        return Err(Obstacle::Steering("nextest refused the run with prio's config".into()));
+    }
     let mut suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
-    if other::written(&report) != before {
+    if reports::written(&report) != before {
         suite.cases = results::read(&report, &listing, &mut ran);
     } else if ran.code == 0 && schedule.is_some_and(|schedule| !schedule.batches.is_empty()) {
         ran.warnings.push(format!("nothing is recorded: nextest wrote no {}", report.display()));
     }
     if let Some(instruments) = instruments {
         match profiles::read(&instruments.profiles, &suites.binaries(), &request.root) {
-            Ok(report) => suite.coverage = Some(Coverage::Report(report)),
+            Ok(report) => suite.coverage = Some(report),
             Err(cause) => ran.warnings.push(format!("no coverage is recorded: {cause}")),
         }
     }

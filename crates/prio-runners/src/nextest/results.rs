@@ -5,18 +5,18 @@ use std::path::Path;
 
 use prio_core::Outcome;
 use prio_formats::Case;
+use prio_suite::Listing;
 
-use crate::{Listing, Ran, other};
+use crate::{Ran, reports};
 
 pub(super) fn read(report: &Path, listing: &Listing, ran: &mut Ran) -> Vec<Case> {
-    let mut cases = other::read_report(report, &mut ran.warnings);
+    let mut cases = reports::read(report, &mut ran.warnings);
     if ran.interrupted {
         let cut_short = cut_short(&prio_formats::read_text(report).unwrap_or_default());
         cases.retain(|case| case.outcome != Outcome::Failed || !cut_short.contains(&case.id));
     }
-    let ids: HashMap<&str, &str> = (listing.tests.iter())
-        .filter_map(|test| Some((test.junit_id.as_deref()?, test.id.as_str())))
-        .collect();
+    let ids: HashMap<&str, &str> =
+        listing.ids().filter_map(|id| Some((id.junit.as_deref()?, id.text.as_str()))).collect();
     // The report also has set-up scripts, which are no tests.
     cases.retain_mut(|case| ids.get(case.id.as_str()).map(|&id| case.id = id.into()).is_some());
     cases

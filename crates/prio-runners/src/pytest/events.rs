@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use prio_suite::{SetupCosts, Test};
 use serde::Deserialize;
 
 use crate::exchange::{Ending, Suite};
-use crate::{ListedTest, Ran, SuiteRun};
+use crate::{Ran, SuiteRun};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,7 +26,13 @@ enum Event {
 pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
     let (mut finished, mut running) = (Vec::new(), BTreeSet::new());
     let mut fixtures: BTreeMap<(String, String), Vec<f64>> = BTreeMap::new();
-    for event in suite.events() {
+    let mut run = SuiteRun { planner_call: suite.planner_call(), ..SuiteRun::default() };
+    let logs: Vec<Vec<Event>> = suite.logs();
+    if logs.is_empty() && !ran.interrupted {
+        ran.warn("prio's plugin could not write its results, so they are not recorded".into());
+    }
+    run.warmed_up.extend(logs.iter().filter_map(|log| first_to_run(log)));
+    for event in logs.into_iter().flatten() {
         match event {
             Event::Started(id) => _ = running.insert(id),
             Event::Abandoned(id) => _ = running.remove(&id),
@@ -44,7 +51,6 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
     let crashed = running.into_iter().filter(|_| !ran.interrupted);
     finished.extend(crashed.map(|id| (0.0, id, Ending::Failed, 0.0)));
 
-    let mut run = SuiteRun { planner_call: suite.planner_call(), ..SuiteRun::default() };
     for ((setup, _), times) in fixtures {
         *run.setups.entry(setup).or_default() += times.iter().sum::<f64>() / times.len() as f64;
     }
@@ -57,10 +63,14 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
     run
 }
 
-fn shares_of_setups<'a>(
-    tests: &'a [ListedTest],
-    setups: &BTreeMap<String, f64>,
-) -> HashMap<&'a str, f64> {
+fn first_to_run(log: &[Event]) -> Option<String> {
+    log.iter().find_map(|event| match event {
+        Event::Finished(id, ending, ..) if !matches!(ending, Ending::Skipped) => Some(id.clone()),
+        _ => None,
+    })
+}
+
+fn shares_of_setups<'a>(tests: &'a [Test], setups: &SetupCosts) -> HashMap<&'a str, f64> {
     let mut users: HashMap<&str, f64> = HashMap::new();
     for setup in tests.iter().flat_map(|test| &test.setups) {
         *users.entry(setup).or_default() += 1.0;
@@ -68,6 +78,6 @@ fn shares_of_setups<'a>(
     let share = |setup: &String| Some(setups.get(setup)? / users[setup.as_str()]);
     tests
         .iter()
-        .map(|test| (test.id.as_str(), test.setups.iter().filter_map(share).sum()))
+        .map(|test| (test.id.text.as_str(), test.setups.iter().filter_map(share).sum()))
         .collect()
 }

@@ -1,15 +1,21 @@
 //! The tests that the plugin lists.
 
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
+use prio_suite::{Listing, Pin, Test, TestId};
 use serde::Deserialize;
 
-use crate::{ListedTest, Listing, Place, Runner};
+use super::Pytest;
+use crate::paths::listed_file;
+use crate::{Runner, path_from};
 
 #[derive(Deserialize)]
 pub(super) struct Collected {
     project: PathBuf,
     filtered: bool,
+    complete: BTreeSet<String>,
+    filtered_out: Vec<String>,
     workers: usize,
     ordered_by: Option<String>,
     tests: Vec<Item>,
@@ -20,30 +26,28 @@ struct Item {
     id: String,
     file: PathBuf,
     setups: Vec<String>,
-    unit: Option<String>,
+    tie: Option<String>,
     #[serde(default)]
-    place: Place,
+    pin: Pin,
 }
 
-impl From<Collected> for Listing {
-    fn from(Collected { project, filtered, workers, ordered_by, tests }: Collected) -> Self {
-        let listed = |Item { id, file, setups, unit, place }| ListedTest {
-            junit_id: Some(junit_id(&id)),
-            file: Some(file),
-            id,
-            unit,
-            setups,
-            place,
+impl Collected {
+    pub(super) fn into_listing(self, root: &Path) -> Listing {
+        let test = |Item { id, file, setups, tie, pin }| {
+            let (junit, file) = (Some(junit_id(&id)), Some(listed_file(root, &file)));
+            Test { id: TestId { text: id, junit, file }, former: None, tie, setups, pin }
         };
-        let tests = tests.into_iter().map(listed).collect();
-        Self {
-            runner: Runner::Pytest,
-            project,
-            tests,
-            filtered,
-            workers,
+        Listing {
+            runner: Pytest.name().into(),
+            project: path_from(root, &self.project).unwrap_or_default(),
+            tests: self.tests.into_iter().map(test).collect(),
+            filtered: self.filtered,
+            complete: self.complete,
+            filtered_out: self.filtered_out,
+            workers: self.workers,
             shares_processes: true,
-            ordered_by,
+            ordered_by: self.ordered_by,
+            ..Listing::default()
         }
     }
 }

@@ -1,5 +1,6 @@
 use prio_core::{History, Memory, Outcome, Run, TestResult};
-use prio_store::{Batch, Branches, Store, UNSCOPED, Unit};
+use prio_store::{Batch, Branches, Store, UNSCOPED};
+use prio_suite::Granularity;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -42,7 +43,7 @@ fn apply(store: &Store, step: usize, event: Event, branches: &Branches) {
         }
         Event::List(test) => {
             let tests = [(TESTS[test], Some(&*TESTS[test].to_uppercase()))];
-            let listing = Some(listing(Unit::Test, &tests));
+            let listing = Some(listing(Granularity::Test, &tests));
             store.record("runner", &Batch { listing, ..Batch::default() }, branches).unwrap();
         }
         Event::Prune(keep) => drop(store.prune(None, keep).unwrap()),

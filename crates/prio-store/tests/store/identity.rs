@@ -1,4 +1,5 @@
-use prio_store::{Batch, Branches, Listing, UNSCOPED, Unit};
+use prio_store::{Batch, Branches, UNSCOPED};
+use prio_suite::{Granularity, Listing};
 
 use crate::{batch, counts, listing, new_store, record, summary};
 
@@ -6,7 +7,7 @@ const NODE: &str = "t.py::A::test";
 const JUNIT: &str = "t.A::test";
 
 fn pytest() -> Listing {
-    listing(Unit::Test, &[(NODE, Some(JUNIT))])
+    listing(Granularity::Test, &[(NODE, Some(JUNIT))])
 }
 
 #[test]
@@ -44,7 +45,7 @@ fn cases_roll_up_to_the_listed_file() {
     cases.files = vec![None, None, Some(r"C:\ci\b.test.ts".into()), Some("lib/b.test.ts".into())];
     record(&store, UNSCOPED, &cases);
     let files = [("a.test.ts", None), ("b.test.ts", None), ("lib/b.test.ts", None)];
-    let files = listing(Unit::File, &files);
+    let files = listing(Granularity::File, &files);
 
     let summary = store.summary("jest", &Branches::default(), Some(&files)).unwrap();
     let cost = |id| summary.memory.track_record(summary.find(id).unwrap()).usual_cost();
@@ -60,7 +61,7 @@ fn cases_roll_up_to_the_listed_file() {
 fn reports_that_name_no_file_are_noticed() {
     let (_folder, store) = new_store();
     record(&store, UNSCOPED, &batch("1", &["Sum::adds"]));
-    let files = listing(Unit::File, &[("sum.test.js", None)]);
+    let files = listing(Granularity::File, &[("sum.test.js", None)]);
     assert!(store.summary("jest", &Branches::default(), Some(&files)).unwrap().lacks_files());
 }
 
@@ -80,7 +81,7 @@ fn a_scope_is_asked_for_only_when_there_are_several() {
 #[test]
 fn pruning_forgets_unused_ids_but_keeps_the_way_to_old_reports() {
     let (_folder, store) = new_store();
-    let both = listing(Unit::Test, &[(NODE, Some(JUNIT)), ("gone", None)]);
+    let both = listing(Granularity::Test, &[(NODE, Some(JUNIT)), ("gone", None)]);
     record(&store, "pytest", &Batch { listing: Some(both), ..batch("1", &[NODE, "gone"]) });
     record(&store, "pytest", &batch("2", &["new"]));
     record(&store, UNSCOPED, &batch("3", &["!t.A::test"]));

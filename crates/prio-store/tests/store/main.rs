@@ -7,7 +7,8 @@ mod identity;
 mod suite;
 
 use prio_core::{History, Outcome, Run, TestResult};
-use prio_store::{Batch, Branches, ListedTest, Listing, Store, Summary, Unit};
+use prio_store::{Batch, Branches, Store, Summary};
+use prio_suite::{Granularity, Listing, TestId};
 use tempfile::TempDir;
 
 fn new_store() -> (TempDir, Store) {
@@ -28,13 +29,12 @@ fn batch(id: &str, tests: &[&str]) -> Batch {
 }
 
 /// Each test is its id and its JUnit id.
-fn listing(unit: Unit, tests: &[(&str, Option<&str>)]) -> Listing {
-    let listed = |&(id, junit_id): &(&str, Option<&str>)| ListedTest {
-        id: id.into(),
-        junit_id: junit_id.map(String::from),
-        file: None,
+fn listing(granularity: Granularity, tests: &[(&str, Option<&str>)]) -> Listing {
+    let id = |&(id, junit): &(&str, Option<&str>)| TestId {
+        junit: junit.map(String::from),
+        ..TestId::new(id)
     };
-    Listing { unit, tests: tests.iter().map(listed).collect() }
+    Listing { granularity, ..Listing::of(tests.iter().map(id)) }
 }
 
 fn record(store: &Store, scope: &str, batch: &Batch) -> Vec<bool> {

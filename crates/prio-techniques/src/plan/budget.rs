@@ -35,8 +35,8 @@ impl Budget {
 
     /// Walks `order` and passes over each test that does not fit. [`Plan`](super::Plan) does more.
     pub fn fit(self, order: &Order, costs: &Costs) -> Order {
-        let mut purse = Purse::new(self, costs);
-        order.filter(|test| purse.pay_if_it_fits(test))
+        let mut spending = Spending::new(self, costs);
+        order.filter(|test| spending.pay_if_it_fits(test))
     }
 }
 
@@ -76,14 +76,14 @@ impl fmt::Display for Budget {
 }
 
 /// A budget that is being spent.
-pub(super) struct Purse<'a> {
+pub(super) struct Spending<'a> {
     costs: &'a Costs,
     size: f64,
     spent: f64,
     paid: Vec<bool>,
 }
 
-impl<'a> Purse<'a> {
+impl<'a> Spending<'a> {
     pub(super) fn new(budget: Budget, costs: &'a Costs) -> Self {
         // Without some slack for rounding, 0.1 and 0.2 would not fit in 0.3, nor a suite in 100%.
         let size = budget.amount(costs) * (1.0 + 1e-10);

@@ -10,7 +10,7 @@ use std::fmt;
 use prio_core::{Evidence, Order, Subset};
 
 pub use self::budget::Budget;
-use self::budget::Purse;
+use self::budget::Spending;
 pub use self::shard::Shard;
 pub use self::share::Share;
 
@@ -133,14 +133,17 @@ impl Plan {
         });
         let mut warnings = Vec::new();
         if let Some(budget) = limits.budget {
-            let mut purse = Purse::new(budget, costs);
-            kept.iter().filter(|&&test| always[test]).for_each(|&test| purse.pay(test));
-            warnings.extend(purse.is_overdrawn().then_some(BudgetWarning::Exceeded));
-            let too_dear = kept.filter(|test| !always[test] && costs[test] > purse.size()).to_vec();
-            warnings.extend((!too_dear.is_empty()).then_some(BudgetWarning::TooDear(too_dear)));
-            turns::pay_for_overdue(&mut purse, &kept, evidence);
-            kept.iter().for_each(|&test| _ = purse.pay_if_it_fits(test));
-            kept = keep(&kept, &|test| (!purse.has_paid(test)).then_some(Omission::OverBudget));
+            let mut spending = Spending::new(budget, costs);
+            kept.iter().filter(|&&test| always[test]).for_each(|&test| spending.pay(test));
+            warnings.extend(spending.is_overdrawn().then_some(BudgetWarning::Exceeded));
+            let too_expensive =
+                kept.filter(|test| !always[test] && costs[test] > spending.size()).to_vec();
+            warnings.extend(
+                (!too_expensive.is_empty()).then_some(BudgetWarning::TooDear(too_expensive)),
+            );
+            turns::pay_for_overdue(&mut spending, &kept, evidence);
+            kept.iter().for_each(|&test| _ = spending.pay_if_it_fits(test));
+            kept = keep(&kept, &|test| (!spending.has_paid(test)).then_some(Omission::OverBudget));
         }
         let here = match limits.shard {
             Some(shard) => {

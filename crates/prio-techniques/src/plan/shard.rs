@@ -33,8 +33,8 @@ impl Shard {
         self.count
     }
 
-    /// The shard of each test in `order`: the dearest test that is left goes to the lightest shard.
-    /// Equally dear tests go in order, which spreads the best ones over all shards.
+    /// The shard of each test in `order`: the slowest test that is left goes to the lightest shard.
+    /// Equally slow tests go in order, which spreads the best ones over all shards.
     pub(super) fn assign(self, order: &Order, costs: &Costs) -> Vec<usize> {
         let costs = whole_numbers(costs);
         let mut tests = order.to_vec();

@@ -4,7 +4,7 @@ use crate::criterion::Criterion;
 use crate::greedy::Greedy;
 use crate::{MissingEvidence, Reducer};
 
-/// The first round of `*-addtl`, less each test that the others make redundant, dearest first.
+/// The first round of `*-addtl`, less each test that the others make redundant, slowest first.
 pub(super) struct GreedyCover;
 
 impl Reducer for GreedyCover {
@@ -19,7 +19,7 @@ impl Reducer for GreedyCover {
         let costs = evidence.costs();
         let mut cover = Greedy::new(matrix, &weights, costs).round();
         let mut covering = matrix.select_rows(&cover).column_counts();
-        // Among equally dear tests the later one goes, as ties favour the earlier.
+        // Among equally slow tests the later one goes, as ties favour the earlier.
         cover.sort_by(|&a, &b| costs[b].total_cmp(&costs[a]).then(b.cmp(&a)));
         let mut kept = vec![false; costs.len()];
         for test in cover {

@@ -104,7 +104,7 @@ proptest! {
         }
         union.sort_unstable();
         prop_assert_eq!(&union, &*whole);
-        let dearest = suite.costs.iter().max().unwrap_or(&0);
-        prop_assert!(loads.iter().max().unwrap() - loads.iter().min().unwrap() <= *dearest);
+        let slowest = suite.costs.iter().max().unwrap_or(&0);
+        prop_assert!(loads.iter().max().unwrap() - loads.iter().min().unwrap() <= *slowest);
     }
 }

@@ -23,7 +23,7 @@ pub const TESTMON: &str = "pytest-testmon==2.4.2";
 pub struct Project {
     pub home: PathBuf,
     /// Where a run of pytest leaves its files.
-    desk: PathBuf,
+    folder: PathBuf,
     pub tree: PathBuf,
     pub python: PathBuf,
 }
@@ -50,7 +50,7 @@ impl Project {
         fs::write(home.join("probe.py"), include_str!("probe.py"))?;
         let project = Self {
             home: home.into(),
-            desk: home.into(),
+            folder: home.into(),
             tree: home.join("tree"),
             python: interpreter,
         };
@@ -66,13 +66,13 @@ impl Project {
 
     /// A copy for one job, in which a fault disturbs no other.
     pub fn copy(&self, job: usize) -> Result<Self> {
-        let desk = self.home.join(format!("job-{job}"));
-        if desk.exists() {
-            fs::remove_dir_all(&desk)?;
+        let folder = self.home.join(format!("job-{job}"));
+        if folder.exists() {
+            fs::remove_dir_all(&folder)?;
         }
-        let tree = desk.join("tree");
+        let tree = folder.join("tree");
         workspace::stdout(Command::new("git").arg("clone").args([&self.tree, &tree]))?;
-        let copy = Self { home: self.home.clone(), desk, tree, python: self.python.clone() };
+        let copy = Self { home: self.home.clone(), folder, tree, python: self.python.clone() };
         // Leaves the bytecode that every later run finds.
         copy.pytest(&[], &["--collect-only"])?;
         Ok(copy)
@@ -127,7 +127,7 @@ impl Project {
             [python, "-m", "pytest", "-q", "--tb=no", "-p", "probe", "-p", "no:cacheprovider"];
         let words = [wrapper, &own, flags].concat();
         let (probed, log) =
-            (self.desk.join("probe.json"), fs::File::create(self.desk.join("pytest.log"))?);
+            (self.folder.join("probe.json"), fs::File::create(self.folder.join("pytest.log"))?);
         fs::write(&probed, "")?;
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(&self.tree).stdin(Stdio::null());
@@ -144,6 +144,6 @@ impl Project {
 
     /// The store or the data of testmon that a run works on.
     pub fn scratch(&self) -> PathBuf {
-        self.desk.join("scratch/data")
+        self.folder.join("scratch/data")
     }
 }

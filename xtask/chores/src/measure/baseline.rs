@@ -1,13 +1,12 @@
 //! What a release's tests cost and cover when no fault is seeded.
 
-use std::collections::HashMap;
-use std::fs;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use prio_core::{Ids, Outcome};
-use prio_formats::CoverageReport;
-use prio_runners::{Coverage, Ran};
+use prio_formats::{Branch, CoverageReport};
+use prio_runners::Ran;
 use serde::{Deserialize, Serialize};
 
 use super::checkout::Checkout;
@@ -35,19 +34,25 @@ struct Timing {
     passed: Vec<(String, f64)>,
 }
 
+/// What a test, or with `None` no test, ran of one file.
+#[derive(Serialize, Deserialize)]
+struct Row {
+    test: Option<String>,
+    path: String,
+    lines: BTreeSet<u32>,
+    branches: Vec<(u32, i64)>,
+}
+
 impl Baseline {
     pub fn measure(checkout: Checkout, repeats: u16, progress: &Progress) -> Result<Self> {
         // Coverage comes first, so that no timed run has to compile the tests.
-        let data_file = checkout.results.join("coverage.db");
-        let covered = remembered(&checkout.results.join("coverage.json"), || {
+        let (covered, rows) = remembered(&checkout.results.join("covered.json"), || {
             progress.show(&checkout.version, "coverage");
             let (timing, ran) = time(&checkout, true)?;
-            let coverage = ran.suites.iter().find_map(|suite| suite.coverage.as_ref());
-            let Some(Coverage::CoveragePy(file, _)) = coverage else {
+            let Some(coverage) = ran.suites.iter().find_map(|suite| suite.coverage.as_ref()) else {
                 bail!("{} gave no coverage: {}", checkout.version, ran.warnings.join("; "));
             };
-            fs::copy(file, &data_file)?;
-            Ok(timing)
+            Ok((timing, to_rows(coverage)))
         })?;
         let mut durations: HashMap<String, Vec<f64>> = HashMap::new();
         for repeat in 1..=repeats {
@@ -65,7 +70,7 @@ impl Baseline {
         let tests: Ids = passed.filter(|test| durations.contains_key(*test)).collect();
         let costs = tests.iter().map(|test| to_the_microsecond(median(&durations[test]))).collect();
 
-        let coverage = own_code(prio_store::read_coverage_py(data_file)?, &checkout);
+        let coverage = own_code(from_rows(rows), &checkout);
         let program = Program::read(&checkout.source, coverage.outside_tests.keys())?;
         ensure!(
             program.functions().next().is_some(),
@@ -88,6 +93,30 @@ fn time(checkout: &Checkout, coverage: bool) -> Result<(Timing, Ran)> {
         checkout.log().display()
     );
     Ok((Timing { seconds: start.elapsed().as_secs_f64(), passed }, ran))
+}
+
+fn to_rows(report: &CoverageReport) -> Vec<Row> {
+    let tests = report.tests.iter().map(|(test, files)| (Some(test), files));
+    let mut rows = Vec::new();
+    for (test, files) in tests.chain([(None, &report.outside_tests)]) {
+        rows.extend(files.iter().map(|(path, hits)| Row {
+            test: test.cloned(),
+            path: path.clone(),
+            lines: hits.lines.clone(),
+            branches: hits.branches.iter().map(|branch| (branch.line, branch.arm)).collect(),
+        }));
+    }
+    rows
+}
+
+fn from_rows(rows: Vec<Row>) -> CoverageReport {
+    let mut report = CoverageReport::default();
+    for Row { test, path, lines, branches } in rows {
+        let hits = report.hits_mut(test.as_deref(), &path);
+        hits.lines = lines;
+        hits.branches.extend(branches.into_iter().map(|(line, arm)| Branch { line, arm }));
+    }
+    report
 }
 
 fn to_the_microsecond(seconds: f64) -> f64 {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use prio_runners::{Ran, Request, Runner};
+use prio_runners::{Ran, Request};
 
 use super::Args;
 use crate::workspace;
@@ -62,7 +62,8 @@ impl Checkout {
     pub fn test(&self, coverage: bool, seconds: u64) -> Result<Ran> {
         let command = self.pytest(seconds, &["-p", "no:cacheprovider"]);
         let request = Request { command, root: self.tree.clone(), coverage, ..Request::default() };
-        let ran = Runner::Pytest.run(&request, &mut |_| None)?;
+        let pytest = prio_runners::named("pytest").expect("it is one of the runners");
+        let ran = prio_runners::run(pytest, &request, &mut |_| None)?;
         ensure!(!ran.interrupted, "interrupted; the same command goes on from here");
         Ok(ran)
     }

@@ -1,4 +1,4 @@
-"""prio's pytest plugin. It is loaded with -p from a temporary folder, and prints nothing.
+"""prio's pytest plugin. It is loaded from a temporary folder, and prints nothing.
 
 Rewriting its asserts would take longer than all its work: PYTEST_DONT_REWRITE
 """
@@ -31,18 +31,23 @@ def _steerable_exchange() -> Exchange | None:
 _exchange = _steerable_exchange()
 _meter = None
 if _exchange and _exchange.wants_coverage:
-    from .measuring import start
+    with _exchange.guard("so no coverage is recorded"):
+        from .measuring import start
 
-    # Now, before any other plugin or conftest.py can import the code under test.
-    _meter = start(_exchange)
+        # Now, before any other plugin or conftest.py can import the code under test.
+        _meter = start(_exchange)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_configure(config: pytest.Config) -> None:
     global _exchange
     exchange, _exchange = _exchange, None
-    if exchange is None:
-        return
+    if exchange is not None:
+        with exchange.guard("so every test ran"):
+            _register(exchange, config)
+
+
+def _register(exchange: Exchange, config: pytest.Config) -> None:
     from .ordering import Ordering
     from .results import Results
 
@@ -50,6 +55,7 @@ def pytest_configure(config: pytest.Config) -> None:
     sys.path[:] = [folder for folder in sys.path if folder != home]
 
     ordering = Ordering(exchange, config)
+    config.pluginmanager.register(ordering.collecting, "prio-collecting")
     config.pluginmanager.register(ordering, "prio-ordering")
     config.pluginmanager.register(Results(exchange, ordering, _meter), "prio-results")
     if _meter:

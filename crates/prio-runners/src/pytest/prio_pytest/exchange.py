@@ -22,6 +22,7 @@ class Exchange:
         self.folder: str = settings.get("suite") or mkdtemp(dir=path.join(self.home, "suites"))
         self.root: str = settings["root"]
         self.wants_coverage: bool = settings["coverage"]
+        self.is_trial: bool = settings["is_trial"]
         self._taken = {_VARIABLE: dumps({**settings, "suite": self.folder})}
         for variable, addition in settings["added"].items():
             self._taken[variable] = value = environ.pop(variable, "")
@@ -53,6 +54,9 @@ class Exchange:
 
     def log(self, kind: str, details: object) -> None:
         self._append(f'{{"{kind}":{dumps(details)}}}\n')
+
+    def guard(self, consequence: str) -> Guard:
+        return Guard(self, consequence)
 
     def log_finished(self, test: str, ending: str, seconds: float, clock: float) -> None:
         """Called for every test, so it avoids the encoder that dumps() builds for a list."""
@@ -91,4 +95,27 @@ class Exchange:
                 plan: dict[str, Any] | None = load(file)
         except OSError:
             return None
+        except ValueError as error:
+            self.log("warning", f"pytest could not read its plan ({error}), so every test ran")
+            return None
         return plan
+
+
+class Guard:
+    """Turns a fault of prio's into a warning. It can be entered any number of times."""
+
+    def __init__(self, exchange: Exchange, consequence: str) -> None:
+        self._exchange = exchange
+        self._consequence = consequence
+        self._has_warned = False
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
+        if not isinstance(error, Exception):
+            return False
+        if not self._has_warned:
+            self._has_warned = True
+            self._exchange.log("warning", f"prio's plugin failed ({error!r}), {self._consequence}")
+        return True

@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from .collecting import Collecting
 from .exchange import Exchange
 
 _TYING_MARKERS = frozenset(
@@ -25,6 +26,7 @@ class Ordering:
         self._config = config
         self._project, self._prefix = _anchor(config, Path(exchange.root))
         self._ids: dict[pytest.Item, str] = {}
+        self.collecting = Collecting(config)
 
     def test_id(self, item: pytest.Item) -> str:
         return self._ids.get(item) or self._prefix + item.nodeid
@@ -53,16 +55,22 @@ class Ordering:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            self._arrange(items, collected_as)
-        except Exception as error:  # noqa: BLE001 (the tests must run all the same)
-            self._exchange.log("warning", f"prio's plugin failed ({error!r}), so every test ran")
+            with self._exchange.guard("so every test ran"):
+                self._arrange(items, collected_as)
         finally:
             if was_collecting:
                 gc.enable()
 
     def _arrange(self, items: list[pytest.Item], collected_as: dict[pytest.Item, str]) -> None:
-        self._ids = ids = self._unique_ids(items, collected_as)
-        plan = self._exchange.ask(self._listing(ids))
+        every_id = self._unique_ids([*collected_as, *items], collected_as)
+        self._ids = ids = {item: every_id[item] for item in items}
+        plan = self._exchange.ask(
+            {
+                **self._listing(ids),
+                "complete": [f"{self._prefix}{file}::" for file in self.collecting.whole_files()],
+                "filtered_out": [test for item, test in every_id.items() if item not in ids],
+            }
+        )
         if plan is None:
             return
         left_out = set(plan["left_out"])
@@ -91,9 +99,10 @@ class Ordering:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
-            plan = self._exchange.plan()
-            if plan and plan["left_out"]:
-                session.exitstatus = pytest.ExitCode.OK
+            with self._exchange.guard("and pytest went on"):
+                plan = self._exchange.plan()
+                if plan and plan["left_out"]:
+                    session.exitstatus = pytest.ExitCode.OK
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_setupnodes(self) -> None:
@@ -101,11 +110,13 @@ class Ordering:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config, log: Any) -> object:
-        if config.getoption("dist") != "load" or config.getoption("maxschedchunk", None):
-            return None
-        from .scheduler import BatchScheduling
+        with self._exchange.guard("so xdist handed out the tests"):
+            is_chunked = config.getoption("maxschedchunk", None)
+            if (config.getoption("dist") == "load" and not is_chunked) or self._exchange.is_trial:
+                from .scheduler import BatchScheduling
 
-        return BatchScheduling(config, log, self._exchange)
+                return BatchScheduling(config, log, self._exchange)
+        return None
 
     def _listing(self, ids: dict[pytest.Item, str]) -> dict[str, Any]:
         tests = {

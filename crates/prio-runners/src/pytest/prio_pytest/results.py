@@ -22,6 +22,7 @@ class Results:
         self._exchange = exchange
         self._ordering = ordering
         self._meter = meter
+        self._guard = exchange.guard("so some results are not recorded")
         # On the instance, where freezegun does not look for clocks to replace.
         self._clock = time.perf_counter
         self._item: pytest.Item | None = None
@@ -35,20 +36,28 @@ class Results:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
         self._item, self._reports, self._shared_seconds = item, [], 0.0
-        test = self._ordering.test_id(item)
-        self._exchange.log("started", test)
-        self._attribute(item)
+        with self._guard:
+            self._exchange.log("started", self._ordering.test_id(item))
+            self._attribute(item)
         outcome = yield
         self._item = None
-        self._attribute(None)
         # -x ends the session between tests; Ctrl-C and pytest.exit() end it within one.
-        if ending := None if outcome.excinfo else _ending(self._reports):
-            # A subtest's report comes before that of its test, which includes its time.
-            phases = {report.when: report.duration for report in self._reports}
-            seconds = sum(phases.values()) - self._shared_seconds
-            self._exchange.log_finished(test, ending, seconds, self._clock())
-        else:
-            self._exchange.log("abandoned", test)
+        if outcome.excinfo or not self._log_result(item):
+            with self._guard:
+                self._attribute(None)
+                self._exchange.log("abandoned", self._ordering.test_id(item))
+
+    def _log_result(self, item: pytest.Item) -> bool:
+        with self._guard:
+            self._attribute(None)
+            if ending := _ending(self._reports):
+                # A subtest's report comes before that of its test, which includes its time.
+                phases = {report.when: report.duration for report in self._reports}
+                seconds = sum(phases.values()) - self._shared_seconds
+                test = self._ordering.test_id(item)
+                self._exchange.log_finished(test, ending, seconds, self._clock())
+                return True
+        return False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self._item:
@@ -61,24 +70,29 @@ class Results:
         if fixturedef.scope == "function" or self._item is None:
             yield
             return
-        setup = self._ordering.setup_id(self._item, fixturedef)
-        self._enter_shared()
-        yield
-        seconds = self._leave_shared()
-
-        def begin_teardown() -> None:
-            self._tearing_down[fixturedef] = (setup, seconds)
+        setup = None
+        with self._guard:
             self._enter_shared()
+            setup = self._ordering.setup_id(self._item, fixturedef)
+        yield
+        with self._guard:
+            seconds = self._leave_shared()
 
-        # Finalizers run last to first, so this one runs just before the fixture's own.
-        fixturedef.addfinalizer(begin_teardown)
+            def begin_teardown() -> None:
+                self._tearing_down[fixturedef] = (setup, seconds)
+                with self._guard:
+                    self._enter_shared()
+
+            # Finalizers run last to first, so this one runs just before the fixture's own.
+            fixturedef.addfinalizer(begin_teardown)
 
     def pytest_fixture_post_finalizer(self, fixturedef: pytest.FixtureDef[Any]) -> None:
         if fixturedef in self._tearing_down:
-            setup, seconds = self._tearing_down.pop(fixturedef)
-            seconds += self._leave_shared()
-            if setup:
-                self._exchange.log("fixture", [setup, fixturedef.argname, seconds])
+            with self._guard:
+                setup, seconds = self._tearing_down.pop(fixturedef)
+                seconds += self._leave_shared()
+                if setup:
+                    self._exchange.log("fixture", [setup, fixturedef.argname, seconds])
 
     def _enter_shared(self) -> None:
         self._depth += 1

@@ -14,7 +14,7 @@ import pytest
 
 
 def tie(tests: dict[pytest.Item, dict[str, Any]]) -> None:
-    """Adds `unit` and `place` to the entries of the tests that need them."""
+    """Adds `tie` and `pin` to the entries of the tests that need them."""
     leaders = {item: item for item in tests}
 
     def leader(item: pytest.Item) -> pytest.Item:
@@ -35,17 +35,15 @@ def tie(tests: dict[pytest.Item, dict[str, Any]]) -> None:
         for partner in partners:
             leaders[leader(partner)] = leader(item)
         if place := "last" if _flushes_database(item) else _place(item):
-            entry["place"] = place
+            entry["pin"] = place
 
     units = defaultdict(list)
     for item, entry in tests.items():
         units[leader(item)].append(entry)
     for members in units.values():
         if len(members) > 1:
-            # Every shard must give it the same name, in whatever order it has listed the tests.
-            name = min(entry["id"] for entry in members)
             for entry in members:
-                entry["unit"] = name
+                entry["tie"] = members[0]["id"]
 
 
 def _names(item: pytest.Item) -> set[str]:

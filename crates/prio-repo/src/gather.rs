@@ -1,0 +1,35 @@
+//! Reads all that a plan needs, once. What follows does no I/O.
+
+use prio_core::History;
+use prio_store::{Detail, Store};
+use prio_suite::{Pair, SetupCosts};
+
+use crate::{Error, PlanOptions, Repository, Survey, Tests};
+
+/// What git, the store and the config say about a suite.
+pub(crate) struct Gathered {
+    pub(crate) survey: Survey,
+    pub(crate) setup_costs: SetupCosts,
+    pub(crate) pairs: Vec<Pair>,
+    /// The past runs, which only `--catch` reads.
+    pub(crate) history: History,
+}
+
+impl Repository {
+    pub(crate) fn gather(
+        &self,
+        store: &Store,
+        scope: &str,
+        tests: Tests<'_>,
+        options: &PlanOptions<'_>,
+    ) -> Result<Gathered, Error> {
+        let detail = if options.is_by_risk() { Detail::Lines } else { Detail::Everything };
+        let history = options.catch.map(|_| self.history(store, scope)).transpose()?;
+        Ok(Gathered {
+            survey: self.survey(store, scope, tests, options.since, detail)?,
+            setup_costs: store.setup_costs(scope)?,
+            pairs: store.pairs(scope)?,
+            history: history.unwrap_or_default(),
+        })
+    }
+}

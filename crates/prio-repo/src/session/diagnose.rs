@@ -1,0 +1,144 @@
+//! `prio run --diagnose`: runs the last failures again, alone and after other tests. It records
+//! no run, and only remembers the pairs that it finds.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use prio_core::{Outcome, Run};
+use prio_runners::{Planner, Ran, Request};
+use prio_store::Store;
+use prio_suite::{Diagnosis, Listing, Outcomes, Schedule, Trials, Verdict};
+
+use super::Session;
+use crate::Error;
+
+/// Why one test failed. `None` if the command does not list it.
+#[derive(Debug)]
+pub struct Finding {
+    test: String,
+    verdict: Option<Verdict>,
+}
+
+impl Session<'_> {
+    /// Tells `report` why each of the last run's failures failed, and gives their number.
+    pub fn diagnose(&self, report: &mut dyn FnMut(Finding)) -> Result<usize, Error> {
+        let store = Store::open(&self.store)?;
+        let (mut has_run, mut failures) = (false, 0);
+        for (scope, listings) in self.list_suites()? {
+            let (last, saved) = (store.last_runs(&scope)?, store.last_order(&scope)?);
+            has_run |= !last.runs.is_empty();
+            let mut seen = HashSet::new();
+            for run in &last.runs {
+                let order = order_of(run, &last.tests, saved.as_deref().unwrap_or_default());
+                let failed = run.executed().into_iter().filter(|result| result.failed());
+                let mut failed: Vec<&str> = failed.map(|result| &last.tests[result.test]).collect();
+                failed.retain(|test| seen.insert(*test));
+                failures += failed.len();
+                for listing in &listings {
+                    let listed: Vec<&str> = listing.ids().map(|id| id.text.as_str()).collect();
+                    let trials = Reruns { session: self, scope: &scope };
+                    let mut diagnosis = Diagnosis::new(trials, &order, &listed);
+                    for test in failed.extract_if(.., |test| listed.contains(test)) {
+                        let verdict = diagnosis.of(test)?;
+                        verdict.pair(test).map_or(Ok(()), |pair| store.save_pair(&scope, &pair))?;
+                        report(Finding { test: test.into(), verdict: Some(verdict) });
+                    }
+                }
+                failed
+                    .iter()
+                    .for_each(|&test| report(Finding { test: test.into(), verdict: None }));
+            }
+        }
+        let cause =
+            "there is no run of this command to diagnose\n  run it without `--diagnose` first";
+        if has_run { Ok(failures) } else { Err(Error::Mismatch(cause.into())) }
+    }
+
+    /// The scopes of the command's suites, with their listings. It runs no test.
+    fn list_suites(&self) -> Result<Vec<(String, Vec<Listing>)>, Error> {
+        if !self.runner.takes_a_plan() {
+            let cause = "prio cannot order this command's tests\n  name its runner with `--runner`";
+            return Err(Error::Mismatch(cause.into()));
+        }
+        let mut scopes: Vec<(String, Vec<Listing>)> = Vec::new();
+        let ran = self.trial(&mut |listing| {
+            let scope = self.scope(Some(listing));
+            match scopes.iter_mut().find(|(known, _)| *known == scope) {
+                Some((_, listings)) => listings.push(listing.clone()),
+                None => scopes.push((scope, vec![listing.clone()])),
+            }
+            Some(Schedule::default())
+        })?;
+        if scopes.is_empty() {
+            let cause = ran.warnings.first().cloned();
+            let cause = cause.unwrap_or_else(|| format!("the command exited with {}", ran.code));
+            return Err(Error::Mismatch(format!("no tests were listed: {cause}")));
+        }
+        Ok(scopes)
+    }
+
+    fn trial(&self, planner: Planner) -> Result<Ran, Error> {
+        let (command, root) = (self.command.clone(), self.repo.root().into());
+        let request = Request { command, root, is_trial: true, ..Request::default() };
+        let ran = prio_runners::run(self.runner, &request, planner);
+        match ran.map_err(|error| Error::Mismatch(error.to_string()))? {
+            ran if ran.interrupted => Err(Error::Interrupted),
+            ran => Ok(ran),
+        }
+    }
+}
+
+/// The order of `run`: the one that prio saved, if that is this run's, or else as its tests ended.
+fn order_of<'a>(run: &Run, tests: &'a prio_core::Ids, saved: &'a [String]) -> Vec<&'a str> {
+    let ended: Vec<&str> = run.executed().iter().map(|result| &tests[result.test]).collect();
+    let ran: HashSet<&str> = ended.iter().copied().collect();
+    let started: Vec<&str> =
+        saved.iter().map(String::as_str).filter(|it| ran.contains(it)).collect();
+    if started.len() == ended.len() { started } else { ended }
+}
+
+/// Runs the command with chosen tests of one scope, and none of the others.
+struct Reruns<'a> {
+    session: &'a Session<'a>,
+    scope: &'a str,
+}
+
+impl Trials for Reruns<'_> {
+    type Error = Error;
+
+    fn run(&mut self, tests: &[&str]) -> Result<Outcomes, Error> {
+        let ran = self.session.trial(&mut |listing| {
+            let is_wanted = self.session.scope(Some(listing)) == self.scope;
+            Some(if is_wanted { Schedule::trial(tests, listing) } else { Schedule::default() })
+        })?;
+        let mut outcomes = Outcomes::new();
+        for case in ran.cases().filter(|case| case.outcome != Outcome::Skipped) {
+            *outcomes.entry(case.id.clone()).or_default() |= case.outcome == Outcome::Failed;
+        }
+        Ok(outcomes)
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const KEPT: &str = "prio will keep them in the order that works";
+        write!(f, "`{}` ", self.test)?;
+        match &self.verdict {
+            None => write!(f, "is not among this command's tests"),
+            Some(Verdict::FailsAlone) => write!(f, "fails alone"),
+            Some(Verdict::Flaky) => write!(f, "is flaky: it passes and fails in the same order"),
+            Some(Verdict::PassesNow) => {
+                write!(f, "is flaky or has been mended: it passes by itself and in the last order")
+            }
+            Some(Verdict::FailsAfter(other)) => write!(f, "fails only after `{other}`; {KEPT}"),
+            Some(Verdict::FailsAfterSeveral(other)) => {
+                write!(f, "fails only after `{other}` and some earlier tests; {KEPT}")
+            }
+            Some(Verdict::Needs(other)) => write!(f, "passes only after `{other}`; {KEPT}"),
+            Some(Verdict::NeedsSeveral) => {
+                write!(f, "passes only after several other tests; try `--unit file` or PRIO_OFF=1")
+            }
+            Some(Verdict::Skipped) => write!(f, "is skipped when it runs by itself"),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Gets the plugin into pytest, through the environment alone.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::exchange::Exchange;
+use crate::{Obstacle, Request, command, process};
+
+macro_rules! embedded {
+    ($($path:literal),*) => { [$((concat!("python/", $path), include_str!($path))),*] };
+}
+
+const PLUGIN: [(&str, &str); 9] = embedded![
+    "prio_pytest/__init__.py",
+    "prio_pytest/collecting.py",
+    "prio_pytest/exchange.py",
+    "prio_pytest/measuring.py",
+    "prio_pytest/ordering.py",
+    "prio_pytest/results.py",
+    "prio_pytest/scheduler.py",
+    "prio_pytest/ties.py",
+    "prio_tox.py"
+];
+
+/// What makes pytest and tox take the plugins for installed ones.
+const ENTRY_POINTS: [(&str, &str); 2] = [
+    ("python/prio_run-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: prio-run\nVersion: 1\n"),
+    (
+        "python/prio_run-1.dist-info/entry_points.txt",
+        "[pytest11]\nprio_pytest = prio_pytest\n[tox]\nprio_tox = prio_tox\n",
+    ),
+];
+
+/// Launchers that may set `PYTHONPATH` anew from a project's configuration.
+const SETTING_VARIABLES: [&str; 6] = ["conda", "hatch", "micromamba", "pdm", "pipenv", "pixi"];
+
+/// The folder with the plugin, and the user's command with the variables that load it.
+pub(super) fn prepare(request: &Request) -> Result<(Exchange, Command), Obstacle> {
+    let words = &request.command;
+    if ignores_the_environment(words) {
+        return Err(Obstacle::Steering("Python's -I and -E keep prio's plugin out".into()));
+    }
+    if words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--tx")) {
+        return Err(Obstacle::Steering("prio's plugin may not reach the workers of --tx".into()));
+    }
+    // `-p` loads the plugin first, and pytest stops if it is not found. An entry point that a
+    // script has taken off the path is merely not loaded.
+    let is_direct = command::find_runner(words).is_some()
+        && !SETTING_VARIABLES.contains(&command::program_name(&words[0]));
+    let entry_points = if is_direct { &[][..] } else { &ENTRY_POINTS };
+    let exchange = Exchange::with(&[&PLUGIN, entry_points].concat())?;
+    let needs_flag = is_direct || env::var_os("PYTEST_DISABLE_PLUGIN_AUTOLOAD").is_some();
+    let command = with_variables(request, &exchange, needs_flag);
+    Ok((exchange, command))
+}
+
+/// The plugin puts the variables back as they were, so that a pytest which a test starts knows
+/// nothing of prio.
+fn with_variables(request: &Request, exchange: &Exchange, needs_flag: bool) -> Command {
+    let separator = if cfg!(windows) { ";" } else { ":" };
+    let mut additions = vec![("PYTHONPATH", exchange.file("python").into_os_string(), separator)];
+    additions.extend(needs_flag.then(|| ("PYTEST_ADDOPTS", "-p prio_pytest".into(), " ")));
+    let mut words = request.command.clone();
+    let launcher = command::find_runner(&words).map_or(0, |(_, at)| at);
+    let mut variables = Vec::new();
+    for (name, addition, separator) in &additions {
+        let extended = |value: &OsStr| [addition.as_os_str(), value].join(OsStr::new(separator));
+        // `env NAME=VALUE pytest` would overwrite what prio sets.
+        for word in &mut words[..launcher] {
+            let assigned = word.to_str().and_then(|word| word.strip_prefix(&format!("{name}=")));
+            if let Some(value) = assigned {
+                *word = [OsStr::new(name), &extended(value.as_ref())].join(OsStr::new("="));
+            }
+        }
+        let value = env::var_os(name).filter(|value| !value.is_empty());
+        variables.push((name, value.map_or_else(|| addition.clone(), |value| extended(&value))));
+    }
+    let added = additions.iter().map(|(name, text, _)| (name.to_string(), json!(text.to_str())));
+    let settings = json!({
+        "folder": exchange.folder().to_str(),
+        "root": request.root.to_str(),
+        "coverage": request.coverage,
+        "is_trial": request.is_trial,
+        "added": added.collect::<serde_json::Map<_, _>>(),
+    });
+    let mut command = process::command(&words, request);
+    command.envs(variables).env("PRIO_PYTEST", settings.to_string());
+    command
+}
+
+fn ignores_the_environment(words: &[OsString]) -> bool {
+    let launcher = &words[..command::find_runner(words).map_or(0, |(_, at)| at)];
+    let flags = launcher.iter().skip_while(|word| !command::is_python(word));
+    flags.filter_map(|word| word.to_str()?.strip_prefix('-')).any(|letters| {
+        // -W and -X take a value, which may hold any letter.
+        letters.split(['W', 'X', '-']).next().is_some_and(|flags| flags.contains(['I', 'E']))
+    })
+}

@@ -1,0 +1,65 @@
+//! What came of a command.
+
+use std::collections::HashSet;
+use std::io;
+
+use prio_formats::{Case, CoverageReport};
+use prio_suite::SetupCosts;
+
+/// What came of a command.
+#[derive(Debug, Default)]
+pub struct Ran {
+    /// Its exit code, or 128 plus the signal that ended it.
+    pub code: i32,
+    /// Whether Ctrl-C or a termination signal came while it ran.
+    pub interrupted: bool,
+    /// What each runner process did, in the order in which they listed their tests.
+    pub suites: Vec<SuiteRun>,
+    /// What prio could not do, and why.
+    pub warnings: Vec<String>,
+}
+
+impl Ran {
+    /// The tests that finished, in all suites.
+    pub fn cases(&self) -> impl Iterator<Item = &Case> {
+        self.suites.iter().flat_map(|suite| &suite.cases)
+    }
+
+    /// Adds a warning once, however many processes give it.
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+}
+
+/// What came of one runner process.
+#[derive(Debug, Default)]
+pub struct SuiteRun {
+    /// Which call of the [`Planner`](crate::Planner) was about it, from 0. `None` if it listed no
+    /// tests.
+    pub planner_call: Option<usize>,
+    /// The tests that finished, in that order, under their listed ids.
+    pub cases: Vec<Case>,
+    /// Those of them that came first on a worker, and so also paid for its warm-up.
+    pub warmed_up: HashSet<String>,
+    /// The seconds that each shared set-up took, once.
+    pub setups: SetupCosts,
+    /// What each test covered, with absolute paths, if that was asked for and could be measured.
+    pub coverage: Option<CoverageReport>,
+}
+
+/// The command did not start.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start `{program}`: {cause}")]
+pub struct Error {
+    pub(crate) program: String,
+    pub(crate) cause: io::Error,
+}
+
+impl Error {
+    /// The exit code that a shell gives for the same failure.
+    pub fn code(&self) -> i32 {
+        if self.cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
+    }
+}

@@ -1,0 +1,94 @@
+// @ts-check
+// Joins Vitest as its own reporters start, and orders its test files as prio says. A --reporter
+// would displace those of the config, and Vite may refuse a file from outside the project.
+"use strict";
+
+const Module = require("node:module");
+const os = require("node:os");
+const { pathToFileURL } = require("node:url");
+
+const { guarded, isTrial, order, pluginFailed } = require("../node/exchange.cjs");
+const Reporter = require("./reporter.cjs");
+
+/**
+ * @typedef {import("vitest/node").Vitest} Vitest
+ * @typedef {import("vitest/node").TestSpecification} Specification
+ */
+
+const VERBS_THAT_RUN_NO_TESTS = ["bench", "init", "list"];
+
+/** @param {string} script The one that starts Vitest. */
+function attach(script) {
+  if (VERBS_THAT_RUN_NO_TESTS.includes(process.argv[2])) return;
+  // Node starts the script through this function, so that a preload can make it wait.
+  const { runMain } = Module;
+  Module.runMain = (...main) => {
+    const hooked = hookReporters(script).catch(pluginFailed);
+    hooked.then(() => setImmediate(() => runMain(...main)));
+  };
+}
+
+/** @param {string} script */
+async function hookReporters(script) {
+  const load = (/** @type {string} */ name) =>
+    import(pathToFileURL(Module.createRequire(script).resolve(name)).href);
+  const builtIn =
+    (await load("vitest/node")).ReportersMap ?? (await load("vitest/reporters")).ReportersMap;
+  let hasJoined = false;
+  for (const { prototype } of Object.values(builtIn)) {
+    const { onInit } = prototype;
+    prototype.onInit = function (/** @type {Vitest} */ vitest) {
+      if (!hasJoined) guarded(() => join(vitest));
+      hasJoined = true;
+      return onInit?.call(this, vitest);
+    };
+  }
+}
+
+/** @param {Vitest} vitest */
+function join(vitest) {
+  const { config } = vitest;
+  if (isTrial) {
+    const serial = { fileParallelism: false, maxWorkers: 1, minWorkers: 1 };
+    [vitest, ...vitest.projects].forEach((it) => Object.assign(it.config, serial));
+  }
+  const reporter = new Reporter(vitest);
+  Reflect.get(vitest, "reporters").push(reporter);
+  const Usual = config.sequence.sequencer;
+  config.sequence.sequencer = class {
+    usual = new Usual(vitest);
+    shard = this.usual.shard?.bind(this.usual);
+
+    /** @param {Specification[]} specifications */
+    async sort(specifications) {
+      const sorted = await this.usual.sort(specifications);
+      if (reporter.isOver) return sorted;
+      const usersOwn = Usual.name === "BaseSequencer" ? null : "sequence.sequencer";
+      return plan(sorted, config, usersOwn).catch((error) => {
+        pluginFailed(error);
+        return sorted;
+      });
+    }
+  };
+}
+
+/**
+ * @param {Specification[]} specifications
+ * @param {Vitest["config"]} config
+ * @param {string | null} orderedBy
+ */
+async function plan(specifications, config, orderedBy) {
+  // Before Vitest 2.1, a specification is a pair of project and file.
+  const fileOf = (/** @type {Specification} */ it) => it.moduleId ?? Reflect.get(it, 1);
+  const cores = os.availableParallelism?.() ?? os.cpus().length;
+  const kept = await order(specifications, fileOf, {
+    project: config.root,
+    workers: Number(config.maxWorkers) || Math.max(cores - 1, 1),
+    filtered: Boolean(config.testNamePattern),
+    ordered_by: orderedBy,
+  });
+  if (kept.length === 0 && specifications.length > 0) config.passWithNoTests = true;
+  return kept;
+}
+
+module.exports = { attach };

@@ -1,0 +1,28 @@
+//! Turns a ranking of tests into a schedule for the prio command. Not a stable interface.
+//!
+//! A runner gives a [`Listing`]. A [`Suite`] adds which of its tests belong together.
+//! [`Suite::divide`] says what runs here under a selection, a budget and a shard, and
+//! [`Suite::arrange`] makes a [`Schedule`] of that. Nothing here does I/O.
+
+mod arrange;
+mod diagnosis;
+mod digest;
+mod divide;
+mod id;
+mod listing;
+mod pairs;
+mod renames;
+mod schedule;
+mod suite;
+mod units;
+
+pub use arrange::Ranked;
+pub use diagnosis::{Diagnosis, Outcomes, Trials, Verdict};
+pub use digest::{digest, hex_digest};
+pub use divide::{Division, Placement, Ranking};
+pub use id::{Aliases, TestId, dotted};
+pub use listing::{Granularity, Listing, Pin, Test};
+pub use pairs::{Pair, Reason};
+pub use renames::{MovedFile, follow_moves, names_within_file};
+pub use schedule::Schedule;
+pub use suite::{SetupCosts, Suite};

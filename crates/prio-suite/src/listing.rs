@@ -1,0 +1,103 @@
+//! What a runner offers.
+
+use std::collections::{BTreeSet, HashSet};
+use std::ops::Bound;
+
+use serde::Deserialize;
+
+use crate::TestId;
+
+/// The tests that a command would run, after the user's own filters, in the runner's own order.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Listing {
+    /// The name of the runner that lists them.
+    pub runner: String,
+    /// The folder that the ids are relative to, from the repository's root.
+    pub project: String,
+    /// What the ids stand for.
+    pub granularity: Granularity,
+    /// The tests. No two have the same id.
+    pub tests: Vec<Test>,
+    /// Whether the command is known to filter the suite by name.
+    pub filtered: bool,
+    /// The starts of the ids, such as a file's, under which the runner has seen every test there
+    /// is. None is the start of another.
+    pub complete: BTreeSet<String>,
+    /// The ids that it has seen, and that the user's filters leave out.
+    pub filtered_out: Vec<String>,
+    /// How many tests run at once.
+    pub workers: usize,
+    /// Whether tests of one file share a process, and a line of the runner's output.
+    pub shares_processes: bool,
+    /// The user's flag or setting that asks for the runner's own order.
+    pub ordered_by: Option<String>,
+}
+
+impl Listing {
+    /// A listing of which only the tests' ids are known.
+    pub fn of(ids: impl IntoIterator<Item = TestId>) -> Self {
+        Self { tests: ids.into_iter().map(Test::from).collect(), ..Self::default() }
+    }
+
+    /// The tests' ids.
+    pub fn ids(&self) -> impl Iterator<Item = &TestId> {
+        self.tests.iter().map(|test| &test.id)
+    }
+
+    /// Those of `known` that the runner would have seen if they were still there.
+    pub fn deleted<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+        let listed = self.ids().map(|id| &id.text).chain(&self.filtered_out);
+        let seen: HashSet<&str> = listed.map(String::as_str).collect();
+        let is_complete = |id: &str| {
+            let mut before = self.complete.range::<str, _>((Bound::Unbounded, Bound::Included(id)));
+            before.next_back().is_some_and(|start| id.starts_with(start))
+        };
+        let deleted = known.into_iter().filter(|id| !seen.contains(id) && is_complete(id));
+        deleted.map(String::from).collect()
+    }
+}
+
+/// What a runner can put in order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Granularity {
+    /// Single tests.
+    #[default]
+    Test,
+    /// Whole files. A recorded case counts toward its file.
+    File,
+}
+
+/// One thing that a runner can order: a case, or for some runners a file.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Test {
+    /// What it is called.
+    pub id: TestId,
+    /// What it was called in the last run, before its file moved.
+    pub former: Option<String>,
+    /// Tests with the same tie are moved, kept and sharded as one, in their listed order.
+    pub tie: Option<String>,
+    /// The shared fixtures that it needs, widest first. Leaving a set-up's tests and coming back
+    /// to them pays for it again.
+    pub setups: Vec<String>,
+    /// Where a marker pins it.
+    pub pin: Pin,
+}
+
+impl From<TestId> for Test {
+    fn from(id: TestId) -> Self {
+        Self { id, ..Self::default() }
+    }
+}
+
+/// The part of a run that a test belongs in. Tests that are pinned keep their listed order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Pin {
+    /// Before the others.
+    First,
+    /// Wherever it is best.
+    #[default]
+    Anywhere,
+    /// After the others.
+    Last,
+}

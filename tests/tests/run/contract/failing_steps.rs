@@ -1,0 +1,78 @@
+//! prio's own piece fails at each of its steps, and the plain command's tests and exit code result.
+
+use std::fs;
+
+use crate::project::Project;
+
+/// Each step, and a shell line that breaks it once prio has made its folder `$own`.
+const PYTEST: &[(&str, &str)] = &[
+    ("start", "rm -r $own/suites"),
+    ("load", "echo 'raise ImportError' > $own/python/prio_pytest/results.py"),
+    ("list", "echo 'Ordering._listing = None' >> $own/python/prio_pytest/ordering.py"),
+    (
+        "ask",
+        "echo 'Exchange.file = lambda *_: \"/dev/null/x\"' >> $own/python/prio_pytest/exchange.py",
+    ),
+    (
+        "be understood",
+        "echo 'Ordering._listing = lambda *_: {}' >> $own/python/prio_pytest/ordering.py",
+    ),
+    ("follow", "echo 'Exchange.plan = lambda _: {1: 2}' >> $own/python/prio_pytest/exchange.py"),
+    ("report", "echo 'Results._attribute = _ending = None' >> $own/python/prio_pytest/results.py"),
+];
+const NODE: &[(&str, &str)] = &[
+    ("start", "rm -r $own/suites"),
+    ("load", "echo 'throw 1' | tee $own/jest/plugin.cjs > $own/vitest/plugin.cjs"),
+    ("list", "echo 'module.exports.order = async () => { throw 1 }' >> $own/node/exchange.cjs"),
+    ("ask", "echo 'ask = async () => { throw 1 }' >> $own/node/exchange.cjs"),
+    (
+        "be understood",
+        "echo 'introduce = module.exports.introduce = () => { runner = 1 }' >> $own/node/exchange.cjs",
+    ),
+    ("follow", "echo 'follow = null' >> $own/node/exchange.cjs"),
+    ("report", "echo 'module.exports.finished = null' >> $own/node/exchange.cjs"),
+];
+const NEXTEST: &[(&str, &str)] = &[
+    ("list", r#"case "$*" in *" list "*) exit 1; esac"#),
+    ("be understood", r#"case "$*" in *" list "*) echo '[1'; exit; esac"#),
+    ("follow", "[ -f $own/nextest.toml ] && echo '= =' > $own/nextest.toml"),
+    ("report", "[ -f $own/nextest.toml ] && mkdir $own/junit.xml"),
+];
+
+pub(super) fn whichever_step_of_prios_fails_the_plain_run_results(
+    mut project: Project,
+    runner: &str,
+) {
+    project.break_tests(&["b"]);
+    let code = project.plain(&[]).code.filter(|&code| code != 0).unwrap();
+    let is_plain = |project: &Project, step: &str, flags: &[&str], temporary: &str| {
+        let mut command = project.line(Some(&[&["--runner", runner], flags].concat()), &[]);
+        let run = project.finish(command.env("TMPDIR", temporary));
+        assert!(run.stderr.contains("prio: warning: "), "failing to {step}: {run:#?}");
+        let mut ran = run.sorted();
+        // nextest finds out that it cannot report only once it has run the tests.
+        ran.dedup_by(|a, b| a == b && (runner, step) == ("nextest", "report"));
+        assert_eq!((run.code, ran), (Some(code), vec!["a".into(), "b".into()]), "{step}: {run:#?}");
+    };
+    let temporary = project.scratch_file("tmp");
+    fs::create_dir(&temporary).unwrap();
+    is_plain(&project, "plan", &["--budget", "0", "--since", "gone"], &temporary);
+    is_plain(&project, "record", &["--report", "/dev/null/report"], &temporary);
+    if runner != "vitest" && runner != "jest" {
+        // Those two cannot run without a temporary folder themselves.
+        is_plain(&project, "prepare", &[], "/dev/null/tmp");
+    }
+
+    let steps = match runner {
+        "pytest" => PYTEST,
+        "nextest" => NEXTEST,
+        _ => NODE,
+    };
+    let wrapper = ["sh".into(), project.scratch_file("break.sh")];
+    project.runner.splice(..0, wrapper);
+    for (step, line) in steps {
+        let script = format!("own=$(echo $TMPDIR/prio-*)\n{line}\nexec \"$@\"\n");
+        project.scratch.write("break.sh", script);
+        is_plain(&project, step, &[], &temporary);
+    }
+}

@@ -1,0 +1,68 @@
+//! Crashes, scripts, order dependence and moves, on each runner.
+
+use crate::project::Project;
+
+pub(super) fn a_test_that_kills_its_process_has_failed(project: Project) {
+    project.run(&[]).exits(0);
+    project.break_tests(&["b dies"]);
+    let code = project.plain(&[]).code.filter(|&code| code != 0).unwrap();
+    project.run(&[]).exits(code);
+    let failed = project.recorded().into_iter().filter(|test| test["failures"] == 1);
+    assert_eq!(failed.count(), 1, "{:#?}", project.recorded());
+    assert_eq!(project.run(&[]).exits(code).ran[0], "b");
+}
+
+pub(super) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
+    mut project: Project,
+    runner: &str,
+) {
+    let command = project.runner.join(" ");
+    project.write("test.sh", format!("{command}; echo other $# >> $LOG; {command}\n"));
+    project.commit();
+    project.runner = vec!["sh".into(), "test.sh".into()];
+    project.break_tests(&["b"]);
+    let plain = project.plain(&[]);
+    let first = project.run(&[]).exits(plain.code.unwrap());
+    if runner == "nextest" {
+        assert_eq!(first.says("runs unchanged").ran, plain.ran);
+    } else {
+        first.says("recorded 4 tests");
+        assert_eq!(project.run(&[]).exits(1).ran, ["b", "a", "other 0", "b", "a"]);
+    }
+}
+
+pub(super) fn a_polluter_is_named_and_the_next_run_is_green(project: Project) {
+    project.break_tests(&["z"]);
+    project.run(&[]);
+    project.break_tests(&["a after z"]);
+    let red = project.run(&[]);
+    assert!(red.code != Some(0) && red.ran == ["z", "a"], "{red:#?}");
+
+    let found = project.run(&["--diagnose"]).exits(1);
+    let (victim, polluter) = found.stdout.split_once(" fails only after ").expect(&found.stdout);
+    assert!(polluter.contains('z') && !victim.contains('z'), "{}", found.stdout);
+    assert!(project.recorded().iter().all(|test| test["runs"] == 2));
+    for _ in 0..2 {
+        assert_eq!(project.run(&["--technique", "fastest-first"]).exits(0).ran, ["a", "z"]);
+    }
+}
+
+pub(super) fn history_follows_a_moved_file(project: Project) {
+    project.break_tests(&["b"]);
+    project.run(&[]);
+    let file = project.recorded().iter().find(|it| it["failures"] == 1).unwrap()["file"].clone();
+    let file = file.as_str().unwrap();
+    let moved = file.replace("suite.", "suite_moved.").replace("/b.", "/moved/bb.");
+    std::fs::create_dir(project.path().join("tests/moved")).unwrap();
+    project.git(&["mv", file, &moved]);
+    if file.ends_with(".rs") {
+        project.edit("Cargo.toml", "'suite'", "'suite_moved'");
+    }
+    project.commit();
+    project.break_tests(&[]);
+    assert_eq!(project.run(&[]).exits(0).ran, ["b", "a"]);
+    let tests = project.prio(&["tests", "--all", "--json"]).json()["tests"].clone();
+    let tests = tests.as_array().unwrap();
+    assert!(tests.len() == 2 && tests.iter().all(|it| it["runs"] == 2), "{tests:#?}");
+    assert!(tests.iter().any(|it| it["failures"] == 1 && it["file"] == moved), "{tests:#?}");
+}
