@@ -93,3 +93,21 @@ fn a_failure_that_cuts_a_test_short_does_not_make_it_look_quick() {
     let usual = |outcome| after(outcome).track_record(0).usual_cost().unwrap().round();
     assert_eq!((usual(Failed), usual(Passed)), (75.0, 20.0));
 }
+
+#[test]
+fn an_inflated_time_raises_a_cost_only_once_it_is_all_that_there_is() {
+    let timed = |seconds, inflated| {
+        let mut run = run(&[(0, seconds, Passed)]);
+        run.results[0].inflated = inflated;
+        run
+    };
+    let cost = |runs: &[Run]| memory(runs).track_record(0).usual_cost().unwrap().round();
+    assert_eq!(cost(&[timed(50.0, true), timed(1.0, false)]), 1.0);
+    assert_eq!(cost(&[timed(11.0, false), timed(1.0, true)]), 3.0);
+
+    let mut runs = vec![timed(1.0, false)];
+    runs.extend(vec![timed(51.0, true); 5]);
+    assert_eq!(cost(&runs), 1.0);
+    runs.push(timed(51.0, true));
+    assert_eq!(cost(&runs), 41.0);
+}

@@ -150,7 +150,7 @@ fn every_term_of_equations_2_3_17_and_18_is_billed() {
 }
 
 #[test]
-fn a_dearer_analysis_can_outweigh_a_smaller_selection() {
+fn a_costlier_analysis_can_outweigh_a_smaller_selection() {
     let (costs, faults) = (Costs::unit(N), faults(&vec![vec![]; N]));
     let assess = |kept: usize, analysis| {
         let mut prices = Prices::default();

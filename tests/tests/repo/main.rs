@@ -2,6 +2,7 @@
 
 mod change;
 mod config;
+mod first_release;
 mod project;
 mod record;
 mod replay;

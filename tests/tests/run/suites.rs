@@ -105,11 +105,11 @@ fn main() {
 
 pub(crate) fn vitest(suite: Suite) -> Option<Project> {
     let header = "import fs from 'node:fs';\nimport { test } from 'vitest';";
-    javascript(suite, &["npx", "vitest", "run", "--maxWorkers=1"], header)
+    javascript(suite, &["node_modules/.bin/vitest", "run", "--maxWorkers=1"], header)
 }
 
 pub(crate) fn jest(suite: Suite) -> Option<Project> {
-    javascript(suite, &["npx", "jest", "--runInBand"], "const fs = require('node:fs');")
+    javascript(suite, &["node_modules/.bin/jest", "--runInBand"], "const fs = require('node:fs');")
 }
 
 /// A file for each test, of the test's name.
