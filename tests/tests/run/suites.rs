@@ -109,7 +109,7 @@ pub(crate) fn vitest(suite: Suite) -> Option<Project> {
 }
 
 pub(crate) fn jest(suite: Suite) -> Option<Project> {
-    javascript(suite, &["node_modules/.bin/jest", "--runInBand"], "const fs = require('node:fs');")
+    javascript(suite, &["npx", "jest", "--runInBand"], "const fs = require('node:fs');")
 }
 
 /// A file for each test, of the test's name.
