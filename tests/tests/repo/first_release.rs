@@ -40,7 +40,7 @@ fn assert_holds_the_run(project: &Project) {
     }
     covered.sort();
     assert_eq!(covered, ["test_sums.py::test_add {2}", "test_sums.py::test_half {6}"]);
-    assert_eq!(project.order(&[])[0], "test_red");
+    assert_eq!(project.order(&["--technique", "recently-failed"])[0], "test_red");
 }
 
 #[test]
