@@ -28,7 +28,8 @@ pub(crate) struct PlanArgs {
     #[arg(long, value_name = "I/N")]
     pub(crate) shard: Option<Shard>,
 
-    /// What the work tree is compared with [default: the merge base with the default branch]
+    /// Where the change starts that guides the order; a selection also keeps what it reaches
+    /// [default: the merge base with the default branch]
     #[arg(long, value_name = "REV")]
     pub(crate) since: Option<String>,
 }

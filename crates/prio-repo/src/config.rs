@@ -25,6 +25,8 @@ pub struct Config {
     always_run: Patterns,
     run_everything: Patterns,
     ignore: Patterns,
+    /// Paths, and the tests that depend on them.
+    depends: Vec<(Patterns, Patterns)>,
     severity: Weighted,
     criticality: Weighted,
 }
@@ -55,6 +57,10 @@ impl Config {
             criticality: Weighted::new(written.criticality, Target::Path)?,
             ..Self::default()
         };
+        for (path, tests) in written.depends {
+            let (path, tests) = (Patterns::new(&[path], Target::Path)?, Patterns::new(&tests, Target::Test)?);
+            config.depends.push((path, tests));
+        }
         for (key, amount) in written.prices {
             config.set_price(key, amount);
         }
@@ -98,7 +104,17 @@ impl Config {
     }
 
     pub(crate) fn ignores(&self, path: &str) -> bool {
-        self.ignore.globs.is_match(path) && !self.runs_everything(path)
+        self.ignore.globs.is_match(path) && !self.runs_everything(path) && !self.has_dependents(path)
+    }
+
+    pub(crate) fn has_dependents(&self, path: &str) -> bool {
+        self.depends.iter().any(|(paths, _)| paths.globs.is_match(path))
+    }
+
+    /// Whether `test` is said to depend on `path`, or with `None` on any.
+    pub(crate) fn depends(&self, test: &str, path: Option<&str>) -> bool {
+        let is_about = |paths: &Patterns| path.is_none_or(|path| paths.globs.is_match(path));
+        self.depends.iter().any(|(paths, tests)| tests.globs.is_match(test) && is_about(paths))
     }
 }
 
@@ -109,6 +125,7 @@ struct Written {
     always_run: Vec<Spanned<String>>,
     run_everything: Vec<Spanned<String>>,
     ignore: Vec<Spanned<String>>,
+    depends: BTreeMap<Spanned<String>, Vec<Spanned<String>>>,
     severity: BTreeMap<Spanned<String>, Amount>,
     criticality: BTreeMap<Spanned<String>, Amount>,
     prices: BTreeMap<PriceKey, Amount>,

@@ -1,10 +1,10 @@
 //! Reads all that a plan needs, once. What follows does no I/O.
 
 use prio_core::History;
-use prio_store::{Detail, Store};
+use prio_store::Store;
 use prio_suite::{Pair, SetupCosts};
 
-use crate::{Error, PlanOptions, Repository, Survey, Tests};
+use crate::{Error, PlanOptions, Repository, Survey, Tests, Wanted};
 
 /// What git, the store and the config say about a suite.
 pub(crate) struct Gathered {
@@ -23,10 +23,15 @@ impl Repository {
         tests: Tests<'_>,
         options: &PlanOptions<'_>,
     ) -> Result<Gathered, Error> {
-        let detail = if options.is_by_risk() { Detail::Lines } else { Detail::Everything };
+        let wanted = Wanted {
+            since: options.since,
+            order: true,
+            selection: options.selector.is_some(),
+            coverage: !options.is_by_risk(),
+        };
         let history = options.catch.map(|_| self.history(store, scope)).transpose()?;
         Ok(Gathered {
-            survey: self.survey(store, scope, tests, options.since, detail)?,
+            survey: self.survey(store, scope, tests, wanted)?,
             setup_costs: store.setup_costs(scope)?,
             pairs: store.pairs(scope)?,
             history: history.unwrap_or_default(),

@@ -73,10 +73,26 @@ impl Git<'_> {
     /// How the work tree differs from `commit`, with the files that are neither tracked nor ignored.
     pub(crate) fn edits_since(self, commit: &str) -> Answer<Vec<Edit>> {
         let mut edits = self.diff(&[commit])?;
-        let untracked = self.text(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-        let added = |path: &str| Edit { path: path.into(), old_path: None };
-        edits.extend(untracked.split_terminator('\0').map(added));
+        edits.extend(self.files(&["--others"])?.into_iter().map(|path| Edit { path, old_path: None }));
         Ok(edits)
+    }
+
+    /// The files that are `--cached`, or `--others` that are not ignored, or both.
+    pub(crate) fn files(self, which: &[&str]) -> Answer<Vec<String>> {
+        let listed = self.text(&[&["ls-files", "-z", "--exclude-standard"], which].concat())?;
+        Ok(listed.split_terminator('\0').map(String::from).collect())
+    }
+
+    /// The last commits of this branch that have a parent, newest first, each with its first parent
+    /// and its subject.
+    pub(crate) fn last_commits(self, count: usize) -> Answer<Vec<[String; 3]>> {
+        let (count, format) = (format!("-{count}"), "--format=%H%x00%P%x00%s");
+        let log = self.text(&["log", "--first-parent", "--no-show-signature", &count, format])?;
+        let commit = |line: &str| {
+            let [commit, parents, subject] = line.split('\0').collect::<Vec<_>>()[..] else { return None };
+            Some([commit, parents.split_whitespace().next()?, subject].map(String::from))
+        };
+        Ok(log.lines().filter_map(commit).collect())
     }
 
     pub(crate) fn edits_between(self, old: &str, new: &str) -> Answer<Vec<Edit>> {
@@ -84,8 +100,8 @@ impl Git<'_> {
     }
 
     fn diff(self, commits: &[&str]) -> Answer<Vec<Edit>> {
-        let flags = ["diff", "-z", "--name-status", "--find-renames", "--end-of-options"];
-        let listed = self.text(&[&flags, commits, &["--"]].concat())?;
+        let flags = ["diff", "-z", "--name-status", "--find-renames", "--ignore-submodules=none"];
+        let listed = self.text(&[&flags[..], &["--end-of-options"], commits, &["--"]].concat())?;
         let (mut fields, mut edits) = (listed.split_terminator('\0'), Vec::new());
         while let (Some(status), Some(first)) = (fields.next(), fields.next()) {
             let path = if status.starts_with(['R', 'C']) { fields.next() } else { None };

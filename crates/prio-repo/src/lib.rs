@@ -4,9 +4,9 @@
 //! [`Repository::plan`] makes a run of that. [`Repository::record`] adds reports to the store.
 
 mod checkout;
-pub mod code;
 mod config;
 mod error;
+mod estimate;
 mod gather;
 mod git;
 mod moves;
@@ -17,11 +17,13 @@ pub mod session;
 mod snapshot;
 mod source;
 mod survey;
+mod traces;
 
 pub use checkout::Checkout;
 pub use config::Config;
 pub use error::Error;
+pub use estimate::{Estimate, EstimatedCommit};
 pub use plan::{PlanOptions, Planned, PlannedTest};
 pub use record::{RecordOptions, Recorded, RunReport};
 pub use repository::Repository;
-pub use survey::{Survey, Tests};
+pub use survey::{Selection, Survey, Tests, Wanted};

@@ -8,7 +8,7 @@ use prio_techniques::{Budget, Limits, Omission, RISK, Selector, Shard, Share, Te
 use serde::Serialize;
 
 use crate::gather::Gathered;
-use crate::{Error, Repository, Survey, Tests};
+use crate::{Error, Repository, Selection, Survey, Tests};
 
 /// The last run's failures go first for as long as they take no more than this many seconds.
 const NO_WAIT: f64 = 2.0;
@@ -134,7 +134,7 @@ impl Gathered {
         }
 
         let mut planned = Planned::default();
-        let (limits, is_selection) = self.limits(technique, options, &mut planned)?;
+        let limits = self.limits(technique, options, &mut planned)?;
         let division = suite.divide(Ranking { order: &order, evidence, skipped_last }, &limits);
         planned.warnings.extend(division.warnings);
         planned.fingerprint = division.fingerprint;
@@ -149,19 +149,22 @@ impl Gathered {
                 (false, Some(_)) => &mut planned.left_out,
                 (false, None) => &mut planned.tests,
             };
-            list.push(entry(&self.survey, test, &reasons[test], omission, is_selection));
+            list.push(entry(&self.survey, test, &reasons[test], omission));
+        }
+        if options.is_by_risk() {
+            // What the change cannot reach keeps the runner's own order, which disturbs less.
+            planned.tests.sort_by_key(|it| self.survey.is_settled(it.index).then_some(it.index));
         }
         Ok(planned)
     }
 
-    /// The limits, and whether they hold a selection that may leave tests out. What they rest on
-    /// goes into `planned`.
+    /// The limits. What they rest on goes into `planned`.
     fn limits(
         &self,
         technique: &dyn Technique,
         options: &PlanOptions<'_>,
         planned: &mut Planned,
-    ) -> Result<(Limits, bool), Error> {
+    ) -> Result<Limits, Error> {
         let survey = &self.survey;
         let mut limits = Limits::default();
         (limits.budget, limits.shard) = (options.budget, options.shard);
@@ -177,14 +180,13 @@ impl Gathered {
         }
         let Some(selector) = options.selector else {
             planned.notes.extend(survey.unknown_change.clone());
-            return Ok((limits, false));
+            return Ok(limits);
         };
-        let (subset, keeps_all) = survey.select(selector);
+        let Selection { subset, keeps_all, notes } = survey.select(selector);
         limits.selection = Some(subset);
-        let is_selection = keeps_all.is_none();
-        planned.notes.extend(survey.selection_notes.iter().filter(|_| is_selection).cloned());
+        planned.notes.extend(notes);
         planned.warnings.extend(keeps_all);
-        Ok((limits, is_selection))
+        Ok(limits)
     }
 }
 
@@ -213,12 +215,11 @@ fn entry(
     index: usize,
     reason: &str,
     omission: Option<Omission>,
-    is_selection: bool,
 ) -> PlannedTest {
     let evidence = &survey.evidence;
-    let is_always = || survey.always.binary_search(&index).is_ok();
-    let regardless = survey.kept_regardless(index).filter(|_| is_selection || is_always());
-    let first = omission.map(|it| it.to_string()).or(regardless.map(String::from));
+    // A technique tells of the last failure itself.
+    let kept = survey.reason_to_keep(index).filter(|kept| !reason.contains(kept));
+    let first = omission.map(|it| it.to_string()).or_else(|| kept.map(String::from));
     let record = evidence.track_records().map(|records| records[index]).unwrap_or_default();
     PlannedTest {
         index,

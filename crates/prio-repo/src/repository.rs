@@ -79,14 +79,16 @@ impl Repository {
 
     /// Whether the file at `path` is ignored in the config, or is what prio and runners leave behind.
     pub(crate) fn reaches_no_test(&self, path: &str) -> bool {
-        let is_left_behind =
-            |part: &str| part == ".prio" || RUNNERS.iter().any(|runner| runner.leaves_behind(part));
-        path == config::FILE_NAME
-            || path.split('/').any(is_left_behind)
-            || self.config().is_ok_and(|config| config.ignores(path))
+        is_left_behind(path) || self.config().is_ok_and(|config| config.ignores(path))
     }
 
     pub(crate) fn git(&self) -> Git<'_> {
         Git { root: &self.root }
     }
+}
+
+/// Whether the file at `path` is prio's own, or what a runner leaves behind.
+pub(crate) fn is_left_behind(path: &str) -> bool {
+    let is_one = |part: &str| part == ".prio" || RUNNERS.iter().any(|it| it.leaves_behind(part));
+    path == config::FILE_NAME || path.split('/').any(is_one)
 }

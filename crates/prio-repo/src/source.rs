@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
+use prio_impact::language_of;
+use prio_impact::outline::Outline;
 use prio_store::Source;
-
-use crate::code::{Language, Outline};
 
 /// A larger file is taken to be generated, and is not read.
 const MAX_BYTES: u64 = 4 << 20;
@@ -26,7 +26,7 @@ pub(crate) fn read(path: &Path) -> Option<String> {
 
 /// A source for the store, with its outline so that no plan has to parse it again.
 pub(crate) fn with_outline(path: &str, text: String) -> Source {
-    let outline = Language::of(path).map(|language| Outline::parse(language, &text).to_bytes());
+    let outline = language_of(path).map(|language| Outline::parse(language, &text).to_bytes());
     Source { outline: outline.unwrap_or_default(), text }
 }
 
@@ -44,7 +44,7 @@ impl Outlines {
     }
 
     fn get(&self, path: &str, text: &str, stored: &[u8]) -> Option<Rc<Outline>> {
-        let language = Language::of(path)?;
+        let language = language_of(path)?;
         let make = || Outline::from_bytes(stored).unwrap_or_else(|| Outline::parse(language, text));
         Some(self.0.borrow_mut().entry(text.into()).or_insert_with(|| make().into()).clone())
     }

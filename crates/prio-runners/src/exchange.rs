@@ -131,13 +131,16 @@ impl Suite {
 
     /// What each of the plugin's processes logged. A line that a kill cut short is passed over.
     pub(crate) fn logs<T: DeserializeOwned>(&self) -> Vec<Vec<T>> {
-        let is_log = |file: &PathBuf| file.extension().is_some_and(|it| it == "jsonl");
         let events = |log: PathBuf| {
             let bytes = fs::read(log).unwrap_or_default();
             let lines = bytes.split(|&byte| byte == b'\n');
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
         };
-        files_in(&self.folder).filter(is_log).map(events).collect()
+        self.files("jsonl").map(events).collect()
+    }
+
+    pub(crate) fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
+        files_in(&self.folder).filter(move |file| file.extension().is_some_and(|it| it == extension))
     }
 }
 

@@ -23,9 +23,9 @@ pub use command::detect;
 pub use node::Plugin;
 pub use paths::{path_from, resolve};
 pub use process::run_unchanged;
-pub use ran::{Error, Ran, SuiteRun};
+pub use ran::{Error, Ran, SuiteRun, Traced};
 pub use reports::check_glob;
-pub use runner::{Obstacle, Planner, Request, Runner, named, run};
+pub use runner::{Build, Obstacle, Planner, Request, Runner, Tracing, named, run};
 
 /// Every runner. The last takes the commands that no other knows.
 pub const RUNNERS: &[&dyn Runner] =

@@ -1,9 +1,12 @@
 //! What came of a command.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use prio_formats::{Case, CoverageReport};
+use prio_impact::Observed;
 use prio_suite::SetupCosts;
 
 /// What came of a command.
@@ -47,6 +50,23 @@ pub struct SuiteRun {
     pub setups: SetupCosts,
     /// What each test covered, with absolute paths, if that was asked for and could be measured.
     pub coverage: Option<CoverageReport>,
+    /// What each test used, if it was traced.
+    pub traced: Option<Traced>,
+    /// Whether a tracer made the tests take much longer.
+    pub is_slowed: bool,
+}
+
+/// What a tracer saw. Paths start at the repository's root.
+#[derive(Debug)]
+pub struct Traced {
+    /// The contexts of all tests that ran, whatever came of them.
+    pub observed: Observed,
+    /// When it began. Of a file that has changed since, it is not known what the tests saw.
+    pub started: SystemTime,
+    /// The files that the tests themselves wrote.
+    pub written: BTreeSet<String>,
+    /// The installed files that were used in place of the repository's.
+    pub copies: BTreeMap<String, PathBuf>,
 }
 
 /// The command did not start.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use prio_formats::CoverageReport;
 use prio_suite::{Listing, Schedule};
+use serde::Serialize;
 
 use crate::node::Plugin;
 use crate::{Error, RUNNERS, Ran, process};
@@ -48,6 +49,17 @@ pub trait Runner: Sync {
         false
     }
 
+    /// How to get traces of its tests. `None` if there is no way.
+    fn how_to_trace(&self) -> Option<&str> {
+        None
+    }
+
+    /// If its coverage shows every function that a test ran, and so serves as a trace: those of
+    /// `files` that are built into the tests, and those that the build itself rests on.
+    fn build_of(&self, _root: &Path, _files: &[String]) -> Option<Build> {
+        None
+    }
+
     /// Reads the SQLite file at `path`, if its coverage tool writes such files.
     fn read_coverage_database(
         &self,
@@ -86,10 +98,36 @@ pub struct Request {
     pub root: PathBuf,
     /// Whether to measure what each test covers.
     pub coverage: bool,
+    /// When to trace what each test uses.
+    pub tracing: Tracing,
+    /// Whether the plan selects, and so must know the environment.
+    pub selects: bool,
     /// Globs of the JUnit reports that a runner writes which takes no plan.
     pub junit: Vec<String>,
     /// Whether this is a trial of an order: one test runs at a time, with no input or output.
     pub is_trial: bool,
+}
+
+/// When a runner traces its tests.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tracing {
+    /// Not at all.
+    #[default]
+    Never,
+    /// Where that costs only a few percent.
+    IfCheap,
+    /// Wherever it can.
+    Always,
+}
+
+/// The files that a compiled suite is made from.
+#[derive(Debug, Default)]
+pub struct Build {
+    /// Those that are compiled into it, though none of their code may ever run.
+    pub sources: Vec<String>,
+    /// Those whose effect on it nobody can tell, such as a build script.
+    pub inputs: Vec<String>,
 }
 
 /// Decides what one suite runs. With `None`, it runs every test in the runner's own order.

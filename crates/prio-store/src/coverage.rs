@@ -75,6 +75,18 @@ pub(crate) fn add(db: &Connection, scope: &str, snapshot: &Snapshot) -> Result<(
     drop_superseded(db, scope, number)
 }
 
+/// Drops the coverage of `tests`. The next snapshot then drops those that are left with none.
+pub(crate) fn forget(db: &Connection, scope: &str, tests: &foldhash::HashSet<&str>) -> Result<(), Cause> {
+    let query = "SELECT hits.rowid, test FROM hits JOIN snapshot ON snapshot = number
+                 WHERE scope = ? AND test IS NOT NULL";
+    for (row, test) in rows::<(i64, String)>(db, query, [scope])? {
+        if tests.contains(test.as_str()) {
+            db.prepare_cached("DELETE FROM hits WHERE rowid = ?")?.execute([row])?;
+        }
+    }
+    Ok(())
+}
+
 /// Snapshots share a source that has not changed between them.
 fn add_source(db: &Connection, source: &Source) -> Result<i64, Cause> {
     let row = params![checksum(source), source.outline, source.text];

@@ -6,10 +6,10 @@
 //! [`Store::record`] adds a [`Batch`] to a scope. [`Store::history`] gives the scope's runs back,
 //! and [`Store::summary`] what ordering needs of them, without reading them again.
 
-mod additions;
 mod blob;
 mod coverage;
 mod error;
+mod format;
 mod identity;
 mod presence;
 mod prune;
@@ -21,6 +21,7 @@ mod runs;
 mod scopes;
 mod store;
 mod summary;
+mod traces;
 
 pub use coverage::{Detail, Snapshot, Source};
 pub use error::Error;

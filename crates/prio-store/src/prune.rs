@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use crate::error::{Cause, Error};
 use crate::identity::{Roster, recorded_tests};
 use crate::store::rows;
-use crate::{Store, UNSCOPED, additions, runs, scopes};
+use crate::{Store, UNSCOPED, runs, scopes};
 
 /// What [`Store::prune`] did.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -65,10 +65,9 @@ fn forget_if_empty(db: &Connection, scope: &str) -> Result<(), Cause> {
         "SELECT 1 FROM test WHERE scope = ?1 UNION ALL SELECT 1 FROM snapshot WHERE scope = ?1";
     if !db.prepare(query)?.exists([scope])? {
         db.execute("DELETE FROM setup WHERE scope = ?", [scope])?;
-        if additions::exist(db)? {
-            db.execute("DELETE FROM pair WHERE scope = ?", [scope])?;
-            db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
-        }
+        db.execute("DELETE FROM pair WHERE scope = ?", [scope])?;
+        db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
+        db.execute("DELETE FROM traces WHERE scope = ?", [scope])?;
         db.execute("DELETE FROM scope WHERE name = ?", [scope])?;
     }
     Ok(())

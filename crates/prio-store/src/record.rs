@@ -1,6 +1,6 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use prio_core::{History, Run};
 use prio_suite::{Granularity, Listing};
 use rusqlite::{Connection, params};
@@ -49,6 +49,9 @@ impl Store {
                 renames::record(db, scope, listing)?;
             }
             let added = add_runs(db, scope, batch, &mut tests)?;
+            if !batch.coverage.is_empty() {
+                coverage::forget(db, scope, &tests.gone(batch))?;
+            }
             batch.coverage.iter().try_for_each(|snapshot| coverage::add(db, scope, snapshot))?;
             if db.total_changes() > changes {
                 scopes::add(db, scope)?;
@@ -141,6 +144,18 @@ impl<'a> Tests<'a> {
             self.put(row)?;
         }
         Ok(())
+    }
+
+    /// The tests that a whole run of their file lacks. Their coverage would keep its snapshot for good.
+    fn gone(&self, batch: &Batch) -> HashSet<&str> {
+        let Some(listing) = batch.listing.as_ref().filter(|_| !batch.partial) else { return HashSet::default() };
+        let listed: HashSet<&str> = listing.ids().map(|id| id.text.as_str()).collect();
+        let files: HashSet<&String> = listing.ids().filter_map(|id| id.file.as_ref()).collect();
+        let tests = self.by_id.values().map(|row| &row.test);
+        let in_files = tests.filter(|test| test.file.as_ref().is_some_and(|it| files.contains(it)));
+        // A command that names one test says nothing of the others in its file.
+        let is_whole = listed.len() > files.len();
+        in_files.map(|test| test.text.as_str()).filter(|id| is_whole && !listed.contains(id)).collect()
     }
 
     /// The number of a test that a run names.

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use crate::error::Cause;
 use crate::identity::recorded_tests;
-use crate::{Error, Store, additions};
+use crate::{Error, Store, format};
 
 /// Today's id for each former one.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub(crate) struct Renames(BTreeMap<String, String>);
 impl Renames {
     pub(crate) fn load(db: &Connection, scope: &str) -> Result<Self, Cause> {
         let query = "SELECT former, id FROM renamed WHERE scope = ?";
-        Ok(Self(additions::rows_if_any(db, query, [scope])?.into_iter().collect()))
+        Ok(Self(format::rows_if_any(db, "renamed", query, [scope])?.into_iter().collect()))
     }
 
     /// Takes in the former ids of `listing`. An id that it lists is a former one no longer.
@@ -43,7 +43,6 @@ pub(crate) fn record(db: &Connection, scope: &str, listing: &Listing) -> Result<
     let mut after = before.clone();
     after.update(listing);
     if after != before {
-        additions::create(db)?;
         db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
         for (former, id) in &after.0 {
             db.prepare_cached("INSERT INTO renamed VALUES (?, ?, ?)")?

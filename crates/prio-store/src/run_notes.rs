@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Cause;
-use crate::{additions, blob};
+use crate::{format, blob};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunNote {
@@ -31,7 +31,6 @@ impl RunNote {
 
     pub(crate) fn save(&self, db: &Connection, run: i64) -> Result<(), Cause> {
         if *self != Self::default() {
-            additions::create(db)?;
             db.execute("INSERT INTO run_note VALUES (?, ?)", params![run, blob::seal(self)])?;
         }
         Ok(())
@@ -39,7 +38,7 @@ impl RunNote {
 
     pub(crate) fn load(db: &Connection, run: i64) -> Result<Self, Cause> {
         let query = "SELECT packed FROM run_note WHERE run = ?";
-        let packed = additions::rows_if_any::<(Vec<u8>,)>(db, query, [run])?.pop();
+        let packed = format::rows_if_any::<(Vec<u8>,)>(db, "run_note", query, [run])?.pop();
         packed.map_or(Ok(Self::default()), |(packed,)| blob::open(&packed))
     }
 }

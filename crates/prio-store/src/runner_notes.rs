@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use crate::renames::Renames;
 use crate::store::rows;
-use crate::{Error, Store, additions, blob, scopes};
+use crate::{Error, Store, format, blob, scopes};
 
 impl Store {
     /// Keeps `order` as the scope's last, in place of the one before.
@@ -52,7 +52,6 @@ impl Store {
     pub fn save_pair(&self, scope: &str, pair: &Pair) -> Result<(), Error> {
         let Pair { first, second, reason } = pair;
         self.write(|db| {
-            additions::create(db)?;
             let reversed = "DELETE FROM pair WHERE scope = ? AND first = ? AND second = ?";
             db.execute(reversed, [scope, second, first])?;
             let row = params![scope, first, second, *reason == Reason::SecondNeedsFirst];
@@ -71,7 +70,7 @@ impl Store {
                 reason: if needs { Reason::SecondNeedsFirst } else { Reason::SecondBreaksFirst },
             };
             let query = "SELECT first, second, needs FROM pair WHERE scope = ? ORDER BY 1, 2";
-            Ok(additions::rows_if_any(db, query, [scope])?.into_iter().map(pair).collect())
+            Ok(format::rows_if_any(db, "pair", query, [scope])?.into_iter().map(pair).collect())
         })
     }
 }

@@ -7,11 +7,8 @@ use std::time::Duration;
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
 use crate::error::{Cause, Error};
+use crate::format::{is_blank, upgrade};
 
-/// `user_version` in the file's header.
-const FORMAT: i32 = 1;
-/// `application_id` in the file's header.
-const APPLICATION: i32 = i32::from_be_bytes(*b"prio");
 const FOLDER: &str = ".prio";
 /// How long to wait for other writers, each of which may be recording years of history.
 const PATIENCE: Duration = Duration::from_secs(300);
@@ -91,7 +88,10 @@ impl Store {
         work: impl FnOnce(&Connection) -> Result<T, Cause>,
     ) -> Result<T, Error> {
         let done = match self.writable {
-            true => transact(&self.db, TransactionBehavior::Immediate, work),
+            true => transact(&self.db, TransactionBehavior::Immediate, |db| {
+                upgrade(db)?;
+                work(db)
+            }),
             false => Err(Cause::ReadOnly),
         };
         done.map_err(|cause| cause.at(&self.path))
@@ -100,7 +100,7 @@ impl Store {
     /// A write that only saves later work, and so neither waits nor fails.
     pub(crate) fn write_if_possible(&self, work: impl FnOnce(&Connection) -> Result<(), Cause>) {
         let _ = self.db.busy_timeout(Duration::ZERO);
-        let _ = self.write(work);
+        let _ = self.writable.then(|| transact(&self.db, TransactionBehavior::Immediate, work));
         let _ = self.db.busy_timeout(PATIENCE);
     }
 
@@ -147,29 +147,9 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Cause
     Ok(db)
 }
 
-/// Whether the database is still empty. Refuses one that is neither that nor a store of this format.
-fn is_blank(db: &Connection) -> Result<bool, Cause> {
-    let header = "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-                  FROM pragma_application_id, pragma_user_version";
-    match db.query_row(header, [], |row| <(i32, i32, i64)>::try_from(row))? {
-        (0, 0, 0) => Ok(true),
-        (APPLICATION, FORMAT, _) => Ok(false),
-        (APPLICATION, format, _) if format > FORMAT => Err(Cause::Newer(format)),
-        (APPLICATION, format, _) => Err(Cause::Damaged(format!("there is no format {format}"))),
-        _ => Err(Cause::Foreign),
-    }
-}
-
+/// Another process may get there first, which does no harm.
 fn initialize(db: &Connection) -> Result<(), Cause> {
-    transact(db, TransactionBehavior::Immediate, |db| {
-        // Another process may have got there first.
-        if is_blank(db)? {
-            db.execute_batch(include_str!("schema.sql"))?;
-            db.pragma_update(None, "application_id", APPLICATION)?;
-            db.pragma_update(None, "user_version", FORMAT)?;
-        }
-        Ok(())
-    })
+    transact(db, TransactionBehavior::Immediate, upgrade)
 }
 
 /// Every row of `query`, as a tuple of its columns.

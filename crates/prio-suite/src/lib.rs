@@ -21,7 +21,7 @@ pub use diagnosis::{Diagnosis, Outcomes, Trials, Verdict};
 pub use digest::{digest, hex_digest};
 pub use divide::{Division, Placement, Ranking};
 pub use id::{Aliases, TestId, dotted};
-pub use listing::{Granularity, Listing, Pin, Test};
+pub use listing::{Environment, Granularity, Listing, Pin, Test};
 pub use pairs::{Pair, Reason};
 pub use renames::{MovedFile, follow_moves, names_within_file};
 pub use schedule::Schedule;

@@ -1,6 +1,6 @@
 //! What a runner offers.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Bound;
 
 use serde::Deserialize;
@@ -31,6 +31,17 @@ pub struct Listing {
     pub shares_processes: bool,
     /// The user's flag or setting that asks for the runner's own order.
     pub ordered_by: Option<String>,
+    /// What the tests are about to run in, if traces make that matter.
+    pub environment: Option<Environment>,
+}
+
+/// What tests run in.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Environment {
+    /// What runs them, without its least version number.
+    pub interpreter: String,
+    /// Each thing that a result may rest on, such as a package's version.
+    pub settings: BTreeMap<String, String>,
 }
 
 impl Listing {

@@ -155,7 +155,7 @@ fn assert_refused_untouched(sandbox: &Sandbox, cause: &str) {
 #[test]
 fn a_newer_store_is_refused_untouched() {
     let sandbox = with_one_run();
-    Connection::open(store_path(&sandbox)).unwrap().pragma_update(None, "user_version", 2).unwrap();
+    Connection::open(store_path(&sandbox)).unwrap().pragma_update(None, "user_version", 3).unwrap();
     assert_refused_untouched(&sandbox, "newer prio");
 }
 

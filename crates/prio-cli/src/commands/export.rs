@@ -3,8 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use prio_core::{Release, Subject};
-use prio_repo::Tests;
-use prio_store::Detail;
+use prio_repo::{Tests, Wanted};
 use serde_json::json;
 
 use crate::failure::bad_input;
@@ -36,7 +35,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     opened.summary()?;
     let (store, scope) = (&opened.store, &opened.scope);
     let history = store.history(scope).map_err(explain)?;
-    let survey = opened.repo.survey(store, scope, Tests::Stored, None, Detail::Everything);
+    let wanted = Wanted { order: true, coverage: true, ..Wanted::default() };
+    let survey = opened.repo.survey(store, scope, Tests::Stored, wanted);
     let survey = survey.map_err(explain_repo)?;
     let (runs, tests) = (history.runs.len(), survey.tests.len());
     if runs == 0 && tests == 0 {

@@ -2,8 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use prio_core::{Level, Subset};
-use prio_repo::Tests;
-use prio_store::Detail;
+use prio_repo::{Tests, Wanted};
 use prio_techniques::{REDUCERS, Reducer, reducer};
 
 use crate::failure::bad_input;
@@ -68,8 +67,9 @@ fn reduce_subject(path: &Path, args: &Args) -> Result<()> {
 
 fn reduce_store(args: &Args) -> Result<()> {
     let opened = args.store.open()?;
+    let wanted = Wanted { coverage: true, ..Wanted::default() };
     let survey =
-        opened.repo.survey(&opened.store, &opened.scope, Tests::Stored, None, Detail::Everything);
+        opened.repo.survey(&opened.store, &opened.scope, Tests::Stored, wanted);
     let survey = survey.map_err(explain_repo)?;
     let reduced = args.technique.reduce(&survey.evidence, args.level).map_err(|missing| {
         let name = args.technique.name();
@@ -77,13 +77,14 @@ fn reduce_store(args: &Args) -> Result<()> {
             "`{name}` {missing}, and the store has none\n  record it with `prio run --coverage`"
         ))
     })?;
-    let subset = Subset::from_fn(survey.tests.len(), |test| {
-        reduced.contains(test) || survey.kept_regardless(test).is_some()
-    });
+    let regardless = |test: usize| match survey.always.contains(&test) {
+        true => Some("always runs"),
+        false => (!survey.is_covered[test]).then_some("has no recorded coverage"),
+    };
+    let subset = Subset::from_fn(survey.tests.len(), |test| reduced.contains(test) || regardless(test).is_some());
     let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
     let reason = |test| {
-        survey
-            .kept_regardless(test)
+        regardless(test)
             .map_or_else(|| reason(subset.contains(test), args.level), String::from)
     };
     TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)

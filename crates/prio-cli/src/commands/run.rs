@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     plan: PlanArgs,
 
-    /// Keep only the tests that the change reaches, by the recorded coverage
+    /// Leave out the tests that have passed on the same code, by their traces
     #[arg(long)]
     select: bool,
 
@@ -42,9 +42,13 @@ pub(crate) struct Args {
     #[arg(long)]
     shadow: bool,
 
-    /// Record what each test covers, where the runner can
+    /// Also record the lines and branches that each test covers, where the runner can
     #[arg(long)]
     coverage: bool,
+
+    /// Take no traces of what each test uses
+    #[arg(long)]
+    no_trace: bool,
 
     /// The runner that the command starts [default: told from the command]
     #[arg(long, value_name = "NAME",
@@ -127,6 +131,7 @@ fn session<'a>(args: &'a Args, repo: &'a Repository) -> Session<'a> {
         },
         shadow: args.shadow,
         coverage: args.coverage,
+        without_traces: args.no_trace,
         smallest: if args.unit == Unit::File { Granularity::File } else { Granularity::Test },
         again: args.again,
         junit: args.junit.clone(),

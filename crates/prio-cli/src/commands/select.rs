@@ -1,8 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_repo::Tests;
-use prio_store::Detail;
+use prio_repo::{Selection, Tests, Wanted};
 use prio_techniques::{SELECTORS, Selector, selector};
 
 use crate::failure::{bad_input, explain_format};
@@ -15,7 +14,7 @@ use crate::test_list::{ListFormat, TestList};
 /// Print the tests that a change reaches
 #[derive(clap::Args)]
 #[command(after_help = "\
-With no SUBJECT it uses this repository's change, and the coverage from `prio run --coverage`.
+With no SUBJECT it compares the work tree with the traces that `prio run` left.
 
 Examples:
   prio select --since main --explain
@@ -29,7 +28,7 @@ pub(crate) struct Args {
         value_parser = one_of(SELECTORS.iter().map(|it| it.name()), selector))]
     technique: &'static dyn Selector,
 
-    /// What the work tree is compared with [default: the merge base with the default branch]
+    /// Also keep what the change since this revision reaches
     #[arg(long, value_name = "REV")]
     since: Option<String>,
 
@@ -75,31 +74,20 @@ fn select_in_store(args: &Args) -> Result<()> {
         .transpose()
         .map_err(explain_format)?;
     let tests = named.as_ref().map_or(Tests::Stored, Tests::Named);
-    let survey = opened.repo.survey(
-        &opened.store,
-        &opened.scope,
-        tests,
-        args.since.as_deref(),
-        Detail::Lines,
-    );
+    let wanted = Wanted { since: args.since.as_deref(), selection: true, ..Wanted::default() };
+    let survey = opened.repo.survey(&opened.store, &opened.scope, tests, wanted);
     let survey = survey.map_err(explain_repo)?;
     if named.is_none() && survey.tests.is_empty() {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    let (subset, keeps_all) = survey.select(args.technique);
-    match &keeps_all {
-        Some(why) => output::warn(why),
-        None => {
-            survey.selection_notes.iter().for_each(|note| output::say(format_args!("note: {note}")))
-        }
-    }
+    let Selection { subset, keeps_all, notes, .. } = survey.select(args.technique);
+    keeps_all.iter().for_each(output::warn);
+    notes.iter().for_each(|note| output::say(format_args!("note: {note}")));
     let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
-    let reason = |test| {
-        keeps_all
-            .as_deref()
-            .or(survey.kept_regardless(test))
-            .unwrap_or(reason(subset.contains(test)))
-            .into()
+    let reason = |test| match survey.reason_to_keep(test).filter(|_| subset.contains(test)) {
+        _ if !args.format.shows_reasons() => String::new(),
+        Some(reason) => reason.into(),
+        None => keeps_all.as_deref().and_then(|it| it.lines().next()).unwrap_or(reason(false)).into(),
     };
     TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)
 }

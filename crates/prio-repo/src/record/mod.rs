@@ -12,11 +12,13 @@ use std::time::UNIX_EPOCH;
 
 use prio_core::{Outcome, Run, TestResult};
 use prio_formats::{Case, CoverageReport};
+use prio_impact::Traces;
 use prio_store::{Batch, Snapshot, Store, UNSCOPED};
 use serde::Serialize;
 
 use self::inputs::{Inputs, Results};
 pub use self::run_report::RunReport;
+use crate::traces::{WorkTree, add_to_store};
 use crate::{Error, Repository};
 
 /// What the user says about the reports. By default they are one run, made just now.
@@ -34,6 +36,13 @@ pub struct RecordOptions {
     pub commit: Option<String>,
     /// The branch that it tested.
     pub branch: Option<String>,
+}
+
+/// What is to be added to one scope.
+struct Addition {
+    scope: String,
+    batch: Batch,
+    traces: Vec<Traces>,
 }
 
 /// What was added.
@@ -88,8 +97,16 @@ impl Repository {
         let mut recorded = Recorded::default();
         let batches = self.read_batches(paths, options, &mut recorded.warnings)?;
         let store = Store::create(store)?;
-        for (scope, batch) in &batches {
-            let added = store.record(scope, batch, &self.branches())?;
+        for Addition { scope, batch, traces } in batches {
+            let added = store.record(&scope, &batch, &self.branches())?;
+            if added.contains(&true) && !traces.is_empty() {
+                let policy = self.policy(store.path())?;
+                let tree = WorkTree::new(self.git(), &policy);
+                for newer in traces {
+                    let place = (&store, scope.as_str(), &*newer.interpreter.clone());
+                    add_to_store(place, &batch.deleted, &tree, &policy, |_| newer)?;
+                }
+            }
             for (run, is_new) in batch.history.runs.iter().zip(added) {
                 if is_new { recorded.count(run) } else { recorded.repeated.push(run.id.clone()) }
             }
@@ -136,7 +153,7 @@ impl Repository {
         paths: &[PathBuf],
         options: &RecordOptions,
         warnings: &mut Vec<String>,
-    ) -> Result<Vec<(String, Batch)>, Error> {
+    ) -> Result<Vec<Addition>, Error> {
         let mut paths = paths.to_vec();
         paths.sort_by(|a, b| inputs::natural_order(a, b));
         let (mut plain, mut batches) = (Batch::default(), Vec::new());
@@ -176,20 +193,22 @@ impl Repository {
                         let cause = "these reports hold several suites; drop `--scope` and `--run`";
                         return Err(Error::Mismatch(cause.into()));
                     }
-                    for (scope, mut batch) in suites {
-                        batch.history.runs.iter_mut().for_each(|run| self.apply(options, run));
-                        batches.push((options.scope.clone().unwrap_or(scope), batch));
+                    for mut suite in suites {
+                        suite.batch.history.runs.iter_mut().for_each(|run| self.apply(options, run));
+                        suite.scope = options.scope.clone().unwrap_or(suite.scope);
+                        batches.push(suite);
                     }
                 }
             }
             if !coverage.is_empty() {
                 let snapshot = self.measured(coverage, options, warnings)?;
-                let beside_shards = batches.last_mut().map(|(_, batch)| batch);
+                let beside_shards = batches.last_mut().map(|it| &mut it.batch);
                 beside_shards.unwrap_or(&mut plain).coverage.push(snapshot);
             }
         }
         if !plain.history.runs.is_empty() || !plain.coverage.is_empty() {
-            batches.insert(0, (options.scope.clone().unwrap_or(UNSCOPED.into()), plain));
+            let scope = options.scope.clone().unwrap_or(UNSCOPED.into());
+            batches.insert(0, Addition { scope, batch: plain, traces: Vec::new() });
         }
         Ok(batches)
     }

@@ -5,10 +5,12 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use prio_core::{Outcome, Run, TestResult, check_amount};
 use prio_formats::{Branch, CoverageReport, Error, Files, Hits, read_json};
+use prio_impact::Traces;
 use prio_store::{Batch, Snapshot};
-use prio_suite::{Granularity, Listing, Test, TestId};
+use prio_suite::{Granularity, Listing, Test, TestId, hex_digest};
 use prio_techniques::Shard;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +31,8 @@ pub struct RunReport {
     pub shard: Option<Shard>,
     /// The run. Being a shard does not make it partial.
     pub batch: Batch,
+    /// Its traces.
+    pub traces: Vec<Traces>,
 }
 
 impl RunReport {
@@ -104,6 +108,8 @@ struct Written {
     deleted: Vec<String>,
     results: Vec<Row>,
     coverage: Vec<Measured>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    traces: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more: Vec<Written>,
 }
@@ -191,6 +197,7 @@ impl Written {
             listed: batch.listing.clone().map(|it| it.tests.into_iter().map(listed).collect()),
             deleted: batch.deleted.clone(),
             coverage: batch.coverage.iter().map(Measured::of).collect(),
+            traces: report.traces.iter().map(pack).collect(),
             more: Vec::new(),
         }
     }
@@ -221,8 +228,21 @@ impl Written {
         batch.coverage = self.coverage.into_iter().map(Measured::into_snapshot).collect();
         let shard =
             self.shard.map(|it| it.parse::<Shard>()).transpose().map_err(|it| it.to_string())?;
-        Ok(RunReport { scope: self.scope, fingerprint: self.fingerprint, shard, batch })
+        let traces = self.traces.iter().filter_map(|text| unpack(text)).collect();
+        Ok(RunReport { scope: self.scope, fingerprint: self.fingerprint, shard, batch, traces })
     }
+}
+
+/// Traces as text, after a hash that shows any damage to them.
+fn pack(traces: &Traces) -> String {
+    let text = BASE64_STANDARD.encode(traces.to_bytes());
+    format!("{} {text}", hex_digest([&text]))
+}
+
+/// Without them the run still counts, and its tests are merely kept.
+fn unpack(packed: &str) -> Option<Traces> {
+    let (_, text) = packed.split_once(' ').filter(|(hash, text)| *hash == hex_digest([text]))?;
+    Traces::from_bytes(&BASE64_STANDARD.decode(text).ok()?).ok()
 }
 
 impl Measured {

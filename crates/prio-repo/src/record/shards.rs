@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use prio_core::Run;
-use prio_store::{Batch, Snapshot};
+use prio_store::Snapshot;
 use prio_techniques::Shard;
 
-use super::RunReport;
+use super::{Addition, RunReport};
 use crate::Error;
 use prio_suite::hex_digest;
 
@@ -15,7 +15,7 @@ use prio_suite::hex_digest;
 const NAMED: usize = 10;
 
 /// The scope and the run of each suite that every one of `files` has a part of.
-pub(super) fn merge(files: Vec<(PathBuf, Vec<RunReport>)>) -> Result<Vec<(String, Batch)>, Error> {
+pub(super) fn merge(files: Vec<(PathBuf, Vec<RunReport>)>) -> Result<Vec<Addition>, Error> {
     if let Some([(one, _), (other, _)]) = files.windows(2).find(|it| it[0].1.len() != it[1].1.len())
     {
         return Err(Error::Mismatch(format!(
@@ -33,15 +33,16 @@ pub(super) fn merge(files: Vec<(PathBuf, Vec<RunReport>)>) -> Result<Vec<(String
 }
 
 /// The scope and the one run of `reports`, of which there is at least one.
-fn merge_suite(mut reports: Vec<(PathBuf, RunReport)>) -> Result<(String, Batch), Error> {
+fn merge_suite(mut reports: Vec<(PathBuf, RunReport)>) -> Result<Addition, Error> {
     reports.sort_by_key(|(_, report)| index(report));
     check(&reports).and_then(|()| check_what_ran(&reports)).map_err(Error::Mismatch)?;
     let ids: Vec<&str> = reports.iter().map(|(_, report)| run(report).id.as_str()).collect();
     let id = if let [only] = ids[..] { only.into() } else { hex_digest(ids) };
     let mut reports = reports.into_iter().map(|(_, report)| report);
-    let RunReport { scope, mut batch, .. } = reports.next().expect("there is a report");
+    let RunReport { scope, mut batch, mut traces, .. } = reports.next().expect("there is a report");
     batch.history.runs[0].id = id;
-    for RunReport { batch: shard, .. } in reports {
+    for RunReport { batch: shard, traces: more, .. } in reports {
+        traces.extend(more);
         batch.partial |= shard.partial;
         shard.coverage.into_iter().for_each(|snapshot| add_coverage(&mut batch.coverage, snapshot));
         let (whole, part) = (&mut batch.history.runs[0], &shard.history.runs[0]);
@@ -52,7 +53,7 @@ fn merge_suite(mut reports: Vec<(PathBuf, RunReport)>) -> Result<(String, Batch)
             whole.results.push(result);
         }
     }
-    Ok((scope, batch))
+    Ok(Addition { scope, batch, traces })
 }
 
 /// Shards make one snapshot, since what one of them cached or ran at import holds for all.

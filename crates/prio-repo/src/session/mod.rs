@@ -7,12 +7,14 @@ mod diagnose;
 mod planning;
 mod recording;
 mod summary;
+mod tracing;
 
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
 
-use prio_runners::{RUNNERS, Request, Runner, SuiteRun};
+use prio_runners::{RUNNERS, Request, Runner, SuiteRun, Tracing};
 use prio_suite::{Granularity, Listing};
 
 pub use self::diagnose::Finding;
@@ -39,6 +41,8 @@ pub struct Session<'a> {
     pub shadow: bool,
     /// Record what each test covers.
     pub coverage: bool,
+    /// Take no traces.
+    pub without_traces: bool,
     /// The least that is moved, kept or sharded by itself.
     pub smallest: Granularity,
     /// Repeat the last order.
@@ -54,13 +58,15 @@ struct Listed {
     listing: Listing,
     /// `None` if prio could not plan.
     decision: Option<Decision>,
+    /// How long that took.
+    seconds: f64,
 }
 
 impl Session<'_> {
     /// Runs the tests. It fails only if the command does not start.
     pub fn run(&self) -> Result<Summary, prio_runners::Error> {
         let mut summary = Summary { warnings: self.unsupported_flags(), ..Summary::default() };
-        let started = jiff::Timestamp::now();
+        let (started, clock) = (jiff::Timestamp::now(), SystemTime::now());
         // If this shard never gets to report, an earlier report must not stand in for it.
         let _ = self.own_report().map(std::fs::remove_file);
         // The tests may leave files behind.
@@ -69,15 +75,21 @@ impl Session<'_> {
             command: self.command.clone(),
             root: self.repo.root().into(),
             coverage: self.coverage,
+            tracing: match (self.without_traces, self.coverage || self.plan.selector.is_some()) {
+                (true, _) => Tracing::Never,
+                (false, true) => Tracing::Always,
+                (false, false) => Tracing::IfCheap,
+            },
+            selects: self.plan.selector.is_some(),
             junit: self.junit.clone(),
             is_trial: false,
         };
         let mut listed = Vec::new();
         let mut ran = prio_runners::run(self.runner, &request, &mut |listing| {
-            let mut listing = listing.clone();
+            let (mut listing, asked) = (listing.clone(), Instant::now());
             let decision = self.decide_or_say_why(&mut listing, &mut summary.warnings);
             let schedule = decision.as_ref().map(|decision| decision.schedule.clone());
-            listed.push(Listed { listing, decision });
+            listed.push(Listed { listing, decision, seconds: asked.elapsed().as_secs_f64() });
             schedule
         })?;
         summary.code = ran.code;
@@ -85,7 +97,7 @@ impl Session<'_> {
         let with_listing = |run: SuiteRun| (run.planner_call.map(|call| &listed[call]), run);
         let suites: Vec<_> = ran.suites.into_iter().map(with_listing).collect();
         suites.iter().for_each(|(listed, run)| summary.tally(self, *listed, run));
-        let moment = Moment { started, dirty, interrupted: ran.interrupted };
+        let moment = Moment { started, clock, dirty, interrupted: ran.interrupted };
         self.record(suites, moment, &mut summary);
         Ok(summary)
     }

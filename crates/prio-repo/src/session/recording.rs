@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, process};
 
 use jiff::Timestamp;
@@ -9,7 +10,6 @@ use prio_core::Outcome;
 use prio_formats::{Case, CoverageReport};
 use prio_runners::SuiteRun;
 use prio_store::{Batch, Store};
-use prio_suite::SetupCosts;
 
 use super::{Listed, Session, Summary};
 use crate::{Error, RunReport};
@@ -18,6 +18,8 @@ use crate::{Error, RunReport};
 #[derive(Clone, Copy)]
 pub(super) struct Moment {
     pub(super) started: Timestamp,
+    /// The same, to compare with the times of files.
+    pub(super) clock: SystemTime,
     pub(super) dirty: bool,
     pub(super) interrupted: bool,
 }
@@ -41,13 +43,21 @@ impl Session<'_> {
             }
             let batch = self.batch(listed, &mut run, number, moment);
             let scope = self.scope(listed.map(|listed| &listed.listing));
+            if !self.leaves_store_alone() {
+                written.push(self.write_store(&scope, &batch, &mut run));
+            }
+            let warnings = &mut summary.warnings;
+            let listed_and_recorded = listed.filter(|_| written.last().is_none_or(Result::is_ok));
+            let traces = listed_and_recorded.map(|it| self.keep_traces(it, run, &batch, moment, warnings));
+            let traces = traces.unwrap_or(Ok(None)).unwrap_or_else(|error| {
+                warnings.push(format!("this run's traces are not recorded: {error}"));
+                None
+            });
             if self.leaves_store_alone() {
                 let decision = listed.and_then(|listed| listed.decision.as_ref());
-                let fingerprint =
-                    decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
-                reports.push(RunReport { scope, fingerprint, shard: self.plan.shard, batch });
-            } else {
-                written.push(self.write_store(&scope, &batch, run.setups));
+                let fingerprint = decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
+                let (shard, traces) = (self.plan.shard, Vec::from_iter(traces));
+                reports.push(RunReport { scope, fingerprint, shard, batch, traces });
             }
         }
         if !reports.is_empty() {
@@ -65,7 +75,7 @@ impl Session<'_> {
         listed: Option<&Listed>,
         run: &mut SuiteRun,
         number: usize,
-        Moment { started, dirty, interrupted }: Moment,
+        Moment { started, dirty, interrupted, .. }: Moment,
     ) -> Batch {
         let listing = listed.map(|listed| &listed.listing);
         let decision = listed.and_then(|listed| listed.decision.as_ref());
@@ -77,7 +87,7 @@ impl Session<'_> {
         let recorded = &mut batch.history.runs[0];
         recorded.time = Some(started.as_millisecond());
         for (result, case) in recorded.results.iter_mut().zip(&run.cases) {
-            result.inflated = self.is_traced() || run.warmed_up.contains(&case.id);
+            result.inflated = self.is_slowed(run) || run.warmed_up.contains(&case.id);
         }
         batch.listing = listing.cloned();
         batch.deleted = decision.map(|decision| decision.deleted.clone()).unwrap_or_default();
@@ -91,20 +101,21 @@ impl Session<'_> {
         batch
     }
 
-    fn is_traced(&self) -> bool {
-        self.coverage && self.runner.measures_coverage()
+    fn is_slowed(&self, run: &SuiteRun) -> bool {
+        run.is_slowed || self.coverage && self.runner.measures_coverage()
     }
 
     fn write_store(
         &self,
         scope: &str,
         batch: &Batch,
-        mut setups: SetupCosts,
+        run: &mut SuiteRun,
     ) -> Result<PathBuf, Error> {
         let store = Store::create(&self.store)?;
         store.record(scope, batch, &self.repo.branches())?;
         // They only tune the order, and the next run times them again.
-        if self.is_traced() {
+        let mut setups = std::mem::take(&mut run.setups);
+        if self.is_slowed(run) {
             let known = store.setup_costs(scope).unwrap_or_default();
             setups.retain(|setup, _| !known.contains_key(setup));
         }

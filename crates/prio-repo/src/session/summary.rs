@@ -25,6 +25,8 @@ pub struct Summary {
     pub notes: Vec<String>,
     pub(super) recorded_in: Option<String>,
     pub(super) finished: usize,
+    pub(super) planned: usize,
+    pub(super) has_failures: bool,
     pub(super) cut: Option<Cut>,
     /// The failures of tests that passed last time, when other tests came before them.
     pub(super) failed_when_moved: Vec<String>,
@@ -43,8 +45,10 @@ impl Summary {
     /// Adds one suite of the command.
     pub(super) fn tally(&mut self, session: &Session, listed: Option<&Listed>, run: &SuiteRun) {
         self.finished += run.cases.len();
+        self.has_failures |= run.cases.iter().any(|case| case.outcome == Outcome::Failed);
         let Some(decision) = listed.and_then(|listed| listed.decision.as_ref()) else { return };
         let planned = &decision.planned;
+        self.planned += planned.tests.len();
         let notes: Vec<_> = planned.notes.iter().filter(|it| !self.notes.contains(it)).collect();
         self.notes.extend(notes.into_iter().cloned());
         let failed = run.cases.iter().filter(|case| case.outcome == Outcome::Failed);
@@ -87,7 +91,19 @@ impl Summary {
             parts.push(format!("recorded {} in {path}", counted(self.finished, "test")));
         }
         parts.extend(self.hint_at_the_order());
+        parts.extend(self.hint_at_a_threshold());
         (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    fn hint_at_a_threshold(&self) -> Option<String> {
+        let cut = self.cut.as_ref().filter(|cut| cut.shadow.is_none())?;
+        let is_part = !cut.left_out.is_empty() || cut.shard.is_some_and(|(_, others)| others > 0);
+        let has_ended = self.finished >= self.planned;
+        (is_part && has_ended && self.code != 0 && !self.has_failures).then(|| {
+            "no test failed, so if the command checks a coverage threshold, the tests that were left \
+             out are the cause: check that on whole runs only"
+                .into()
+        })
     }
 
     fn hint_at_the_order(&self) -> Option<String> {

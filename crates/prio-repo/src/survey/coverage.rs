@@ -4,46 +4,47 @@ use std::collections::HashMap;
 
 use prio_core::{CodeMetrics, Coverage, Evidence, Ids, Level, Matrix, MatrixBuilder, Weights};
 use prio_formats::Hits;
+use prio_impact::language_of;
+use prio_impact::outline::Outline;
 use prio_store::Detail;
 
 use super::change::FileChange;
-use super::reach::{Measured, Reach, Region};
+use super::covered::{Measured, Covered, Region};
 use crate::Config;
-use crate::code::{Language, Outline};
 
 /// Each region's number in the evidence, and the ids by those numbers. The tests' own code has none:
 /// each test alone covers its body, so that no suite could be reduced.
-pub(super) fn shown_functions(reach: &Reach<'_>) -> (Vec<Option<usize>>, Ids) {
+pub(super) fn shown_functions(covered: &Covered<'_>) -> (Vec<Option<usize>>, Ids) {
     let mut ids = Ids::new();
     let show = |(region, id): (&Region, &str)| (!region.is_test_code).then(|| ids.intern(id));
-    (reach.regions.iter().zip(reach.ids.iter()).map(show).collect(), ids)
+    (covered.regions.iter().zip(covered.ids.iter()).map(show).collect(), ids)
 }
 
 pub(super) fn add(
     evidence: Evidence,
-    reach: &Reach<'_>,
+    covered: &Covered<'_>,
     shown: &[Option<usize>],
     change: &[FileChange],
     config: &Config,
     detail: Detail,
 ) -> Evidence {
     let regions: Vec<&Region> =
-        reach.regions.iter().filter(|region| !region.is_test_code).collect();
+        covered.regions.iter().filter(|region| !region.is_test_code).collect();
     let row = |row: &Option<usize>| {
-        row.map(|row| reach.matrix.row(row))
+        row.map(|row| covered.matrix.row(row))
             .into_iter()
             .flatten()
             .filter_map(|region| shown[region])
     };
-    let functions = Matrix::from_rows(regions.len(), reach.row_of.iter().map(row));
+    let functions = Matrix::from_rows(regions.len(), covered.row_of.iter().map(row));
     let mut levels = vec![(Level::Function, Coverage::new(functions.expect("all were counted")))];
     if detail == Detail::Everything {
-        levels.extend(elements(reach, shown, statements).map(|it| (Level::Statement, it)));
+        levels.extend(elements(covered, shown, statements).map(|it| (Level::Statement, it)));
         let has_branches =
-            reach.rows.iter().flat_map(|it| it.files.values()).any(|it| !it.branches.is_empty());
+            covered.rows.iter().flat_map(|it| it.files.values()).any(|it| !it.branches.is_empty());
         levels.extend(
             has_branches
-                .then(|| elements(reach, shown, branches))
+                .then(|| elements(covered, shown, branches))
                 .flatten()
                 .map(|it| (Level::Branch, it)),
         );
@@ -84,16 +85,16 @@ struct Element {
     to: Option<i64>,
 }
 
-type Finder = fn(&Reach<'_>, &Measured, &Hits) -> Vec<Element>;
+type Finder = fn(&Covered<'_>, &Measured, &Hits) -> Vec<Element>;
 
-fn elements(reach: &Reach<'_>, shown: &[Option<usize>], find: Finder) -> Option<Coverage> {
+fn elements(covered: &Covered<'_>, shown: &[Option<usize>], find: Finder) -> Option<Coverage> {
     let (mut columns, mut functions) = (HashMap::new(), Vec::new());
     let mut matrix = MatrixBuilder::new();
-    for (test, row) in reach.row_of.iter().enumerate() {
-        let Some(row) = row.map(|row| &reach.rows[row]) else { continue };
+    for (test, row) in covered.row_of.iter().enumerate() {
+        let Some(row) = row.map(|row| &covered.rows[row]) else { continue };
         for (path, hits) in row.files {
-            let Some(file) = reach.files[row.snapshot].get(path.as_str()) else { continue };
-            for element in find(reach, file, hits) {
+            let Some(file) = covered.files[row.snapshot].get(path.as_str()) else { continue };
+            for element in find(covered, file, hits) {
                 let Some(function) = shown[element.region] else { continue };
                 let column = *columns.entry(element).or_insert_with(|| {
                     functions.push(Some(function));
@@ -103,37 +104,37 @@ fn elements(reach: &Reach<'_>, shown: &[Option<usize>], find: Finder) -> Option<
             }
         }
     }
-    let matrix = matrix.finish(reach.row_of.len(), functions.len()).expect("all were counted");
+    let matrix = matrix.finish(covered.row_of.len(), functions.len()).expect("all were counted");
     (!functions.is_empty())
         .then(|| Coverage::new(matrix).with_functions(functions).expect("each has a function"))
 }
 
-fn statement(reach: &Reach<'_>, file: &Measured, line: u32) -> Option<Element> {
+fn statement(covered: &Covered<'_>, file: &Measured, line: u32) -> Option<Element> {
     let (region, revision, from) = match &file.outline {
         Some(outline) => {
             let (function, statement) = outline.statement_at(line)?;
             (file.regions[function], outline.functions[function].revision(), statement)
         }
-        None => (reach.ids.position(&file.path)?, 0, line as usize),
+        None => (covered.ids.position(&file.path)?, 0, line as usize),
     };
     Some(Element { region, revision, from, to: None })
 }
 
-fn statements(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
-    hits.lines.iter().filter_map(|&line| statement(reach, file, line)).collect()
+fn statements(covered: &Covered<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
+    hits.lines.iter().filter_map(|&line| statement(covered, file, line)).collect()
 }
 
 /// The ways out of each decision, and the way into each function, so that covering every branch
 /// covers every function.
-fn branches(reach: &Reach<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
-    let python =
-        file.outline.as_ref().filter(|_| Language::of(&file.path) == Some(Language::Python));
+fn branches(covered: &Covered<'_>, file: &Measured, hits: &Hits) -> Vec<Element> {
+    let with_arcs =
+        file.outline.as_ref().filter(|_| language_of(&file.path).is_some_and(|it| it.has_arcs()));
     let taken = hits.branches.iter().filter_map(|branch| {
-        let from = statement(reach, file, branch.line)?;
-        let Some(outline) = python else { return Some(Element { to: Some(branch.arm), ..from }) };
+        let from = statement(covered, file, branch.line)?;
+        let Some(outline) = with_arcs else { return Some(Element { to: Some(branch.arm), ..from }) };
         let (_, _, to) = outline.branch_at(branch.line, branch.arm)?;
         Some(Element { to: Some(to.map_or(-1, |to| to as i64)), ..from })
     });
-    let entries = statements(reach, file, hits).into_iter().map(|it| Element { from: 0, ..it });
+    let entries = statements(covered, file, hits).into_iter().map(|it| Element { from: 0, ..it });
     taken.chain(entries).collect()
 }

@@ -1,36 +1,46 @@
 //! All that a repository and its store tell about a suite, as [`Evidence`].
 //!
-//! Three states of the code meet here: the one that coverage was measured on, the base, and the
-//! work tree. From the base to the work tree is the *change*, where a fault would be. From the
-//! measurement to the base is the *drift*, which may have altered what a test reaches.
+//! Traces say which tests today's files reach. The *change*, from the base to the work tree, only
+//! guides the order.
 
 mod base;
-mod caches;
 mod change;
 mod coverage;
-mod impact;
+mod covered;
+mod edited;
 mod past;
-mod reach;
-mod test_files;
+mod selection;
 
 use std::thread;
 
-use prio_core::{Change, Evidence, Hints, Ids, Subset};
+use prio_core::{Change, Evidence, Hints, Ids};
+use prio_impact::Verdict;
 use prio_store::{Detail, Store, Summary};
 use prio_suite::{Listing, TestId};
-use prio_techniques::Selector;
 use prio_techniques::names::Affinity;
 
 use self::base::Base;
-use self::change::FileChange;
-use self::impact::{Assessor, changed_definitions};
-use self::reach::Reach;
-use self::test_files::name_of;
+use self::change::{FileChange, Finder};
+use self::covered::Covered;
+use self::edited::{Index, changed_definitions, name_of};
+pub use self::selection::Selection;
 use crate::source::Outlines;
+use crate::traces::{self, Question, Reached, WorkTree, edits_of};
 use crate::{Error, Repository};
 
-const NO_COVERAGE: &str =
-    "no coverage is recorded for these tests; record it with `prio run --coverage`";
+/// What a survey is for. It reads no more than that takes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    /// The revision that the change starts from, in place of the merge base with the default
+    /// branch. A selection then also keeps what that change reaches.
+    pub since: Option<&'a str>,
+    /// An order, which the change guides.
+    pub order: bool,
+    /// A selection.
+    pub selection: bool,
+    /// Functions, statements and branches from coverage, as the papers' techniques take them.
+    pub coverage: bool,
+}
 
 /// The tests to survey.
 #[derive(Debug, Clone, Copy)]
@@ -57,148 +67,139 @@ pub struct Survey {
     pub always: Vec<usize>,
     /// Why the change is not known, if it is not.
     pub unknown_change: Option<String>,
-    /// What whoever selects should hear, such as that no test reaches a changed function.
-    pub selection_notes: Vec<String>,
     /// Whether the recorded reports are no help since they name no files.
     pub lacks_files: bool,
     /// For each test, whether the runner itself skipped it the last time.
     pub skipped_last: Vec<bool>,
     /// The tests of the last runs that the listing shows to be gone.
     pub deleted: Vec<String>,
-    /// For each test, why its coverage cannot vouch for it.
-    reasons_to_keep: Vec<Option<&'static str>>,
-    /// Why a selection has to keep every test.
-    keep_all: Option<String>,
-}
-
-impl Survey {
-    /// The tests that `selector` keeps and those that always run. Where selecting would not be
-    /// safe, that is every test, and the text says why.
-    pub fn select(&self, selector: &dyn Selector) -> (Subset, Option<String>) {
-        let selected = match &self.keep_all {
-            Some(reason) => Err(reason.clone()),
-            None => (selector.select(&self.evidence))
-                .map_err(|missing| format!("`{}` {missing}", selector.name())),
-        };
-        let keep = |test: usize| {
-            self.always.binary_search(&test).is_ok()
-                || selected.as_ref().map_or(true, |subset| subset.contains(test))
-        };
-        let subset = Subset::from_fn(self.tests.len(), keep);
-        (subset, selected.err().map(|reason| format!("keeping every test: {reason}")))
-    }
-
-    /// Why a selection keeps `test` even if its coverage does not reach the change.
-    pub fn kept_regardless(&self, test: usize) -> Option<&'static str> {
-        self.always.binary_search(&test).map(|_| "always runs").ok().or(self.reasons_to_keep[test])
-    }
+    /// For each test, whether coverage of it is recorded. Only [`Wanted::coverage`] finds that out.
+    pub is_covered: Vec<bool>,
+    /// Which tests today's files reach, or why that is not known.
+    reached: Result<Reached, String>,
 }
 
 impl Repository {
-    /// What is known about `tests` of `scope`. The change is the work tree against `since`, or else
-    /// against the merge base with the default branch. Statements and branches need
-    /// [`Detail::Everything`].
+    /// What is known about `tests` of `scope`.
     pub fn survey(
         &self,
         store: &Store,
         scope: &str,
         tests: Tests<'_>,
-        since: Option<&str>,
-        detail: Detail,
+        wanted: Wanted<'_>,
     ) -> Result<Survey, Error> {
-        let config = self.config()?;
+        let (config, policy) = (self.config()?, &self.policy(store.path())?);
         let listing = if let Tests::Listed(listing) = tests { Some(listing) } else { None };
+        let environment = listing.and_then(|listing| listing.environment.as_ref());
         let (git, checkout) = (self.git(), self.checkout());
         // Git takes about as long as the store does.
-        let (summary, base) = thread::scope(|threads| {
-            let base = threads.spawn(|| Base::find(git, checkout, since));
-            (store.summary(scope, &self.branches(), listing), base.join().expect("it never panics"))
+        let (summary, traces, base) = thread::scope(|threads| {
+            let needs_base = wanted.order || wanted.since.is_some();
+            let base = threads.spawn(move || needs_base.then(|| Base::find(git, checkout, wanted.since)));
+            let summary = store.summary(scope, &self.branches(), listing);
+            let traces = traces::load(store, scope, environment.map(|it| it.interpreter.as_str()));
+            (summary, traces, base.join().expect("it never panics").transpose())
         });
-        let mut summary = summary?;
+        let (mut summary, traces, base) = (summary?, traces?, base?);
         if matches!(tests, Tests::Stored) {
             summary.forget_deleted(|file| self.root().join(file).exists());
         }
-        let snapshots = store.coverage(scope, listing, detail)?;
+        let detail = if wanted.coverage { Detail::Everything } else { Detail::Lines };
+        let reads_coverage = wanted.coverage || traces.is_none();
+        let snapshots = if reads_coverage { store.coverage(scope, listing, detail)? } else { Vec::new() };
         let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
         let (tests, known) = suite(tests, &summary, measured);
-        let stored_ids = tests.iter().zip(&known).map(|(test, known)| match known {
+        let stored_id = |(test, known): (usize, &Option<usize>)| match known {
             Some(known) => &summary.tests[*known],
-            None => test.text.as_str(),
-        });
+            None => tests[test].text.as_str(),
+        };
+        let stored_ids: Vec<&str> = known.iter().enumerate().map(stored_id).collect();
 
-        let outlines = Outlines::default();
-        let changes = change::find(self, store.path(), since, base?, &snapshots, &outlines);
-        let reach = Reach::new(&snapshots, &changes, stored_ids, &outlines);
-        let assessor = Assessor { root: self.root(), config, tests: &tests, reach: &reach };
-        let impact = assessor.of(&changes.files);
-        let mut reasons_to_keep: Vec<_> = (0..tests.len())
-            .map(|test| match reach.snapshot_of(test) {
-                None => Some("has no recorded coverage"),
-                Some(_) => impact.indirect.get(&test).copied(),
+        let finder = Finder { repository: self, policy, outlines: &Outlines::default() };
+        let covered = Covered::new(&snapshots, stored_ids.iter().copied(), &finder);
+        let (change, unknown_change) = match base.as_ref().filter(|_| wanted.order) {
+            Some(base) => finder.change_or_why_not(base, wanted.since, snapshots.first()),
+            None => (Vec::new(), None),
+        };
+
+        let has_coverage = covered.row_of.iter().any(Option::is_some);
+        let reached = (|| {
+            let traces = traces.transpose().map_err(|cause| format!("{cause}, and the next traced run replaces them"))?;
+            if traces.is_none() && !(has_coverage && wanted.selection) {
+                return Err(no_traces(scope, listing));
+            }
+            let since = match (wanted.since, &base) {
+                (Some(_), Some(Ok(base))) => edits_of(git, &base.edits, (&base.commit, None), policy)?,
+                (Some(_), Some(Err(cause))) => return Err(format!("the change is not known, as {cause}")),
+                _ => Vec::new(),
+            };
+            let question = Question { tree: &WorkTree::new(git, policy), policy, environment, since: &since };
+            Ok(match &traces {
+                Some(traces) => question.ask(traces, &stored_ids),
+                None => question.ask_coverage(self, &snapshots, &tests, &covered.measured()),
             })
-            .collect();
-        let has_coverage = (0..tests.len()).any(|test| reach.snapshot_of(test).is_some());
-        let mut keep_all = (changes.unknown.clone())
-            .or_else(|| (!has_coverage).then(|| NO_COVERAGE.into()))
-            .or_else(|| impact.unplaced.clone());
-        let stale = assessor.stale_tests(&changes.drifts);
-        keep_all = keep_all.or(stale.everything);
-        for &test in &stale.tests {
-            reasons_to_keep[test] = Some("has coverage that is out of date");
-        }
+        })();
 
-        let affinity = name_affinity(&tests, &changes.files);
-        let hints = tests.iter().enumerate().map(|(at, test)| {
-            let mut hints = Hints::default();
-            hints.severity = config.severity(&test.text);
-            hints.edited = impact.edited.contains(&at);
-            hints.coverage_unknown = has_coverage && reasons_to_keep[at].is_some();
-            hints.name_affinity = affinity[at];
-            hints
-        });
         let mut evidence = summary.memory.evidence(known.iter().copied());
-        evidence = evidence.with_hints(hints.collect()).expect("the weights were checked");
-        let (shown, functions) = coverage::shown_functions(&reach);
-        if has_coverage {
-            evidence = coverage::add(evidence, &reach, &shown, &changes.files, config, detail);
+        let skipped_last: Vec<bool> = known.iter().map(|it| it.is_some_and(|it| summary.skipped_last(it))).collect();
+        let mut hints = hints_of_change(&tests, &change);
+        for (test, hints) in hints.iter_mut().enumerate() {
+            hints.severity = config.severity(&tests[test].text);
+            hints.coverage_unknown = has_coverage && covered.row_of[test].is_none();
+            hints.edited |= reached.as_ref().is_ok_and(|reached| match reached.0.verdicts[test] {
+                Verdict::Edited(_) => true,
+                Verdict::Untraced => known[test].is_none(),
+                Verdict::Reached(_) | Verdict::Unreached => false,
+            });
         }
-        if changes.unknown.is_none() || !changes.files.is_empty() {
-            let functions = impact.functions.iter().filter_map(|&function| shown[function]);
-            let mut change = Change::new(functions.collect());
-            change.unplaced = keep_all.is_some();
-            evidence = evidence.with_change(change);
+        evidence = evidence.with_hints(hints).expect("the weights were checked");
+        let (shown, functions) = coverage::shown_functions(&covered);
+        if has_coverage {
+            evidence = coverage::add(evidence, &covered, &shown, &change, config, detail);
+        }
+        match &reached {
+            Ok(reached) if !reads_coverage => evidence = reached.add_to(evidence, config, true),
+            _ if unknown_change.is_none() || !change.is_empty() => {
+                let changed = covered.changed(&change).into_iter().filter_map(|it| shown[it]);
+                evidence = evidence.with_change(Change::new(changed.collect()));
+            }
+            _ => {}
         }
         let current = summary.current.iter().map(|&test| &summary.tests[test]);
         Ok(Survey {
             deleted: listing.map(|listing| listing.deleted(current)).unwrap_or_default(),
             always: (0..tests.len()).filter(|&at| config.always_runs(&tests[at].text)).collect(),
-            selection_notes: changes
-                .note
-                .into_iter()
-                .chain(impact.notes)
-                .chain(stale.note)
-                .collect(),
-            unknown_change: changes.unknown,
+            unknown_change: unknown_change.filter(|_| reached.is_err()),
             lacks_files: summary.lacks_files(),
-            skipped_last: known
-                .iter()
-                .map(|it| it.is_some_and(|it| summary.skipped_last(it)))
-                .collect(),
+            is_covered: covered.row_of.iter().map(Option::is_some).collect(),
+            skipped_last,
             tests,
             evidence,
             functions,
-            reasons_to_keep,
-            keep_all,
+            reached,
         })
     }
 }
 
-fn name_affinity(tests: &[TestId], change: &[FileChange]) -> Vec<f64> {
+fn no_traces(scope: &str, listing: Option<&Listing>) -> String {
+    let name = listing.map_or_else(|| scope.split(':').next().unwrap_or_default(), |it| &it.runner);
+    match prio_runners::named(name).map(|runner| runner.how_to_trace()) {
+        Some(Some(how)) => format!("these tests have no traces yet; {how}"),
+        Some(None) => format!("prio cannot trace the tests of {name}"),
+        None => "these tests have neither traces nor coverage; `prio run --coverage` takes both".into(),
+    }
+}
+
+fn hints_of_change(tests: &[TestId], change: &[FileChange]) -> Vec<Hints> {
+    let mut hints = vec![Hints::default(); tests.len()];
     if change.is_empty() {
-        return vec![0.0; tests.len()];
+        return hints;
     }
     let (suite, paths) = (Vec::from_iter(0..tests.len()), change.iter().map(|it| it.path.as_str()));
-    Affinity::new(tests.iter().map(name_of)).of(&suite, paths, changed_definitions(change))
+    let affinity = Affinity::new(tests.iter().map(name_of)).of(&suite, paths, changed_definitions(change));
+    hints.iter_mut().zip(affinity).for_each(|(hints, affinity)| hints.name_affinity = affinity);
+    Index::new(tests).edited(change).into_iter().for_each(|test| hints[test].edited = true);
+    hints
 }
 
 /// The tests, and the number that each has in `summary`.

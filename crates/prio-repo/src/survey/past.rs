@@ -7,10 +7,9 @@ use prio_store::Store;
 use prio_suite::TestId;
 use prio_techniques::names::Affinity;
 
-use super::change::{self, Changes, FileChange};
-use super::impact::{Assessor, changed_definitions};
-use super::reach::Reach;
-use super::test_files::name_of;
+use super::base::Base;
+use super::change::{FileChange, Finder};
+use super::edited::{Index, changed_definitions, name_of};
 use crate::git::Answer;
 use crate::source::Outlines;
 use crate::{Error, Repository};
@@ -43,19 +42,16 @@ impl Repository {
             TestId { file, ..TestId::new(id) }
         };
         let tests: Vec<TestId> = history.tests.iter().map(listed).collect();
-        let no_coverage = Changes::default();
-        let ids = tests.iter().map(|test| test.text.as_str());
-        let reach = Reach::new(&[], &no_coverage, ids, &Outlines::default());
-        let (root, config) = (self.root(), self.config()?);
-        let assessor = Assessor { root, config, tests: &tests, reach: &reach };
+        let (policy, outlines) = (&self.policy(store.path())?, &Outlines::default());
+        let (finder, index) = (Finder { repository: self, policy, outlines }, Index::new(&tests));
         let affinity = Affinity::new(tests.iter().map(name_of));
 
         let mut bases = Bases { repository: self, last_on_default: None, found: HashMap::new() };
         let mut unknown = Vec::new();
         for run in &mut history.runs {
-            match bases.change_of(run) {
+            match bases.change_of(run, &finder) {
                 Ok(files) if files.is_empty() => {}
-                Ok(files) => add_hints(run, &files, &assessor.of(&files).edited, &affinity),
+                Ok(files) => add_hints(run, &files, &index.edited(&files), &affinity),
                 Err(cause) => unknown.push(cause),
             }
         }
@@ -89,7 +85,7 @@ struct Bases<'a> {
 }
 
 impl Bases<'_> {
-    fn change_of(&mut self, run: &Run) -> Answer<Vec<FileChange>> {
+    fn change_of(&mut self, run: &Run, finder: &Finder<'_>) -> Answer<Vec<FileChange>> {
         let Some(commit) = &run.commit else { return Ok(Vec::new()) };
         let default = &self.repository.checkout().default_branch;
         let is_side = default.is_some() && run.branch.is_some() && run.branch != *default;
@@ -103,7 +99,9 @@ impl Bases<'_> {
                 return Err("edits that were not committed are not recorded".into());
             }
         }
-        base.map_or(Ok(Vec::new()), |base| change::between(self.repository, &base, commit))
+        let Some(base) = base else { return Ok(Vec::new()) };
+        let edits = self.repository.git().edits_between(&base, commit)?;
+        finder.change(&Base { commit: base, edits }, Some(commit))
     }
 
     /// Where a side branch left the default one, or the default branch's previous tested commit, or

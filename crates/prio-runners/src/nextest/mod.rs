@@ -2,6 +2,7 @@
 //! reads the results from nextest's JUnit report.
 
 mod arguments;
+mod build;
 mod config;
 mod filters;
 mod instrument;
@@ -12,6 +13,7 @@ mod results;
 use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use self::arguments::Arguments;
@@ -19,7 +21,7 @@ use self::instrument::Instruments;
 use self::listing::{Suites, Workspace};
 use crate::exchange::Exchange;
 use crate::process::{self, Running};
-use crate::{Obstacle, Planner, Ran, Request, Runner, SuiteRun, reports};
+use crate::{Build, Obstacle, Planner, Ran, Request, Runner, SuiteRun, reports};
 
 /// nextest's exit code when the tests do not compile.
 const BUILD_FAILED: i32 = 101;
@@ -43,6 +45,14 @@ impl Runner for Nextest {
 
     fn measures_coverage(&self) -> bool {
         true
+    }
+
+    fn how_to_trace(&self) -> Option<&str> {
+        Some("`prio run --coverage` leaves traces")
+    }
+
+    fn build_of(&self, root: &Path, files: &[String]) -> Option<Build> {
+        Some(build::of(root, files))
     }
 
     fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle> {

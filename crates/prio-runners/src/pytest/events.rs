@@ -18,6 +18,8 @@ enum Event {
     Abandoned(String),
     /// A set-up, one of its fixtures, and the seconds that it took to make and to tear down.
     Fixture(String, String, f64),
+    /// The tracer has started, and whether it slows the tests down.
+    Tracing(bool),
     Warning(String),
 }
 
@@ -40,6 +42,7 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
             Event::Fixture(setup, name, seconds) => {
                 fixtures.entry((setup, name)).or_default().push(seconds.max(0.0));
             }
+            Event::Tracing(is_slow) => run.is_slowed |= is_slow,
             Event::Warning(text) => ran.warn(text),
         }
     }

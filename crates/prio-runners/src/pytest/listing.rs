@@ -7,6 +7,7 @@ use prio_suite::{Listing, Pin, Test, TestId};
 use serde::Deserialize;
 
 use super::Pytest;
+use super::environment::Described;
 use crate::paths::listed_file;
 use crate::{Runner, path_from};
 
@@ -17,6 +18,7 @@ pub(super) struct Collected {
     complete: BTreeSet<String>,
     filtered_out: Vec<String>,
     workers: usize,
+    environment: Option<Described>,
     ordered_by: Option<String>,
     tests: Vec<Item>,
 }
@@ -45,6 +47,7 @@ impl Collected {
             complete: self.complete,
             filtered_out: self.filtered_out,
             workers: self.workers,
+            environment: self.environment.map(Described::into_environment),
             shares_processes: true,
             ordered_by: self.ordered_by,
             ..Listing::default()

@@ -13,16 +13,29 @@ macro_rules! embedded {
     ($($path:literal),*) => { [$((concat!("python/", $path), include_str!($path))),*] };
 }
 
-const PLUGIN: [(&str, &str); 9] = embedded![
+const PLUGIN: [(&str, &str); 22] = embedded![
     "prio_pytest/__init__.py",
     "prio_pytest/collecting.py",
+    "prio_pytest/environment.py",
     "prio_pytest/exchange.py",
     "prio_pytest/measuring.py",
     "prio_pytest/ordering.py",
     "prio_pytest/results.py",
     "prio_pytest/scheduler.py",
     "prio_pytest/ties.py",
-    "prio_tox.py"
+    "prio_pytest/traces.py",
+    "prio_pytest/tracing.py",
+    "prio_tox.py",
+    "prio_trace/__init__.py",
+    "prio_trace/caches.py",
+    "prio_trace/calls.py",
+    "prio_trace/child/sitecustomize.py",
+    "prio_trace/children.py",
+    "prio_trace/files.py",
+    "prio_trace/monitoring.py",
+    "prio_trace/profiling.py",
+    "prio_trace/project.py",
+    "prio_trace/recorder.py"
 ];
 
 /// What makes pytest and tox take the plugins for installed ones.
@@ -83,6 +96,8 @@ fn with_variables(request: &Request, exchange: &Exchange, needs_flag: bool) -> C
         "folder": exchange.folder().to_str(),
         "root": request.root.to_str(),
         "coverage": request.coverage,
+        "tracing": request.tracing,
+        "selects": request.selects,
         "is_trial": request.is_trial,
         "added": added.collect::<serde_json::Map<_, _>>(),
     });

@@ -2,9 +2,11 @@
 //! plan, so nothing is collected twice.
 
 mod coverage_py;
+mod environment;
 mod events;
 mod listing;
 mod loading;
+mod traces;
 
 use std::path::Path;
 
@@ -26,6 +28,10 @@ impl Runner for Pytest {
 
     fn task_runners(&self) -> &[&str] {
         &["tox", "nox"]
+    }
+
+    fn how_to_trace(&self) -> Option<&str> {
+        Some("each run on Python 3.12 or later leaves traces, and before that one with `--select`")
     }
 
     fn measures_coverage(&self) -> bool {
@@ -66,6 +72,7 @@ impl Runner for Pytest {
                 Ok(coverage) => run.coverage = coverage,
                 Err(error) => ran.warn(format!("no coverage is recorded: {error}")),
             }
+            run.traced = traces::read(&suite);
             ran.suites.push(run);
         }
         Ok(ran)

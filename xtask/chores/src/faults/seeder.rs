@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use prio_repo::code::{Language, Node, Outline, descendants};
+use prio_impact::outline::Outline;
+use prio_impact::syntax::{Node, descendants};
+use prio_impact::{Language, Python};
 
 /// The kind of slip that a mutant imitates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +48,8 @@ pub fn mutants(text: &str) -> Vec<Mutant> {
 
 /// The same with the mutants outside functions, whose `function` is empty.
 pub fn all_mutants(text: &str) -> Vec<Mutant> {
-    let outline = Outline::parse(Language::Python, text);
-    let tree = Language::Python.syntax_tree(text);
+    let outline = Outline::parse(&Python, text);
+    let tree = Python.syntax_tree(text);
     let mut found = Vec::new();
     let mut skipped_until = 0;
     for (node, _) in descendants(tree.root_node()) {

@@ -3,7 +3,8 @@
 use std::fs;
 
 use anyhow::Result;
-use prio_repo::code::{Function, Language, Outline};
+use prio_impact::Python;
+use prio_impact::outline::{Function, Outline};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -30,7 +31,7 @@ pub fn all(project: &Project, seed: u64) -> Result<Vec<Target>> {
             let faults = subtle.into_iter().chain(blunt).collect();
             targets.push(Target { path: path.into(), name: name.into(), faults });
         };
-        for function in &Outline::parse(Language::Python, &text).functions {
+        for function in &Outline::parse(&Python, &text).functions {
             let own = mutants.iter().filter(|mutant| mutant.function == function.name);
             add(&function.name, own.collect(), Some(raising(&text, function)));
         }
@@ -74,7 +75,7 @@ mod tests {
     #[test]
     fn any_function_can_be_made_to_raise() {
         let text = "def f(): ...\ndef g():\n    'Doc.'\n    if a:\n        b\n";
-        let functions = Outline::parse(Language::Python, text).functions;
+        let functions = Outline::parse(&Python, text).functions;
         assert!(
             raising(text, &functions[0]).starts_with("def f(): raise RuntimeError('seeded')\n")
         );

@@ -1,3 +1,4 @@
+mod commits;
 mod report;
 mod versions;
 
@@ -10,6 +11,7 @@ use prio_core::Level;
 use crate::names::level_parser;
 use crate::output::Format;
 use crate::price_args::PriceArgs;
+use crate::store_args::StoreArgs;
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, read_subject};
 use crate::verdict::{Unit, Wording};
 
@@ -18,7 +20,11 @@ use crate::verdict::{Unit, Wording};
 #[command(
     allow_negative_numbers = true,
     after_help = "\
+With no SUBJECT, `selection` estimates from one traced run what it would have saved on this
+repository's last commits.
+
 Examples:
+  prio assess selection --price 0.002 --currency EUR
   prio assess selection my-subject --technique modified --technique modified-non-core
   prio assess reduction my-subject --runs 5 --fault-cost 1000 --price 0.02 --currency EUR
   prio assess prioritization my-subject --technique fn-addtl --analysis-cost 1 --waiting-cost 10"
@@ -27,8 +33,12 @@ pub(crate) struct Args {
     /// Which cost model
     model: Model,
 
-    #[arg(help = SUBJECT_HELP)]
-    subject: PathBuf,
+    #[arg(help = SUBJECT_HELP, conflicts_with_all = ["commits", "store", "scope"])]
+    subject: Option<PathBuf>,
+
+    /// How many of the repository's last commits to look at, where there is no subject
+    #[arg(long, value_name = "N", default_value = "50")]
+    commits: NonZeroUsize,
 
     /// A technique of `prio select`, `reduce` or `score`; repeat it to rank several [default:
     /// modified, ghs or risk]
@@ -45,6 +55,8 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     step: SubjectArgs,
+    #[command(flatten)]
+    store: StoreArgs,
     #[command(flatten)]
     format: Format,
     #[command(flatten)]
@@ -63,7 +75,10 @@ enum Model {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let (prices, money) = args.prices.resolve()?;
-    let subject = read_subject(&args.subject)?;
+    let Some(subject) = &args.subject else {
+        return commits::assess(&args, prices, &Wording { unit: Unit::Seconds, money });
+    };
+    let subject = read_subject(subject)?;
     let assessed = versions::assess(&args, &subject, &prices)?;
     let has_costs = subject.releases().iter().any(|release| release.has_costs());
     let wording = Wording { unit: if has_costs { Unit::Unknown } else { Unit::TestRuns }, money };

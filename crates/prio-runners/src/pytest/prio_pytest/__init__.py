@@ -37,6 +37,14 @@ if _exchange and _exchange.wants_coverage:
         # Now, before any other plugin or conftest.py can import the code under test.
         _meter = start(_exchange)
 
+_tracing = None
+_is_cheap = sys.version_info >= (3, 12)
+if _exchange and (_exchange.tracing == "always" or _exchange.tracing == "if_cheap" and _is_cheap):
+    with _exchange.guard("so no traces are recorded"):
+        from .tracing import Tracing
+
+        _tracing = Tracing(_exchange)
+
 
 @pytest.hookimpl(trylast=True)
 def pytest_configure(config: pytest.Config) -> None:
@@ -54,9 +62,12 @@ def _register(exchange: Exchange, config: pytest.Config) -> None:
     home = os.path.dirname(os.path.dirname(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != home]
 
-    ordering = Ordering(exchange, config)
+    ordering = Ordering(exchange, config, describes=exchange.selects or bool(_tracing))
     config.pluginmanager.register(ordering.collecting, "prio-collecting")
     config.pluginmanager.register(ordering, "prio-ordering")
     config.pluginmanager.register(Results(exchange, ordering, _meter), "prio-results")
     if _meter:
         config.pluginmanager.register(_meter, "prio-coverage")
+    if _tracing:
+        _tracing.test_id = ordering.test_id
+        config.pluginmanager.register(_tracing, "prio-tracing")

@@ -22,6 +22,8 @@ class Exchange:
         self.folder: str = settings.get("suite") or mkdtemp(dir=path.join(self.home, "suites"))
         self.root: str = settings["root"]
         self.wants_coverage: bool = settings["coverage"]
+        self.tracing: str = settings["tracing"]
+        self.selects: bool = settings["selects"]
         self.is_trial: bool = settings["is_trial"]
         self._taken = {_VARIABLE: dumps({**settings, "suite": self.folder})}
         for variable, addition in settings["added"].items():
@@ -107,7 +109,7 @@ class Guard:
     def __init__(self, exchange: Exchange, consequence: str) -> None:
         self._exchange = exchange
         self._consequence = consequence
-        self._has_warned = False
+        self.has_warned = False
 
     def __enter__(self) -> None:
         pass
@@ -115,7 +117,7 @@ class Guard:
     def __exit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
         if not isinstance(error, Exception):
             return False
-        if not self._has_warned:
-            self._has_warned = True
+        if not self.has_warned:
+            self.has_warned = True
             self._exchange.log("warning", f"prio's plugin failed ({error!r}), {self._consequence}")
         return True

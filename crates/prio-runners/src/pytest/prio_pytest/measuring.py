@@ -69,9 +69,16 @@ class Meter:
             self._spoil(_IN_USE)
             return
         try:
+            self._forget_idle_files()
             self._coverage.switch_context(f"{test}|run" if test else "")
         except Exception as error:  # noqa: BLE001 (a full disk must not fail the tests)
             self._spoil(f"{_UNRECORDED}: {error}")
+
+    def _forget_idle_files(self) -> None:
+        """A switch visits every file that coverage.py has met. It meets one anew at its next call."""
+        files = getattr(getattr(self._coverage, "_collector", None), "data", {})
+        for idle in [name for name, arcs in files.items() if not arcs]:
+            del files[idle]
 
     # Before a worker of xdist says that it is done, and after the last fixture is torn down.
     @pytest.hookimpl(trylast=True)

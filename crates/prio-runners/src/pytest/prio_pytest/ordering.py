@@ -21,7 +21,9 @@ _WIDEST_FIRST = {"session": 0, "package": 1, "module": 2, "class": 3}
 
 
 class Ordering:
-    def __init__(self, exchange: Exchange, config: pytest.Config) -> None:
+    def __init__(self, exchange: Exchange, config: pytest.Config, *, describes: bool) -> None:
+        """With `describes`, the listing tells of the environment too."""
+        self._describes = describes
         self._exchange = exchange
         self._config = config
         self._project, self._prefix = _anchor(config, Path(exchange.root))
@@ -68,6 +70,7 @@ class Ordering:
             {
                 **self._listing(ids),
                 "complete": [f"{self._prefix}{file}::" for file in self.collecting.whole_files()],
+                "environment": self._environment(),
                 "filtered_out": [test for item, test in every_id.items() if item not in ids],
             }
         )
@@ -80,6 +83,13 @@ class Ordering:
         items[:] = sorted(kept, key=lambda item: ranks.get(ids[item], -1))
         if dropped:
             self._config.hook.pytest_deselected(items=dropped)
+
+    def _environment(self) -> dict[str, Any] | None:
+        if not self._describes:
+            return None
+        from .environment import describe
+
+        return describe(self._config, self._exchange.root)
 
     def _unique_ids(
         self, items: list[pytest.Item], collected_as: dict[pytest.Item, str]

@@ -1,0 +1,120 @@
+//! Selection on this repository's last commits.
+
+use anyhow::Result;
+use prio_core::{Faults, Matrix};
+use prio_costmodels::{Assessment, Price, Prices, selection};
+use prio_repo::{Estimate, EstimatedCommit};
+use prio_techniques::{about_seconds, counted};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Args, Model};
+use crate::failure::bad_input;
+use crate::output;
+use crate::store_args::explain_repo;
+use crate::verdict::{Figures, Wording};
+
+/// What tracing is taken to add to the time of the tests that run.
+const TRACING: f64 = 0.15;
+const SUBJECT_LENGTH: usize = 50;
+
+#[derive(Serialize)]
+struct Row<'a> {
+    commit: &'a str,
+    subject: &'a str,
+    tests: usize,
+    seconds: f64,
+    /// Of the whole suite's time.
+    share: f64,
+    keeps_all_because: &'a [String],
+    #[serde(flatten)]
+    figures: Figures,
+    #[serde(skip)]
+    assessment: Assessment,
+}
+
+pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<()> {
+    if args.model != Model::Selection || !args.technique.is_empty() {
+        return Err(bad_input("name a subject; without one, only `selection` by traces can be assessed"));
+    }
+    let opened = args.store.open()?;
+    let estimate = opened.repo.estimate(&opened.store, &opened.scope, args.commits.get());
+    let estimate = estimate.map_err(explain_repo)?;
+    let rows = estimate.commits.iter().map(|commit| row(&estimate, commit, prices, wording));
+    let rows: Vec<Row<'_>> = rows.collect::<Result<_>>()?;
+    let total: Assessment = rows.iter().map(|row| row.assessment).sum();
+    let share = rows.iter().map(|row| row.share).sum::<f64>() / rows.len() as f64;
+    let verdict = verdict(&total, rows.len(), wording);
+    if args.format.json {
+        let ranking = [json!({ "technique": "modified", "share": share, "verdict": verdict })];
+        let (own, total) = (estimate.own_seconds, wording.figures(&total));
+        let page = json!({ "commits": rows, "own_seconds": own, "total": total, "ranking": ranking });
+        return Ok(output::json(&page)?);
+    }
+
+    let cells = |row: &Row<'_>| {
+        let subject: String = row.subject.chars().take(SUBJECT_LENGTH).collect();
+        vec![format!("{:.8}", row.commit), row.tests.to_string(), percent(row.share), subject]
+    };
+    output::table(&["commit", ">tests", ">test time", "subject"], rows.iter().map(cells))?;
+    let mut lines = vec![String::new()];
+    for row in rows.iter().filter(|row| !row.keeps_all_because.is_empty()) {
+        lines.push(format!("{:.8} keeps every test: {}", row.commit, row.keeps_all_because[0]));
+    }
+    lines.extend((lines.len() > 1).then(String::new));
+    lines.extend((estimate.untraced > 0).then(|| {
+        format!("Always selected, for want of a trace of a pass: {}.", counted(estimate.untraced, "test"))
+    }));
+    lines.push(format!(
+        "On average {} of the suite's {} would have run. This is an estimate from today's traces and costs.",
+        percent(share),
+        about_seconds(estimate.costs.iter().sum()),
+    ));
+    lines.push(format!(
+        "prio's own time counts: {} a run as measured, and {} more for the tests that are traced.",
+        about_seconds(estimate.own_seconds),
+        percent(TRACING),
+    ));
+    lines.push(verdict);
+    Ok(output::lines(lines)?)
+}
+
+fn row<'a>(
+    estimate: &Estimate,
+    commit: &'a EstimatedCommit,
+    mut prices: Prices,
+    wording: &Wording,
+) -> Result<Row<'a>> {
+    let (costs, kept) = (&estimate.costs, commit.selected.kept());
+    let seconds = kept.iter().fold(0.0, |sum, &test| sum + costs[test]);
+    prices.fixed_selection = Price::new(prices.fixed_selection.get() + estimate.own_seconds)?;
+    prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + TRACING * seconds)?;
+    let no_faults = Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
+    let assessment = selection(costs, &no_faults, &commit.selected, &prices);
+    Ok(Row {
+        commit: &commit.commit,
+        subject: &commit.subject,
+        tests: kept.len(),
+        seconds,
+        share: seconds / costs.iter().sum::<f64>().max(f64::MIN_POSITIVE),
+        keeps_all_because: &commit.everything,
+        figures: wording.figures(&assessment),
+        assessment,
+    })
+}
+
+/// No fault is known here, so the break-even is that of one missed fault in all these commits.
+fn verdict(total: &Assessment, commits: usize, wording: &Wording) -> String {
+    let over = format!("Over {}, selection", counted(commits, "commit"));
+    match total.savings() {
+        saved if saved > 0.0 => format!(
+            "{over} saves {}. It pays unless the faults that it misses in that time cost more.",
+            wording.cost(saved)
+        ),
+        saved => format!("{over} loses {}, and does not pay even if it misses no fault.", wording.cost(-saved)),
+    }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}

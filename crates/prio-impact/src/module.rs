@@ -1,0 +1,164 @@
+//! A source file as definitions, in terms that fit every language.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::language_of;
+
+/// A larger file is taken to be generated, and is not parsed.
+pub(crate) const MAX_BYTES: usize = 4 << 20;
+
+/// A source file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Module {
+    pub(crate) definitions: Vec<Definition>,
+    /// What it imports while it is itself imported.
+    pub(crate) imports: Vec<Reference>,
+    /// Whether it could not be parsed, so that it only changes as a whole.
+    pub(crate) is_opaque: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    /// Its name, and after a tab whatever else makes it unique in the file.
+    pub(crate) key: String,
+    pub(crate) role: Role,
+    /// A hash of what it says, without comments or layout.
+    pub(crate) fingerprint: u64,
+    pub(crate) lines: RangeInclusive<u32>,
+    pub(crate) references: Vec<Reference>,
+    /// What else is reached once it is.
+    pub(crate) effects: Vec<Effect>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Role {
+    /// What takes effect only when a function is called.
+    Body {
+        /// The first of its lines that does not run when the function is merely defined.
+        first_line: u32,
+        /// The objects outside it that it alters.
+        writes: Vec<Reference>,
+        /// Whether it looks at descriptions.
+        is_reader: bool,
+    },
+    /// What defining a function or a class does.
+    Header,
+    /// Docstrings, annotations and parameters, as code that inspects a definition sees them.
+    Description,
+    /// One name that an import binds.
+    Import,
+    Statement,
+}
+
+/// Something that a definition mentions.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Reference {
+    /// A name of its own file, perhaps with attributes, such as `app.RATE`.
+    Local(String),
+    /// The same from the top of the project.
+    Absolute(String),
+    /// An attribute of any object.
+    Member(String),
+    /// A name that the test runner looks up, as it does a fixture's.
+    Injected(String),
+    /// A module that is imported.
+    Import(String),
+    /// Any name of its own file.
+    OwnNames,
+    /// Any name of any module whose own name starts like this.
+    ModulesFrom(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Effect {
+    Binds(String),
+    BindsMember(String),
+    /// The definition with this key.
+    Reaches(String),
+    /// An object. If that is not the project's, then perhaps the whole module.
+    Alters { object: Reference, or_module: bool },
+    /// The object whose method this is, or what this function alters, or else the same.
+    Calls { callee: Reference, or_module: bool },
+    /// What the module that is imported for nothing else does to other modules.
+    Loads(Reference),
+    WholeModule,
+}
+
+impl Module {
+    pub(crate) fn opaque() -> Self {
+        Self { is_opaque: true, ..Self::default() }
+    }
+
+    pub(crate) fn parse(path: &str, bytes: &[u8]) -> Self {
+        let text = str::from_utf8(bytes).ok().filter(|text| text.len() <= MAX_BYTES);
+        let Some((language, text)) = language_of(path).zip(text) else { return Self::opaque() };
+        let text = text.replace("\r\n", "\n");
+        let tree = language.syntax_tree(&text);
+        if tree.root_node().has_error() {
+            return Self::opaque();
+        }
+        let mut module = language.definitions(path, &text, tree.root_node());
+        for definition in &mut module.definitions {
+            definition.references.sort_unstable();
+            definition.references.dedup();
+        }
+        module
+    }
+
+    /// For each line, the innermost of the definitions that are `wanted` and span it.
+    pub(crate) fn by_line(&self, wanted: impl Fn(&Role) -> bool) -> Vec<Option<&Definition>> {
+        let mut definitions: Vec<_> = self.definitions.iter().filter(|it| wanted(&it.role)).collect();
+        definitions.sort_by_key(|it| (Reverse(it.lines.end() - it.lines.start()), it.is_body()));
+        let last = definitions.iter().map(|it| *it.lines.end()).max().unwrap_or(0);
+        let mut lines = vec![None; last as usize + 1];
+        for definition in definitions {
+            let span = *definition.lines.start() as usize..=*definition.lines.end() as usize;
+            lines[span].fill(Some(definition));
+        }
+        lines
+    }
+}
+
+impl Definition {
+    pub(crate) fn writes(&self) -> &[Reference] {
+        match &self.role {
+            Role::Body { writes, .. } => writes,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn is_body(&self) -> bool {
+        matches!(self.role, Role::Body { .. })
+    }
+}
+
+pub(crate) fn name_in(key: &str) -> &str {
+    key.split('\t').next().unwrap_or(key)
+}
+
+/// The key of the header of the function whose body has the key `body`.
+pub(crate) fn header_key(body: &str) -> String {
+    format!("{body}\theader")
+}
+
+/// The same for its description.
+pub(crate) fn description_key(body: &str) -> String {
+    format!("{body}\tdescription")
+}
+
+/// Makes keys unique by counting.
+#[derive(Default)]
+pub(crate) struct Keys(HashMap<String, usize>);
+
+impl Keys {
+    pub(crate) fn next(&mut self, key: String) -> String {
+        match self.0.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => key,
+            count => format!("{key}\t{count}"),
+        }
+    }
+}

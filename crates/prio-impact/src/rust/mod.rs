@@ -1,0 +1,47 @@
+//! Rust. Without the compiler's types, a name stands for every item that has it.
+
+mod declarations;
+mod definitions;
+mod outline;
+
+use tree_sitter::Node;
+
+use crate::Language;
+use crate::language::{File, FileId, Resolver, Target};
+use crate::module::{Module, Reference};
+use crate::outline::Builder;
+
+/// Files that end in `.rs`.
+pub struct Rust;
+
+impl Language for Rust {
+    fn claims(&self, path: &str) -> bool {
+        path.ends_with(".rs")
+    }
+
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_rust::LANGUAGE.into()
+    }
+
+    fn definitions(&self, _path: &str, text: &str, root: Node<'_>) -> Module {
+        definitions::read(text, root)
+    }
+
+    fn outline<'a>(&self, builder: &mut Builder<'a>, root: Node<'a>) {
+        outline::outline(builder, root);
+    }
+
+    fn resolver<'a>(&self, _files: &[File<'a>]) -> Box<dyn Resolver<'a> + 'a> {
+        Box::new(ByName)
+    }
+}
+
+struct ByName;
+
+impl<'a> Resolver<'a> for ByName {
+    fn targets(&self, file: FileId, reference: &'a Reference, found: &mut Vec<Target<'a>>) {
+        if let Reference::Local(name) = reference {
+            found.extend([Target::Name(file, name), Target::Member(name)]);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! The code, the files and the environment at one moment, as far as traces depend on them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::hash::Hasher;
+use std::io::Read;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash64;
+
+use crate::Fidelity;
+use crate::module::Module;
+use crate::watch::Watch;
+
+/// The files of a project, by their paths from its root.
+pub trait Tree: Sync {
+    /// Those that git does not ignore, sorted.
+    fn files(&self) -> &[String];
+
+    /// `None` if there is no such file. It may be one that git ignores.
+    fn open(&self, path: &str) -> Option<Box<dyn Read + '_>>;
+}
+
+/// What a team says about its files.
+pub trait Rules: Sync {
+    /// Whether a change to the file reaches no test.
+    fn ignores(&self, path: &str) -> bool;
+
+    /// Whether it reaches every test.
+    fn runs_everything(&self, path: &str) -> bool;
+
+    /// Whether some tests are said to depend on it.
+    fn has_dependents(&self, path: &str) -> bool;
+
+    /// Which of `tests` are.
+    fn dependents(&self, path: &str, tests: &[&str]) -> Vec<usize>;
+
+    /// Whether `test` is said to depend on any file.
+    fn describes(&self, test: &str) -> bool;
+}
+
+/// What tests run in, such as each package's version. A key reads as a part of a sentence.
+pub type Environment = BTreeMap<String, String>;
+
+/// What a test can read, other than code.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Input {
+    /// A file's content.
+    File(String),
+    /// The names in a folder.
+    Folder(String),
+    /// The sections of an INI or TOML file whose headings have this word.
+    Section(String, String),
+    /// A key of the [`Environment`].
+    Setting(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Content {
+    Absent,
+    Digest(u64),
+    /// It changed during the run, so what the tests saw is not known.
+    Unsettled,
+    /// The run itself writes it.
+    Output,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Source {
+    pub(crate) content: Content,
+    pub(crate) module: Arc<Module>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub(crate) fidelity: Fidelity,
+    pub(crate) sources: BTreeMap<String, Source>,
+    pub(crate) inputs: BTreeMap<Input, Content>,
+    /// The files that may matter whether or not a trace shows them.
+    pub(crate) watched: BTreeMap<String, Content>,
+}
+
+impl Input {
+    pub(crate) fn path(&self) -> Option<&str> {
+        match self {
+            Self::File(path) | Self::Folder(path) | Self::Section(path, _) => Some(path),
+            Self::Setting(_) => None,
+        }
+    }
+
+    pub(crate) fn content(&self, tree: &dyn Tree, environment: &Environment) -> Content {
+        match self {
+            Self::File(path) => content_of(tree, path),
+            Self::Folder(path) => Content::of(names_in(tree, path).join("/").as_bytes()),
+            Self::Section(path, word) => section(&read(tree, path).unwrap_or_default(), word),
+            Self::Setting(key) => {
+                environment.get(key).map_or(Content::Absent, |it| Content::of(it.as_bytes()))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => write!(f, "`{path}`"),
+            Self::Folder(path) => write!(f, "the list of files in `{path}/`"),
+            Self::Section(path, word) => write!(f, "the settings for {word} in `{path}`"),
+            Self::Setting(key) => write!(f, "{key}"),
+        }
+    }
+}
+
+impl Content {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        Self::Digest(XxHash64::oneshot(0, bytes))
+    }
+
+    pub(crate) fn differs_from(self, other: Self) -> bool {
+        let both = [self, other];
+        both.contains(&Self::Unsettled) || self != other && !both.contains(&Self::Output)
+    }
+}
+
+impl Source {
+    /// The file as it is in `tree`. It is parsed only if it is not the one that is `known`.
+    pub(crate) fn read(tree: &dyn Tree, path: &str, known: Option<&Self>) -> Self {
+        Self::of(path, read(tree, path).as_deref(), known)
+    }
+
+    pub(crate) fn of(path: &str, bytes: Option<&[u8]>, known: Option<&Self>) -> Self {
+        let content = bytes.map_or(Content::Absent, Content::of);
+        let parse = || Self { content, module: Module::parse(path, bytes.unwrap_or_default()).into() };
+        known.filter(|known| known.content == content).cloned().unwrap_or_else(parse)
+    }
+}
+
+impl State {
+    /// The same things as they are in `tree`. With no `environment`, it is taken to be the same.
+    pub(crate) fn retaken(
+        &self,
+        tree: &dyn Tree,
+        environment: Option<&Environment>,
+        rules: &dyn Rules,
+        parsed: &Self,
+    ) -> Self {
+        let source = |(path, known): (&String, &Source)| {
+            let known = parsed.sources.get(path).unwrap_or(known);
+            (path.clone(), Source::read(tree, path, Some(known)))
+        };
+        let input = |(input, &known): (&Input, &Content)| match (input, environment) {
+            (Input::Setting(_), None) => (input.clone(), known),
+            _ => (input.clone(), input.content(tree, environment.unwrap_or(&Environment::new()))),
+        };
+        let mut state = Self {
+            fidelity: self.fidelity,
+            sources: self.sources.par_iter().map(source).collect(),
+            inputs: self.inputs.par_iter().map(input).collect(),
+            watched: BTreeMap::new(),
+        };
+        state.watched = self.watched_in(tree, rules);
+        state
+    }
+
+    /// The files of `tree` that are to be watched beside these sources.
+    pub(crate) fn watched_in(&self, tree: &dyn Tree, rules: &dyn Rules) -> BTreeMap<String, Content> {
+        let watch = Watch::new(self, tree.files(), rules);
+        let content = |path: &String| match self.watched.get(path) {
+            Some(Content::Output) => (path.clone(), Content::Output),
+            _ => (path.clone(), content_of(tree, path)),
+        };
+        tree.files().par_iter().filter(|path| watch.covers(path)).map(content).collect()
+    }
+}
+
+pub(crate) fn read(tree: &dyn Tree, path: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    tree.open(path)?.read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+/// Reads in pieces, since data may be far larger than memory.
+fn content_of(tree: &dyn Tree, path: &str) -> Content {
+    let Some(mut file) = tree.open(path) else { return Content::Absent };
+    let (mut hasher, mut piece) = (XxHash64::with_seed(0), [0; 1 << 14]);
+    loop {
+        match file.read(&mut piece) {
+            Ok(0) => return Content::Digest(hasher.finish()),
+            Ok(length) => hasher.write(&piece[..length]),
+            Err(_) => return Content::Unsettled,
+        }
+    }
+}
+
+pub(crate) fn section(bytes: &[u8], word: &str) -> Content {
+    let (text, mut is_within) = (String::from_utf8_lossy(bytes), false);
+    let lines = text.lines().map(str::trim_end).filter(|line| {
+        is_within = if line.starts_with('[') { line.contains(word) } else { is_within };
+        is_within && !line.is_empty() && !line.trim_start().starts_with('#')
+    });
+    Content::of(lines.collect::<Vec<_>>().join("\n").as_bytes())
+}
+
+fn names_in<'a>(tree: &'a dyn Tree, folder: &str) -> Vec<&'a str> {
+    let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let from = &tree.files()[tree.files().partition_point(|path| *path < start)..];
+    let below = from.iter().map_while(|path| path.strip_prefix(&start));
+    let mut names: Vec<&str> = below.filter_map(|path| path.split('/').next()).collect();
+    names.dedup();
+    names
+}

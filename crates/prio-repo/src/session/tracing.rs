@@ -1,0 +1,49 @@
+//! Puts a run's traces into the store, or makes them ready for a report.
+
+use std::time::Instant;
+
+use prio_impact::{Observed, Traces};
+use prio_runners::SuiteRun;
+use prio_store::{Batch, Store};
+
+use super::recording::Moment;
+use super::{Listed, Session};
+use crate::Error;
+use crate::traces::{self, WorkTree};
+
+impl Session<'_> {
+    /// Keeps the traces of `run`, which is `batch`. It gives them back if the store is left alone.
+    pub(super) fn keep_traces(
+        &self,
+        listed: &Listed,
+        run: SuiteRun,
+        batch: &Batch,
+        moment: Moment,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Traces>, Error> {
+        let coverage = batch.coverage.first().filter(|_| !self.without_traces);
+        if run.traced.is_none() && coverage.is_none() {
+            return Ok(None);
+        }
+        let (began, scope) = (Instant::now(), self.scope(Some(&listed.listing)));
+        let policy = self.repo.policy(&self.store)?;
+        let tree = WorkTree::new(self.repo.git(), &policy);
+        let by_coverage = || self.repo.traced_by_coverage(self.runner, &coverage?.report, &tree, moment.clock);
+        let Some(traced) = run.traced.or_else(by_coverage) else { return Ok(None) };
+        let observed = self.repo.settle(traced, &run.cases, &tree, warnings);
+        let interpreter = observed.interpreter.clone();
+        let make = |earlier: Option<&Traces>| {
+            let mut traces = Observed::into_traces(observed, &tree, &policy, earlier);
+            traces.own_seconds = listed.seconds + began.elapsed().as_secs_f64();
+            traces
+        };
+        if self.leaves_store_alone() {
+            let earlier = Store::open_read_only(&self.store).ok().and_then(|store| {
+                traces::load(&store, &scope, Some(&interpreter)).ok()??.ok()
+            });
+            return Ok(Some(make(earlier.as_ref())));
+        }
+        let place = (&Store::create(&self.store)?, scope.as_str(), interpreter.as_str());
+        traces::add_to_store(place, &batch.deleted, &tree, &policy, make).map(|()| None)
+    }
+}

@@ -1,0 +1,137 @@
+"""Tells the tracer which test, fixture or file is at work. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING, Any
+
+import prio_trace
+import pytest
+from prio_trace.children import is_running
+from prio_trace.project import Project
+
+from .environment import configuration
+from .exchange import Exchange
+from .traces import write_traces
+
+if TYPE_CHECKING:
+    from prio_trace.recorder import Use
+
+UNTRACED = "so no traces are recorded"
+
+
+class Tracing:
+    test_id: Callable[[pytest.Item], str]
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._guard = exchange.guard(UNTRACED)
+        self._started = time.time()
+        self._project = Project(exchange.root, [sys.base_prefix, exchange.home])
+        self._recorder = prio_trace.Recorder(self._project, set())
+        self._files: dict[object, set[Use]] = {}
+        self._fixtures: dict[object, set[Use]] = {}
+        self._tearing_down: set[object] = set()
+        self._tests: dict[str, list[set[Use]]] = {}
+        self._current: list[set[Use]] = []
+        for module in list(sys.modules.values()):
+            # Nobody saw what these did when they were imported.
+            file = getattr(module, "__dict__", {}).get("__file__")
+            if isinstance(file, str) and (path := self._project.source(file)):
+                self._recorder.everyone.update([("source", path), ("file", path)])
+        prio_trace.start(self._recorder, exchange.folder)
+        exchange.log("tracing", not prio_trace.IS_CHEAP)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, None]:
+        if not isinstance(collector, (pytest.File, pytest.Class)) or isinstance(collector, pytest.Package):
+            yield
+            return
+        with self._guard:
+            self._recorder.push(self._files.setdefault(collector.path, set()))
+        yield
+        with self._guard:
+            self._recorder.pop()
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, None]:
+        own: set[Use] = set()
+        with self._guard:
+            own.update(self._place_of(item))
+            self._current = self._tests.setdefault(self.test_id(item), [own])
+            self._current.append(self._files.setdefault(item.path, set()))
+            self._recorder.is_in_test = True
+            self._recorder.push(self._current[0])
+        yield
+        with self._guard:
+            self._recorder.is_in_test = False
+            self._recorder.pop()
+            # A process that outlives its test, as a pool's does, may work for any other.
+            children = [use for use in own if use[0] == "child"]
+            self._recorder.everyone.update(use for use in children if is_running(use[1]))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
+        with self._guard:
+            used = getattr(getattr(item, "_request", None), "_fixture_defs", {}).values()
+            self._current += [self._fixtures[it] for it in used if it in self._fixtures]
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Generator[None, Any, None]:
+        if fixturedef.scope == "function":
+            yield
+            return
+        context = self._fixtures[fixturedef] = set()
+
+        def begin_teardown() -> None:
+            with self._guard:
+                self._tearing_down.add(fixturedef)
+                self._recorder.push(context)
+
+        with self._guard:
+            self._recorder.push(context)
+        yield
+        with self._guard:
+            self._recorder.pop()
+            # Finalizers run last to first, so this one runs just before the fixture's own.
+            fixturedef.addfinalizer(begin_teardown)
+
+    def pytest_fixture_post_finalizer(self, fixturedef: pytest.FixtureDef[Any]) -> None:
+        if fixturedef in self._tearing_down:
+            with self._guard:
+                self._tearing_down.remove(fixturedef)
+                self._recorder.pop()
+
+    # Before a worker of xdist says that it is done, and after the last fixture is torn down.
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        with self._guard:
+            self._recorder.source.check()
+            self._recorder.is_active = False
+            self._recorder.source.stop()
+            self._recorder.everyone.update(configuration(session.config, self._project))
+            if not self._guard.has_warned:
+                write_traces(self._exchange, self._recorder, self._tests, self._started)
+
+    def _place_of(self, item: pytest.Item) -> list[Use]:
+        """What a test depends on by where it stands, whatever it runs."""
+        file = str(item.path)
+        path = self._project.source(file) or self._project.path(file)
+        if path is None:
+            return [("unseen", "lies outside the repository")]
+        if isinstance(item, pytest.Function):
+            top: Any = item
+            while isinstance(top.parent, pytest.Class):
+                top = top.parent
+            return [("within", path), ("names", path, getattr(top, "originalname", top.name))]
+        conftest = os.path.dirname(path) + "/conftest.py"
+        uses: list[Use] = [("file", path), ("reads_names", path), ("within", conftest.lstrip("/"))]
+        # A doctest's examples are no code of the project's, so what they mention is not known.
+        for example in getattr(getattr(item, "dtest", None), "examples", ()):
+            for name in re.findall(r"(?:from|import) ([\w.]+)", example.source):
+                uses.append(("reads_module", name))
+        return uses
