@@ -109,6 +109,10 @@ impl State {
         if is_declared(path, rules) {
             return Some(Kind::Declared(path.into()));
         }
+        // A catalog of translations is read only once it is compiled.
+        if let Some(stem) = path.strip_suffix(".po").filter(|_| self.fidelity == Fidelity::Traced) {
+            return Some(Kind::Input(Input::File(format!("{stem}.mo"))));
+        }
         let is_listed = self.inputs.contains_key(&Input::Folder(split(path).0.into()));
         let is_traced = self.inputs.contains_key(&Input::File(path.into()))
             || is_added_or_removed && is_listed;

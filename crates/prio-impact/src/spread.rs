@@ -10,6 +10,10 @@ use crate::language::{FileId, Origin, Target};
 use crate::module::{Definition, Effect, Module, Reference, Role, header_key, name_in};
 use crate::{Difference, Fidelity, Owner};
 
+/// Every release changes these. Who reads one names it, and does not come across it among a
+/// module's other names, as a framework does across settings.
+const VERSION_NAMES: [&str; 2] = ["__version__", "VERSION"];
+
 pub(crate) struct Spread<'g, 'a> {
     pub(crate) graph: &'g Graph<'a>,
     /// What is reached, nearest first, each with the place here of its cause. `None` if it differs itself.
@@ -107,8 +111,14 @@ impl<'g, 'a> Spread<'g, 'a> {
                 for &mention in graph.mentions_of(target) {
                     self.add(mention, at);
                 }
-                if let Target::Name(file, _) | Target::Module(file) = target {
-                    self.add(Node::Target(Target::AnyName(file)), at);
+                match target {
+                    Target::Name(_, name) if VERSION_NAMES.contains(&name) => {
+                        self.add(Node::Target(Target::Member(name)), at);
+                    }
+                    Target::Name(file, _) | Target::Module(file) => {
+                        self.add(Node::Target(Target::AnyName(file)), at);
+                    }
+                    Target::Member(_) | Target::AnyName(_) => {}
                 }
                 if let Target::Module(file) = target {
                     for definition in &graph.files[file].1.definitions {
@@ -183,7 +193,8 @@ impl<'g, 'a> Spread<'g, 'a> {
         let acts = |it: &Effect| matches!(it, Effect::Alters { .. } | Effect::Calls { .. });
         for effect in &import.effects {
             let Effect::Loads(module) = effect else { continue };
-            let Some(&Target::Module(loaded)) = graph.targets(file, module).last() else { continue };
+            let whole = |target| if let Target::AnyName(loaded) = target { Some(loaded) } else { None };
+            let Some(loaded) = graph.targets(file, module).into_iter().find_map(whole) else { continue };
             let all = graph.files[loaded].1.definitions.iter();
             for effect in all.flat_map(|it| &it.effects).filter(|it| acts(it)) {
                 self.apply(loaded, effect, at);

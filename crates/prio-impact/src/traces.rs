@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::Input;
+use crate::module::name_in;
 use crate::state::State;
 
 /// The traces of one suite. They all hold for one state of the code.
@@ -107,9 +108,17 @@ impl Traces {
         is_whole.then_some(traces).ok_or(DAMAGED)
     }
 
-    /// How many tests have a trace.
-    pub fn test_count(&self) -> usize {
-        self.tests.len()
+    /// Each test with the functions that it or its fixtures entered, as paths and names.
+    pub fn entered(&self) -> impl Iterator<Item = (&str, Vec<(&str, &str)>)> {
+        self.tests.iter().map(|(test, contexts)| {
+            let contexts = contexts.iter().map(|&it| &self.contexts[it as usize]);
+            let uses = contexts.filter(|it| it.owner == Owner::Tests).flat_map(|it| &it.uses);
+            let functions = uses.filter_map(|&used| match &self.uses[used as usize] {
+                Use::Enters(path, key) => Some((path.as_str(), name_in(key))),
+                _ => None,
+            });
+            (test.as_str(), functions.collect())
+        })
     }
 }
 

@@ -1,12 +1,14 @@
 //! The project's chores but the study, run as `cargo xtask NAME`.
 
 mod bench;
+mod commits;
 mod faults;
 mod matrix;
 mod measure;
 mod median;
 mod overhead;
 mod test;
+mod trial;
 mod workspace;
 
 use clap::Parser;
@@ -18,6 +20,7 @@ enum Task {
     Matrix(matrix::Args),
     Measure(measure::Args),
     Bench(bench::Args),
+    Commits(commits::Args),
     Faults(faults::Args),
     Overhead(overhead::Args),
 }
@@ -28,6 +31,7 @@ fn main() -> anyhow::Result<()> {
         Task::Matrix(args) => matrix::run(args),
         Task::Measure(args) => measure::run(args),
         Task::Bench(args) => bench::run(args),
+        Task::Commits(args) => commits::run(args),
         Task::Faults(args) => faults::run(args),
         Task::Overhead(args) => overhead::run(args),
     }

@@ -10,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::imports::{self, Imported, STAR, is_import};
 use super::scan::{Scan, bound_names, leading_text};
 use super::{Source, first_name};
-use crate::module::{Definition, Effect, Keys, Module, Reference, Role, description_key, header_key};
+use crate::module::{Definition, Effect, Keys, Module, Reference, Role, description_key, header_key, name_in};
 use crate::outline::is_docstring;
 use crate::syntax::{Visit, lines, parts, walk};
 
@@ -47,6 +47,8 @@ pub(super) struct Scope<'a> {
     pub(super) prefix: String,
     /// The branches of `if` and `try`, so that a statement changes when it moves to another.
     pub(super) branch: Fingerprint<'a>,
+    /// Whether the class is one whose private methods are called only by code that names them.
+    pub(super) is_closed: bool,
     depth: usize,
 }
 
@@ -59,7 +61,7 @@ impl Scope<'_> {
 
 pub(super) fn read<'a>(source: Source<'a>, root: Node<'a>) -> Module {
     let mut reader = Reader { source, module: Module::default(), keys: Keys::default() };
-    let scope = Scope { prefix: String::new(), branch: Fingerprint::new(source), depth: 0 };
+    let scope = Scope { prefix: String::new(), branch: Fingerprint::new(source), is_closed: false, depth: 0 };
     let (docstring, statements) = split_docstring(root);
     if let Some(docstring) = docstring {
         let role = if source.text.contains("__doc__") { Role::Statement } else { Role::Description };
@@ -192,8 +194,8 @@ impl<'a> Reader<'a> {
         let mentioned: HashSet<String> = mentioned.collect();
         let imports = self.module.definitions.iter_mut().filter(|it| it.role == Role::Import);
         for (import, loaded) in imports.zip(&self.module.imports) {
-            if !mentioned.contains(crate::module::name_in(&import.key)) {
-                import.effects.push(Effect::Loads(loaded.clone()));
+            if let (false, Reference::Import(name)) = (mentioned.contains(name_in(&import.key)), loaded) {
+                import.effects.push(Effect::Loads(Reference::Absolute(name.clone())));
             }
         }
     }
@@ -256,7 +258,10 @@ impl<'a> Reader<'a> {
         let (source, name) = (self.source, self.source.field(node, "name"));
         let key = self.keys.next(format!("{}{name}", scope.prefix));
         let prefix = format!("{}{name}.", scope.prefix);
-        let within = Scope { prefix, depth: scope.depth + 1, ..scope.clone() };
+        let is_closed = decorators.is_empty()
+            && node.child_by_field_name("superclasses").is_none()
+            && !["getattr", "dir(", "getmembers", "vars(", "__dict__"].iter().any(|it| source.of(node).contains(it));
+        let within = Scope { prefix, is_closed, depth: scope.depth + 1, ..scope.clone() };
         let body = node.child_by_field_name("body");
         let (docstring, mut header) = body.map(split_docstring).unwrap_or_default();
         header.retain(|it| !(self.definition(*it, &within) || is_docstring(*it)));

@@ -106,12 +106,11 @@ impl<'a> Reader<'a> {
         let binds = binding(scope.top_name(name));
         let mut effects = self.decorating(decorators);
         effects.push(Effect::Reaches(key.clone()));
-        // Nothing calls a test, so the rest of its class is none the wiser.
-        if !(is_test && is_called_by_runner_alone(scope)) {
-            effects.push(binds.clone());
-        }
-        if !scope.prefix.is_empty() && is_test {
-            effects.push(Effect::BindsMember(name.into()));
+        let is_private = scope.is_closed && name.starts_with('_') && !name.ends_with('_');
+        // Only code that names such a method can notice it, so the rest of its class does not.
+        match is_private || is_test && scope.prefix.contains("Test") {
+            true => effects.push(Effect::BindsMember(name.into())),
+            false => effects.push(binds.clone()),
         }
         if is_fixture && decorated_with("autouse") && scope.prefix.is_empty() {
             effects.push(Effect::WholeModule);
@@ -175,11 +174,6 @@ fn callee(source: Source<'_>, decorator: Node<'_>) -> String {
 
 fn is_plain(callee: &str) -> bool {
     PLAIN.contains(&last_name(callee)) || callee.contains("mark.")
-}
-
-/// Whether a function named like a test is a method of a class that is named like one of tests.
-fn is_called_by_runner_alone(scope: &Scope<'_>) -> bool {
-    scope.prefix.contains("Test")
 }
 
 fn yields(body: Node<'_>) -> bool {

@@ -129,7 +129,10 @@ impl<'a> Scan<'a> {
         let Some(target) = target else { return };
         let targets = if is_pattern(target.kind()) { parts(target) } else { vec![target] };
         let places = targets.into_iter().filter(|it| matches!(it.kind(), "attribute" | "subscript"));
-        self.writes.extend(places.filter_map(|place| self.source.start_of(place)));
+        let source = self.source;
+        // `cls.name = …` alters whichever subclass is at hand, and not what they all share.
+        let places = places.filter(|it| it.kind() == "subscript" || !source.of(*it).starts_with("cls."));
+        self.writes.extend(places.filter_map(|place| source.start_of(place)));
     }
 
     fn call(&mut self, call: Node<'a>) -> bool {
@@ -148,7 +151,8 @@ impl<'a> Scan<'a> {
             "import_module" | "__import__" | "importorskip" => {
                 let start = arguments().first().and_then(|name| leading_text(source, *name));
                 let start = imports::absolute(source.path, start.unwrap_or_default());
-                self.references.push(Reference::ModulesFrom(start));
+                // With nothing to go by, the tracer says which module it was.
+                self.references.extend((!start.is_empty()).then_some(Reference::ModulesFrom(start)));
             }
             "usefixtures" | "getfixturevalue" => {
                 self.references.extend(strings().map(|name| Reference::Injected(name.into())));

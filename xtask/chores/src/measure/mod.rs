@@ -6,6 +6,7 @@ mod baseline;
 mod check;
 pub mod checkout;
 mod elements;
+pub mod names;
 mod program;
 mod seeding;
 mod series;

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use prio_core::{Change, CodeMetrics, Costs, Evidence, FaultOrigin, Faults, Ids, Matrix};
 use prio_core::{Provenance, Release, Subject, Version};
-use prio_formats::CsvWriter;
 
 use super::baseline::Baseline;
 use super::elements;
+use super::names::{Names, write_table};
 use super::program::{Program, function_id};
 use super::seeding::{Fault, Seeded};
 
@@ -59,9 +58,9 @@ impl<'a> Step<'a> {
         let places = faults.iter().map(|fault| function_id(&fault.path, &fault.mutant.function));
         let places = places.map(|function| functions.position(&function)).collect();
         let ids = (1..=faults.len()).map(|number| number.to_string()).collect();
-        let tests = numbers(&self.tests, &mut names.tests);
+        let tests = names.of_tests(&self.tests);
         let release = Release::new(&self.new.checkout.version, tests, evidence)?;
-        let release = release.with_functions(numbers(functions, &mut names.functions));
+        let release = release.with_functions(names.of_functions(functions));
         Ok(release.with_faults(ids, Faults::equally_severe(detections), places)?)
     }
 
@@ -94,30 +93,6 @@ impl<'a> Step<'a> {
         let header = ["fault", "file", "line", "byte", "kind"];
         write_table(path, header, (1..).zip(&self.seeded.faults).map(row))
     }
-}
-
-/// The tests and functions of all releases. Their names would fill most of every table, so they
-/// stand once, and a number from 1 is the id everywhere else.
-#[derive(Default)]
-struct Names {
-    tests: Ids,
-    functions: Ids,
-}
-
-fn numbers(names: &Ids, all: &mut Ids) -> Ids {
-    names.iter().map(|name| (all.intern(name) + 1).to_string()).collect()
-}
-
-fn write_table<const N: usize>(
-    path: &Path,
-    header: [&str; N],
-    mut rows: impl Iterator<Item = [String; N]>,
-) -> Result<()> {
-    let mut table = CsvWriter::tab_separated(File::create(path)?);
-    table.row(header)?;
-    rows.try_for_each(|row| table.row(row))?;
-    table.finish()?;
-    Ok(())
 }
 
 impl fmt::Display for Step<'_> {
@@ -155,10 +130,7 @@ pub fn write(name: &str, steps: &[Step], seed: u64, folder: &Path) -> Result<()>
         subject.push_suite(suite);
     }
     prio_formats::write_subject(&subject, folder)?;
-    for (kind, names) in [("test", names.tests), ("function", names.functions)] {
-        let rows = (1..).zip(names.iter()).map(|(number, name)| [number.to_string(), name.into()]);
-        write_table(&folder.join(format!("{kind}-names.tsv")), [kind, "name"], rows)?;
-    }
+    names.write(folder)?;
     for step in steps {
         // One step alone is written as a plain subject.
         let own =

@@ -69,7 +69,7 @@ def _keeps_results(code: CodeType, variables: dict[str, Any]) -> bool:
         return True
     fills = _STORE_ITEM in operations or "setdefault" in names
     sets = _STORE_ATTRIBUTE in operations or "setattr" in names
-    if not (fills or sets) or code.co_name.startswith("test"):
+    if not (fills or sets) or code.co_name.lower().startswith(("test", "setup", "teardown")):
         return False
     if _names_a_cache(" ".join(names)) or fills and any(type(variables.get(it)) is dict for it in names):
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from importlib import import_module
 from os.path import basename
 
 TYPE_CHECKING = False
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from .recorder import Recorder
 
 
+IMPORT_BY_NAME = import_module.__code__
 _LISTENERS = ("prio_trace.calls", "prio_trace.children", "prio_trace.files")
 
 
@@ -28,15 +30,24 @@ def source_of(recorder: Recorder, code: CodeType, frame: FrameType) -> str | Non
     return project.source(name)
 
 
-def callers(recorder: Recorder) -> tuple[list[str], bool]:
-    """The modules on the stack, from the innermost up to the project's code, and whether there is any."""
+def note_import_by_name(recorder: Recorder, frame: FrameType) -> None:
+    """`frame` is that of `importlib.import_module`. The module may have been loaded long ago."""
+    if frame.f_back and recorder.project.source(frame.f_back.f_code.co_filename):
+        name, package = frame.f_locals.get("name"), frame.f_locals.get("package")
+        if isinstance(name, str):
+            recorder.source.catch_up()
+            recorder.note(("reads_module", f"{package}{name}" if name.startswith(".") else name))
+
+
+def callers(recorder: Recorder) -> tuple[list[str], CodeType | None]:
+    """The modules on the stack from the innermost up to the project's code, and that code."""
     modules: list[str] = []
     frame: FrameType | None = sys._getframe(1)
     while frame:
         if recorder.project.source(frame.f_code.co_filename):
-            return modules, True
+            return modules, frame.f_code
         module = str(frame.f_globals.get("__name__"))
         if module not in _LISTENERS:
             modules.append(module)
         frame = frame.f_back
-    return modules, False
+    return modules, None

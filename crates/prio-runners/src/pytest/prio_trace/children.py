@@ -68,12 +68,12 @@ class Children:
     def _matters(self) -> bool:
         """Not if a library starts it while it is imported, or a plugin outside any test."""
         recorder = self._recorder
-        modules, is_from_project = callers(recorder)
+        modules, own_code = callers(recorder)
         if not recorder.is_active or any(it.startswith(_HARMLESS) for it in modules):
             return False
         recorder.source.catch_up()
         is_importing = any(it.startswith(("importlib._", "_frozen_importlib")) for it in modules)
-        return not is_importing and (is_from_project or recorder.is_in_test or recorder.is_flat)
+        return not is_importing and (bool(own_code) or recorder.is_in_test or recorder.is_flat)
 
     def _note_child(self, program: str) -> str:
         self._count += 1

@@ -28,7 +28,7 @@ _MACHINERY = (
     *"prio_ traceback warnings xdist zipimport".split(),
 )
 # Words in the names of modules that read a file once, and serve all later tests from memory.
-_REMEMBERING = ("babel", "cache", "gettext", "jinja2", "mako", "template", "translation")
+_REMEMBERING = ("babel", "cache", "jinja2", "mako", "template", "translation")
 
 
 def watch_files(recorder: Recorder, children: Children) -> None:
@@ -107,12 +107,16 @@ class _Files:
 
     def _note(self, use: tuple[Any, ...]) -> None:
         recorder = self._recorder
-        modules, _ = callers(recorder)
+        modules, own_code = callers(recorder)
         reader = next((it for it in modules if it.partition(".")[0] not in _CARRIERS), "")
         if reader.startswith(_MACHINERY):
             return
         recorder.source.catch_up()
         recorder.note(use)
+        # gettext keeps what it has read, for all who come through the same function later.
+        if reader == "gettext" and own_code and own_code.co_name != "<module>":
+            path = recorder.project.source(own_code.co_filename)
+            recorder.of_code.setdefault(("keeper", path, own_code.co_firstlineno), set()).add(use)
         libraries = takewhile(lambda it: not it.startswith(("_pytest", "pluggy")), modules)
         if use[0] == "file" and any(word in it for it in libraries for word in _REMEMBERING):
             recorder.everyone.add(use)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 
-from .calls import source_of
+from .calls import IMPORT_BY_NAME, note_import_by_name, source_of
 from .recorder import Recorder, Source
 
 TYPE_CHECKING = False
@@ -57,6 +57,9 @@ class Monitor(Source):
         _monitoring.set_events(_FINDER, 0)
 
     def _find(self, code: CodeType, _offset: int) -> object:
+        if code is IMPORT_BY_NAME:
+            note_import_by_name(self._recorder, sys._getframe(1))
+            return None
         if self._paths.get(code.co_filename, "") is None:
             return _DISABLE
         recorder, frame = self._recorder, sys._getframe(1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 
-from .calls import source_of
+from .calls import IMPORT_BY_NAME, note_import_by_name, source_of
 from .recorder import Recorder, Source
 
 TYPE_CHECKING = False
@@ -28,7 +28,9 @@ class Profiler(Source):
         def profile(frame: FrameType, event: str, _argument: object) -> None:
             if event == "call":
                 code = frame.f_code
-                if paths.get(code.co_filename, "") is not None:
+                if code is IMPORT_BY_NAME:
+                    note_import_by_name(recorder, frame)
+                elif paths.get(code.co_filename, "") is not None:
                     self._enter(code, frame)
             elif event == "return" and frame in frames:
                 self._leave(frame)

@@ -1,0 +1,172 @@
+//! What `commits` and `faults` share: a clone of someone's repository, and its tests run in it
+//! plainly or through a tool that selects.
+
+mod seen;
+mod tool;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+pub use self::seen::{Catch, Seen, mean, percent};
+pub use self::tool::Tool;
+use crate::workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The git repository, as a path or a URL
+    repository: String,
+    /// A shell command to run in the clone after each checkout, such as one that builds a version file
+    #[arg(long, value_name = "COMMAND")]
+    prepare: Option<String>,
+    /// What to run beside plain pytest; `--tool` alone is nothing [default: prio and testmon]
+    #[arg(long, value_enum, num_args = 0..)]
+    tool: Option<Vec<Tool>>,
+    /// The prio to measure [default: this checkout's]
+    #[arg(long, value_name = "FILE")]
+    prio: Option<PathBuf>,
+    /// The pytest command. The clone and its `src` come first on Python's path
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
+
+pub struct Trial {
+    pub name: String,
+    pub tools: Vec<Tool>,
+    /// Where the results are kept.
+    pub home: PathBuf,
+    pub tree: PathBuf,
+    /// The commit that the repository has checked out.
+    pub tip: String,
+    /// After so many seconds a run counts as hung.
+    pub time_limit: u64,
+    prio: PathBuf,
+    prepare: Option<String>,
+    command: Vec<String>,
+}
+
+impl Trial {
+    /// Clones the repository afresh into `target/CHORE/NAME`.
+    pub fn new(chore: &str, args: Args) -> Result<Self> {
+        let source = fs::canonicalize(&args.repository).unwrap_or_else(|_| args.repository.clone().into());
+        let name = source.file_stem().context("the repository has no name")?.to_string_lossy().into_owned();
+        let home = workspace::target().join(chore).join(&name);
+        let tree = home.join("tree");
+        if tree.exists() {
+            fs::remove_dir_all(&tree)?;
+        }
+        fs::create_dir_all(home.join("plugin"))?;
+        fs::write(home.join("plugin/prio_probe.py"), include_str!("probe.py"))?;
+        // Keeps pytest from taking the settings of the folders above for the project's.
+        fs::write(home.join("pytest.ini"), "")?;
+        workspace::stdout(Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]))?;
+        let mut trial = Self {
+            name,
+            tools: args.tool.unwrap_or_else(|| vec![Tool::Prio, Tool::Testmon]),
+            home,
+            tree,
+            tip: String::new(),
+            time_limit: 3600,
+            prio: args.prio.map_or_else(workspace::prio, |path| Ok(path.canonicalize()?))?,
+            prepare: args.prepare,
+            command: args.command,
+        };
+        trial.tip = trial.git(&["rev-parse", "HEAD"])?.trim().into();
+        Ok(trial)
+    }
+
+    pub fn git(&self, args: &[&str]) -> Result<String> {
+        workspace::stdout(Command::new("git").current_dir(&self.tree).args(args))
+    }
+
+    pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        let mut git = Command::new("git");
+        let shown = git.current_dir(&self.tree).args(["cat-file", "blob", &format!("{commit}:{path}")]).output();
+        shown.ok().filter(|it| it.status.success()).map(|it| it.stdout)
+    }
+
+    /// Checks `commit` out as the default branch, as CI would after a push.
+    pub fn check_out(&self, commit: &str) -> Result<()> {
+        self.git(&["checkout", "--quiet", "--force", "-B", "main", commit])?;
+        self.git(&["update-ref", "refs/remotes/origin/main", commit])?;
+        self.git(&["symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/main"])?;
+        self.git(&["clean", "--quiet", "--force", "-d"])?;
+        self.prepare()
+    }
+
+    fn prepare(&self) -> Result<()> {
+        let Some(script) = &self.prepare else { return Ok(()) };
+        workspace::stdout(Command::new("sh").current_dir(&self.tree).args(["-c", script])).map(drop)
+    }
+
+    /// Does `work` while each file holds its text, or with `None` is gone.
+    pub fn with_files<T>(&self, files: &[(String, Option<Vec<u8>>)], work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let originals: Vec<_> = files.iter().map(|(path, _)| fs::read(self.tree.join(path)).ok()).collect();
+        files.iter().try_for_each(|(path, bytes)| self.write(path, bytes.as_deref()))?;
+        let outcome = self.prepare().and_then(|()| work());
+        files.iter().zip(originals).try_for_each(|((path, _), bytes)| self.write(path, bytes.as_deref()))?;
+        self.prepare()?;
+        outcome
+    }
+
+    /// Python would trust a file's bytecode for a text of the same size from the same second, so
+    /// each text gets a second of its own.
+    fn write(&self, path: &str, bytes: Option<&[u8]>) -> Result<()> {
+        let path = self.tree.join(path);
+        let Some(bytes) = bytes else { return Ok(if path.exists() { fs::remove_file(path)? }) };
+        fs::create_dir_all(path.parent().context("it lies in the clone")?)?;
+        fs::write(&path, bytes)?;
+        let time = UNIX_EPOCH + Duration::from_secs(hash(bytes) % (1 << 30));
+        Ok(fs::File::options().write(true).open(path)?.set_modified(time)?)
+    }
+
+    pub fn run_plainly(&self) -> Result<Seen> {
+        self.run(Command::new(&self.command[0]).args(&self.command[1..]), "")
+    }
+
+    fn run(&self, command: &mut Command, options: &str) -> Result<Seen> {
+        let (probed, log) = (self.home.join("probe.json"), fs::File::create(self.home.join("last.log"))?);
+        fs::write(&probed, "")?;
+        let path = [self.tree.join("src"), self.tree.clone(), self.home.join("plugin")];
+        command.current_dir(&self.tree).stdin(Stdio::null()).env("PYTHONPATH", env::join_paths(path)?);
+        command.env("PYTEST_ADDOPTS", format!("-p prio_probe {options}")).env("PYTHONHASHSEED", "0");
+        command.env("PROBE_FILE", &probed).env("PROBE_SECONDS", self.time_limit.to_string());
+        let start = Instant::now();
+        let code = command.stdout(log.try_clone()?).stderr(log).status()?.code();
+        let wall = start.elapsed().as_secs_f64();
+        // The probe writes nothing if conftest.py cannot be imported, or the time runs out.
+        Ok(Seen { code, wall, ..serde_json::from_slice(&fs::read(probed)?).unwrap_or_default() })
+    }
+
+    /// The folder for the results of `tool`, or of plain runs. Another command or binary has another.
+    pub fn results(&self, tool: Option<Tool>) -> Result<PathBuf> {
+        let binary = if tool == Some(Tool::Prio) { fs::read(&self.prio)? } else { Vec::new() };
+        let stamp = hash((&self.command, &self.prepare, binary));
+        let folder = self.home.join(format!("{}-{stamp:016x}", tool.map_or("plain", Tool::name)));
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
+    }
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Whether the file at `path` belongs to the tests, and not to what they test.
+pub fn is_of_tests(path: &str) -> bool {
+    prio_techniques::names::is_named_as_tests(path)
+        || path.split('/').any(|part| matches!(part, "test" | "tests" | "testing" | "conftest.py"))
+}
+
+/// The folders of the packages among `files`.
+pub fn packages(files: &str) -> Vec<&str> {
+    let folders = files.lines().filter_map(|path| path.strip_suffix("__init__.py"));
+    let is_aside = |folder: &str| ["docs/", "examples/", "benchmarks/"].iter().any(|it| folder.starts_with(it));
+    folders.filter(|folder| !is_of_tests(folder) && !is_aside(folder)).collect()
+}
