@@ -3,8 +3,8 @@
 use std::iter;
 
 use crate::graph::Node;
-use crate::language::Target;
-use crate::module::name_in;
+use crate::language::{FileId, Target};
+use crate::module::{Definition, name_in};
 use crate::spread::Spread;
 
 impl Spread<'_, '_> {
@@ -30,6 +30,11 @@ impl Spread<'_, '_> {
         }
     }
 
+    /// One that is gone is taken for one.
+    fn is_function(&self, file: FileId, key: &str) -> bool {
+        self.graph.definition(file, key).is_none_or(Definition::is_body)
+    }
+
     /// Why the context at `at` is reached, as what follows its subject.
     pub(crate) fn chain(&self, at: usize) -> String {
         let (mut links, mut last) = (Vec::new(), String::new());
@@ -45,9 +50,13 @@ impl Spread<'_, '_> {
                     links.push(what.to_string());
                     return links.join(", which ");
                 }
-                Node::Definition(_, key) if is_in_context => ("enters", format!("`{}`", name_in(key))),
+                Node::Definition(file, key) if is_in_context && self.is_function(file, key) => {
+                    ("enters", format!("`{}`", name_in(key)))
+                }
                 Node::Definition(_, key) => ("depends on", format!("`{}`", name_in(key))),
-                Node::Target(Target::Name(_, name) | Target::Member(name)) => ("uses", format!("`{name}`")),
+                Node::Target(Target::Name(_, name) | Target::Member(name)) => {
+                    ("uses", format!("`{name}`"))
+                }
                 Node::Target(Target::AnyName(_)) => ("reads the names of", format!("`{path}`")),
                 Node::Target(Target::Module(_)) => ("depends on all of", format!("`{path}`")),
                 Node::Loading(_) => ("is the first to import", format!("`{path}`")),

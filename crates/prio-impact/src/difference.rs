@@ -15,7 +15,12 @@ pub struct Difference(pub(crate) Kind);
 #[derive(Debug, Clone)]
 pub(crate) enum Kind {
     /// A source file. One that is absent has no definitions.
-    Source { path: String, old: Arc<Module>, new: Arc<Module>, is_gone: bool },
+    Source {
+        path: String,
+        old: Arc<Module>,
+        new: Arc<Module>,
+        is_gone: bool,
+    },
     Input(Input),
     /// A file that may matter, and that no trace shows.
     Unread(String),
@@ -47,7 +52,12 @@ impl Traces {
     }
 
     /// What `edits` mean to these traces, whichever state they were made in. `files` are today's.
-    pub fn differences_in(&self, edits: &[Edit], files: &[String], rules: &dyn Rules) -> Vec<Difference> {
+    pub fn differences_in(
+        &self,
+        edits: &[Edit],
+        files: &[String],
+        rules: &dyn Rules,
+    ) -> Vec<Difference> {
         let (state, mut found) = (&self.state, Vec::new());
         let watch = Watch::new(state, files, rules);
         for Edit { path, old, new } in edits.iter().filter(|edit| !rules.ignores(&edit.path)) {
@@ -59,7 +69,8 @@ impl Traces {
                 Input::File(file) => file == path,
                 Input::Folder(folder) => old.is_some() != new.is_some() && folder == split(path).0,
                 Input::Section(file, word) if file == path => {
-                    let [old, new] = [old, new].map(|it| section(it.as_deref().unwrap_or_default(), word));
+                    let [old, new] =
+                        [old, new].map(|it| section(it.as_deref().unwrap_or_default(), word));
                     old != new
                 }
                 _ => false,
@@ -74,7 +85,12 @@ impl Traces {
 }
 
 impl State {
-    pub(crate) fn differences(&self, today: &Self, tree: &dyn Tree, rules: &dyn Rules) -> Vec<Difference> {
+    pub(crate) fn differences(
+        &self,
+        today: &Self,
+        tree: &dyn Tree,
+        rules: &dyn Rules,
+    ) -> Vec<Difference> {
         let mut found = Vec::new();
         for ((path, old), new) in self.sources.iter().zip(today.sources.values()) {
             if old.content.differs_from(new.content) && !rules.ignores(path) {
@@ -86,7 +102,8 @@ impl State {
                 found.push(Kind::Input(input.clone()));
             }
         }
-        let content = |state: &Self, path| state.watched.get(path).copied().unwrap_or(Content::Absent);
+        let content =
+            |state: &Self, path| state.watched.get(path).copied().unwrap_or(Content::Absent);
         let watch = Watch::new(self, tree.files(), rules);
         let paths: BTreeSet<&String> = self.watched.keys().chain(today.watched.keys()).collect();
         for path in paths {
@@ -95,11 +112,22 @@ impl State {
                 continue;
             }
             // New code matters only by what it defines.
-            if old == Content::Absent && language_of(path).is_some() && self.fidelity != Fidelity::Traced {
-                found.push(of_source(path, &Source::of(path, None, None), &Source::read(tree, path, None)));
+            if old == Content::Absent
+                && language_of(path).is_some()
+                && self.fidelity != Fidelity::Traced
+            {
+                found.push(of_source(
+                    path,
+                    &Source::of(path, None, None),
+                    &Source::read(tree, path, None),
+                ));
                 found.extend(is_declared(path, rules).then(|| Kind::Declared(path.clone())));
             } else {
-                found.extend(self.of_watched(path, old == Content::Absent || new == Content::Absent, rules));
+                found.extend(self.of_watched(
+                    path,
+                    old == Content::Absent || new == Content::Absent,
+                    rules,
+                ));
             }
         }
         found.into_iter().map(Difference).collect()
@@ -114,8 +142,8 @@ impl State {
             return Some(Kind::Input(Input::File(format!("{stem}.mo"))));
         }
         let is_listed = self.inputs.contains_key(&Input::Folder(split(path).0.into()));
-        let is_traced = self.inputs.contains_key(&Input::File(path.into()))
-            || is_added_or_removed && is_listed;
+        let is_traced =
+            self.inputs.contains_key(&Input::File(path.into())) || is_added_or_removed && is_listed;
         (!is_traced).then(|| Kind::Unread(path.into()))
     }
 }

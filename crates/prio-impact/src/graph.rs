@@ -43,7 +43,8 @@ impl<'a> Graph<'a> {
     /// For the code of `traces` once `differences` are applied to it.
     pub fn new(traces: &'a Traces, differences: &'a [Difference]) -> Self {
         let sources = traces.state.sources.iter();
-        let mut files: BTreeMap<&str, &Module> = sources.map(|(path, it)| (path.as_str(), &*it.module)).collect();
+        let mut files: BTreeMap<&str, &Module> =
+            sources.map(|(path, it)| (path.as_str(), &*it.module)).collect();
         for Difference(kind) in differences {
             if let Kind::Source { path, new, .. } = kind {
                 files.insert(path, new);
@@ -69,13 +70,20 @@ impl<'a> Graph<'a> {
                 graph.statements.extend(graph.id(path).map(|file| ((file, key.as_str()), number)));
             }
         }
-        graph.users = graph.used.iter().zip(users).filter_map(|(node, users)| Some(((*node)?, users))).collect();
+        graph.users = graph
+            .used
+            .iter()
+            .zip(users)
+            .filter_map(|(node, users)| Some(((*node)?, users)))
+            .collect();
         graph
     }
 
     fn node_of(&self, used: &'a Use<String>) -> Option<Node<'a>> {
         Some(match used {
-            Use::Enters(path, key) | Use::Inspects(path, key) => Node::Definition(self.id(path)?, key),
+            Use::Enters(path, key) | Use::Inspects(path, key) => {
+                Node::Definition(self.id(path)?, key)
+            }
             Use::Names(path, name) => Node::Target(Target::Name(self.id(path)?, name)),
             Use::ReadsNames(path) => Node::Target(Target::AnyName(self.id(path)?)),
             Use::Within(path) => Node::Target(Target::Module(self.id(path)?)),
@@ -90,7 +98,8 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn definition(&self, file: FileId, key: &str) -> Option<&'a Definition> {
-        let index = || self.files[file].1.definitions.iter().map(|it| (it.key.as_str(), it)).collect();
+        let index =
+            || self.files[file].1.definitions.iter().map(|it| (it.key.as_str(), it)).collect();
         self.by_key[file].get_or_init(index).get(key).copied()
     }
 
@@ -112,7 +121,8 @@ impl<'a> Graph<'a> {
     /// The definitions that mention `target`, or the modules that import it.
     pub(crate) fn mentions_of(&self, target: Target<'a>) -> &[Node<'a>] {
         let index = || {
-            let of_files: Vec<_> = (0..self.files.len()).into_par_iter().map(|it| self.mentions_in(it)).collect();
+            let of_files: Vec<_> =
+                (0..self.files.len()).into_par_iter().map(|it| self.mentions_in(it)).collect();
             let mut mentions: HashMap<_, Vec<_>> = HashMap::default();
             for (target, node) in of_files.into_iter().flatten() {
                 mentions.entry(target).or_default().push(node);
@@ -128,9 +138,11 @@ impl<'a> Graph<'a> {
         for definition in &module.definitions {
             let node = Node::Definition(file, &definition.key);
             // To import a module is not yet to read its names.
-            let counts = |it: &&Target| definition.role != Role::Import || !matches!(it, Target::AnyName(_));
+            let counts =
+                |it: &&Target| definition.role != Role::Import || !matches!(it, Target::AnyName(_));
             for reference in &definition.references {
-                let targets = known.entry(reference).or_insert_with(|| self.targets(file, reference));
+                let targets =
+                    known.entry(reference).or_insert_with(|| self.targets(file, reference));
                 mentions.extend(targets.iter().filter(counts).map(|&target| (target, node)));
             }
         }

@@ -57,7 +57,12 @@ pub struct Place {
 
 impl<'a> Graph<'a> {
     /// What `differences` mean for `tests`.
-    pub fn impact(&self, differences: &[&'a Difference], tests: &[&str], rules: &dyn Rules) -> Impact {
+    pub fn impact(
+        &self,
+        differences: &[&'a Difference],
+        tests: &[&str],
+        rules: &dyn Rules,
+    ) -> Impact {
         let spread = self.spread(differences);
         let mut described = Spread::new(self);
         if self.used.iter().any(|&node| self.is_reader(node)) {
@@ -73,7 +78,8 @@ impl<'a> Graph<'a> {
         };
         for test in tests {
             let contexts = self.traces.tests.get(*test);
-            let verdict = contexts.map_or(Verdict::Untraced, |it| judge.verdict(it, rules.describes(test)));
+            let verdict =
+                contexts.map_or(Verdict::Untraced, |it| judge.verdict(it, rules.describes(test)));
             let row = contexts.map(|contexts| judge.row(contexts)).unwrap_or_default();
             judge.impact.verdicts.push(verdict);
             judge.impact.rows.push(row);
@@ -95,7 +101,13 @@ impl<'a> Graph<'a> {
         spread
     }
 
-    fn apply_rules(&self, differences: &[&Difference], tests: &[&str], rules: &dyn Rules, impact: &mut Impact) {
+    fn apply_rules(
+        &self,
+        differences: &[&Difference],
+        tests: &[&str],
+        rules: &dyn Rules,
+        impact: &mut Impact,
+    ) {
         let seen = match self.traces.state.fidelity {
             Fidelity::Traced => "no trace shows it",
             Fidelity::Functions | Fidelity::Coverage => "coverage does not show who reads it",
@@ -124,16 +136,24 @@ impl<'a> Graph<'a> {
     }
 
     /// Each difference that reaches the work which all tests share.
-    fn common_causes(&self, differences: &[&'a Difference], all: &Spread<'_, 'a>) -> BTreeSet<String> {
+    fn common_causes(
+        &self,
+        differences: &[&'a Difference],
+        all: &Spread<'_, 'a>,
+    ) -> BTreeSet<String> {
         let contexts = (0..).zip(&self.traces.contexts);
-        let common: Vec<u32> = contexts.filter(|(_, it)| it.owner == Owner::Everyone).map(|it| it.0).collect();
+        let common: Vec<u32> =
+            contexts.filter(|(_, it)| it.owner == Owner::Everyone).map(|it| it.0).collect();
         let cause = |spread: &Spread<'_, 'a>| {
-            let at = common.iter().find_map(|&it| spread.reached.get_index_of(&Node::Context(it)))?;
+            let at =
+                common.iter().find_map(|&it| spread.reached.get_index_of(&Node::Context(it)))?;
             Some(format!("the run as a whole {}", spread.chain(at)))
         };
         let mut causes = BTreeSet::from_iter(cause(all));
         if !causes.is_empty() {
-            causes.extend(differences.iter().take(MAX_CAUSES).filter_map(|&it| cause(&self.spread(&[it]))));
+            causes.extend(
+                differences.iter().take(MAX_CAUSES).filter_map(|&it| cause(&self.spread(&[it]))),
+            );
         }
         let unseen = common.iter().filter_map(|&context| self.unseen_in(context));
         causes.extend(unseen.map(|what| format!("the run as a whole {what}")));
@@ -162,12 +182,14 @@ impl<'a> Graph<'a> {
     }
 
     fn unseen_in(&self, context: u32) -> Option<&'a str> {
-        self.uses_of(context).find_map(|node| if let Node::Unseen(what) = node { Some(what) } else { None })
+        self.uses_of(context)
+            .find_map(|node| if let Node::Unseen(what) = node { Some(what) } else { None })
     }
 
     fn is_reader(&self, node: Option<Node<'a>>) -> bool {
         let Some(Node::Definition(file, key)) = node else { return false };
-        self.definition(file, key).is_some_and(|it| matches!(it.role, Role::Body { is_reader: true, .. }))
+        self.definition(file, key)
+            .is_some_and(|it| matches!(it.role, Role::Body { is_reader: true, .. }))
     }
 }
 
@@ -184,7 +206,8 @@ struct Judge<'s, 'g, 'a> {
 
 impl Judge<'_, '_, '_> {
     fn verdict(&mut self, contexts: &[u32], is_described: bool) -> Verdict {
-        let Some(reason) = contexts.iter().find_map(|&context| self.reason(context, is_described)) else {
+        let Some(reason) = contexts.iter().find_map(|&context| self.reason(context, is_described))
+        else {
             return Verdict::Unreached;
         };
         if self.is_edited(contexts[0]) { Verdict::Edited(reason) } else { Verdict::Reached(reason) }
@@ -197,7 +220,9 @@ impl Judge<'_, '_, '_> {
             let unseen = || graph.unseen_in(context).filter(|_| !is_described).map(String::from);
             let read = || self.described.reached.get_index_of(&node).filter(reads);
             let chain = (self.spread.reached.get_index_of(&node).map(|at| self.spread.chain(at)))
-                .or_else(|| read().map(|at| format!("reads descriptions, and {}", self.described.chain(at))))
+                .or_else(|| {
+                    read().map(|at| format!("reads descriptions, and {}", self.described.chain(at)))
+                })
                 .or_else(unseen)?;
             self.impact.reasons.push(chain);
             Some(self.impact.reasons.len() - 1)
@@ -208,21 +233,26 @@ impl Judge<'_, '_, '_> {
     fn is_edited(&self, context: u32) -> bool {
         let (spread, graph) = (self.spread, self.spread.graph);
         let mut uses = graph.uses_of(context);
-        let own = uses.find_map(|it| if let Node::Target(Target::Name(file, _)) = it { Some(file) } else { None });
+        let own = uses.find_map(|it| {
+            if let Node::Target(Target::Name(file, _)) = it { Some(file) } else { None }
+        });
         let reached = graph.uses_of(context).filter_map(|node| spread.reached.get_index_of(&node));
         let mut origins = reached.filter_map(|at| spread.causes(at).last());
         origins.any(|at| matches!(spread.node(at), Node::Definition(file, _) if Some(file) == own))
     }
 
     fn row(&mut self, contexts: &[u32]) -> Vec<usize> {
-        let (spread, Some((&own, shared))) = (self.spread, contexts.split_first()) else { return Vec::new() };
+        let (spread, Some((&own, shared))) = (self.spread, contexts.split_first()) else {
+            return Vec::new();
+        };
         let is_reached = spread.reached.contains_key(&Node::Context(own));
         let own = spread.graph.uses_of(own).take_while(|_| is_reached);
         let nodes = own.chain(shared.iter().map(|&context| Node::Context(context)));
         let place = |at: usize| {
             *self.places.entry(at).or_insert_with(|| {
                 let path = spread.causes(at).last().and_then(|origin| spread.path(origin));
-                let is_near = !matches!(spread.node(at), Node::Loading(_)) && spread.causes(at).count() <= NEAR;
+                let is_near = !matches!(spread.node(at), Node::Loading(_))
+                    && spread.causes(at).count() <= NEAR;
                 self.impact.places.push(Place { path: path.unwrap_or_default().into(), is_near });
                 self.impact.places.len() - 1
             })

@@ -15,6 +15,7 @@ mod merge;
 mod module;
 mod observed;
 pub mod outline;
+mod project;
 mod python;
 mod rust;
 mod spread;
@@ -28,9 +29,10 @@ pub use graph::Graph;
 pub use impact::{Impact, Place, Verdict};
 pub use language::{Language, language_of};
 pub use observed::Observed;
+pub use project::{Rules, Texts, Tree};
 pub use python::Python;
 pub use rust::Rust;
-pub use state::{Environment, Input, Rules, Tree};
+pub use state::{Environment, Input};
 pub use traces::{Context, Fidelity, Owner, Traces, Use};
 
 /// Every language.

@@ -15,7 +15,13 @@ use crate::{Difference, Graph, Owner, Rules, Traces, Tree, Verdict};
 impl Traces {
     /// These and `newer` as one. What `newer` did not look at is taken from `tree`. The `deleted`
     /// tests are left out.
-    pub fn merged(mut self, mut newer: Self, deleted: &[String], tree: &dyn Tree, rules: &dyn Rules) -> Self {
+    pub fn merged(
+        mut self,
+        mut newer: Self,
+        deleted: &[String],
+        tree: &dyn Tree,
+        rules: &dyn Rules,
+    ) -> Self {
         for test in newer.tests.keys().chain(&newer.unvouched).chain(deleted) {
             self.tests.remove(test);
         }
@@ -28,7 +34,8 @@ impl Traces {
 
         let mut copier = Copier::default();
         let mut tests = copier.tests(&newer);
-        let is_retraced: HashSet<&Owner<String>> = newer.contexts.iter().map(|it| &it.owner).collect();
+        let is_retraced: HashSet<&Owner<String>> =
+            newer.contexts.iter().map(|it| &it.owner).collect();
         copier.shared_work(&newer, |_| true);
         copier.start_another();
         tests.append(&mut copier.tests(&self));
@@ -48,11 +55,14 @@ impl Traces {
         let (graph, differences) = (Graph::new(self, differences), Vec::from_iter(differences));
         let tests: Vec<&str> = self.tests.keys().map(String::as_str).collect();
         let impact = graph.impact(&differences, &tests, rules);
-        let context = |node: &Node| if let Node::Context(number) = node { Some(*number) } else { None };
+        let context =
+            |node: &Node| if let Node::Context(number) = node { Some(*number) } else { None };
         let outdated = graph.spread(&differences).reached.keys().filter_map(context).collect();
         drop(graph);
         let mut verdicts = impact.verdicts.iter();
-        self.tests.retain(|_, _| verdicts.next() == Some(&Verdict::Unreached) && impact.everything.is_empty());
+        self.tests.retain(|_, _| {
+            verdicts.next() == Some(&Verdict::Unreached) && impact.everything.is_empty()
+        });
         outdated
     }
 }
@@ -105,7 +115,10 @@ impl Copier {
 
     fn uses(&mut self, from: &Traces, context: u32) -> Vec<u32> {
         let copy = |&used: &u32| {
-            *self.uses.entry(used).or_insert_with(|| self.tables.add_use(from.uses[used as usize].clone()))
+            *self
+                .uses
+                .entry(used)
+                .or_insert_with(|| self.tables.add_use(from.uses[used as usize].clone()))
         };
         from.contexts[context as usize].uses.iter().map(copy).collect()
     }

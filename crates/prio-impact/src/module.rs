@@ -80,9 +80,15 @@ pub(crate) enum Effect {
     /// The definition with this key.
     Reaches(String),
     /// An object. If that is not the project's, then perhaps the whole module.
-    Alters { object: Reference, or_module: bool },
+    Alters {
+        object: Reference,
+        or_module: bool,
+    },
     /// The object whose method this is, or what this function alters, or else the same.
-    Calls { callee: Reference, or_module: bool },
+    Calls {
+        callee: Reference,
+        or_module: bool,
+    },
     /// What the module that is imported for nothing else does to other modules.
     Loads(Reference),
     WholeModule,
@@ -111,7 +117,8 @@ impl Module {
 
     /// For each line, the innermost of the definitions that are `wanted` and span it.
     pub(crate) fn by_line(&self, wanted: impl Fn(&Role) -> bool) -> Vec<Option<&Definition>> {
-        let mut definitions: Vec<_> = self.definitions.iter().filter(|it| wanted(&it.role)).collect();
+        let mut definitions: Vec<_> =
+            self.definitions.iter().filter(|it| wanted(&it.role)).collect();
         definitions.sort_by_key(|it| (Reverse(it.lines.end() - it.lines.start()), it.is_body()));
         let last = definitions.iter().map(|it| *it.lines.end()).max().unwrap_or(0);
         let mut lines = vec![None; last as usize + 1];

@@ -37,7 +37,12 @@ pub struct Observed {
 
 impl Observed {
     /// The traces, given the files as they were. `earlier` ones save parsing.
-    pub fn into_traces(mut self, tree: &dyn Tree, rules: &dyn Rules, earlier: Option<&Traces>) -> Traces {
+    pub fn into_traces(
+        mut self,
+        tree: &dyn Tree,
+        rules: &dyn Rules,
+        earlier: Option<&Traces>,
+    ) -> Traces {
         let state = self.state(tree, rules, earlier);
         let mut places = Places { state: &state, by_line: HashMap::default() };
         let mut tables = Tables::default();
@@ -114,7 +119,10 @@ impl Observed {
 /// `path` and the files that apply to the tests in it.
 fn surrounded(path: &str) -> Vec<String> {
     let language = language_of(path);
-    language.into_iter().flat_map(|it| it.surroundings(path).into_iter().chain([path.into()])).collect()
+    language
+        .into_iter()
+        .flat_map(|it| it.surroundings(path).into_iter().chain([path.into()]))
+        .collect()
 }
 
 /// Finds the definitions at lines.
@@ -165,15 +173,18 @@ impl<'a> Places<'a> {
 
     /// The definitions that own a context. In a file that was not parsed, that is the whole file.
     fn owners(&mut self, owner: &Owner<u32>) -> Vec<Owner<String>> {
-        let mut key_at = |path, line| self.code_at(path, line).map(|it| it.key.clone()).unwrap_or_default();
+        let mut key_at =
+            |path, line| self.code_at(path, line).map(|it| it.key.clone()).unwrap_or_default();
         match owner {
             Owner::Tests | Owner::Everyone => Vec::new(),
             Owner::Cache(path, line) => vec![Owner::Cache(path.clone(), key_at(path, *line))],
             Owner::Keeper(path, line) => vec![Owner::Keeper(path.clone(), key_at(path, *line))],
             Owner::Statement(path, line) => {
-                let all = self.state.sources.get(path).into_iter().flat_map(|it| &it.module.definitions);
+                let all =
+                    self.state.sources.get(path).into_iter().flat_map(|it| &it.module.definitions);
                 let runs = |it: &&Definition| {
-                    it.lines.contains(line) && matches!(it.role, Role::Header | Role::Statement | Role::Import)
+                    it.lines.contains(line)
+                        && matches!(it.role, Role::Header | Role::Statement | Role::Import)
                 };
                 let mut keys: Vec<String> = all.filter(runs).map(|it| it.key.clone()).collect();
                 let is_opaque = self.state.sources.get(path).is_some_and(|it| it.module.is_opaque);

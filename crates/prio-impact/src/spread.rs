@@ -47,7 +47,10 @@ impl<'g, 'a> Spread<'g, 'a> {
         let graph = self.graph;
         for &node in graph.used.iter().flatten().filter(|node| matches!(node, Node::Unseen(_))) {
             for &context in graph.users_of(node) {
-                if !matches!(graph.traces.contexts[context as usize].owner, Owner::Tests | Owner::Everyone) {
+                if !matches!(
+                    graph.traces.contexts[context as usize].owner,
+                    Owner::Tests | Owner::Everyone
+                ) {
                     let cause = self.reach(node, None);
                     self.add(Node::Context(context), cause);
                 }
@@ -113,7 +116,7 @@ impl<'g, 'a> Spread<'g, 'a> {
                 }
                 match target {
                     Target::Name(_, name) if VERSION_NAMES.contains(&name) => {
-                        self.add(Node::Target(Target::Member(name)), at);
+                        self.reach_readers_of_unknown_objects(name, at);
                     }
                     Target::Name(file, _) | Target::Module(file) => {
                         self.add(Node::Target(Target::AnyName(file)), at);
@@ -132,6 +135,19 @@ impl<'g, 'a> Spread<'g, 'a> {
         }
         for &context in graph.users_of(node) {
             self.add(Node::Context(context), at);
+        }
+    }
+
+    /// Reaches `module.name` where `module` is a variable, and not where it is known to be another.
+    fn reach_readers_of_unknown_objects(&mut self, name: &'a str, at: usize) {
+        let graph = self.graph;
+        let is_known =
+            |it: &Reference| matches!(it, Reference::Local(dotted) if dotted.ends_with(name));
+        for &node in graph.mentions_of(Target::Member(name)) {
+            let Node::Definition(file, key) = node else { continue };
+            if graph.definition(file, key).is_some_and(|it| !it.references.iter().any(is_known)) {
+                self.add(node, at);
+            }
         }
     }
 
@@ -174,7 +190,9 @@ impl<'g, 'a> Spread<'g, 'a> {
     /// Whether `object` is the project's.
     fn alter(&mut self, file: FileId, object: &'a Reference, at: usize) -> bool {
         let origin = self.graph.resolver(file).and_then(|resolver| resolver.origin(file, object));
-        origin.map(|it| self.reach(Node::Target(Target::Name(it.file, it.name)), Some(at))).is_some()
+        origin
+            .map(|it| self.reach(Node::Target(Target::Name(it.file, it.name)), Some(at)))
+            .is_some()
     }
 
     /// Whether the function with this key alters any of the project's objects. To fill a cache is
@@ -193,8 +211,11 @@ impl<'g, 'a> Spread<'g, 'a> {
         let acts = |it: &Effect| matches!(it, Effect::Alters { .. } | Effect::Calls { .. });
         for effect in &import.effects {
             let Effect::Loads(module) = effect else { continue };
-            let whole = |target| if let Target::AnyName(loaded) = target { Some(loaded) } else { None };
-            let Some(loaded) = graph.targets(file, module).into_iter().find_map(whole) else { continue };
+            let whole =
+                |target| if let Target::AnyName(loaded) = target { Some(loaded) } else { None };
+            let Some(loaded) = graph.targets(file, module).into_iter().find_map(whole) else {
+                continue;
+            };
             let all = graph.files[loaded].1.definitions.iter();
             for effect in all.flat_map(|it| &it.effects).filter(|it| acts(it)) {
                 self.apply(loaded, effect, at);
@@ -205,7 +226,9 @@ impl<'g, 'a> Spread<'g, 'a> {
     fn reach_owner(&mut self, context: u32, at: usize) {
         let graph = self.graph;
         let owner = &graph.traces.contexts[context as usize].owner;
-        let (Owner::Statement(path, key) | Owner::Cache(path, key) | Owner::Keeper(path, key)) = owner else {
+        let (Owner::Statement(path, key) | Owner::Cache(path, key) | Owner::Keeper(path, key)) =
+            owner
+        else {
             return;
         };
         let Some(file) = graph.id(path) else { return };

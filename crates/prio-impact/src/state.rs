@@ -10,36 +10,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
-use crate::Fidelity;
 use crate::module::Module;
 use crate::watch::Watch;
-
-/// The files of a project, by their paths from its root.
-pub trait Tree: Sync {
-    /// Those that git does not ignore, sorted.
-    fn files(&self) -> &[String];
-
-    /// `None` if there is no such file. It may be one that git ignores.
-    fn open(&self, path: &str) -> Option<Box<dyn Read + '_>>;
-}
-
-/// What a team says about its files.
-pub trait Rules: Sync {
-    /// Whether a change to the file reaches no test.
-    fn ignores(&self, path: &str) -> bool;
-
-    /// Whether it reaches every test.
-    fn runs_everything(&self, path: &str) -> bool;
-
-    /// Whether some tests are said to depend on it.
-    fn has_dependents(&self, path: &str) -> bool;
-
-    /// Which of `tests` are.
-    fn dependents(&self, path: &str, tests: &[&str]) -> Vec<usize>;
-
-    /// Whether `test` is said to depend on any file.
-    fn describes(&self, test: &str) -> bool;
-}
+use crate::{Fidelity, Rules, Tree};
 
 /// What tests run in, such as each package's version. A key reads as a part of a sentence.
 pub type Environment = BTreeMap<String, String>;
@@ -133,7 +106,8 @@ impl Source {
 
     pub(crate) fn of(path: &str, bytes: Option<&[u8]>, known: Option<&Self>) -> Self {
         let content = bytes.map_or(Content::Absent, Content::of);
-        let parse = || Self { content, module: Module::parse(path, bytes.unwrap_or_default()).into() };
+        let parse =
+            || Self { content, module: Module::parse(path, bytes.unwrap_or_default()).into() };
         known.filter(|known| known.content == content).cloned().unwrap_or_else(parse)
     }
 }
@@ -166,7 +140,11 @@ impl State {
     }
 
     /// The files of `tree` that are to be watched beside these sources.
-    pub(crate) fn watched_in(&self, tree: &dyn Tree, rules: &dyn Rules) -> BTreeMap<String, Content> {
+    pub(crate) fn watched_in(
+        &self,
+        tree: &dyn Tree,
+        rules: &dyn Rules,
+    ) -> BTreeMap<String, Content> {
         let watch = Watch::new(self, tree.files(), rules);
         let content = |path: &String| match self.watched.get(path) {
             Some(Content::Output) => (path.clone(), Content::Output),

@@ -104,7 +104,10 @@ impl Traces {
         let traces: Self = postcard::from_bytes(rest).or(Err(DAMAGED))?;
         let are_below = |numbers: &[u32], count| numbers.iter().all(|&it| (it as usize) < count);
         let is_whole = traces.contexts.iter().all(|it| are_below(&it.uses, traces.uses.len()))
-            && traces.tests.values().all(|it| are_below(it, traces.contexts.len()));
+            && traces
+                .tests
+                .values()
+                .all(|it| !it.is_empty() && are_below(it, traces.contexts.len()));
         is_whole.then_some(traces).ok_or(DAMAGED)
     }
 

@@ -11,12 +11,39 @@ const MANIFESTS: [&str; 6] =
     ["pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml"];
 /// Docs, settings of other tools, lock files and reports. Those that a test does read are in its trace.
 const INERT_ENDINGS: [&str; 16] = [
-    ".md", ".rst", ".adoc", ".pyi", ".lock", "-lock.json", "-lock.yaml", ".log", ".orig", ".swp", "~",
-    "py.typed", "junit.xml", "coverage.xml", "coverage.json", "lcov.info",
+    ".md",
+    ".rst",
+    ".adoc",
+    ".pyi",
+    ".lock",
+    "-lock.json",
+    "-lock.yaml",
+    ".log",
+    ".orig",
+    ".swp",
+    "~",
+    "py.typed",
+    "junit.xml",
+    "coverage.xml",
+    "coverage.json",
+    "lcov.info",
 ];
 const INERT_STARTS: [&str; 15] = [
-    ".", "authors", "changelog", "changes", "codecov", "contributing", "copying", "licen", "manifest.in",
-    "mkdocs", "notice", "readme", "requirements", "setup.cfg", "tox.ini",
+    ".",
+    "authors",
+    "changelog",
+    "changes",
+    "codecov",
+    "contributing",
+    "copying",
+    "licen",
+    "manifest.in",
+    "mkdocs",
+    "notice",
+    "readme",
+    "requirements",
+    "setup.cfg",
+    "tox.ini",
 ];
 const INERT_FOLDERS: [&str; 4] = ["doc", "docs", "htmlcov", "requirements"];
 /// Modules that say nothing of their folder, since tools look for them at a project's root.

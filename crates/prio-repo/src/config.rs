@@ -58,7 +58,8 @@ impl Config {
             ..Self::default()
         };
         for (path, tests) in written.depends {
-            let (path, tests) = (Patterns::new(&[path], Target::Path)?, Patterns::new(&tests, Target::Test)?);
+            let (path, tests) =
+                (Patterns::new(&[path], Target::Path)?, Patterns::new(&tests, Target::Test)?);
             config.depends.push((path, tests));
         }
         for (key, amount) in written.prices {
@@ -104,7 +105,9 @@ impl Config {
     }
 
     pub(crate) fn ignores(&self, path: &str) -> bool {
-        self.ignore.globs.is_match(path) && !self.runs_everything(path) && !self.has_dependents(path)
+        self.ignore.globs.is_match(path)
+            && !self.runs_everything(path)
+            && !self.has_dependents(path)
     }
 
     pub(crate) fn has_dependents(&self, path: &str) -> bool {

@@ -40,13 +40,17 @@ impl Repository {
     /// Selection on the last `count` commits of this branch.
     pub fn estimate(&self, store: &Store, scope: &str, count: usize) -> Result<Estimate, Error> {
         let advice = "take them with `prio run --select -- COMMAND`, or for Rust with `--coverage`";
-        let traces = traces::load(store, scope, None)?.unwrap_or(Err("there are no traces of this suite"));
+        let traces =
+            traces::load(store, scope, None)?.unwrap_or(Err("there are no traces of this suite"));
         let traces = traces.map_err(|cause| Error::Mismatch(format!("{cause}\n  {advice}")))?;
         let (git, policy, config) = (self.git(), self.policy(store.path())?, self.config()?);
-        let unknown = |cause| Error::Mismatch(format!("the last commits are not known, as {cause}"));
+        let unknown =
+            |cause| Error::Mismatch(format!("the last commits are not known, as {cause}"));
         let commits = git.last_commits(count).map_err(unknown)?;
         if commits.is_empty() {
-            return Err(unknown("this clone has only one; fetch more with `git fetch --deepen 50`".into()));
+            return Err(unknown(
+                "this clone has only one; fetch more with `git fetch --deepen 50`".into(),
+            ));
         }
         let mut summary = store.summary(scope, &self.branches(), None)?;
         summary.forget_deleted(|file| self.root().join(file).exists());
@@ -59,7 +63,8 @@ impl Repository {
         let mut differences = Vec::new();
         for [commit, parent, _] in &commits {
             let changed = git.edits_between(parent, commit).map_err(unknown)?;
-            let edits = edits_of(git, &changed, (parent, Some(commit)), &policy).map_err(unknown)?;
+            let edits =
+                edits_of(git, &changed, (parent, Some(commit)), &policy).map_err(unknown)?;
             differences.push(traces.differences_in(&edits, tree.files(), &policy));
         }
         let graph = Graph::new(&traces, &[]);
@@ -77,9 +82,15 @@ impl Repository {
                     || config.always_runs(tests[test])
             };
             let selected = Subset::from_fn(tests.len(), is_kept);
-            let is_untraced = |&test: &usize| runs(test) && impact.verdicts[test] == Verdict::Untraced;
+            let is_untraced =
+                |&test: &usize| runs(test) && impact.verdicts[test] == Verdict::Untraced;
             estimate.untraced = (0..tests.len()).filter(is_untraced).count();
-            estimate.commits.push(EstimatedCommit { commit, subject, selected, everything: impact.everything });
+            estimate.commits.push(EstimatedCommit {
+                commit,
+                subject,
+                selected,
+                everything: impact.everything,
+            });
         }
         Ok(estimate)
     }

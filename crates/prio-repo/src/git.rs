@@ -73,7 +73,9 @@ impl Git<'_> {
     /// How the work tree differs from `commit`, with the files that are neither tracked nor ignored.
     pub(crate) fn edits_since(self, commit: &str) -> Answer<Vec<Edit>> {
         let mut edits = self.diff(&[commit])?;
-        edits.extend(self.files(&["--others"])?.into_iter().map(|path| Edit { path, old_path: None }));
+        edits.extend(
+            self.files(&["--others"])?.into_iter().map(|path| Edit { path, old_path: None }),
+        );
         Ok(edits)
     }
 
@@ -89,7 +91,9 @@ impl Git<'_> {
         let (count, format) = (format!("-{count}"), "--format=%H%x00%P%x00%s");
         let log = self.text(&["log", "--first-parent", "--no-show-signature", &count, format])?;
         let commit = |line: &str| {
-            let [commit, parents, subject] = line.split('\0').collect::<Vec<_>>()[..] else { return None };
+            let [commit, parents, subject] = line.split('\0').collect::<Vec<_>>()[..] else {
+                return None;
+            };
             Some([commit, parents.split_whitespace().next()?, subject].map(String::from))
         };
         Ok(log.lines().filter_map(commit).collect())

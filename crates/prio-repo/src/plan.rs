@@ -210,12 +210,7 @@ fn quick_failures_first(order: &Order, evidence: &Evidence) -> Order {
     Order::new([first, others].concat(), evidence.test_count()).expect("they are those of an order")
 }
 
-fn entry(
-    survey: &Survey,
-    index: usize,
-    reason: &str,
-    omission: Option<Omission>,
-) -> PlannedTest {
+fn entry(survey: &Survey, index: usize, reason: &str, omission: Option<Omission>) -> PlannedTest {
     let evidence = &survey.evidence;
     // A technique tells of the last failure itself.
     let kept = survey.reason_to_keep(index).filter(|kept| !reason.contains(kept));

@@ -140,7 +140,8 @@ impl Suite {
     }
 
     pub(crate) fn files(&self, extension: &str) -> impl Iterator<Item = PathBuf> {
-        files_in(&self.folder).filter(move |file| file.extension().is_some_and(|it| it == extension))
+        files_in(&self.folder)
+            .filter(move |file| file.extension().is_some_and(|it| it == extension))
     }
 }
 

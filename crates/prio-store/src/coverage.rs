@@ -76,7 +76,11 @@ pub(crate) fn add(db: &Connection, scope: &str, snapshot: &Snapshot) -> Result<(
 }
 
 /// Drops the coverage of `tests`. The next snapshot then drops those that are left with none.
-pub(crate) fn forget(db: &Connection, scope: &str, tests: &foldhash::HashSet<&str>) -> Result<(), Cause> {
+pub(crate) fn forget(
+    db: &Connection,
+    scope: &str,
+    tests: &foldhash::HashSet<&str>,
+) -> Result<(), Cause> {
     let query = "SELECT hits.rowid, test FROM hits JOIN snapshot ON snapshot = number
                  WHERE scope = ? AND test IS NOT NULL";
     for (row, test) in rows::<(i64, String)>(db, query, [scope])? {

@@ -47,6 +47,7 @@ pub(crate) fn rows_if_any<T>(
 where
     T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
 {
-    let exists = db.prepare_cached("SELECT 1 FROM sqlite_schema WHERE name = ?")?.exists([table])?;
+    let exists =
+        db.prepare_cached("SELECT 1 FROM sqlite_schema WHERE name = ?")?.exists([table])?;
     if exists { rows(db, query, params) } else { Ok(Vec::new()) }
 }

@@ -148,14 +148,19 @@ impl<'a> Tests<'a> {
 
     /// The tests that a whole run of their file lacks. Their coverage would keep its snapshot for good.
     fn gone(&self, batch: &Batch) -> HashSet<&str> {
-        let Some(listing) = batch.listing.as_ref().filter(|_| !batch.partial) else { return HashSet::default() };
+        let Some(listing) = batch.listing.as_ref().filter(|_| !batch.partial) else {
+            return HashSet::default();
+        };
         let listed: HashSet<&str> = listing.ids().map(|id| id.text.as_str()).collect();
         let files: HashSet<&String> = listing.ids().filter_map(|id| id.file.as_ref()).collect();
         let tests = self.by_id.values().map(|row| &row.test);
         let in_files = tests.filter(|test| test.file.as_ref().is_some_and(|it| files.contains(it)));
         // A command that names one test says nothing of the others in its file.
         let is_whole = listed.len() > files.len();
-        in_files.map(|test| test.text.as_str()).filter(|id| is_whole && !listed.contains(id)).collect()
+        in_files
+            .map(|test| test.text.as_str())
+            .filter(|id| is_whole && !listed.contains(id))
+            .collect()
     }
 
     /// The number of a test that a run names.

@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use crate::renames::Renames;
 use crate::store::rows;
-use crate::{Error, Store, format, blob, scopes};
+use crate::{Error, Store, blob, format, scopes};
 
 impl Store {
     /// Keeps `order` as the scope's last, in place of the one before.

@@ -41,7 +41,11 @@ impl Store {
     }
 }
 
-fn first(db: &Connection, query: &str, params: impl rusqlite::Params) -> Result<Option<Vec<u8>>, Cause> {
+fn first(
+    db: &Connection,
+    query: &str,
+    params: impl rusqlite::Params,
+) -> Result<Option<Vec<u8>>, Cause> {
     let packed = format::rows_if_any::<(Vec<u8>,)>(db, "traces", query, params)?.pop();
     Ok(packed.map(|(packed,)| blob::open_bytes(packed).unwrap_or_default()))
 }

@@ -16,7 +16,7 @@ fn on_a_branch() -> Project {
 }
 
 #[test]
-fn the_change_is_all_since_the_merge_base_and_nothing_that_the_default_branch_gained() {
+fn a_selection_counts_every_edit_here_and_nothing_that_the_default_branch_gained() {
     let project = on_a_branch();
     project.git(&["checkout", "main"]);
     project.write("later.txt", "").commit();
@@ -29,9 +29,9 @@ fn the_change_is_all_since_the_merge_base_and_nothing_that_the_default_branch_ga
 fn since_moves_the_start_of_the_change() {
     let project = Project::measured();
     project.edit(PATH, "n + 40", "n + 41").commit();
-    let reason = |flags: &[&str]| project.select(flags).1;
-    assert!(reason(&[]).contains("out of date"));
-    assert!(!reason(&["--since", "HEAD~1"]).contains("out of date"));
+    project.measure();
+    assert_eq!(project.select(&[]).0, [""; 0]);
+    assert_eq!(project.select(&["--since", "HEAD~1"]).0, ["test_answer"]);
     assert_eq!(project.order(&["--since", "HEAD~1"])[0], "test_answer");
     for wrong in ["--since=nowhere", "--since=--output=x"] {
         assert!(project.prio(&["order", wrong]).refused().contains("revision"));
@@ -63,23 +63,27 @@ fn the_plan_is_the_same_from_any_folder() {
 fn without_git_every_test_is_kept_and_coverage_still_orders() {
     let project = Project::without_git();
     project.measure();
-    assert!(
-        project.edit(PATH, "n + 40", "n").selects_everything().contains("not a git repository")
-    );
+    assert!(project.edit(PATH, "n + 40", "n").selects_everything().contains("commit that it was"));
     assert_eq!(project.order(&[])[0], "test_answer");
 }
 
 #[test]
-fn a_shallow_clone_keeps_every_test_and_says_how_to_deepen_it() {
+fn in_a_shallow_clone_coverage_selects_only_if_its_commit_is_there() {
     let project = on_a_branch();
     let url = format!("file://{}", project.path().display());
-    for (folder, flag) in [("out/one", "--single-branch"), ("out/all", "--no-single-branch")] {
+    for (folder, flag, kept) in
+        [("out/one", "--single-branch", COUNT), ("out/all", "--no-single-branch", 1)]
+    {
         project.git(&["clone", "--depth=1", flag, &url, folder]);
-        let mut select = project.command(binary());
-        select.current_dir(project.path().join(folder));
-        let selected = Finished::of(select.args(["select", "--store", "../../.prio/history.db"]));
-        assert!(selected.stderr.contains("fetch-depth: 0"), "{}", selected.stderr);
-        assert_eq!(selected.ok().lines().count(), COUNT);
+        let prio = |name: &str| {
+            let mut command = project.command(binary());
+            command.current_dir(project.path().join(folder));
+            Finished::of(command.args([name, "--store", "../../.prio/history.db"]))
+        };
+        assert!(prio("order").stderr.contains("fetch-depth: 0"));
+        let selected = prio("select");
+        assert_eq!(selected.stderr.contains("lacks the commit"), kept == COUNT);
+        assert_eq!(selected.ok().lines().count(), kept);
     }
 }
 

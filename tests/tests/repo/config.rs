@@ -61,7 +61,8 @@ fn the_default_branch_can_be_named() {
     project.git(&["branch", "--move", "develop"]);
     project.git(&["checkout", "-b", "work"]);
     project.edit("shop/cart.py", "upper", "lower").commit();
-    assert!(project.selects_everything().contains("default-branch"));
+    assert!(project.prio(&["order"]).stderr.contains("default-branch"));
     project.write("prio.toml", "default-branch = 'develop'");
-    assert_eq!(project.select(&[]).0, ["test_label"]);
+    assert_eq!(project.prio(&["order"]).stderr, "");
+    assert_eq!(project.order(&[])[0], "test_label");
 }

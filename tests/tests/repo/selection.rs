@@ -22,12 +22,9 @@ fn comments_and_line_ends_select_nothing() {
 #[test]
 fn a_change_that_coverage_cannot_place_selects_every_test_and_says_why() {
     let cases = [
-        (PATH, "RATE = 2", "RATE = 3", "outside a function"),
-        (PATH, "label(name)", "label(name='x')", "outside a function"),
-        (PATH, "name.title()", "name", "runs outside any test"),
-        (PATH, "_slow(2)", "_slow(3)", "are cached"),
-        (PATH, "n + 40", "n + 41", "may cache"),
-        (PATH, "return 0", "return (", "outside a function"),
+        (PATH, "RATE = 2", "RATE = 3", "`RATE`"),
+        (PATH, "name.title()", "name", "`_register`"),
+        (PATH, "return 0", "return (", "the run as a whole"),
         ("README.md", "Shop", "Store", "README.md"),
     ];
     let project = Project::measured();
@@ -55,13 +52,30 @@ fn a_test_that_got_a_cached_result_of_changed_code_is_kept() {
 }
 
 #[test]
-fn code_that_ran_in_the_one_test_that_first_imported_it_reaches_every_test() {
+fn a_test_that_coverage_shows_none_of_the_shared_work_of_is_kept_by_what_it_mentions() {
+    let project = Project::committed();
+    let record = |test, line| {
+        format!("TN:tests/test_cart.py::{test}\nSF:{PATH}\nDA:{line},1\nend_of_record\n")
+    };
+    project.write(
+        "out/lcov.info",
+        record("test_total", 14) + &record("test_empty", 20) + &record("test_label", 20),
+    );
+    project.record(&["out/lcov.info"]);
+    assert_eq!(
+        project.edit(PATH, "return 0", "return 1").select(&[]).0,
+        ["test_empty", "test_total"]
+    );
+}
+
+#[test]
+fn a_constant_that_one_test_was_the_first_to_import_reaches_its_later_users() {
     let project = Project::committed();
     let lcov = "TN:a\nSF:shop/cart.py\nDA:1,1\nDA:7,1\nDA:20,1\nend_of_record\nTN:b\nSF:shop/cart.py\nDA:14,1\nend_of_record\n";
     project.write("out/lcov.info", lcov);
     project.record(&["out/lcov.info"]);
     assert_eq!(project.edit(PATH, "name.upper()", "name").select(&[]).0, ["a"]);
-    assert_eq!(project.edit(PATH, "name.title()", "name").select(&[]).0, ["a", "b"]);
+    assert_eq!(project.edit(PATH, "RATE = 2", "RATE = 3").select(&[]).0, ["a", "b"]);
 }
 
 #[test]
@@ -80,9 +94,12 @@ fn an_edited_test_comes_first_and_is_kept_alone() {
 }
 
 #[test]
-fn an_edit_between_tests_keeps_their_file_and_every_test_if_another_file_imports_it() {
+fn an_edit_between_tests_keeps_those_that_use_it() {
     let project = Project::committed();
-    project.write("tests/test_more.py", "LIMIT = 1\n").write("tests/test_most.py", "").commit();
+    project
+        .write("tests/test_more.py", "LIMIT = 1\ndef test_more(): LIMIT\n")
+        .write("tests/test_most.py", "")
+        .commit();
     project.measure();
     let lcov =
         |test| format!("TN:tests/{test}.py::{test}\nSF:shop/cart.py\nDA:20,1\nend_of_record\n");
@@ -97,9 +114,8 @@ fn an_edit_between_tests_keeps_their_file_and_every_test_if_another_file_imports
     project.record(&["out/more.csv"]);
 
     assert_eq!(project.edit("tests/test_more.py", "1", "2").select(&[]).0, ["test_more"]);
-    project.write("tests/test_most.py", "from test_more import LIMIT\n");
-    let (kept, said) = project.select(&[]);
-    assert!(kept.len() == COUNT + 2 && said.contains("test_more.py"), "{kept:?} {said}");
+    project.write("tests/test_most.py", "from test_more import LIMIT\ndef test_most(): LIMIT\n");
+    assert_eq!(project.select(&[]).0, ["test_more", "test_most"]);
 }
 
 #[test]
@@ -121,16 +137,15 @@ fn old_coverage_follows_its_functions_to_other_lines() {
 fn a_test_that_has_come_to_reach_the_change_since_its_coverage_is_kept() {
     let project = Project::measured();
     project.edit(PATH, "name.upper()", "name.upper() * total([1])").commit();
-    let (kept, said) = project.edit(PATH, "sum(prices)", "max(prices)").select(&[]);
+    let (kept, _) = project.edit(PATH, "sum(prices)", "max(prices)").select(&[]);
     assert_eq!(kept, ["test_empty", "test_label", "test_total"]);
-    assert!(said.contains("out of date"), "{said}");
 }
 
 #[test]
 fn a_data_file_that_changed_since_the_coverage_keeps_every_test() {
     let project = Project::measured();
     project.write("rates.json", "{}").commit();
-    assert!(project.selects_everything().contains("out of date"));
+    assert!(project.selects_everything().contains("rates.json"));
 }
 
 #[test]
@@ -138,7 +153,7 @@ fn old_coverage_still_orders_after_its_file_is_renamed() {
     let project = Project::measured();
     project.git(&["mv", PATH, "shop/basket.py"]);
     project.commit();
-    project.edit("shop/basket.py", "n + 40", "n + 41").selects_everything();
+    assert_eq!(project.edit("shop/basket.py", "n + 40", "n + 41").select(&[]).0.len(), COUNT);
     assert_eq!(project.order(&[])[0], "test_answer");
 }
 

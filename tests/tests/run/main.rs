@@ -13,5 +13,6 @@ mod pitfalls;
 mod project;
 mod pytest;
 mod scripts;
+mod selection;
 mod shards;
 mod suites;

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::any_command::shell;
-use crate::pitfalls::{covered, or_skip, with_tests};
+use crate::pitfalls::{or_skip, traced, with_tests};
 use crate::project::Project;
 
 const STORE: &str = ".prio/history.db";
@@ -60,8 +60,8 @@ fn with_a_bad_config_or_an_unknown_base_every_test_runs() {
 }
 
 #[test]
-fn in_a_shallow_clone_a_selection_keeps_every_test() {
-    let project = or_skip!(covered(&[]));
+fn a_selection_works_in_a_shallow_clone_at_another_place() {
+    let project = or_skip!(traced(&[]));
     project.git(&["switch", "--quiet", "--create", "topic"]);
     project.edit("shop.py", "name.upper()", "name.title()");
     project.commit();
@@ -71,7 +71,7 @@ fn in_a_shallow_clone_a_selection_keeps_every_test() {
     let mut command = project.line(Some(&["--select"]), &[]);
     command.current_dir(clone).env("PRIO_STORE", project.path().join(STORE));
     command.env("CI_DEFAULT_BRANCH", "main");
-    assert_eq!(project.finish(&mut command).exits(0).says("shallow").sorted(), ["label", "tax"]);
+    assert_eq!(project.finish(&mut command).exits(0).ran, ["label"]);
 }
 
 #[test]

@@ -21,8 +21,8 @@ pub(crate) fn with_tests(suite: &[(&str, u64)]) -> Option<Project> {
     Some(project)
 }
 
-/// A library with a test for each of two functions, and their coverage recorded.
-pub(crate) fn covered(runner_args: &[&str]) -> Option<Project> {
+/// A library with a test for each of two functions, and their traces and coverage recorded.
+pub(crate) fn traced(runner_args: &[&str]) -> Option<Project> {
     let project = python()?;
     project.write(
         "shop.py",
@@ -73,39 +73,13 @@ fn shards_partition_the_suite_from_any_folder_with_or_without_history_in_any_seq
 }
 
 #[test]
-fn a_change_that_coverage_cannot_place_selects_every_test() {
-    let project = or_skip!(covered(&[]));
-    project.edit("shop.py", "name.upper()", "name.title()");
-    assert_eq!(project.run(&["--select"]).exits(0).says("1 not selected").ran, ["label"]);
-    project.write("prices.json", "[]");
-    assert_eq!(project.run(&["--select"]).says("prices.json").sorted(), ["label", "tax"]);
-}
-
-#[test]
-fn code_that_ran_outside_any_test_is_reached_by_every_test() {
-    let project = or_skip!(covered(&[]));
-    project.edit("shop.py", "return 20", "return 21");
-    assert_eq!(project.run(&["--select"]).exits(1).sorted(), ["label", "tax"]);
-}
-
-#[test]
 fn new_and_edited_tests_come_first_and_are_always_kept() {
-    let project = or_skip!(covered(&[]));
+    let project = or_skip!(traced(&[]));
     project.edit("tests/test_b.py", "label('a') == 'A'", "label('b') == 'B'");
     project.write("tests/test_c.py", "import probe\n\ndef test_new():\n    probe.step('new')\n");
     let report = project.scratch_file("report.json");
     assert_eq!(project.run(&["--report", &report]).ran[2], "tax");
     assert_eq!(project.run(&["--select"]).exits(0).sorted(), ["label", "new"]);
-}
-
-#[test]
-fn a_test_with_no_coverage_is_always_kept() {
-    let project = or_skip!(covered(&["-k", "label"]));
-    project.run(&[]).exits(0);
-    project.edit("shop.py", "name.upper()", "name.title()");
-    for _ in 0..2 {
-        assert_eq!(project.run(&["--select"]).exits(0).sorted(), ["label", "tax"]);
-    }
 }
 
 #[test]
@@ -179,12 +153,12 @@ fn a_parallel_run_does_not_end_on_its_long_tests() {
 }
 
 #[test]
-fn falling_back_to_every_test_says_why() {
-    let project = or_skip!(covered(&[]));
+fn a_selection_needs_no_git() {
+    let project = or_skip!(traced(&[]));
     std::fs::remove_dir_all(project.path().join(".git")).unwrap();
     project.write("prio.toml", "");
-    let run = project.run(&["--select"]).exits(0).says("git");
-    assert_eq!(run.sorted(), ["label", "tax"]);
+    project.edit("shop.py", "name.upper()", "name.title()");
+    assert_eq!(project.run(&["--select"]).exits(0).ran, ["label"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What is particular to pytest.
 
-use crate::pitfalls::{covered, or_skip, record_seconds, with_tests};
+use crate::pitfalls::{or_skip, record_seconds, traced, with_tests};
 use crate::project::{Project, installed};
 use crate::suites::{python, python_module};
 
@@ -91,21 +91,6 @@ fn a_budget_pays_for_whole_fixtures() {
 }
 
 #[test]
-fn a_shared_fixture_is_reached_by_its_later_users_too() {
-    let project = or_skip!(python());
-    project.write("db.py", "def connect():\n    return 1\n").write(
-        "test_it.py",
-        "import db, pytest\nfrom probe import step\n
-@pytest.fixture(scope='module')\ndef link():\n    return db.connect()\n
-def test_a(link):\n    step('a')\n\ndef test_b(link):\n    step('b')\n    assert link == 1\n",
-    );
-    project.commit();
-    project.run(&["--coverage"]).exits(0);
-    project.edit("db.py", "1", "2");
-    assert_eq!(project.run(&["--select"]).exits(1).sorted(), ["a", "b"]);
-}
-
-#[test]
 fn a_module_that_a_test_imports_is_reached_by_its_later_users_too() {
     let project = or_skip!(with_tests(&[("a", 0), ("b", 0)]));
     project.write("late.py", "def make():\n    return 1\n\nVALUE = make()\n");
@@ -122,15 +107,15 @@ fn a_module_that_a_test_imports_is_reached_by_its_later_users_too() {
 }
 
 #[test]
-fn coverage_is_gathered_from_the_workers_of_xdist() {
-    let project = or_skip!(covered(&["-n2"]));
+fn traces_are_gathered_from_the_workers_of_xdist() {
+    let project = or_skip!(traced(&["-n2"]));
     project.edit("shop.py", "// 100", "// 10");
     assert_eq!(project.run_with(&["--select"], &["-n2"]).exits(1).ran, ["tax"]);
 }
 
 #[test]
-fn shards_bring_their_coverage_to_the_store_as_in_the_ci_recipes() {
-    let project = or_skip!(covered(&[]));
+fn shards_bring_their_traces_to_the_store_as_in_the_ci_recipes() {
+    let project = or_skip!(traced(&[]));
     std::fs::remove_dir_all(project.path().join(".prio")).unwrap();
     let pipeline = |mode: &str| {
         let ran = ["1/2", "2/2"].map(|shard| project.run(&[mode, "--shard", shard]).exits(0).ran);
@@ -145,14 +130,14 @@ fn shards_bring_their_coverage_to_the_store_as_in_the_ci_recipes() {
 
 #[test]
 fn coverage_gives_way_to_pytest_cov() {
-    let project = or_skip!(covered(&[]));
+    let project = or_skip!(traced(&[]));
     let run = project.run_with(&["--coverage"], &["--cov=shop"]).exits(0).says("without --cov");
     assert!(run.stdout.contains("shop.py"), "{}", run.stdout);
 }
 
 #[test]
 fn the_contexts_of_pytest_cov_can_be_recorded_in_place_of_prios_own() {
-    let project = or_skip!(covered(&[]));
+    let project = or_skip!(traced(&[]));
     std::fs::remove_dir_all(project.path().join(".prio")).unwrap();
     project.plain(&["--cov=.", "--cov-context=test"]).exits(0);
     assert_eq!(project.prio(&["record", ".coverage", "--json"]).json()["covered_tests"], 2);

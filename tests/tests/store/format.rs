@@ -1,11 +1,13 @@
 //! A store as the first release wrote it. The file is never made again: it must stay readable.
 
 use std::fs;
+use std::process::Stdio;
 
 use prio_core::Outcome::{Failed, Passed, Skipped};
 use prio_store::{Detail, Store, UNSCOPED};
 use prio_suite::Granularity;
-use prio_tests::{Sandbox, root};
+use prio_tests::{Sandbox, binary, root};
+use rusqlite::Connection;
 
 use crate::{order, record, store_path};
 
@@ -64,4 +66,41 @@ fn a_store_of_format_1_orders_tests_and_takes_new_runs() {
     assert_eq!(order(&sandbox, &flags), ["test_cart.py::test_total[é]", "test_cart.py::test_add"]);
     record(&sandbox, "new", &[("!more", 1.0)], &["--scope", "pytest"]);
     assert_eq!(order(&sandbox, &flags)[0], "c::more");
+}
+
+#[test]
+fn the_upgrade_to_format_2_lands_whole_with_the_first_run_or_not_at_all() {
+    let state = |sandbox: &Sandbox| {
+        let runs = Store::open(store_path(sandbox)).unwrap().history("pytest").unwrap().runs.len();
+        let query =
+            "SELECT user_version, (SELECT count(*) FROM sqlite_schema WHERE name = 'traces')
+                     FROM pragma_user_version";
+        let db = Connection::open(store_path(sandbox)).unwrap();
+        (db.query_row(query, [], |row| <(u32, u32)>::try_from(row)).unwrap(), runs)
+    };
+    let start = || {
+        let sandbox = with_first_format();
+        sandbox.write("report.xml", "<testsuite><testcase name='new'/></testsuite>");
+        let mut command = sandbox.command(binary());
+        command.args(["record", "report.xml", "--scope=pytest"]).stdout(Stdio::null());
+        (command.spawn().unwrap(), sandbox)
+    };
+    let (before, after) = (((1, 0), 2), ((2, 1), 3));
+    let read = with_first_format();
+    order(&read, &["--scope", "pytest"]);
+    assert_eq!(state(&read), before);
+    let (mut prio, sandbox) = start();
+    assert!(prio.wait().unwrap().success());
+    assert_eq!(state(&sandbox), after);
+
+    let undone = (0..200).any(|_| {
+        let (mut prio, sandbox) = start();
+        let journal = sandbox.path().join(".prio/history.db-journal");
+        while !journal.exists() && prio.try_wait().unwrap().is_none() {}
+        prio.kill().and_then(|()| prio.wait()).unwrap();
+        let was_writing = journal.exists();
+        assert_eq!(state(&sandbox), if was_writing { before } else { after });
+        was_writing
+    });
+    assert!(undone, "no kill came during the upgrade");
 }

@@ -68,8 +68,7 @@ fn reduce_subject(path: &Path, args: &Args) -> Result<()> {
 fn reduce_store(args: &Args) -> Result<()> {
     let opened = args.store.open()?;
     let wanted = Wanted { coverage: true, ..Wanted::default() };
-    let survey =
-        opened.repo.survey(&opened.store, &opened.scope, Tests::Stored, wanted);
+    let survey = opened.repo.survey(&opened.store, &opened.scope, Tests::Stored, wanted);
     let survey = survey.map_err(explain_repo)?;
     let reduced = args.technique.reduce(&survey.evidence, args.level).map_err(|missing| {
         let name = args.technique.name();
@@ -81,11 +80,12 @@ fn reduce_store(args: &Args) -> Result<()> {
         true => Some("always runs"),
         false => (!survey.is_covered[test]).then_some("has no recorded coverage"),
     };
-    let subset = Subset::from_fn(survey.tests.len(), |test| reduced.contains(test) || regardless(test).is_some());
+    let subset = Subset::from_fn(survey.tests.len(), |test| {
+        reduced.contains(test) || regardless(test).is_some()
+    });
     let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
     let reason = |test| {
-        regardless(test)
-            .map_or_else(|| reason(subset.contains(test), args.level), String::from)
+        regardless(test).map_or_else(|| reason(subset.contains(test), args.level), String::from)
     };
     TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)
 }

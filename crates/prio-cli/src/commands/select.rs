@@ -87,7 +87,9 @@ fn select_in_store(args: &Args) -> Result<()> {
     let reason = |test| match survey.reason_to_keep(test).filter(|_| subset.contains(test)) {
         _ if !args.format.shows_reasons() => String::new(),
         Some(reason) => reason.into(),
-        None => keeps_all.as_deref().and_then(|it| it.lines().next()).unwrap_or(reason(false)).into(),
+        None => {
+            keeps_all.as_deref().and_then(|it| it.lines().next()).unwrap_or(reason(false)).into()
+        }
     };
     TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)
 }

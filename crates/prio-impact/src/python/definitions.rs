@@ -10,7 +10,9 @@ use super::fingerprint::Fingerprint;
 use super::imports::{self, Imported, STAR, is_import};
 use super::scan::{Scan, bound_names, leading_text};
 use super::{Source, first_name};
-use crate::module::{Definition, Effect, Keys, Module, Reference, Role, description_key, header_key, name_in};
+use crate::module::{
+    Definition, Effect, Keys, Module, Reference, Role, description_key, header_key, name_in,
+};
 use crate::outline::is_docstring;
 use crate::syntax::{Visit, lines, parts, walk};
 
@@ -61,10 +63,16 @@ impl Scope<'_> {
 
 pub(super) fn read<'a>(source: Source<'a>, root: Node<'a>) -> Module {
     let mut reader = Reader { source, module: Module::default(), keys: Keys::default() };
-    let scope = Scope { prefix: String::new(), branch: Fingerprint::new(source), is_closed: false, depth: 0 };
+    let scope = Scope {
+        prefix: String::new(),
+        branch: Fingerprint::new(source),
+        is_closed: false,
+        depth: 0,
+    };
     let (docstring, statements) = split_docstring(root);
     if let Some(docstring) = docstring {
-        let role = if source.text.contains("__doc__") { Role::Statement } else { Role::Description };
+        let role =
+            if source.text.contains("__doc__") { Role::Statement } else { Role::Description };
         let fingerprint = scope.branch.clone().with([docstring]);
         let added = reader.add("__doc__".into(), role, &fingerprint, lines(docstring));
         added.effects.push(Effect::Binds("__doc__".into()));
@@ -115,7 +123,9 @@ impl<'a> Reader<'a> {
                     self.statement(node, scope);
                 }
             }
-            "if_statement" | "try_statement" if scope.depth < MAX_DEPTH => self.branches(node, scope),
+            "if_statement" | "try_statement" if scope.depth < MAX_DEPTH => {
+                self.branches(node, scope)
+            }
             "pass_statement" => {}
             _ if is_docstring(node) || self.exports(node, scope) => {}
             _ => self.statement(node, scope),
@@ -194,7 +204,9 @@ impl<'a> Reader<'a> {
         let mentioned: HashSet<String> = mentioned.collect();
         let imports = self.module.definitions.iter_mut().filter(|it| it.role == Role::Import);
         for (import, loaded) in imports.zip(&self.module.imports) {
-            if let (false, Reference::Import(name)) = (mentioned.contains(name_in(&import.key)), loaded) {
+            if let (false, Reference::Import(name)) =
+                (mentioned.contains(name_in(&import.key)), loaded)
+            {
                 import.effects.push(Effect::Loads(Reference::Absolute(name.clone())));
             }
         }
@@ -202,7 +214,8 @@ impl<'a> Reader<'a> {
 
     /// Adds each name in a plain `__all__` as a definition, so that a new one reaches no other.
     fn exports(&mut self, node: Node<'a>, scope: &Scope<'a>) -> bool {
-        let assignment = node.named_child(0).filter(|it| self.source.field(*it, "left") == "__all__");
+        let assignment =
+            node.named_child(0).filter(|it| self.source.field(*it, "left") == "__all__");
         let list = assignment.and_then(|assignment| assignment.child_by_field_name("right"));
         let list = list.filter(|list| matches!(list.kind(), "list" | "tuple")).map(parts);
         let names = list.and_then(|list| {
@@ -218,7 +231,8 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self, node: Node<'a>, scope: &Scope<'a>) {
         let source = self.source;
-        let (bound, found) = (bound_names(source, node), Scan::of(source, [node]).finish(Vec::new()));
+        let (bound, found) =
+            (bound_names(source, node), Scan::of(source, [node]).finish(Vec::new()));
         let mut effects: Vec<Effect> = bound.iter().copied().map(binding).collect();
         let or_module = bound.is_empty() || node.kind() != "expression_statement";
         effects.extend(found.writes.into_iter().map(|object| Effect::Alters { object, or_module }));
@@ -260,13 +274,20 @@ impl<'a> Reader<'a> {
         let prefix = format!("{}{name}.", scope.prefix);
         let is_closed = decorators.is_empty()
             && node.child_by_field_name("superclasses").is_none()
-            && !["getattr", "dir(", "getmembers", "vars(", "__dict__"].iter().any(|it| source.of(node).contains(it));
+            && !["getattr", "dir(", "getmembers", "vars(", "__dict__"]
+                .iter()
+                .any(|it| source.of(node).contains(it));
         let within = Scope { prefix, is_closed, depth: scope.depth + 1, ..scope.clone() };
         let body = node.child_by_field_name("body");
         let (docstring, mut header) = body.map(split_docstring).unwrap_or_default();
         header.retain(|it| !(self.definition(*it, &within) || is_docstring(*it)));
         header.retain(|statement| statement.kind() != "pass_statement");
-        header.extend(["superclasses", "type_parameters"].map(|it| node.child_by_field_name(it)).into_iter().flatten());
+        header.extend(
+            ["superclasses", "type_parameters"]
+                .map(|it| node.child_by_field_name(it))
+                .into_iter()
+                .flatten(),
+        );
         header.extend(decorators);
         if !decorators.is_empty() || source.field(node, "superclasses").contains("metaclass") {
             header.extend(docstring);

@@ -37,8 +37,16 @@ const PLAIN: [&str; 20] = [
 /// Words in the name of another library's decorator that hands the function to that library.
 const REGISTERING: [&str; 6] = ["connect", "hook", "listen", "receiver", "register", "subscribe"];
 /// Words by which code shows that it looks at descriptions.
-const READING: [&str; 7] =
-    ["__doc__", "__annotations__", "getdoc", "get_type_hints", "get_annotations", "json_schema", "pydoc"];
+const READING: [&str; 8] = [
+    "__doc__",
+    "doctest",
+    "__annotations__",
+    "getdoc",
+    "get_type_hints",
+    "get_annotations",
+    "json_schema",
+    "pydoc",
+];
 
 #[derive(Default)]
 struct Parameters<'a> {
@@ -74,7 +82,8 @@ impl<'a> Reader<'a> {
         let mut found = Scan::of(source, statements.iter().copied()).finish(locals);
         found.references.extend(defaults.references.iter().cloned());
         if is_test || is_fixture {
-            let fixtures = parameters.names.iter().map(|name| Reference::Injected(name.to_string()));
+            let fixtures =
+                parameters.names.iter().map(|name| Reference::Injected(name.to_string()));
             found.references.extend(fixtures);
         }
         if !scope.prefix.is_empty() {
@@ -90,7 +99,8 @@ impl<'a> Reader<'a> {
         self.add(key.clone(), role, &shape.clone().with(statements), span.clone()).references =
             found.references;
 
-        let described: Vec<Node<'a>> = parameters.annotations.into_iter().chain(docstring).collect();
+        let described: Vec<Node<'a>> =
+            parameters.annotations.into_iter().chain(docstring).collect();
         let mut header = decorators.to_vec();
         let mut fingerprint = scope.branch.clone();
         fingerprint.add_text(if is_generator { "generator" } else { "function" });

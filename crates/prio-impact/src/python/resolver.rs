@@ -38,7 +38,9 @@ impl<'a> Modules<'a> {
             let Some(stem) = path.strip_suffix(".py") else { continue };
             let stem = stem.strip_suffix("/__init__").unwrap_or(stem);
             for start in [0].into_iter().chain(stem.match_indices('/').map(|(at, _)| at + 1)) {
-                if start == 0 || !ids.contains_key(format!("{}__init__.py", &stem[..start]).as_str()) {
+                if start == 0
+                    || !ids.contains_key(format!("{}__init__.py", &stem[..start]).as_str())
+                {
                     modules.by_name.entry(stem[start..].replace('/', ".")).or_default().push(id);
                 }
             }
@@ -53,7 +55,8 @@ impl<'a> Modules<'a> {
                 }
             }
             let conftests = Python.surroundings(path);
-            scope.conftests = conftests.iter().filter_map(|it| ids.get(it.as_str()).copied()).collect();
+            scope.conftests =
+                conftests.iter().filter_map(|it| ids.get(it.as_str()).copied()).collect();
         }
         modules
     }

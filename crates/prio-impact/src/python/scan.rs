@@ -59,7 +59,11 @@ impl<'a> Scan<'a> {
             let imports = self.imports.iter().filter(|it| it.name == name);
             let absolute = |it: &Imported| format!("{}{}", it.target, &dotted[name.len()..]);
             let local = locals.binary_search(&name).is_err().then(|| dotted.to_string());
-            imports.map(absolute).map(Reference::Absolute).chain(local.map(Reference::Local)).collect()
+            imports
+                .map(absolute)
+                .map(Reference::Absolute)
+                .chain(local.map(Reference::Local))
+                .collect()
         };
         self.references.sort_unstable();
         self.references.dedup();
@@ -86,7 +90,9 @@ impl<'a> Scan<'a> {
             "identifier" | "attribute" if !(parent == "attribute" && field == "object") => {
                 self.references.extend(source.dotted(node).map(Reference::Local));
                 // A module hands itself to whatever then reads its names, as with `ROOT_URLCONF`.
-                if source.of(node) == "__name__" && !matches!(parent, "comparison_operator" | "interpolation") {
+                if source.of(node) == "__name__"
+                    && !matches!(parent, "comparison_operator" | "interpolation")
+                {
                     self.references.push(Reference::OwnNames);
                 }
             }
@@ -118,7 +124,8 @@ impl<'a> Scan<'a> {
     fn forward_references(&mut self, annotation: Node<'a>) {
         walk(annotation, |Visit { node, kind, depth, .. }| {
             if kind == "string_content" {
-                let names = self.source.of(node).split(|c: char| !c.is_alphanumeric() && !"._".contains(c));
+                let names =
+                    self.source.of(node).split(|c: char| !c.is_alphanumeric() && !"._".contains(c));
                 self.references.extend(names.map(|name| Reference::Local(name.into())));
             }
             kind != "type" || depth == 0
@@ -128,10 +135,12 @@ impl<'a> Scan<'a> {
     fn store(&mut self, target: Option<Node<'a>>) {
         let Some(target) = target else { return };
         let targets = if is_pattern(target.kind()) { parts(target) } else { vec![target] };
-        let places = targets.into_iter().filter(|it| matches!(it.kind(), "attribute" | "subscript"));
+        let places =
+            targets.into_iter().filter(|it| matches!(it.kind(), "attribute" | "subscript"));
         let source = self.source;
         // `cls.name = …` alters whichever subclass is at hand, and not what they all share.
-        let places = places.filter(|it| it.kind() == "subscript" || !source.of(*it).starts_with("cls."));
+        let places =
+            places.filter(|it| it.kind() == "subscript" || !source.of(*it).starts_with("cls."));
         self.writes.extend(places.filter_map(|place| source.start_of(place)));
     }
 
@@ -152,7 +161,8 @@ impl<'a> Scan<'a> {
                 let start = arguments().first().and_then(|name| leading_text(source, *name));
                 let start = imports::absolute(source.path, start.unwrap_or_default());
                 // With nothing to go by, the tracer says which module it was.
-                self.references.extend((!start.is_empty()).then_some(Reference::ModulesFrom(start)));
+                self.references
+                    .extend((!start.is_empty()).then_some(Reference::ModulesFrom(start)));
             }
             "usefixtures" | "getfixturevalue" => {
                 self.references.extend(strings().map(|name| Reference::Injected(name.into())));
@@ -183,7 +193,11 @@ pub(super) fn leading_text<'a>(source: Source<'a>, mut node: Node<'_>) -> Option
 fn is_pattern(kind: &str) -> bool {
     matches!(
         kind,
-        "pattern_list" | "tuple_pattern" | "list_pattern" | "list_splat_pattern" | "expression_list"
+        "pattern_list"
+            | "tuple_pattern"
+            | "list_pattern"
+            | "list_splat_pattern"
+            | "expression_list"
     )
 }
 
@@ -202,7 +216,9 @@ pub(super) fn bound_names<'a>(source: Source<'a>, root: Node<'_>) -> Vec<&'a str
             "function_definition" | "class_definition" => names.push(source.field(node, "name")),
             "type_alias_statement" => names.extend(source.field(node, "left").split('[').next()),
             "lambda" | "for_in_clause" | "string" => {}
-            _ if is_import(kind) => names.extend(imports::read(source, node).iter().map(|it| it.name)),
+            _ if is_import(kind) => {
+                names.extend(imports::read(source, node).iter().map(|it| it.name))
+            }
             _ => return true,
         }
         false

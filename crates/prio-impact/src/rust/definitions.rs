@@ -12,15 +12,27 @@ pub(super) fn read<'a>(text: &'a str, file: Node<'a>) -> Module {
         let (node, header) = (declaration.node, declaration.header());
         let mut add = |key, role, tokens: &Tokens<'_>, references, effects| {
             let (fingerprint, lines) = (tokens.digest(), lines(node));
-            module.definitions.push(Definition { key, role, fingerprint, lines, references, effects });
+            module.definitions.push(Definition {
+                key,
+                role,
+                fingerprint,
+                lines,
+                references,
+                effects,
+            });
         };
         let name = format!("{}{}", declaration.prefix, declaration.name());
         if let Some(block) = declaration.body() {
             let (key, body) = (keys.next(name), Tokens::of([block], text));
             let owner = declaration.owner.map(|owner| names_of_owner(text, owner));
             let mut references = mentions(text, node, &body);
-            references.extend(header.names.iter().copied().chain(owner.into_iter().flatten()).map(local));
-            let role = Role::Body { first_line: *lines(node).start(), writes: Vec::new(), is_reader: false };
+            references
+                .extend(header.names.iter().copied().chain(owner.into_iter().flatten()).map(local));
+            let role = Role::Body {
+                first_line: *lines(node).start(),
+                writes: Vec::new(),
+                is_reader: false,
+            };
             add(key.clone(), role, &body, references, Vec::new());
 
             let mut effects = bindings(text, &declaration);
@@ -48,7 +60,8 @@ pub(super) fn read<'a>(text: &'a str, file: Node<'a>) -> Module {
             let mut effects = bindings(text, &declaration);
             if declaration.own_name().is_none() {
                 // A macro may define any name that it is given.
-                effects.extend(header.names.iter().map(|name| Effect::BindsMember(name.to_string())));
+                effects
+                    .extend(header.names.iter().map(|name| Effect::BindsMember(name.to_string())));
             }
             if node.kind() == "inner_attribute_item" {
                 effects = vec![Effect::WholeModule];
@@ -69,7 +82,8 @@ fn local(name: &str) -> Reference {
 /// The names in `tokens`, and those that a format string or an attribute's string may hold.
 fn mentions(text: &str, node: Node<'_>, tokens: &Tokens<'_>) -> Vec<Reference> {
     let mut names: Vec<Reference> = tokens.names.iter().copied().map(local).collect();
-    let start = node.prev_named_sibling().filter(|it| it.kind() == "attribute_item").unwrap_or(node);
+    let start =
+        node.prev_named_sibling().filter(|it| it.kind() == "attribute_item").unwrap_or(node);
     let quoted = text[start.start_byte()..node.end_byte()].split(['{', '"']).skip(1);
     let words = quoted.filter_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_').next());
     names.extend(words.filter(|word| !word.is_empty()).map(local));
@@ -79,8 +93,9 @@ fn mentions(text: &str, node: Node<'_>, tokens: &Tokens<'_>) -> Vec<Reference> {
 /// An item's own name. A trait's items are also called where nothing names them, as `drop` and
 /// `add` are, so they stand for their type too.
 fn bindings(text: &str, declaration: &Declaration<'_>) -> Vec<Effect> {
-    let is_of_trait =
-        |node: &Node<'_>| node.kind() == "trait_item" || node.child_by_field_name("trait").is_some();
+    let is_of_trait = |node: &Node<'_>| {
+        node.kind() == "trait_item" || node.child_by_field_name("trait").is_some()
+    };
     let owners = declaration.owner.into_iter().chain([declaration.node]).filter(is_of_trait);
     let types = owners.flat_map(|owner| names_of_owner(text, owner).into_iter().take(1));
     let own = declaration.own_name().filter(|_| !declaration.is_test());
@@ -90,7 +105,9 @@ fn bindings(text: &str, declaration: &Declaration<'_>) -> Vec<Effect> {
 /// The type of an `impl` and then its trait, or the name of a trait.
 fn names_of_owner<'a>(text: &'a str, owner: Node<'a>) -> Vec<&'a str> {
     let mut names = Vec::new();
-    for part in ["type", "trait", "name"].map(|it| owner.child_by_field_name(it)).into_iter().flatten() {
+    for part in
+        ["type", "trait", "name"].map(|it| owner.child_by_field_name(it)).into_iter().flatten()
+    {
         walk(part, |Visit { node, kind, .. }| {
             names.extend((kind == "type_identifier").then(|| &text[node.byte_range()]));
             true
@@ -101,7 +118,8 @@ fn names_of_owner<'a>(text: &'a str, owner: Node<'a>) -> Vec<&'a str> {
 
 /// Each name that a `use` brings in, with the name that it has elsewhere.
 fn used_names<'a>(text: &'a str, declaration: Node<'a>) -> Vec<(&'a str, &'a str)> {
-    let last = |node: Node<'_>| text[node.byte_range()].rsplit("::").next().unwrap_or_default().trim();
+    let last =
+        |node: Node<'_>| text[node.byte_range()].rsplit("::").next().unwrap_or_default().trim();
     let mut names = Vec::new();
     walk(declaration, |Visit { node, kind, parent, field, .. }| {
         let part = |name| node.child_by_field_name(name).map_or("", last);
@@ -114,7 +132,9 @@ fn used_names<'a>(text: &'a str, declaration: Node<'a>) -> Vec<(&'a str, &'a str
                 let path = list.and_then(|it| it.child_by_field_name("path")).map_or("", last);
                 names.push((path, path));
             }
-            "identifier" | "scoped_identifier" if field != "path" => names.push((last(node), last(node))),
+            "identifier" | "scoped_identifier" if field != "path" => {
+                names.push((last(node), last(node)))
+            }
             _ => {}
         }
         false

@@ -194,7 +194,12 @@ impl Repository {
                         return Err(Error::Mismatch(cause.into()));
                     }
                     for mut suite in suites {
-                        suite.batch.history.runs.iter_mut().for_each(|run| self.apply(options, run));
+                        suite
+                            .batch
+                            .history
+                            .runs
+                            .iter_mut()
+                            .for_each(|run| self.apply(options, run));
                         suite.scope = options.scope.clone().unwrap_or(suite.scope);
                         batches.push(suite);
                     }

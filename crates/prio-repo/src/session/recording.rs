@@ -48,14 +48,16 @@ impl Session<'_> {
             }
             let warnings = &mut summary.warnings;
             let listed_and_recorded = listed.filter(|_| written.last().is_none_or(Result::is_ok));
-            let traces = listed_and_recorded.map(|it| self.keep_traces(it, run, &batch, moment, warnings));
+            let traces =
+                listed_and_recorded.map(|it| self.keep_traces(it, run, &batch, moment, warnings));
             let traces = traces.unwrap_or(Ok(None)).unwrap_or_else(|error| {
                 warnings.push(format!("this run's traces are not recorded: {error}"));
                 None
             });
             if self.leaves_store_alone() {
                 let decision = listed.and_then(|listed| listed.decision.as_ref());
-                let fingerprint = decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
+                let fingerprint =
+                    decision.map(|it| it.planned.fingerprint.clone()).unwrap_or_default();
                 let (shard, traces) = (self.plan.shard, Vec::from_iter(traces));
                 reports.push(RunReport { scope, fingerprint, shard, batch, traces });
             }

@@ -28,7 +28,8 @@ impl Session<'_> {
         let (began, scope) = (Instant::now(), self.scope(Some(&listed.listing)));
         let policy = self.repo.policy(&self.store)?;
         let tree = WorkTree::new(self.repo.git(), &policy);
-        let by_coverage = || self.repo.traced_by_coverage(self.runner, &coverage?.report, &tree, moment.clock);
+        let by_coverage =
+            || self.repo.traced_by_coverage(self.runner, &coverage?.report, &tree, moment.clock);
         let Some(traced) = run.traced.or_else(by_coverage) else { return Ok(None) };
         let observed = self.repo.settle(traced, &run.cases, &tree, warnings);
         let interpreter = observed.interpreter.clone();
@@ -38,9 +39,9 @@ impl Session<'_> {
             traces
         };
         if self.leaves_store_alone() {
-            let earlier = Store::open_read_only(&self.store).ok().and_then(|store| {
-                traces::load(&store, &scope, Some(&interpreter)).ok()??.ok()
-            });
+            let earlier = Store::open_read_only(&self.store)
+                .ok()
+                .and_then(|store| traces::load(&store, &scope, Some(&interpreter)).ok()??.ok());
             return Ok(Some(make(earlier.as_ref())));
         }
         let place = (&Store::create(&self.store)?, scope.as_str(), interpreter.as_str());

@@ -42,11 +42,16 @@ pub(super) struct Finder<'a> {
 impl Finder<'_> {
     /// From `base` to the commit `tip`, or else to the work tree.
     pub(super) fn change(&self, base: &Base, tip: Option<&str>) -> Answer<Vec<FileChange>> {
-        let matters = |edit: &&Edit| edit.old_path.iter().chain([&edit.path]).any(|it| !self.policy.ignores(it));
+        let matters = |edit: &&Edit| {
+            edit.old_path.iter().chain([&edit.path]).any(|it| !self.policy.ignores(it))
+        };
         let mut edits: Vec<&Edit> = base.edits.iter().filter(matters).collect();
-        edits.sort_by_cached_key(|it| (language_of(&it.path).is_none(), !is_named_as_tests(&it.path)));
+        edits.sort_by_cached_key(|it| {
+            (language_of(&it.path).is_none(), !is_named_as_tests(&it.path))
+        });
         let read = edits.partition_point(|edit| language_of(&edit.path).is_some()).min(MAX_READ);
-        let old_paths: Vec<&str> = edits[..read].iter().filter_map(|edit| edit.old_path.as_deref()).collect();
+        let old_paths: Vec<&str> =
+            edits[..read].iter().filter_map(|edit| edit.old_path.as_deref()).collect();
         let new_paths: Vec<&str> = edits[..read].iter().map(|edit| edit.path.as_str()).collect();
         let git = self.repository.git();
         let mut contents = git.contents(&base.commit, &old_paths)?.into_iter();
@@ -75,7 +80,8 @@ impl Finder<'_> {
         let (git, checkout) = (self.repository.git(), self.repository.checkout());
         let change = base.as_ref().map_err(String::clone).and_then(|base| {
             let change = self.change(base, None)?;
-            let doubt = (change.is_empty() && since.is_none()).then(|| checkout.doubt_no_change(git));
+            let doubt =
+                (change.is_empty() && since.is_none()).then(|| checkout.doubt_no_change(git));
             doubt.flatten().map_or(Ok(change), Err)
         });
         match change {
@@ -111,7 +117,8 @@ impl Finder<'_> {
 
     fn compare(&self, path: &str, texts: Option<(String, String)>) -> FileChange {
         let code = texts.and_then(|(old, new)| {
-            let (old, new) = (self.outlines.of_text(path, &old)?, self.outlines.of_text(path, &new)?);
+            let (old, new) =
+                (self.outlines.of_text(path, &old)?, self.outlines.of_text(path, &new)?);
             Some(Compared { difference: difference(&old, &new), old, new })
         });
         FileChange { path: path.into(), code }

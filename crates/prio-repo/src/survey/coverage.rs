@@ -9,7 +9,7 @@ use prio_impact::outline::Outline;
 use prio_store::Detail;
 
 use super::change::FileChange;
-use super::covered::{Measured, Covered, Region};
+use super::covered::{Covered, Measured, Region};
 use crate::Config;
 
 /// Each region's number in the evidence, and the ids by those numbers. The tests' own code has none:
@@ -131,7 +131,9 @@ fn branches(covered: &Covered<'_>, file: &Measured, hits: &Hits) -> Vec<Element>
         file.outline.as_ref().filter(|_| language_of(&file.path).is_some_and(|it| it.has_arcs()));
     let taken = hits.branches.iter().filter_map(|branch| {
         let from = statement(covered, file, branch.line)?;
-        let Some(outline) = with_arcs else { return Some(Element { to: Some(branch.arm), ..from }) };
+        let Some(outline) = with_arcs else {
+            return Some(Element { to: Some(branch.arm), ..from });
+        };
         let (_, _, to) = outline.branch_at(branch.line, branch.arm)?;
         Some(Element { to: Some(to.map_or(-1, |to| to as i64)), ..from })
     });

@@ -83,7 +83,10 @@ impl<'a> Covered<'a> {
             for (test, hit_files) in &report.tests {
                 for (path, hits) in hit_files {
                     let Some(file) = measured.get(path.as_str()) else { continue };
-                    regions.hit(file, hits).into_iter().for_each(|it| matrix.insert(rows.len(), it));
+                    regions
+                        .hit(file, hits)
+                        .into_iter()
+                        .for_each(|it| matrix.insert(rows.len(), it));
                 }
                 rows.push(Row { snapshot: number, files: hit_files, test });
             }
@@ -101,17 +104,21 @@ impl<'a> Covered<'a> {
 
     /// Each test's snapshot, and its id there.
     pub(super) fn measured(&self) -> Vec<Option<(usize, &'a str)>> {
-        let row = |row: &Option<usize>| row.map(|row| (self.rows[row].snapshot, self.rows[row].test));
+        let row =
+            |row: &Option<usize>| row.map(|row| (self.rows[row].snapshot, self.rows[row].test));
         self.row_of.iter().map(row).collect()
     }
 
     /// The regions that differ in `change`, or that use a name which does.
     pub(super) fn changed(&self, change: &[FileChange]) -> BTreeSet<usize> {
-        let region = |path: &str, function: &Function| self.ids.position(&region_id(path, &function.name));
+        let region =
+            |path: &str, function: &Function| self.ids.position(&region_id(path, &function.name));
         let mut regions = BTreeSet::new();
         for file in change {
             regions.extend(self.ids.position(&file.path));
-            regions.extend(file.code.iter().flat_map(differing).filter_map(|it| region(&file.path, it)));
+            regions.extend(
+                file.code.iter().flat_map(differing).filter_map(|it| region(&file.path, it)),
+            );
         }
         // The names in a file of tests are its own, though other files import the same ones.
         let shared = change.iter().filter(|file| !is_named_as_tests(&file.path));
@@ -131,11 +138,7 @@ impl Regions {
         if number == self.all.len() {
             let function = parsed.as_ref().map(|(outline, at)| &outline.functions[*at]);
             let is_test_code = is_test_code(path, function);
-            self.all.push(Region {
-                path: path.into(),
-                is_test_code,
-                parsed,
-            });
+            self.all.push(Region { path: path.into(), is_test_code, parsed });
         }
         number
     }
@@ -182,7 +185,8 @@ fn region_id(path: &str, function: &str) -> String {
 /// Whether this is the code of tests or of their helpers, and not the code under test.
 fn is_test_code(path: &str, function: Option<&Function>) -> bool {
     let is_rust_test = |function: &Function| {
-        path.ends_with(".rs") && (function.is_test || function.name.split("::").any(|part| part == "tests"))
+        path.ends_with(".rs")
+            && (function.is_test || function.name.split("::").any(|part| part == "tests"))
     };
     is_named_as_tests(path)
         || matches!(stem(path), "conftest" | "tests")

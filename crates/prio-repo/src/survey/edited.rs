@@ -34,9 +34,12 @@ impl<'a> Index<'a> {
 
     /// The tests whose own code differs in `files`.
     pub(super) fn edited(&self, files: &[FileChange]) -> BTreeSet<usize> {
-        let (with, mut edited) = (|word| self.by_word.get(word).into_iter().flatten().copied(), BTreeSet::new());
+        let (with, mut edited) =
+            (|word| self.by_word.get(word).into_iter().flatten().copied(), BTreeSet::new());
         for file in files {
-            let in_file = || with(stem(&file.path)).filter(|&it| name_of(&self.tests[it]).may_lie_in(&file.path));
+            let in_file = || {
+                with(stem(&file.path)).filter(|&it| name_of(&self.tests[it]).may_lie_in(&file.path))
+            };
             let Some(code) = &file.code else {
                 edited.extend(in_file().filter(|_| is_named_as_tests(&file.path)));
                 continue;
@@ -44,7 +47,9 @@ impl<'a> Index<'a> {
             for function in differing(code).filter(|function| function.is_test) {
                 // Rust's tests may lie in any file, and their runner names none.
                 let anywhere = with(&function.short_name).filter(|_| file.path.ends_with(".rs"));
-                edited.extend(in_file().chain(anywhere).filter(|&it| is_function(&self.tests[it], function)));
+                edited.extend(
+                    in_file().chain(anywhere).filter(|&it| is_function(&self.tests[it], function)),
+                );
             }
         }
         edited
@@ -66,6 +71,7 @@ pub(super) fn differing(code: &Compared) -> impl Iterator<Item = &Function> {
 /// The names of the functions and constants that differ in `files`.
 pub(super) fn changed_definitions(files: &[FileChange]) -> impl Iterator<Item = &str> {
     let compared = files.iter().flat_map(|file| &file.code);
-    let names = compared.flat_map(|it| differing(it).map(|it| &it.name).chain(&it.difference.names));
+    let names =
+        compared.flat_map(|it| differing(it).map(|it| &it.name).chain(&it.difference.names));
     names.map(String::as_str)
 }

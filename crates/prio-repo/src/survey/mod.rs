@@ -95,7 +95,8 @@ impl Repository {
         // Git takes about as long as the store does.
         let (summary, traces, base) = thread::scope(|threads| {
             let needs_base = wanted.order || wanted.since.is_some();
-            let base = threads.spawn(move || needs_base.then(|| Base::find(git, checkout, wanted.since)));
+            let base =
+                threads.spawn(move || needs_base.then(|| Base::find(git, checkout, wanted.since)));
             let summary = store.summary(scope, &self.branches(), listing);
             let traces = traces::load(store, scope, environment.map(|it| it.interpreter.as_str()));
             (summary, traces, base.join().expect("it never panics").transpose())
@@ -106,7 +107,8 @@ impl Repository {
         }
         let detail = if wanted.coverage { Detail::Everything } else { Detail::Lines };
         let reads_coverage = wanted.coverage || traces.is_none();
-        let snapshots = if reads_coverage { store.coverage(scope, listing, detail)? } else { Vec::new() };
+        let snapshots =
+            if reads_coverage { store.coverage(scope, listing, detail)? } else { Vec::new() };
         let measured = snapshots.iter().flat_map(|snapshot| snapshot.report.tests.keys());
         let (tests, known) = suite(tests, &summary, measured);
         let stored_id = |(test, known): (usize, &Option<usize>)| match known {
@@ -124,16 +126,23 @@ impl Repository {
 
         let has_coverage = covered.row_of.iter().any(Option::is_some);
         let reached = (|| {
-            let traces = traces.transpose().map_err(|cause| format!("{cause}, and the next traced run replaces them"))?;
+            let traces = traces
+                .transpose()
+                .map_err(|cause| format!("{cause}, and the next traced run replaces them"))?;
             if traces.is_none() && !(has_coverage && wanted.selection) {
                 return Err(no_traces(scope, listing));
             }
             let since = match (wanted.since, &base) {
-                (Some(_), Some(Ok(base))) => edits_of(git, &base.edits, (&base.commit, None), policy)?,
-                (Some(_), Some(Err(cause))) => return Err(format!("the change is not known, as {cause}")),
+                (Some(_), Some(Ok(base))) => {
+                    edits_of(git, &base.edits, (&base.commit, None), policy)?
+                }
+                (Some(_), Some(Err(cause))) => {
+                    return Err(format!("the change is not known, as {cause}"));
+                }
                 _ => Vec::new(),
             };
-            let question = Question { tree: &WorkTree::new(git, policy), policy, environment, since: &since };
+            let question =
+                Question { tree: &WorkTree::new(git, policy), policy, environment, since: &since };
             Ok(match &traces {
                 Some(traces) => question.ask(traces, &stored_ids),
                 None => question.ask_coverage(self, &snapshots, &tests, &covered.measured()),
@@ -141,7 +150,8 @@ impl Repository {
         })();
 
         let mut evidence = summary.memory.evidence(known.iter().copied());
-        let skipped_last: Vec<bool> = known.iter().map(|it| it.is_some_and(|it| summary.skipped_last(it))).collect();
+        let skipped_last: Vec<bool> =
+            known.iter().map(|it| it.is_some_and(|it| summary.skipped_last(it))).collect();
         let mut hints = hints_of_change(&tests, &change);
         for (test, hints) in hints.iter_mut().enumerate() {
             hints.severity = config.severity(&tests[test].text);
@@ -186,7 +196,9 @@ fn no_traces(scope: &str, listing: Option<&Listing>) -> String {
     match prio_runners::named(name).map(|runner| runner.how_to_trace()) {
         Some(Some(how)) => format!("these tests have no traces yet; {how}"),
         Some(None) => format!("prio cannot trace the tests of {name}"),
-        None => "these tests have neither traces nor coverage; `prio run --coverage` takes both".into(),
+        None => {
+            "these tests have neither traces nor coverage; `prio run --coverage` takes both".into()
+        }
     }
 }
 
@@ -196,7 +208,8 @@ fn hints_of_change(tests: &[TestId], change: &[FileChange]) -> Vec<Hints> {
         return hints;
     }
     let (suite, paths) = (Vec::from_iter(0..tests.len()), change.iter().map(|it| it.path.as_str()));
-    let affinity = Affinity::new(tests.iter().map(name_of)).of(&suite, paths, changed_definitions(change));
+    let affinity =
+        Affinity::new(tests.iter().map(name_of)).of(&suite, paths, changed_definitions(change));
     hints.iter_mut().zip(affinity).for_each(|(hints, affinity)| hints.name_affinity = affinity);
     Index::new(tests).edited(change).into_iter().for_each(|test| hints[test].edited = true);
     hints

@@ -45,9 +45,14 @@ impl Survey {
             hints
         });
         let evidence = Evidence::new(self.evidence.costs().clone()).with_hints(hints.collect());
-        let evidence = reached.add_to(evidence.expect("each test has its own"), &Config::default(), false);
+        let evidence =
+            reached.add_to(evidence.expect("each test has its own"), &Config::default(), false);
         let subset = selector.select(&evidence).expect("it has coverage and a change");
-        Selection { subset, keeps_all: None, notes: Vec::from_iter(unentered_note(&impact.unentered)) }
+        Selection {
+            subset,
+            keeps_all: None,
+            notes: Vec::from_iter(unentered_note(&impact.unentered)),
+        }
     }
 
     /// Why a selection keeps `test`, whatever the change.
@@ -78,6 +83,7 @@ impl Survey {
 
 fn unentered_note(functions: &[String]) -> Option<String> {
     let mut names: Vec<String> = functions.iter().take(NAMED).map(|it| format!("`{it}`")).collect();
-    names.extend((functions.len() > NAMED).then(|| format!("and {} more", functions.len() - NAMED)));
+    names
+        .extend((functions.len() > NAMED).then(|| format!("and {} more", functions.len() - NAMED)));
     (!names.is_empty()).then(|| format!("changed, and run by no traced test: {}", names.join(", ")))
 }

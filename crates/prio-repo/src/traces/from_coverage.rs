@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use diffy::DiffOptions;
 use prio_formats::{CoverageReport, Files};
-use prio_impact::{Context, Fidelity, Input, Observed, Owner, Traces, Use, language_of};
+use prio_impact::{
+    Context, Fidelity, Input, Observed, Owner, Rules, Traces, Tree, Use, language_of,
+};
 use prio_store::Snapshot;
 use prio_suite::TestId;
 use prio_techniques::names::{TestName, is_named_as_tests};
@@ -72,16 +74,21 @@ impl Repository {
         policy: &Policy<'_>,
     ) -> Answer<Traces> {
         let git = self.git();
-        let commit = snapshot.commit.as_deref().ok_or("the commit that it was measured on is not known")?;
+        let commit =
+            snapshot.commit.as_deref().ok_or("the commit that it was measured on is not known")?;
         let changed = git.edits_since(commit);
-        let changed = changed.map_err(|_| format!("this clone lacks the commit {commit:.12} that it was measured on"))?;
+        let changed = changed.map_err(|_| {
+            format!("this clone lacks the commit {commit:.12} that it was measured on")
+        })?;
         let edits = edits_of(git, &changed, (commit, None), policy)?;
         if let Some(edit) = edits.iter().find(|edit| edit.old.is_none() && edit.new.is_none()) {
             return Err(format!("`{}` changed, and it is no file", edit.path));
         }
-        let mut then: BTreeMap<_, _> = edits.into_iter().map(|edit| (edit.path, edit.old)).collect();
+        let mut then: BTreeMap<_, _> =
+            edits.into_iter().map(|edit| (edit.path, edit.old)).collect();
 
-        let place = |test: &str| tests.get(test).map(|test| self.place_of(test)).unwrap_or_default();
+        let place =
+            |test: &str| self.place_of(test, tests.get(test).and_then(|it| it.file.as_deref()));
         let mut observed = observed(&snapshot.report, Fidelity::Coverage, place);
         for (path, measured) in &snapshot.sources {
             let text = source::read(&self.root().join(path)).unwrap_or_default();
@@ -94,13 +101,25 @@ impl Repository {
                 add_for_everyone(&mut observed, Use::Reads(Input::File(path.clone())));
             }
         }
-        Ok(observed.into_traces(&PastTree::new(today, then), policy, None))
+        // Code that was not measured may still pass a change on, or run where nobody saw it.
+        let tree = PastTree::new(today, then);
+        for path in
+            tree.files().iter().filter(|path| language_of(path).is_some() && !policy.ignores(path))
+        {
+            let is_unseen = observed.sources.insert(path.clone()) && !is_named_as_tests(path);
+            if is_unseen {
+                add_for_everyone(&mut observed, Use::Reads(Input::File(path.clone())));
+            }
+        }
+        Ok(observed.into_traces(&tree, policy, None))
     }
 
     /// Coverage may leave out the tests' own code, so a test is also found by its name.
-    fn place_of(&self, test: &TestId) -> Vec<Use<u32>> {
-        let name = TestName { id: &test.text, file: test.file.as_deref() };
-        let path = name.path().filter(|path| language_of(path).is_some() && self.root().join(path).exists());
+    fn place_of(&self, id: &str, file: Option<&str>) -> Vec<Use<u32>> {
+        let name = TestName { id, file };
+        let path = name
+            .path()
+            .filter(|path| language_of(path).is_some() && self.root().join(path).exists());
         let Some(path) = path else { return Vec::new() };
         let top = name.bare().split("::").nth(1).map(|top| Use::Names(path.into(), top.into()));
         [Use::Within(path.into())].into_iter().chain(top).collect()
@@ -112,7 +131,8 @@ impl Repository {
 fn only_lines_that_ran_differ(snapshot: &Snapshot, path: &str, today: &str) -> bool {
     let hits = snapshot.report.tests.values().filter_map(|files| files.get(path));
     let ran: BTreeSet<usize> = hits.flat_map(|it| &it.lines).map(|&line| line as usize).collect();
-    let patch = DiffOptions::new().set_context_len(0).create_patch(&snapshot.sources[path].text, today);
+    let patch =
+        DiffOptions::new().set_context_len(0).create_patch(&snapshot.sources[path].text, today);
     patch.hunks().iter().all(|hunk| {
         let (start, count) = (hunk.old_range().start(), hunk.old_range().len());
         (start..start + if count == 0 { 2 } else { count }).all(|line| ran.contains(&line))

@@ -44,20 +44,27 @@ impl Repository {
         let others = cases.iter().filter(|case| case.outcome != Outcome::Passed || case.flaky);
         let others: HashSet<&str> = others.map(|case| case.id.as_str()).collect();
         let ran: HashSet<&str> = cases.iter().map(|case| case.id.as_str()).collect();
-        observed.tests.retain(|test, _| ran.contains(test.as_str()) && !others.contains(test.as_str()));
+        observed
+            .tests
+            .retain(|test, _| ran.contains(test.as_str()) && !others.contains(test.as_str()));
         let unvouched = cases.iter().filter(|case| !observed.tests.contains_key(&case.id));
         observed.unvouched = unvouched.map(|case| case.id.clone()).collect();
 
         let read = observed.uses.iter().filter_map(|used| match used {
-            Use::Reads(Input::File(path) | Input::Section(path, _)) | Use::Within(path) => Some(path),
+            Use::Reads(Input::File(path) | Input::Section(path, _)) | Use::Within(path) => {
+                Some(path)
+            }
             _ => None,
         });
         let used: BTreeSet<&String> = read.chain(&observed.sources).collect();
         let has_changed = |path: &&String| has_changed_since(&self.root().join(path), started);
-        let changed = used.iter().copied().filter(|path| !written.contains(*path)).filter(has_changed);
+        let changed =
+            used.iter().copied().filter(|path| !written.contains(*path)).filter(has_changed);
         let mut unsettled: BTreeSet<String> = changed.cloned().collect();
         if let Some(path) = unsettled.iter().find(|path| observed.sources.contains(*path)) {
-            warnings.push(format!("`{path}` changed during the run, so the tests that use it will run again"));
+            warnings.push(format!(
+                "`{path}` changed during the run, so the tests that use it will run again"
+            ));
         }
         let unused = tree.files().iter().filter(|path| !used.contains(path));
         observed.outputs = unused.filter(has_changed).cloned().collect();
@@ -66,8 +73,11 @@ impl Repository {
             unsettled.extend(tracked.into_iter().filter(|path| observed.outputs.contains(path)));
         }
 
-        let differs = |(path, copy): &(&String, _)| fs::read(self.root().join(path)).ok() != fs::read(copy).ok();
-        let stale: Vec<String> = copies.iter().filter(differs).map(|(path, _)| path.clone()).collect();
+        let differs = |(path, copy): &(&String, _)| {
+            fs::read(self.root().join(path)).ok() != fs::read(copy).ok()
+        };
+        let stale: Vec<String> =
+            copies.iter().filter(differs).map(|(path, _)| path.clone()).collect();
         warnings.extend(stale.first().map(|path| {
             format!("the tests ran on an installed copy that differs from `{path}`, so they vouch for nothing in it")
         }));

@@ -47,10 +47,13 @@ impl Question<'_> {
             if own.is_empty() {
                 continue;
             }
-            let by_id: HashMap<&str, &TestId> = ids.iter().copied().zip(own.iter().map(|&it| &tests[it])).collect();
+            let by_id: HashMap<&str, &TestId> =
+                ids.iter().copied().zip(own.iter().map(|&it| &tests[it])).collect();
             match repository.traces_of(snapshot, &by_id, self.tree, self.policy) {
                 Ok(traces) => all.add(self.ask(&traces, &ids).0, &own),
-                Err(cause) => all.0.everything.push(format!("coverage vouches for nothing, as {cause}")),
+                Err(cause) => {
+                    all.0.everything.push(format!("coverage vouches for nothing, as {cause}"))
+                }
             }
         }
         all.0.everything.sort();
@@ -61,7 +64,11 @@ impl Question<'_> {
 
 impl Reached {
     fn untraced(count: usize) -> Self {
-        Self(Impact { verdicts: vec![Verdict::Untraced; count], rows: vec![Vec::new(); count], ..Impact::default() })
+        Self(Impact {
+            verdicts: vec![Verdict::Untraced; count],
+            rows: vec![Vec::new(); count],
+            ..Impact::default()
+        })
     }
 
     /// Takes in `part`, which is about the tests with these numbers.
@@ -92,7 +99,12 @@ impl Reached {
 
     /// `evidence` with the reached places as the functions that tests cover. All of them have
     /// changed for a selection. For an order only those near the change have, if there are any.
-    pub(crate) fn add_to(&self, evidence: Evidence, config: &Config, is_for_order: bool) -> Evidence {
+    pub(crate) fn add_to(
+        &self,
+        evidence: Evidence,
+        config: &Config,
+        is_for_order: bool,
+    ) -> Evidence {
         let Impact { places, rows, .. } = &self.0;
         let matrix = Matrix::from_rows(places.len(), rows.iter().map(|row| row.iter().copied()));
         let coverage = Coverage::new(matrix.expect("all were counted"));

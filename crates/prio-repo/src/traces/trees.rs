@@ -37,12 +37,17 @@ impl<'a> WorkTree<'a> {
 
 fn files_below(root: &Path, folder: &str) -> impl Iterator<Item = String> {
     let is_others = |entry: &DirEntry| {
-        let is_marked = |mark: &&str| entry.file_type().is_dir() && entry.path().join(mark).exists();
+        let is_marked =
+            |mark: &&str| entry.file_type().is_dir() && entry.path().join(mark).exists();
         [".git", "node_modules"].iter().any(|name| entry.file_name() == *name)
             || ["pyvenv.cfg", "CACHEDIR.TAG"].iter().any(is_marked)
     };
-    let entries = WalkDir::new(root.join(folder)).into_iter().filter_entry(move |it| !is_others(it));
-    entries.flatten().filter(|it| !it.file_type().is_dir()).filter_map(|it| path_from(root, it.path()))
+    let entries =
+        WalkDir::new(root.join(folder)).into_iter().filter_entry(move |it| !is_others(it));
+    entries
+        .flatten()
+        .filter(|it| !it.file_type().is_dir())
+        .filter_map(|it| path_from(root, it.path()))
 }
 
 impl Tree for WorkTree<'_> {
@@ -66,7 +71,9 @@ pub(super) struct PastTree<'a> {
 impl<'a> PastTree<'a> {
     pub(super) fn new(today: &'a WorkTree<'a>, then: BTreeMap<String, Option<Vec<u8>>>) -> Self {
         let same = today.files.iter().filter(|path| !then.contains_key(*path));
-        let mut files = Vec::from_iter(same.chain(then.iter().filter(|it| it.1.is_some()).map(|it| it.0)).cloned());
+        let mut files = Vec::from_iter(
+            same.chain(then.iter().filter(|it| it.1.is_some()).map(|it| it.0)).cloned(),
+        );
         files.sort_unstable();
         Self { today, then, files }
     }
@@ -101,5 +108,9 @@ pub(crate) fn edits_of(
         None => paths.iter().map(|path| fs::read(git.root.join(path)).ok()).collect(),
     };
     let both = git.contents(base, &paths)?.into_iter().zip(new);
-    Ok(paths.iter().zip(both).map(|(path, (old, new))| Edit { path: path.to_string(), old, new }).collect())
+    Ok(paths
+        .iter()
+        .zip(both)
+        .map(|(path, (old, new))| Edit { path: path.to_string(), old, new })
+        .collect())
 }

@@ -15,7 +15,8 @@ pub(super) fn of(root: &Path, files: &[String]) -> Build {
     let macro_crates: Vec<String> =
         manifests.filter(has_macros).map(|it| it.replace("Cargo.toml", "src/")).collect();
     let runs_in_compiler = |path: &String| {
-        path.ends_with("build.rs") && files.binary_search(&path.replace("build.rs", "Cargo.toml")).is_ok()
+        path.ends_with("build.rs")
+            && files.binary_search(&path.replace("build.rs", "Cargo.toml")).is_ok()
             || path.split('/').any(|part| part == "build")
             || macro_crates.iter().any(|folder| path.starts_with(folder))
     };

@@ -18,7 +18,8 @@ pub(super) struct Described {
 impl Described {
     pub(super) fn into_environment(self) -> Environment {
         let mut settings = self.settings;
-        let mut installed: Vec<PathBuf> = self.path.iter().flat_map(|it| distributions(it)).collect();
+        let mut installed: Vec<PathBuf> =
+            self.path.iter().flat_map(|it| distributions(it)).collect();
         installed.sort_by_key(|folder| folder.file_name().map(ToOwned::to_owned));
         installed.dedup();
         for folder in installed {
@@ -45,15 +46,23 @@ pub(super) fn is_package_key(key: &str) -> bool {
 fn distributions(folder: &Path) -> Vec<PathBuf> {
     let all = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     // An egg with no version in its name is a project that is being worked on.
-    let is_installed = |name: &str| name.ends_with(".dist-info") || name.ends_with(".egg-info") && name.contains('-');
-    all.filter(|path| is_installed(&path.file_name().unwrap_or_default().to_string_lossy())).collect()
+    let is_installed = |name: &str| {
+        name.ends_with(".dist-info") || name.ends_with(".egg-info") && name.contains('-')
+    };
+    all.filter(|path| is_installed(&path.file_name().unwrap_or_default().to_string_lossy()))
+        .collect()
 }
 
 /// The names under which a distribution's files are imported.
 fn packages(distribution: &Path) -> BTreeSet<String> {
     let read = |name| fs::read_to_string(distribution.join(name));
     let files = read("RECORD").or_else(|_| read("top_level.txt")).unwrap_or_default();
-    let mut names: Vec<&str> = files.lines().filter_map(|line| line.split(['/', '.', ',']).next()).collect();
+    let mut names: Vec<&str> =
+        files.lines().filter_map(|line| line.split(['/', '.', ',']).next()).collect();
     names.dedup();
-    names.into_iter().filter(|name| !name.is_empty() && !name.contains('-')).map(String::from).collect()
+    names
+        .into_iter()
+        .filter(|name| !name.is_empty() && !name.contains('-'))
+        .map(String::from)
+        .collect()
 }

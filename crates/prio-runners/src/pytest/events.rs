@@ -33,6 +33,7 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
     if logs.is_empty() && !ran.interrupted {
         ran.warn("prio's plugin could not write its results, so they are not recorded".into());
     }
+    let mut tracers = 0;
     run.warmed_up.extend(logs.iter().filter_map(|log| first_to_run(log)));
     for event in logs.into_iter().flatten() {
         match event {
@@ -42,9 +43,12 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
             Event::Fixture(setup, name, seconds) => {
                 fixtures.entry((setup, name)).or_default().push(seconds.max(0.0));
             }
-            Event::Tracing(is_slow) => run.is_slowed |= is_slow,
+            Event::Tracing(is_slow) => (run.is_slowed, tracers) = (is_slow, tracers + 1),
             Event::Warning(text) => ran.warn(text),
         }
+    }
+    if suite.files("trace").count() < tracers && !finished.is_empty() && !ran.interrupted {
+        ran.warn("a process of pytest left no traces, so its tests vouch for nothing".into());
     }
     finished.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (_, id, ..) in &finished {

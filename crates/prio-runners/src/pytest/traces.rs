@@ -31,7 +31,8 @@ struct Part {
 /// `None` if no process got to write its own. One that is cut short leaves its tests without.
 pub(super) fn read(suite: &Suite) -> Option<Traced> {
     let environment = suite.listed.as_ref()?.0.environment.as_ref()?;
-    let parts = suite.files("trace").filter_map(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
+    let parts =
+        suite.files("trace").filter_map(|file| serde_json::from_slice(&fs::read(file).ok()?).ok());
     let parts: Vec<Part> = parts.filter(Part::is_whole).collect();
     let started = parts.iter().map(|part| part.started).reduce(f64::min)?;
     let mut traced = Traced {
@@ -49,7 +50,9 @@ pub(super) fn read(suite: &Suite) -> Option<Traced> {
         part.add_to(&mut traced.observed);
     }
     // The project's own version may change with each commit.
-    let is_own = |name: &str| traced.copies.keys().any(|it| Path::new(it).with_extension("").iter().any(|it| it == name));
+    let is_own = |name: &str| {
+        traced.copies.keys().any(|it| Path::new(it).with_extension("").iter().any(|it| it == name))
+    };
     imported.retain(|name| !is_own(name));
     add_environment(&mut traced.observed, environment, &imported);
     Some(traced)
@@ -80,7 +83,11 @@ impl Part {
 }
 
 /// A package that was asked for and is not there counts too, since it may be one day.
-fn add_environment(observed: &mut Observed, environment: &Environment, imported: &BTreeSet<String>) {
+fn add_environment(
+    observed: &mut Observed,
+    environment: &Environment,
+    imported: &BTreeSet<String>,
+) {
     let others = environment.settings.keys().filter(|key| !is_package_key(key)).cloned();
     for key in others.chain(imported.iter().map(|name| package_key(name))) {
         observed.contexts[0].uses.push(observed.uses.len() as u32);

@@ -4,6 +4,7 @@ mod commands;
 mod generated;
 mod greedy;
 mod history;
+mod selection;
 mod timing;
 
 use std::fs;
@@ -42,6 +43,8 @@ enum Part {
     Commands,
     /// Recording, ordering and replaying a history, against testhunch
     History,
+    /// Selecting by traces in a large generated project, and after many runs
+    Selection,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -60,6 +63,7 @@ pub fn run(args: Args) -> Result<()> {
             Part::Greedy => greedy::against_submodlib(&python()?, &args.subjects, scratch.path())?,
             Part::Commands => commands::run(&workspace::prio()?, scratch.path())?,
             Part::History => history::run(&workspace::prio()?, &python()?, scratch.path())?,
+            Part::Selection => selection::run(&workspace::prio()?, scratch.path())?,
         }
     }
     Ok(())

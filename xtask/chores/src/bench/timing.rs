@@ -40,6 +40,7 @@ pub fn peak_megabytes(command: &Command) -> Result<f64> {
     let report = tempfile::NamedTempFile::new()?;
     let mut time = Command::new("time");
     time.args(["--format=%M", "--output"]).arg(report.path());
+    time.current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
     workspace::stdout(time.arg(command.get_program()).args(command.get_args()))
         .context("is GNU time installed?")?;
     Ok(std::fs::read_to_string(report.path())?.trim().parse::<f64>()? * 1024.0 / 1e6)

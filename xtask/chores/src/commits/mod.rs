@@ -75,15 +75,23 @@ pub fn run(args: Args) -> Result<()> {
 impl Commit {
     /// The run with its code taken back, if that breaks a test and not the collecting of them.
     fn regression(&self) -> Option<&Seen> {
-        let breaks_a_test = |seen: &&Seen| seen.is_whole() && !seen.broken_since(&self.usual).is_empty();
+        let breaks_a_test =
+            |seen: &&Seen| seen.is_whole() && !seen.broken_since(&self.usual).is_empty();
         self.taken_back.as_ref().filter(breaks_a_test)
     }
 }
 
 /// The last `count` commits whose tests run, oldest first.
 fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
-    let log = trial.git(&["rev-list", "--first-parent", "--min-parents=1", &format!("-{}", 2 * count), &trial.tip])?;
-    let (folder, progress, mut commits) = (trial.results(None)?, ProgressBar::new(count as u64), Vec::new());
+    let log = trial.git(&[
+        "rev-list",
+        "--first-parent",
+        "--min-parents=1",
+        &format!("-{}", 2 * count),
+        &trial.tip,
+    ])?;
+    let (folder, progress, mut commits) =
+        (trial.results(None)?, ProgressBar::new(count as u64), Vec::new());
     for id in log.lines() {
         let usual: Seen = remembered(&folder.join(format!("{id}.json")), || {
             trial.check_out(id).and_then(|()| trial.run_plainly())
@@ -94,7 +102,8 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         let changed = trial.git(&["diff", "--name-only", "--no-renames", &format!("{id}^"), id])?;
         let files = trial.git(&["ls-tree", "-r", "--name-only", id])?;
         let packages = packages(&files);
-        let is_code = |path: &&str| !is_of_tests(path) && packages.iter().any(|it| path.starts_with(it));
+        let is_code =
+            |path: &&str| !is_of_tests(path) && packages.iter().any(|it| path.starts_with(it));
         let before = |path: &str| (path.to_string(), trial.file_at(&format!("{id}^"), path));
         let code: Vec<_> = changed.lines().filter(is_code).map(before).collect();
         let take_back = || {
@@ -102,7 +111,8 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
                 trial.check_out(id).and_then(|()| trial.with_files(&code, || trial.run_plainly()))
             })
         };
-        let taken_back = (!code.is_empty() && changed.lines().any(is_of_tests)).then(take_back).transpose()?;
+        let taken_back =
+            (!code.is_empty() && changed.lines().any(is_of_tests)).then(take_back).transpose()?;
         commits.push(Commit { id: id.into(), usual, code, taken_back });
         progress.inc(1);
         if commits.len() == count {
@@ -120,7 +130,11 @@ fn selected_runs(trial: &Trial, tool: Tool, commits: &[Commit]) -> Result<Vec<Se
     let progress = ProgressBar::new(commits.len() as u64);
     let run = |commit: &Commit| {
         trial.check_out(&commit.id)?;
-        let mut selected = Selected { on_commit: tool.run(trial)?, on_regression: None, entered: Default::default() };
+        let mut selected = Selected {
+            on_commit: tool.run(trial)?,
+            on_regression: None,
+            entered: Default::default(),
+        };
         if commit.regression().is_some() {
             selected.on_regression = Some(trial.with_files(&commit.code, || tool.try_out(trial))?);
             if tool == Tool::Prio {

@@ -5,7 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use prio_core::{Change, CodeMetrics, Costs, Coverage, Evidence, FaultOrigin, Faults, Ids, Level, Matrix};
+use prio_core::{
+    Change, CodeMetrics, Costs, Coverage, Evidence, FaultOrigin, Faults, Ids, Level, Matrix,
+};
 use prio_core::{Provenance, Release, Subject, Version};
 use prio_impact::outline::{Outline, difference};
 use prio_impact::{Python, Traces};
@@ -34,19 +36,29 @@ pub(super) fn entered(store: &Path) -> Result<Entered> {
     Ok(traces.entered().map(|(test, functions)| (test.into(), named(functions))).collect())
 }
 
-pub(super) fn write(trial: &Trial, commits: &[Commit], selected: &[Selected], folder: &Path) -> Result<()> {
+pub(super) fn write(
+    trial: &Trial,
+    commits: &[Commit],
+    selected: &[Selected],
+    folder: &Path,
+) -> Result<()> {
     let (mut names, mut releases, mut versions) = (Names::default(), Vec::new(), Vec::new());
     for (commit, Selected { entered, .. }) in commits.iter().zip(selected) {
         let Some(faulty) = commit.regression() else { continue };
-        let passed: Vec<&(String, f64)> = commit.usual.ran.iter().filter(|it| entered.contains_key(&it.0)).collect();
+        let passed: Vec<&(String, f64)> =
+            commit.usual.ran.iter().filter(|it| entered.contains_key(&it.0)).collect();
         let tests: Ids = passed.iter().map(|(test, _)| test).collect();
         if !tests.iter().any(|test| faulty.failed.contains(test)) {
             continue;
         }
         let code = Code::of(trial, commit, entered);
-        let row = |test: &str| Vec::from_iter(entered[test].iter().filter_map(|it| code.functions.position(it)));
-        let coverage = Coverage::new(Matrix::from_rows(code.functions.len(), tests.iter().map(row))?);
-        let costs = Costs::new(passed.iter().map(|(_, seconds)| (seconds * 1e6).round().max(1.0) / 1e6))?;
+        let row = |test: &str| {
+            Vec::from_iter(entered[test].iter().filter_map(|it| code.functions.position(it)))
+        };
+        let coverage =
+            Coverage::new(Matrix::from_rows(code.functions.len(), tests.iter().map(row))?);
+        let costs =
+            Costs::new(passed.iter().map(|(_, seconds)| (seconds * 1e6).round().max(1.0) / 1e6))?;
         let evidence = Evidence::new(costs).with_coverage(Level::Function, coverage)?;
         let detections = tests.iter().map(|test| faulty.failed.contains(test).then_some(0));
         let faults = Faults::equally_severe(Matrix::from_rows(1, detections)?);
@@ -87,14 +99,17 @@ struct Code {
 
 impl Code {
     fn of(trial: &Trial, commit: &Commit, entered: &Entered) -> Self {
-        let outline = |bytes: Option<&[u8]>| Outline::parse(&Python, &String::from_utf8_lossy(bytes.unwrap_or_default()));
+        let outline = |bytes: Option<&[u8]>| {
+            Outline::parse(&Python, &String::from_utf8_lossy(bytes.unwrap_or_default()))
+        };
         let ids: BTreeSet<&String> = entered.values().flatten().collect();
         let paths: BTreeSet<&str> = ids.iter().filter_map(|id| id.split("::").next()).collect();
         let mut code = Self::default();
         for path in paths {
             let before = outline(trial.file_at(&commit.id, path).as_deref());
             let taken_back = commit.code.iter().find(|(changed, _)| changed == path);
-            let after = taken_back.map_or_else(|| before.clone(), |(_, bytes)| outline(bytes.as_deref()));
+            let after =
+                taken_back.map_or_else(|| before.clone(), |(_, bytes)| outline(bytes.as_deref()));
             let found = difference(&before, &after);
             let users: Vec<&String> = before.users_of(&found.names).map(|it| &it.name).collect();
             for function in &before.functions {
@@ -103,7 +118,9 @@ impl Code {
                     continue;
                 }
                 let number = code.functions.intern(&id);
-                let is_changed = found.edited.contains(name) || found.removed.contains(name) || users.contains(&name);
+                let is_changed = found.edited.contains(name)
+                    || found.removed.contains(name)
+                    || users.contains(&name);
                 code.changed.extend(is_changed.then_some(number));
                 code.before.push(Some(function.metrics.to_vec()));
                 code.after.push(after.function(name).map(|it| it.metrics.to_vec()));

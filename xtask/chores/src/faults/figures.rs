@@ -10,10 +10,14 @@ pub(super) fn report(tools: &[Tool], caught: &[Caught], usual: &Seen) -> usize {
     let mut kinds: BTreeMap<_, usize> = BTreeMap::new();
     caught.iter().for_each(|it| *kinds.entry(it.fault.kind).or_default() += 1);
     println!("By kind: {kinds:?}\n");
-    println!("| Tool | Green | Broken tests kept | Test time selected | Time to the first, of pytest's | Wall time |");
+    println!(
+        "| Tool | Green | Broken tests kept | Test time selected | Time to the first, of pytest's | Wall time |"
+    );
     println!("|---|--:|--:|--:|--:|--:|");
     let plain: Vec<&Seen> = caught.iter().map(|it| &it.plain).collect();
-    let catches = |runs: &[&Seen]| Vec::from_iter(runs.iter().zip(&plain).map(|(it, plain)| it.against(plain, usual)));
+    let catches = |runs: &[&Seen]| {
+        Vec::from_iter(runs.iter().zip(&plain).map(|(it, plain)| it.against(plain, usual)))
+    };
     let seconds = |catches: &[Catch]| catches.iter().map(|catch| catch.seconds).sum::<f64>();
     let row = |name: &str, runs: &[&Seen]| {
         let own = catches(runs);
@@ -34,10 +38,15 @@ pub(super) fn report(tools: &[Tool], caught: &[Caught], usual: &Seen) -> usize {
         let catches = row(tool.name(), &Vec::from_iter(caught.iter().map(|it| &it.selected[at])));
         own.extend(catches.into_iter().filter(|_| *tool == Tool::Prio));
     }
-    for (Caught { fault, .. }, catch) in caught.iter().zip(&own).filter(|(_, it)| it.kept < it.broken || !it.is_red) {
+    for (Caught { fault, .. }, catch) in
+        caught.iter().zip(&own).filter(|(_, it)| it.kept < it.broken || !it.is_red)
+    {
         let (Catch { kept, broken, is_red, .. }, kind) = (catch, fault.kind);
         let color = if *is_red { "red" } else { "green" };
-        println!("prio is {color}, and keeps {kept} of {broken}: {kind:?} at {}:{}", fault.path, fault.line);
+        println!(
+            "prio is {color}, and keeps {kept} of {broken}: {kind:?} at {}:{}",
+            fault.path, fault.line
+        );
     }
     own.iter().filter(|catch| !catch.is_red).count()
 }

@@ -16,7 +16,11 @@ use super::seeder::all_mutants;
 use crate::trial::{Trial, is_of_tests, packages};
 
 /// Methods that a class may gain, and that nothing has to name.
-const SPECIAL: [&str; 3] = ["__bool__(self): return False", "__eq__(self, other): return False", "__str__(self): return ''"];
+const SPECIAL: [&str; 3] = [
+    "__bool__(self): return False",
+    "__eq__(self, other): return False",
+    "__str__(self): return ''",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -62,12 +66,15 @@ pub fn in_turn(trial: &Trial, seed: u64) -> Result<impl Iterator<Item = Fault> +
             false if is_code || is_of_tests(path) => edits_of_data(&text),
             _ => continue,
         };
-        edits.into_iter().for_each(|edit| by_kind.entry(edit.kind).or_default().push((texts.len(), edit)));
+        edits
+            .into_iter()
+            .for_each(|edit| by_kind.entry(edit.kind).or_default().push((texts.len(), edit)));
         texts.push((path.to_string(), text));
     }
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     by_kind.values_mut().for_each(|edits| edits.shuffle(&mut random));
-    let rounds = iter::repeat_with(move || Vec::from_iter(by_kind.values_mut().filter_map(Vec::pop)));
+    let rounds =
+        iter::repeat_with(move || Vec::from_iter(by_kind.values_mut().filter_map(Vec::pop)));
     Ok(rounds.take_while(|round| !round.is_empty()).flatten().map(move |(file, edit)| {
         let (path, mut text) = texts[file].clone();
         let line = text[..edit.bytes.start].matches('\n').count() + 1;
@@ -79,9 +86,13 @@ pub fn in_turn(trial: &Trial, seed: u64) -> Result<impl Iterator<Item = Fault> +
 /// The last letter of each line.
 fn edits_of_data(text: &str) -> Vec<Edit> {
     let ends = text.match_indices('\n').map(|(at, _)| at).chain([text.len()]);
-    let mut letters: Vec<usize> = ends.filter_map(|end| text[..end].rfind(|c: char| c.is_ascii_lowercase())).collect();
+    let mut letters: Vec<usize> =
+        ends.filter_map(|end| text[..end].rfind(|c: char| c.is_ascii_lowercase())).collect();
     letters.dedup();
-    letters.into_iter().map(|at| Edit { kind: Kind::DataFile, bytes: at..at + 1, replacement: "X".into() }).collect()
+    letters
+        .into_iter()
+        .map(|at| Edit { kind: Kind::DataFile, bytes: at..at + 1, replacement: "X".into() })
+        .collect()
 }
 
 fn edits_of_code(text: &str) -> Vec<Edit> {
@@ -96,28 +107,41 @@ fn edits_of_code(text: &str) -> Vec<Edit> {
             "class_definition" => Some(Kind::ClassAttribute),
             _ => None,
         });
-        edits.push(Edit { kind: kind.unwrap_or(Kind::Constant), bytes: mutant.bytes, replacement: mutant.replacement });
+        edits.push(Edit {
+            kind: kind.unwrap_or(Kind::Constant),
+            bytes: mutant.bytes,
+            replacement: mutant.replacement,
+        });
     }
     let nodes = || descendants(tree.root_node()).map(|(node, _)| node);
     let methods_of = |class: Node<'_>| {
         let body = class.child_by_field_name("body");
-        let members = body.into_iter().flat_map(|body| Vec::from_iter(body.named_children(&mut body.walk())));
+        let members =
+            body.into_iter().flat_map(|body| Vec::from_iter(body.named_children(&mut body.walk())));
         let named = members.filter_map(|member| {
             let inner = member.child_by_field_name("definition").unwrap_or(member);
-            let name = inner.child_by_field_name("name").filter(|_| inner.kind() == "function_definition")?;
+            let name = inner
+                .child_by_field_name("name")
+                .filter(|_| inner.kind() == "function_definition")?;
             Some((member.byte_range(), &text[name.byte_range()], member.start_position().column))
         });
         named.collect::<Vec<_>>()
     };
-    let classes: Vec<_> = nodes().filter(|node| node.kind() == "class_definition").map(methods_of).collect();
+    let classes: Vec<_> =
+        nodes().filter(|node| node.kind() == "class_definition").map(methods_of).collect();
     let mut edit = |kind, bytes, replacement: String| edits.push(Edit { kind, bytes, replacement });
     for own in &classes {
         own.iter().for_each(|(bytes, ..)| edit(Kind::MethodRemoved, bytes.clone(), "pass".into()));
         let Some((first, _, column)) = own.first() else { continue };
-        let others = classes[0].iter().map(|it| it.1).filter(|name| own.iter().all(|it| it.1 != *name));
+        let others =
+            classes[0].iter().map(|it| it.1).filter(|name| own.iter().all(|it| it.1 != *name));
         let hiding = others.map(|name| format!("{name}(self, *args, **kwargs): return None"));
         for method in hiding.chain(SPECIAL.map(String::from)) {
-            edit(Kind::MethodAdded, first.start..first.start, format!("def {method}\n{}", " ".repeat(*column)));
+            edit(
+                Kind::MethodAdded,
+                first.start..first.start,
+                format!("def {method}\n{}", " ".repeat(*column)),
+            );
         }
     }
     for node in nodes() {
@@ -127,9 +151,14 @@ fn edits_of_code(text: &str) -> Vec<Edit> {
         if matches!(node.kind(), "import_statement" | "import_from_statement") {
             let mut cursor = node.walk();
             let names = node.children_by_field_name("name", &mut cursor);
-            let names = names.map(|name| &text[name.child_by_field_name("alias").unwrap_or(name).byte_range()]);
+            let names = names
+                .map(|name| &text[name.child_by_field_name("alias").unwrap_or(name).byte_range()]);
             for name in names.filter(|name| !name.contains('.')) {
-                edit(Kind::Import, node.end_byte()..node.end_byte(), format!("; from builtins import object as {name}"));
+                edit(
+                    Kind::Import,
+                    node.end_byte()..node.end_byte(),
+                    format!("; from builtins import object as {name}"),
+                );
             }
         }
     }
@@ -147,12 +176,27 @@ mod tests {
         for Edit { kind, bytes, replacement } in edits_of_code(text) {
             let mut broken = text.to_string();
             broken.replace_range(bytes, &replacement);
-            assert!(broken != text && !Python.syntax_tree(&broken).root_node().has_error(), "{broken}");
+            assert!(
+                broken != text && !Python.syntax_tree(&broken).root_node().has_error(),
+                "{broken}"
+            );
             kinds.push(kind);
         }
         kinds.sort();
         kinds.dedup();
         use Kind::*;
-        assert_eq!(kinds, [Body, Default, Constant, ClassAttribute, Decorator, Import, MethodAdded, MethodRemoved]);
+        assert_eq!(
+            kinds,
+            [
+                Body,
+                Default,
+                Constant,
+                ClassAttribute,
+                Decorator,
+                Import,
+                MethodAdded,
+                MethodRemoved
+            ]
+        );
     }
 }

@@ -60,17 +60,26 @@ pub fn run(args: Args) -> Result<()> {
         tried += 1;
         let files = [(fault.path.clone(), Some(fault.bytes.clone()))];
         let file = format!("{:016x}.json", hash((&trial.tip, &files)));
-        let plain: Seen = remembered(&folder.join(&file), || trial.with_files(&files, || trial.run_plainly()))?;
+        let plain: Seen =
+            remembered(&folder.join(&file), || trial.with_files(&files, || trial.run_plainly()))?;
         if plain.is_whole() && !plain.broken_since(&usual).is_empty() {
             let selected = folders.iter().map(|(tool, folder)| {
-                remembered(&folder.join(&file), || trial.with_files(&files, || tool.try_out(&trial)))
+                remembered(&folder.join(&file), || {
+                    trial.with_files(&files, || tool.try_out(&trial))
+                })
             });
             caught.push(Caught { selected: selected.collect::<Result<_>>()?, fault, plain });
             progress.inc(1);
         }
     }
     progress.finish_and_clear();
-    println!("{} at {:.8}: {} tests. Of {tried} seeded faults, {} break a test.\n", trial.name, trial.tip, usual.ran.len(), caught.len());
+    println!(
+        "{} at {:.8}: {} tests. Of {tried} seeded faults, {} break a test.\n",
+        trial.name,
+        trial.tip,
+        usual.ran.len(),
+        caught.len()
+    );
     let misses = figures::report(&trial.tools, &caught, &usual);
     ensure!(misses == 0, "prio is green on {misses} faults");
     Ok(())

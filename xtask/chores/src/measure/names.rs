@@ -25,7 +25,8 @@ impl Names {
 
     pub fn write(self, folder: &Path) -> Result<()> {
         for (kind, names) in [("test", self.tests), ("function", self.functions)] {
-            let rows = (1..).zip(names.iter()).map(|(number, name)| [number.to_string(), name.into()]);
+            let rows =
+                (1..).zip(names.iter()).map(|(number, name)| [number.to_string(), name.into()]);
             write_table(&folder.join(format!("{kind}-names.tsv")), [kind, "name"], rows)?;
         }
         Ok(())
@@ -47,4 +48,3 @@ pub fn write_table<const N: usize>(
     table.finish()?;
     Ok(())
 }
-

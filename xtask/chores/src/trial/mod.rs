@@ -17,6 +17,7 @@ pub use self::tool::Tool;
 use crate::workspace;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// The git repository, as a path or a URL
     repository: String,
@@ -52,8 +53,13 @@ pub struct Trial {
 impl Trial {
     /// Clones the repository afresh into `target/CHORE/NAME`.
     pub fn new(chore: &str, args: Args) -> Result<Self> {
-        let source = fs::canonicalize(&args.repository).unwrap_or_else(|_| args.repository.clone().into());
-        let name = source.file_stem().context("the repository has no name")?.to_string_lossy().into_owned();
+        let source =
+            fs::canonicalize(&args.repository).unwrap_or_else(|_| args.repository.clone().into());
+        let name = source
+            .file_stem()
+            .context("the repository has no name")?
+            .to_string_lossy()
+            .into_owned();
         let home = workspace::target().join(chore).join(&name);
         let tree = home.join("tree");
         if tree.exists() {
@@ -63,7 +69,9 @@ impl Trial {
         fs::write(home.join("plugin/prio_probe.py"), include_str!("probe.py"))?;
         // Keeps pytest from taking the settings of the folders above for the project's.
         fs::write(home.join("pytest.ini"), "")?;
-        workspace::stdout(Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]))?;
+        workspace::stdout(
+            Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]),
+        )?;
         let mut trial = Self {
             name,
             tools: args.tool.unwrap_or_else(|| vec![Tool::Prio, Tool::Testmon]),
@@ -85,7 +93,10 @@ impl Trial {
 
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         let mut git = Command::new("git");
-        let shown = git.current_dir(&self.tree).args(["cat-file", "blob", &format!("{commit}:{path}")]).output();
+        let shown = git
+            .current_dir(&self.tree)
+            .args(["cat-file", "blob", &format!("{commit}:{path}")])
+            .output();
         shown.ok().filter(|it| it.status.success()).map(|it| it.stdout)
     }
 
@@ -104,11 +115,19 @@ impl Trial {
     }
 
     /// Does `work` while each file holds its text, or with `None` is gone.
-    pub fn with_files<T>(&self, files: &[(String, Option<Vec<u8>>)], work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let originals: Vec<_> = files.iter().map(|(path, _)| fs::read(self.tree.join(path)).ok()).collect();
+    pub fn with_files<T>(
+        &self,
+        files: &[(String, Option<Vec<u8>>)],
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let originals: Vec<_> =
+            files.iter().map(|(path, _)| fs::read(self.tree.join(path)).ok()).collect();
         files.iter().try_for_each(|(path, bytes)| self.write(path, bytes.as_deref()))?;
         let outcome = self.prepare().and_then(|()| work());
-        files.iter().zip(originals).try_for_each(|((path, _), bytes)| self.write(path, bytes.as_deref()))?;
+        files
+            .iter()
+            .zip(originals)
+            .try_for_each(|((path, _), bytes)| self.write(path, bytes.as_deref()))?;
         self.prepare()?;
         outcome
     }
@@ -117,7 +136,11 @@ impl Trial {
     /// each text gets a second of its own.
     fn write(&self, path: &str, bytes: Option<&[u8]>) -> Result<()> {
         let path = self.tree.join(path);
-        let Some(bytes) = bytes else { return Ok(if path.exists() { fs::remove_file(path)? }) };
+        let Some(bytes) = bytes else {
+            return Ok(if path.exists() {
+                fs::remove_file(path)?
+            });
+        };
         fs::create_dir_all(path.parent().context("it lies in the clone")?)?;
         fs::write(&path, bytes)?;
         let time = UNIX_EPOCH + Duration::from_secs(hash(bytes) % (1 << 30));
@@ -129,11 +152,17 @@ impl Trial {
     }
 
     fn run(&self, command: &mut Command, options: &str) -> Result<Seen> {
-        let (probed, log) = (self.home.join("probe.json"), fs::File::create(self.home.join("last.log"))?);
+        let (probed, log) =
+            (self.home.join("probe.json"), fs::File::create(self.home.join("last.log"))?);
         fs::write(&probed, "")?;
         let path = [self.tree.join("src"), self.tree.clone(), self.home.join("plugin")];
-        command.current_dir(&self.tree).stdin(Stdio::null()).env("PYTHONPATH", env::join_paths(path)?);
-        command.env("PYTEST_ADDOPTS", format!("-p prio_probe {options}")).env("PYTHONHASHSEED", "0");
+        command
+            .current_dir(&self.tree)
+            .stdin(Stdio::null())
+            .env("PYTHONPATH", env::join_paths(path)?);
+        command
+            .env("PYTEST_ADDOPTS", format!("-p prio_probe {options}"))
+            .env("PYTHONHASHSEED", "0");
         command.env("PROBE_FILE", &probed).env("PROBE_SECONDS", self.time_limit.to_string());
         let start = Instant::now();
         let code = command.stdout(log.try_clone()?).stderr(log).status()?.code();
@@ -167,6 +196,8 @@ pub fn is_of_tests(path: &str) -> bool {
 /// The folders of the packages among `files`.
 pub fn packages(files: &str) -> Vec<&str> {
     let folders = files.lines().filter_map(|path| path.strip_suffix("__init__.py"));
-    let is_aside = |folder: &str| ["docs/", "examples/", "benchmarks/"].iter().any(|it| folder.starts_with(it));
+    let is_aside = |folder: &str| {
+        ["docs/", "examples/", "benchmarks/"].iter().any(|it| folder.starts_with(it))
+    };
     folders.filter(|folder| !is_of_tests(folder) && !is_aside(folder)).collect()
 }

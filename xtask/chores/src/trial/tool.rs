@@ -53,11 +53,20 @@ impl Tool {
         match self {
             Self::Prio => {
                 let mut prio = Command::new(&trial.prio);
-                trial.run(prio.args(["run", "--select", "--store"]).arg(data).arg("--").args(&trial.command), "")
+                trial.run(
+                    prio.args(["run", "--select", "--store"])
+                        .arg(data)
+                        .arg("--")
+                        .args(&trial.command),
+                    "",
+                )
             }
             Self::Testmon => {
                 let mut pytest = Command::new(&trial.command[0]);
-                trial.run(pytest.args(&trial.command[1..]).env("TESTMON_DATAFILE", data), "--testmon-forceselect")
+                trial.run(
+                    pytest.args(&trial.command[1..]).env("TESTMON_DATAFILE", data),
+                    "--testmon-forceselect",
+                )
             }
         }
     }

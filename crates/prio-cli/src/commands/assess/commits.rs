@@ -35,7 +35,9 @@ struct Row<'a> {
 
 pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<()> {
     if args.model != Model::Selection || !args.technique.is_empty() {
-        return Err(bad_input("name a subject; without one, only `selection` by traces can be assessed"));
+        return Err(bad_input(
+            "name a subject; without one, only `selection` by traces can be assessed",
+        ));
     }
     let opened = args.store.open()?;
     let estimate = opened.repo.estimate(&opened.store, &opened.scope, args.commits.get());
@@ -48,7 +50,8 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
     if args.format.json {
         let ranking = [json!({ "technique": "modified", "share": share, "verdict": verdict })];
         let (own, total) = (estimate.own_seconds, wording.figures(&total));
-        let page = json!({ "commits": rows, "own_seconds": own, "total": total, "ranking": ranking });
+        let page =
+            json!({ "commits": rows, "own_seconds": own, "total": total, "ranking": ranking });
         return Ok(output::json(&page)?);
     }
 
@@ -63,7 +66,10 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
     }
     lines.extend((lines.len() > 1).then(String::new));
     lines.extend((estimate.untraced > 0).then(|| {
-        format!("Always selected, for want of a trace of a pass: {}.", counted(estimate.untraced, "test"))
+        format!(
+            "Always selected, for want of a trace of a pass: {}.",
+            counted(estimate.untraced, "test")
+        )
     }));
     lines.push(format!(
         "On average {} of the suite's {} would have run. This is an estimate from today's traces and costs.",
@@ -111,7 +117,10 @@ fn verdict(total: &Assessment, commits: usize, wording: &Wording) -> String {
             "{over} saves {}. It pays unless the faults that it misses in that time cost more.",
             wording.cost(saved)
         ),
-        saved => format!("{over} loses {}, and does not pay even if it misses no fault.", wording.cost(-saved)),
+        saved => format!(
+            "{over} loses {}, and does not pay even if it misses no fault.",
+            wording.cost(-saved)
+        ),
     }
 }
 

@@ -108,7 +108,8 @@ class _Files:
     def _note(self, use: tuple[Any, ...]) -> None:
         recorder = self._recorder
         modules, own_code = callers(recorder)
-        reader = next((it for it in modules if it.partition(".")[0] not in _CARRIERS), "")
+        modules = [it for it in modules if it.partition(".")[0] not in _CARRIERS]
+        reader = modules[0] if modules else ""
         if reader.startswith(_MACHINERY):
             return
         recorder.source.catch_up()

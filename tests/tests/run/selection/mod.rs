@@ -1,0 +1,15 @@
+//! What `--select` keeps, by the traces of a real pytest.
+
+mod files;
+mod runs;
+mod scenarios;
+
+use crate::project::Project;
+
+impl Project {
+    /// The ids that `prio select` keeps, sorted.
+    #[track_caller]
+    fn selected(&self) -> Vec<String> {
+        crate::project::sorted(self.prio(&["select"]).ok().lines().map(String::from).collect())
+    }
+}
