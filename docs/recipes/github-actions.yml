@@ -37,20 +37,18 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0 # The change starts at the merge base.
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"
-      - run: pip install --editable . pytest coverage prio-cli
+      - run: pip install --editable . pytest prio-cli
       - uses: actions/download-artifact@v4
         with:
           name: prio-store
           path: .prio
-      # The default branch runs everything and refreshes the coverage. A pull request selects.
-      - run: prio run "$MODE" --shard "$SHARD" -- pytest
+      # The default branch runs everything and refreshes the traces. A pull request selects.
+      - run: prio run ${SELECT:+--select} --shard "$SHARD" -- pytest
         env:
-          MODE: ${{ github.event_name == 'pull_request' && '--select' || '--coverage' }}
+          SELECT: ${{ github.event_name == 'pull_request' && 'yes' || '' }}
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}

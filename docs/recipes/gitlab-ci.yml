@@ -2,18 +2,14 @@
 workflow:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-      variables: { MODE: --select }
-    # The default branch runs everything and refreshes the coverage.
+      variables: { SELECT: "yes" }
+    # The default branch runs everything and refreshes the traces.
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-      variables: { MODE: --coverage }
 
 stages: [store, test, record]
 
 default:
   image: python:3.13
-
-variables:
-  GIT_DEPTH: "0" # The change starts at the merge base.
 
 .cache: &cache
   key: prio-$CI_COMMIT_REF_SLUG
@@ -35,9 +31,8 @@ test:
   stage: test
   parallel: 4
   script:
-    - pip install --editable . pytest coverage prio-cli
-    - git fetch origin "$CI_DEFAULT_BRANCH:refs/remotes/origin/$CI_DEFAULT_BRANCH"
-    - prio run "$MODE" --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
+    - pip install --editable . pytest prio-cli
+    - prio run ${SELECT:+--select} --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" -- pytest
   artifacts:
     when: always
     paths: [.prio/reports/]

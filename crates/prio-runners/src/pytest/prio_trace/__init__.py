@@ -11,6 +11,8 @@ from .children import Children
 from .files import watch_files
 from .recorder import Recorder
 
+__all__ = ["IS_CHEAP", "Recorder", "start"]
+
 # sys.monitoring costs a few percent. Older versions need sys.setprofile, which costs far more.
 IS_CHEAP = sys.version_info >= (3, 12)
 

@@ -19,13 +19,14 @@ if TYPE_CHECKING:
 
 # Modules that read a file on behalf of their caller.
 _CARRIERS = frozenset(
-    "codecs contextlib glob inspect io linecache os pathlib posixpath shutil tokenize".split()
+    ["codecs", "contextlib", "glob", "inspect", "io", "linecache", "os", "pathlib", "posixpath"]
+    + ["shutil", "tokenize"]
 )
 # Modules that read the project's files for ends of their own, which no test's result rests on.
 _MACHINERY = (
-    *"_frozen_importlib _pytest importlib._bootstrap importlib.metadata importlib_metadata".split(),
-    *"_py_warnings coverage hypothesis logging pkg_resources pluggy pytest_cov".split(),
-    *"prio_ traceback warnings xdist zipimport".split(),
+    *("_frozen_importlib", "_pytest", "importlib._bootstrap", "importlib.metadata"),
+    *("importlib_metadata", "_py_warnings", "coverage", "hypothesis", "logging", "pkg_resources"),
+    *("pluggy", "pytest_cov", "prio_", "traceback", "warnings", "xdist", "zipimport"),
 )
 # Words in the names of modules that read a file once, and serve all later tests from memory.
 _REMEMBERING = ("babel", "cache", "jinja2", "mako", "template", "translation")
