@@ -61,7 +61,7 @@ fn no_shared_code_names_a_runner() {
     let mut checked = 0;
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let is_exempt = |name: &&str| path.ends_with(name);
+            let is_exempt = |name: &&str| path.ends_with(name.replace('-', "_"));
             if names.iter().chain(&["tests.rs", "prio-runners/src/lib.rs"]).any(is_exempt) {
                 continue;
             } else if path.is_dir() {
@@ -72,6 +72,7 @@ fn no_shared_code_names_a_runner() {
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
             // The help shows examples.
             for line in code.lines().filter(|line| !line.starts_with("  prio ")) {
+                let line = line.replace("doctest", "");
                 assert!(!names.iter().any(|name| line.contains(name)), "{path:?}: {line}");
             }
             checked += 1;

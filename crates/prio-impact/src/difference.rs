@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::module::Module;
-use crate::state::{Content, Source, State, section};
+use crate::state::{Content, Source, State};
 use crate::watch::{Watch, split};
 use crate::{Environment, Fidelity, Input, Rules, Traces, Tree, language_of};
 
@@ -68,10 +68,8 @@ impl Traces {
             let is_changed = |input: &&Input| match input {
                 Input::File(file) => file == path,
                 Input::Folder(folder) => old.is_some() != new.is_some() && folder == split(path).0,
-                Input::Section(file, word) if file == path => {
-                    let [old, new] =
-                        [old, new].map(|it| section(it.as_deref().unwrap_or_default(), word));
-                    old != new
+                Input::Section(file, _) | Input::Keys(file, _) if file == path => {
+                    input.part_of(old.as_deref()) != input.part_of(new.as_deref())
                 }
                 _ => false,
             };

@@ -54,7 +54,10 @@ impl<'a> Graph<'a> {
         let mut graph = Self {
             traces,
             ids: files.iter().map(|(path, _)| *path).zip(0..).collect(),
-            resolvers: LANGUAGES.iter().map(|language| language.resolver(&files)).collect(),
+            resolvers: LANGUAGES
+                .iter()
+                .map(|language| language.resolver(&files, &traces.state.links))
+                .collect(),
             by_key: files.iter().map(|_| OnceLock::new()).collect(),
             files,
             mentions: OnceLock::new(),
@@ -86,7 +89,8 @@ impl<'a> Graph<'a> {
             }
             Use::Names(path, name) => Node::Target(Target::Name(self.id(path)?, name)),
             Use::ReadsNames(path) => Node::Target(Target::AnyName(self.id(path)?)),
-            Use::Within(path) => Node::Target(Target::Module(self.id(path)?)),
+            Use::EntersAllBut(..) => return None,
+            Use::Within(path) | Use::Imports(path) => Node::Target(Target::Module(self.id(path)?)),
             Use::Loads(path) => Node::Loading(self.id(path)?),
             Use::Reads(input) => Node::Input(input),
             Use::Unseen(what) => Node::Unseen(what),
@@ -114,6 +118,11 @@ impl<'a> Graph<'a> {
         targets
     }
 
+    /// Whether `definition` can matter to these tests at all.
+    pub(crate) fn counts(&self, definition: &Definition) -> bool {
+        definition.role != Role::Types || self.traces.state.checks_types
+    }
+
     pub(crate) fn users_of(&self, node: Node<'a>) -> &[u32] {
         self.users.get(&node).map_or(&[], Vec::as_slice)
     }
@@ -135,7 +144,11 @@ impl<'a> Graph<'a> {
     fn mentions_in(&self, file: FileId) -> Vec<(Target<'a>, Node<'a>)> {
         let (module, mut mentions) = (self.files[file].1, Vec::new());
         let mut known: HashMap<&Reference, Vec<Target<'a>>> = HashMap::default();
-        for definition in &module.definitions {
+        let skips_imports = self.resolver(file).is_some_and(|it| it.sees_through_imports());
+        for definition in module.definitions.iter().filter(|it| self.counts(it)) {
+            if skips_imports && definition.role == Role::Import {
+                continue;
+            }
             let node = Node::Definition(file, &definition.key);
             // To import a module is not yet to read its names.
             let counts =
@@ -146,8 +159,12 @@ impl<'a> Graph<'a> {
                 mentions.extend(targets.iter().filter(counts).map(|&target| (target, node)));
             }
         }
-        let imported = module.imports.iter().flat_map(|import| self.targets(file, import));
-        mentions.extend(imported.map(|target| (target, Node::Target(Target::Module(file)))));
+        let mut imported =
+            Vec::from_iter(module.imports.iter().flat_map(|it| self.targets(file, it)));
+        self.resolver(file).inspect(|resolver| resolver.unspelled_imports(file, &mut imported));
+        mentions.extend(
+            imported.into_iter().map(|target| (target, Node::Target(Target::Module(file)))),
+        );
         mentions
     }
 }

@@ -9,7 +9,7 @@ use crate::graph::Node;
 use crate::language::Target;
 use crate::module::{Role, name_in};
 use crate::spread::Spread;
-use crate::{Difference, Fidelity, Graph, Owner, Rules};
+use crate::{Difference, Fidelity, Graph, Owner, Rules, Use};
 
 /// How many differences are spread once more, one by one, to name each cause of keeping everything.
 const MAX_CAUSES: usize = 50;
@@ -64,13 +64,25 @@ impl<'a> Graph<'a> {
         rules: &dyn Rules,
     ) -> Impact {
         let spread = self.spread(differences);
+        let mut impact = self.judge(&spread, differences, tests, rules);
+        self.have_each_module_loaded(&spread, tests, &mut impact);
+        impact
+    }
+
+    pub(crate) fn judge(
+        &self,
+        spread: &Spread<'_, 'a>,
+        differences: &[&'a Difference],
+        tests: &[&str],
+        rules: &dyn Rules,
+    ) -> Impact {
         let mut described = Spread::new(self);
         if self.used.iter().any(|&node| self.is_reader(node)) {
             spread.descriptions.iter().for_each(|&(file, it)| described.add_description(file, it));
             described.finish();
         }
         let mut judge = Judge {
-            spread: &spread,
+            spread,
             described: &described,
             impact: Impact::default(),
             reasons: HashMap::default(),
@@ -87,10 +99,38 @@ impl<'a> Graph<'a> {
         let mut impact = judge.impact;
         self.apply_rules(differences, tests, rules, &mut impact);
         if !impact.verdicts.contains(&Verdict::Unreached) {
-            impact.everything.extend(self.common_causes(differences, &spread));
+            impact.everything.extend(self.common_causes(differences, spread));
         }
-        impact.unentered = self.unentered(&spread);
+        impact.unentered = self.unentered(spread);
         impact
+    }
+
+    /// Any edit may keep a module from loading, and one test is enough to show that.
+    fn have_each_module_loaded(
+        &self,
+        spread: &Spread<'_, 'a>,
+        tests: &[&str],
+        impact: &mut Impact,
+    ) {
+        let own = |(test, id): (usize, &&str)| Some((self.traces.tests.get(*id)?[0], test));
+        let mut by_context: Option<HashMap<u32, usize>> = None;
+        for used in &self.traces.uses {
+            let Use::Imports(path) = used else { continue };
+            let is_reached = |file: &usize| spread.reached.contains_key(&Node::Loading(*file));
+            let Some(file) = self.id(path).filter(is_reached) else { continue };
+            let by_context = by_context
+                .get_or_insert_with(|| tests.iter().enumerate().filter_map(own).collect());
+            let loaders = self.users_of(Node::Target(Target::Module(file))).iter();
+            let loaders = loaders.filter_map(|it| Some((*it, *by_context.get(it)?)));
+            let size = |context: u32| self.traces.contexts[context as usize].uses.len();
+            let is_left_out = |test: usize| impact.verdicts[test] == Verdict::Unreached;
+            let best =
+                loaders.min_by_key(|&(context, test)| (is_left_out(test), size(context), test));
+            if let Some((_, test)) = best.filter(|it| is_left_out(it.1)) {
+                impact.verdicts[test] = Verdict::Reached(impact.reasons.len());
+                impact.reasons.push(format!("shows that `{path}` still loads"));
+            }
+        }
     }
 
     pub(crate) fn spread(&self, differences: &[&'a Difference]) -> Spread<'_, 'a> {
@@ -162,6 +202,9 @@ impl<'a> Graph<'a> {
 
     fn unentered(&self, spread: &Spread<'_, 'a>) -> Vec<String> {
         let mut names = Vec::new();
+        if self.traces.state.lacks_functions {
+            return names;
+        }
         for (&node, _) in spread.reached.iter().filter(|(_, cause)| cause.is_none()) {
             let Node::Definition(file, key) = node else { continue };
             let path = self.files[file].0;

@@ -1,16 +1,16 @@
 use tree_sitter::Node;
 
-use crate::LANGUAGES;
 use crate::module::{Module, Reference};
 use crate::outline::Builder;
+use crate::{LANGUAGES, Links};
 
 /// A programming language: how its files split into definitions, and what their names refer to.
 pub trait Language: Sync {
     /// Whether the file at `path` is written in it.
     fn claims(&self, path: &str) -> bool;
 
-    /// Its grammar.
-    fn grammar(&self) -> tree_sitter::Language;
+    /// The grammar of the file at `path`.
+    fn grammar(&self, path: &str) -> tree_sitter::Language;
 
     /// The definitions of the file at `path`, whose syntax tree is `root`.
     fn definitions(&self, path: &str, text: &str, root: Node<'_>) -> Module;
@@ -19,11 +19,16 @@ pub trait Language: Sync {
     fn outline<'a>(&self, builder: &mut Builder<'a>, root: Node<'a>);
 
     /// What follows references among `files`, which may be of any language.
-    fn resolver<'a>(&self, files: &[File<'a>]) -> Box<dyn Resolver<'a> + 'a>;
+    fn resolver<'a>(&self, files: &[File<'a>], links: &'a Links) -> Box<dyn Resolver<'a> + 'a>;
 
     /// The files that apply to the tests at `path` without being imported, whether they exist or not.
     fn surroundings(&self, _path: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Whether the file has types, which matter only where the tests are type-checked.
+    fn has_types(&self, _path: &str) -> bool {
+        false
     }
 
     /// Whether a branch's arm is the line that it leads to, and not a mere number.
@@ -32,9 +37,9 @@ pub trait Language: Sync {
     }
 
     /// The syntax tree of `text`. What cannot be parsed becomes error nodes.
-    fn syntax_tree(&self, text: &str) -> tree_sitter::Tree {
+    fn syntax_tree(&self, path: &str, text: &str) -> tree_sitter::Tree {
         let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&self.grammar()).expect("the grammar fits this tree-sitter");
+        parser.set_language(&self.grammar(path)).expect("the grammar fits this tree-sitter");
         parser.parse(text, None).expect("the parser has a language, and nothing cancels it")
     }
 }
@@ -76,6 +81,14 @@ pub struct Origin<'a> {
 pub trait Resolver<'a>: Sync {
     /// Adds all that `reference`, which stands in `file`, depends on.
     fn targets(&self, file: FileId, reference: &'a Reference, found: &mut Vec<Target<'a>>);
+
+    /// Whether those include each import on the way, so that an import need not mention anything.
+    fn sees_through_imports(&self) -> bool {
+        false
+    }
+
+    /// Adds what `file` was seen to import, though it does not say so. All of it may depend on that.
+    fn unspelled_imports(&self, _file: FileId, _found: &mut Vec<Target<'a>>) {}
 
     /// `None` if the object is not the project's.
     fn origin(&self, _file: FileId, _reference: &'a Reference) -> Option<Origin<'a>> {

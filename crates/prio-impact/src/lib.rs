@@ -18,6 +18,7 @@ pub mod outline;
 mod project;
 mod python;
 mod rust;
+mod script;
 mod spread;
 mod state;
 pub mod syntax;
@@ -32,8 +33,9 @@ pub use observed::Observed;
 pub use project::{Rules, Texts, Tree};
 pub use python::Python;
 pub use rust::Rust;
-pub use state::{Environment, Input};
+pub use script::Script;
+pub use state::{Environment, Input, Links};
 pub use traces::{Context, Fidelity, Owner, Traces, Use};
 
 /// Every language.
-pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust];
+pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust, &Script];

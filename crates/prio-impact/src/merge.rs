@@ -25,12 +25,16 @@ impl Traces {
         for test in newer.tests.keys().chain(&newer.unvouched).chain(deleted) {
             self.tests.remove(test);
         }
-        if self.tests.is_empty() || self.state.fidelity != newer.state.fidelity {
+        let kind = |state: &State| (state.fidelity, state.checks_types);
+        if self.tests.is_empty() || kind(&self.state) != kind(&newer.state) {
             return newer;
         }
         let mut today = self.state.retaken(tree, None, rules, &newer.state);
         today.overwrite_with(&newer.state);
         let outdated = self.drop_reached(&self.state.differences(&today, tree, rules), rules);
+
+        newer.state.lacks_functions |= self.state.lacks_functions && !self.tests.is_empty();
+        newer.state.add_links_of(&self.state);
 
         let mut copier = Copier::default();
         let mut tests = copier.tests(&newer);
@@ -54,10 +58,12 @@ impl Traces {
     fn drop_reached(&mut self, differences: &[Difference], rules: &dyn Rules) -> HashSet<u32> {
         let (graph, differences) = (Graph::new(self, differences), Vec::from_iter(differences));
         let tests: Vec<&str> = self.tests.keys().map(String::as_str).collect();
-        let impact = graph.impact(&differences, &tests, rules);
+        let spread = graph.spread(&differences);
+        let impact = graph.judge(&spread, &differences, &tests, rules);
         let context =
             |node: &Node| if let Node::Context(number) = node { Some(*number) } else { None };
-        let outdated = graph.spread(&differences).reached.keys().filter_map(context).collect();
+        let outdated = spread.reached.keys().filter_map(context).collect();
+        drop(spread);
         drop(graph);
         let mut verdicts = impact.verdicts.iter();
         self.tests.retain(|_, _| {
@@ -78,6 +84,18 @@ impl State {
         overwrite(&mut self.sources, &newer.sources);
         overwrite(&mut self.inputs, &newer.inputs);
         overwrite(&mut self.watched, &newer.watched);
+    }
+
+    /// Those of a file that was edited and loaded again are outdated, unless it computes some.
+    fn add_links_of(&mut self, older: &Self) {
+        for (path, imported) in &older.links {
+            let both = self.sources.get(path).zip(older.sources.get(path));
+            if both.is_none_or(|(new, old)| {
+                new.content == old.content || new.module.has_computed_import()
+            }) {
+                self.links.entry(path.clone()).or_default().extend(imported.iter().cloned());
+            }
+        }
     }
 
     fn add_the_rest(&mut self, rest: Self, tree: &dyn Tree, rules: &dyn Rules) {

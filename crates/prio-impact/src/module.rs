@@ -52,6 +52,8 @@ pub(crate) enum Role {
     /// One name that an import binds.
     Import,
     Statement,
+    /// What only a type checker sees of a declaration.
+    Types,
 }
 
 /// Something that a definition mentions.
@@ -71,6 +73,9 @@ pub enum Reference {
     OwnNames,
     /// Any name of any module whose own name starts like this.
     ModulesFrom(String),
+    /// A name, or with `*` all names, of the module that is spelled like this. It may be computed,
+    /// and is then empty.
+    Imported(String, String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -103,7 +108,7 @@ impl Module {
         let text = str::from_utf8(bytes).ok().filter(|text| text.len() <= MAX_BYTES);
         let Some((language, text)) = language_of(path).zip(text) else { return Self::opaque() };
         let text = text.replace("\r\n", "\n");
-        let tree = language.syntax_tree(&text);
+        let tree = language.syntax_tree(path, &text);
         if tree.root_node().has_error() {
             return Self::opaque();
         }
@@ -113,6 +118,13 @@ impl Module {
             definition.references.dedup();
         }
         module
+    }
+
+    pub(crate) fn has_computed_import(&self) -> bool {
+        let mut references = self.definitions.iter().flat_map(|it| &it.references);
+        self.is_opaque
+            || references
+                .any(|it| matches!(it, Reference::Imported(source, _) if source.is_empty()))
     }
 
     /// For each line, the innermost of the definitions that are `wanted` and span it.

@@ -5,16 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::module::{Definition, Module, Role, description_key};
+use crate::module::{Definition, Module, Role, description_key, name_in};
 use crate::state::{Content, Source, State};
 use crate::traces::Tables;
-use crate::{Context, Environment, Fidelity, Input, Owner, Rules, Traces, Tree, Use, language_of};
+use crate::{
+    Context, Environment, Fidelity, Input, Links, Owner, Rules, Traces, Tree, Use, language_of,
+};
 
 /// What a runner saw of one run. Paths start at the project's root.
 #[derive(Debug, Clone, Default)]
 pub struct Observed {
     /// How much it could see. With less than everything, [`Use::Enters`] is any line that ran.
     pub fidelity: Fidelity,
+    /// Whether it saw modules and no functions. An edit to one then counts for all that mentions it.
+    pub lacks_functions: bool,
+    /// Whether an error in the types fails a test.
+    pub checks_types: bool,
+    /// What each source imported.
+    pub links: Links,
     /// What ran the tests.
     pub interpreter: String,
     /// What they ran in.
@@ -81,6 +89,9 @@ impl Observed {
 
     fn state(&self, tree: &dyn Tree, rules: &dyn Rules, earlier: Option<&Traces>) -> State {
         let (mut sources, mut inputs) = (self.sources.clone(), BTreeSet::new());
+        let has_types = |path: &&String| language_of(path).is_some_and(|it| it.has_types(path));
+        sources
+            .extend(tree.files().iter().filter(|_| self.checks_types).filter(has_types).cloned());
         for used in &self.uses {
             match used {
                 Use::Within(path) => sources.extend(surrounded(path)),
@@ -103,6 +114,9 @@ impl Observed {
         };
         let mut state = State {
             fidelity: self.fidelity,
+            lacks_functions: self.lacks_functions,
+            checks_types: self.checks_types,
+            links: self.links.clone(),
             sources: sources.into_par_iter().map(source).collect(),
             inputs: inputs.into_par_iter().map(input).collect(),
             watched: BTreeMap::new(),
@@ -118,11 +132,8 @@ impl Observed {
 
 /// `path` and the files that apply to the tests in it.
 fn surrounded(path: &str) -> Vec<String> {
-    let language = language_of(path);
-    language
-        .into_iter()
-        .flat_map(|it| it.surroundings(path).into_iter().chain([path.into()]))
-        .collect()
+    let around = language_of(path).map(|language| language.surroundings(path));
+    around.into_iter().flatten().chain([path.into()]).collect()
 }
 
 /// Finds the definitions at lines.
@@ -139,7 +150,7 @@ impl<'a> Places<'a> {
         let is_code = |role: &Role| match role {
             Role::Body { .. } | Role::Statement => true,
             Role::Header => is_traced,
-            Role::Description | Role::Import => false,
+            Role::Description | Role::Import | Role::Types => false,
         };
         let lines = self.by_line.entry(path).or_insert_with(|| source.module.by_line(is_code));
         let found = (*lines.get(line as usize)?)?;
@@ -162,6 +173,8 @@ impl<'a> Places<'a> {
                 false => Use::Enters(path.clone(), it.key.clone()),
             }),
             Use::Within(path) => return surrounded(path).into_iter().map(Use::Within).collect(),
+            Use::Imports(path) => Some(Use::Imports(path.clone())),
+            Use::EntersAllBut(path, idle) => return self.entered(path, idle),
             Use::Names(path, name) => Some(Use::Names(path.clone(), name.clone())),
             Use::ReadsNames(path) => Some(Use::ReadsNames(path.clone())),
             Use::Loads(path) => Some(Use::Loads(path.clone())),
@@ -169,6 +182,17 @@ impl<'a> Places<'a> {
             Use::Unseen(what) => Some(Use::Unseen(what.clone())),
         };
         Vec::from_iter(used)
+    }
+
+    fn entered(&self, path: &str, idle: &[String]) -> Vec<Use<String>> {
+        let idle: BTreeSet<&str> = idle.iter().map(String::as_str).collect();
+        let is_idle = |it: &Definition| {
+            let mut parts = name_in(&it.key).rsplit('.');
+            parts.find(|part| *part != "constructor").is_some_and(|name| idle.contains(name))
+        };
+        let all = self.state.sources.get(path).into_iter().flat_map(|it| &it.module.definitions);
+        let entered = all.filter(|it| it.is_body() && !is_idle(it));
+        entered.map(|it| Use::Enters(path.into(), it.key.clone())).collect()
     }
 
     /// The definitions that own a context. In a file that was not parsed, that is the whole file.

@@ -64,11 +64,12 @@ impl<'g, 'a> Spread<'g, 'a> {
     }
 
     fn compare(&mut self, file: FileId, old: &'a Module, new: &'a Module) {
+        let graph = self.graph;
         for (one, other) in [(old, new), (new, old)] {
             let known: HashMap<&str, u64> =
                 other.definitions.iter().map(|it| (it.key.as_str(), it.fingerprint)).collect();
             let differs = |it: &&Definition| known.get(it.key.as_str()) != Some(&it.fingerprint);
-            for definition in one.definitions.iter().filter(differs) {
+            for definition in one.definitions.iter().filter(|it| graph.counts(it)).filter(differs) {
                 let at = self.reach(Node::Definition(file, &definition.key), None);
                 self.reach(Node::Loading(file), None);
                 if definition.role != Role::Description {
@@ -124,7 +125,9 @@ impl<'g, 'a> Spread<'g, 'a> {
                     Target::Member(_) | Target::AnyName(_) => {}
                 }
                 if let Target::Module(file) = target {
-                    for definition in &graph.files[file].1.definitions {
+                    for definition in
+                        graph.files[file].1.definitions.iter().filter(|it| graph.counts(it))
+                    {
                         self.add(Node::Definition(file, &definition.key), at);
                     }
                 }
@@ -154,8 +157,12 @@ impl<'g, 'a> Spread<'g, 'a> {
     fn take_effect(&mut self, file: FileId, definition: &'a Definition, at: usize) {
         let graph = self.graph;
         definition.effects.iter().for_each(|effect| self.apply(file, effect, at));
-        if definition.is_body() && graph.traces.state.fidelity == Fidelity::Coverage {
+        let state = &graph.traces.state;
+        if definition.is_body() && (state.lacks_functions || state.fidelity == Fidelity::Coverage) {
             self.reach_definition(file, &header_key(&definition.key), at);
+        }
+        if definition.role == Role::Types {
+            self.add(Node::Loading(file), at);
         }
         // A statement alters what the functions that it ran do, as one that fills a registry.
         let context = graph.statements.get(&(file, definition.key.as_str()));

@@ -1,6 +1,6 @@
 //! The code, the files and the environment at one moment, as far as traces depend on them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::hash::Hasher;
 use std::io::Read;
@@ -17,6 +17,9 @@ use crate::{Fidelity, Rules, Tree};
 /// What tests run in, such as each package's version. A key reads as a part of a sentence.
 pub type Environment = BTreeMap<String, String>;
 
+/// The files that each file was seen to import, where its text may not tell.
+pub type Links = BTreeMap<String, BTreeSet<String>>;
+
 /// What a test can read, other than code.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,6 +30,8 @@ pub enum Input {
     Folder(String),
     /// The sections of an INI or TOML file whose headings have this word.
     Section(String, String),
+    /// These keys of a JSON object.
+    Keys(String, Vec<String>),
     /// A key of the [`Environment`].
     Setting(String),
 }
@@ -50,6 +55,10 @@ pub(crate) struct Source {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub(crate) fidelity: Fidelity,
+    /// See [`Observed`](crate::Observed) for these three.
+    pub(crate) lacks_functions: bool,
+    pub(crate) checks_types: bool,
+    pub(crate) links: Links,
     pub(crate) sources: BTreeMap<String, Source>,
     pub(crate) inputs: BTreeMap<Input, Content>,
     /// The files that may matter whether or not a trace shows them.
@@ -59,7 +68,8 @@ pub(crate) struct State {
 impl Input {
     pub(crate) fn path(&self) -> Option<&str> {
         match self {
-            Self::File(path) | Self::Folder(path) | Self::Section(path, _) => Some(path),
+            Self::File(path) | Self::Folder(path) => Some(path),
+            Self::Section(path, _) | Self::Keys(path, _) => Some(path),
             Self::Setting(_) => None,
         }
     }
@@ -68,10 +78,22 @@ impl Input {
         match self {
             Self::File(path) => content_of(tree, path),
             Self::Folder(path) => Content::of(names_in(tree, path).join("/").as_bytes()),
-            Self::Section(path, word) => section(&read(tree, path).unwrap_or_default(), word),
+            Self::Section(path, _) | Self::Keys(path, _) => {
+                self.part_of(read(tree, path).as_deref())
+            }
             Self::Setting(key) => {
                 environment.get(key).map_or(Content::Absent, |it| Content::of(it.as_bytes()))
             }
+        }
+    }
+
+    /// What a part of a file holds, given the whole.
+    pub(crate) fn part_of(&self, bytes: Option<&[u8]>) -> Content {
+        let bytes = bytes.unwrap_or_default();
+        match self {
+            Self::Section(_, word) => section(bytes, word),
+            Self::Keys(_, keys) => values(bytes, keys).unwrap_or(Content::of(bytes)),
+            _ => Content::of(bytes),
         }
     }
 }
@@ -82,6 +104,7 @@ impl fmt::Display for Input {
             Self::File(path) => write!(f, "`{path}`"),
             Self::Folder(path) => write!(f, "the list of files in `{path}/`"),
             Self::Section(path, word) => write!(f, "the settings for {word} in `{path}`"),
+            Self::Keys(path, _) => write!(f, "the settings in `{path}`"),
             Self::Setting(key) => write!(f, "{key}"),
         }
     }
@@ -131,6 +154,9 @@ impl State {
         };
         let mut state = Self {
             fidelity: self.fidelity,
+            lacks_functions: self.lacks_functions,
+            checks_types: self.checks_types,
+            links: self.links.clone(),
             sources: self.sources.par_iter().map(source).collect(),
             inputs: self.inputs.par_iter().map(input).collect(),
             watched: BTreeMap::new(),
@@ -173,7 +199,13 @@ fn content_of(tree: &dyn Tree, path: &str) -> Content {
     }
 }
 
-pub(crate) fn section(bytes: &[u8], word: &str) -> Content {
+fn values(json: &[u8], keys: &[String]) -> Option<Content> {
+    let object: serde_json::Value = serde_json::from_slice(json).ok()?;
+    let values = Vec::from_iter(keys.iter().map(|key| object.get(key)));
+    Some(Content::of(&serde_json::to_vec(&values).ok()?))
+}
+
+fn section(bytes: &[u8], word: &str) -> Content {
     let (text, mut is_within) = (String::from_utf8_lossy(bytes), false);
     let lines = text.lines().map(str::trim_end).filter(|line| {
         is_within = if line.starts_with('[') { line.contains(word) } else { is_within };

@@ -54,6 +54,10 @@ pub enum Use<P> {
     Loads(String),
     /// What a module does as a whole applies to it.
     Within(String),
+    /// The same for a module that each test loads for itself, and so fails on if it is broken.
+    Imports(String),
+    /// It entered each function of a file but those of these names. Only a runner says this.
+    EntersAllBut(String, Vec<String>),
     /// It read something other than code.
     Reads(Input),
     /// It did what no trace shows. The text follows the words "the test".

@@ -10,7 +10,7 @@ use crate::{Fidelity, Rules, language_of};
 const MANIFESTS: [&str; 6] =
     ["pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml"];
 /// Docs, settings of other tools, lock files and reports. Those that a test does read are in its trace.
-const INERT_ENDINGS: [&str; 16] = [
+const INERT_ENDINGS: [&str; 17] = [
     ".md",
     ".rst",
     ".adoc",
@@ -19,6 +19,7 @@ const INERT_ENDINGS: [&str; 16] = [
     "-lock.json",
     "-lock.yaml",
     ".log",
+    ".snap",
     ".orig",
     ".swp",
     "~",

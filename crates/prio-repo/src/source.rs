@@ -26,7 +26,8 @@ pub(crate) fn read(path: &Path) -> Option<String> {
 
 /// A source for the store, with its outline so that no plan has to parse it again.
 pub(crate) fn with_outline(path: &str, text: String) -> Source {
-    let outline = language_of(path).map(|language| Outline::parse(language, &text).to_bytes());
+    let outline =
+        language_of(path).map(|language| Outline::parse(language, path, &text).to_bytes());
     Source { outline: outline.unwrap_or_default(), text }
 }
 
@@ -45,7 +46,8 @@ impl Outlines {
 
     fn get(&self, path: &str, text: &str, stored: &[u8]) -> Option<Rc<Outline>> {
         let language = language_of(path)?;
-        let make = || Outline::from_bytes(stored).unwrap_or_else(|| Outline::parse(language, text));
+        let make =
+            || Outline::from_bytes(stored).unwrap_or_else(|| Outline::parse(language, path, text));
         Some(self.0.borrow_mut().entry(text.into()).or_insert_with(|| make().into()).clone())
     }
 }

@@ -73,7 +73,9 @@ fn find(
             return None;
         }
         let word = program_name(&command[at]);
-        Some((*RUNNERS.iter().find(|&&runner| names(runner).contains(&word))?, at))
+        let has_verb = |verb: &str| command[at..].iter().any(|word| word == verb);
+        let runner = *RUNNERS.iter().find(|&&runner| names(runner).contains(&word))?;
+        runner.verb().is_none_or(has_verb).then_some((runner, at))
     })
 }
 
@@ -138,6 +140,10 @@ mod tests {
             ("env A=1 poetry run py.test", "pytest"),
             ("cargo +stable nextest run", "nextest"),
             ("cargo test -p nextest", "other"),
+            ("go -C api test ./...", "go-test"),
+            ("go run gotest.tools/gotestsum", "other"),
+            ("/usr/bin/ctest -j4", "ctest"),
+            ("pnpm exec playwright test", "playwright"),
             ("npx vitest@4 run", "vitest"),
             ("node node_modules/jest/bin/jest.js", "jest"),
             ("npm run jest", "node"),

@@ -6,12 +6,16 @@
 //! exit code and its configuration.
 
 mod command;
+mod ctest;
 mod exchange;
+mod go_test;
 mod jest;
 mod nextest;
 mod node;
+mod observer;
 mod other;
 mod paths;
+mod playwright;
 mod process;
 mod pytest;
 mod ran;
@@ -28,5 +32,14 @@ pub use reports::check_glob;
 pub use runner::{Build, Obstacle, Planner, Request, Runner, Tracing, named, run};
 
 /// Every runner. The last takes the commands that no other knows.
-pub const RUNNERS: &[&dyn Runner] =
-    &[&pytest::Pytest, &nextest::Nextest, &vitest::Vitest, &jest::Jest, &node::Node, &other::Other];
+pub const RUNNERS: &[&dyn Runner] = &[
+    &pytest::Pytest,
+    &nextest::Nextest,
+    &vitest::Vitest,
+    &jest::Jest,
+    &playwright::Playwright,
+    &go_test::GoTest,
+    &ctest::CTest,
+    &node::Node,
+    &other::Other,
+];

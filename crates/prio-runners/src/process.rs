@@ -1,13 +1,14 @@
 //! Starts the runner, and outlives the Ctrl-C that is meant for it.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::{fs, io};
 
-use crate::{Error, Ran, Request};
+use crate::{Error, Obstacle, Ran, Request};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -31,6 +32,14 @@ fn plain_command(words: &[OsString]) -> Command {
     // A `prio` that a test starts must not take this store for its own.
     command.env_remove("PRIO_STORE");
     command
+}
+
+/// Runs `command` for its stdout.
+pub(crate) fn capture(command: &mut Command) -> Result<(Ran, Vec<u8>), Obstacle> {
+    let mut running = Running::start(command.stdout(Stdio::piped()))?;
+    let mut bytes = Vec::new();
+    running.child.stdout.take().map(|mut stdout| stdout.read_to_end(&mut bytes)).transpose()?;
+    Ok((running.finish(), bytes))
 }
 
 /// Writes a shell script, unless it is there already.

@@ -24,6 +24,16 @@ pub trait Runner: Sync {
         &[]
     }
 
+    /// The word that must follow that name, where the program does other things too.
+    fn verb(&self) -> Option<&str> {
+        None
+    }
+
+    /// What to tell the user of a `command` that prio cannot steer, and that it could replace.
+    fn advice_on(&self, _command: &[OsString]) -> Option<&str> {
+        None
+    }
+
     /// The programs that start it from a project's own configuration.
     fn task_runners(&self) -> &[&str] {
         &[]

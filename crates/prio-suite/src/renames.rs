@@ -44,8 +44,9 @@ pub fn names_within_file(tests: &[&TestId]) -> Vec<String> {
 /// the file's path has too.
 fn name_within_file(id: &TestId) -> String {
     let file = id.file.as_deref().unwrap_or_default();
-    if file.ends_with(&id.text) {
-        return String::new();
+    let name = file.rsplit('/').next().filter(|name| !name.is_empty());
+    if let Some((before, after)) = name.and_then(|name| id.text.split_once(name)) {
+        return format!("{}{after}", &before[..before.rfind("] ").unwrap_or(0)]);
     }
     let (address, parameters) = id.text.split_at(id.text.find('[').unwrap_or(id.text.len()));
     let is_separator = |c: char| matches!(c, '/' | '.' | ':' | ' ');
@@ -69,6 +70,8 @@ mod tests {
             ("t/a.py", "t/a.py::C::x", "t/b.py", "t/b.py::D::x", false),
             ("t/a.py", "t/a.py::x[1]", "t/b.py", "t/b.py::x[2]", false),
             ("p/a.test.js", "a.test.js", "p/b/[id].test.ts", "b/[id].test.ts", true),
+            ("e/a.spec.ts", "[x] › a.spec.ts › t", "e/f/b.ts", "[x] › f/b.ts › t", true),
+            ("e/a.spec.ts", "[x] › a.spec.ts › t", "e/f/b.ts", "[y] › f/b.ts › t", false),
             ("tests/a.rs", "demo::a it", "tests/b.rs", "demo::b it", true),
             ("src/a.rs", "demo a::tests::it", "src/c/b/mod.rs", "demo c::b::tests::it", true),
         ] {

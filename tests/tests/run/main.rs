@@ -4,12 +4,15 @@
 mod any_command;
 mod contract;
 mod crashes;
+mod ctest;
 mod diagnosis;
+mod go_test;
 mod history;
 mod javascript;
 mod mishaps;
 mod nextest;
 mod pitfalls;
+mod playwright;
 mod project;
 mod pytest;
 mod scripts;

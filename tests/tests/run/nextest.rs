@@ -77,3 +77,13 @@ fn a_retry_is_flaky_and_a_compile_error_is_told_once() {
         1
     );
 }
+
+#[test]
+fn plain_cargo_test_runs_unchanged_and_hears_of_nextest() {
+    let mut project = or_skip!(cargo_package());
+    project.write("src/lib.rs", "#[test]\nfn fails() { panic!() }\n");
+    project.runner = ["cargo", "test", "--offline", "--lib"].map(String::from).into();
+    let run = project.run(&[]).exits(101).says("cargo nextest run");
+    assert!(run.stdout.contains("test fails ... FAILED"), "{}", run.stdout);
+    assert_eq!(run.stderr.matches("prio: ").count(), 1, "{}", run.stderr);
+}

@@ -87,7 +87,8 @@ impl Project {
     pub(crate) fn new(runner: &[&str]) -> Self {
         let runner = runner.iter().map(|word| word.to_string()).collect();
         let project = Self { sandbox: Sandbox::new(), scratch: Sandbox::new(), runner };
-        project.write(".gitignore", "__pycache__\nnode_modules\ntarget\nCargo.lock\n");
+        project
+            .write(".gitignore", "__pycache__\nnode_modules\ntarget\ntest-results\nCargo.lock\n");
         project.git(&["init", "--quiet", "--initial-branch=main"]);
         project
     }

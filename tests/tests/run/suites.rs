@@ -2,8 +2,10 @@
 //! `NAME dies` kills its process instead, and `NAME after OTHER` fails it only after that test.
 
 use std::os::unix::fs::symlink;
+use std::path::Path;
 use std::process::Command;
 
+use prio_tests::Finished;
 use serde_json::json;
 
 use crate::project::{Project, available, installed};
@@ -105,15 +107,21 @@ fn main() {
 
 pub(crate) fn vitest(suite: Suite) -> Option<Project> {
     let header = "import fs from 'node:fs';\nimport { test } from 'vitest';";
-    javascript(suite, &["node_modules/.bin/vitest", "run", "--maxWorkers=1"], header)
+    javascript(suite, &["node_modules/.bin/vitest", "run", "--maxWorkers=1"], header, ", 200000")
 }
 
 pub(crate) fn jest(suite: Suite) -> Option<Project> {
-    javascript(suite, &["npx", "jest", "--runInBand"], "const fs = require('node:fs');")
+    javascript(suite, &["npx", "jest", "--runInBand"], "const fs = require('node:fs');", ", 200000")
+}
+
+pub(crate) fn playwright(suite: Suite) -> Option<Project> {
+    let header = "const fs = require('node:fs');\nconst { test } = require('@playwright/test');";
+    let runner = ["node_modules/.bin/playwright", "test", "--workers=1", "--timeout=0"];
+    javascript(suite, &runner, header, "")
 }
 
 /// A file for each test, of the test's name.
-fn javascript(suite: Suite, runner: &[&str], header: &str) -> Option<Project> {
+fn javascript(suite: Suite, runner: &[&str], header: &str, timeout: &str) -> Option<Project> {
     let project = Project::new(runner);
     symlink(installed("node/node_modules")?, project.path().join("node_modules")).unwrap();
     project.write("package.json", r#"{"name": "demo", "jest": {"transform": {}}}"#);
@@ -130,7 +138,7 @@ test(name, async () => {{
     if (line === name + ' dies') process.kill(process.pid, 'SIGKILL');
     if (victim === name && (!other || fs.existsSync(mark(other)))) throw new Error('broken');
   }}
-}}, 200000);\n",
+}}{timeout});\n",
             json!(name)
         );
         project.write(&format!("tests/{name}.test.js"), text);
@@ -138,3 +146,79 @@ test(name, async () => {{
     project.commit();
     Some(project)
 }
+
+/// A module named `demo` with no package yet.
+pub(crate) fn go_module() -> Option<Project> {
+    let go = installed("conda/bin/go")?;
+    let project = Project::new(&[go.to_str()?, "test", "-vet=off", "-count=1", "-p=1", "./..."]);
+    project.write("go.mod", "module demo\n\ngo 1.21\n");
+    Some(project)
+}
+
+/// A package for each test, since only packages take an order.
+pub(crate) fn go_test(suite: Suite) -> Option<Project> {
+    let project = go_module()?;
+    project.write("step.sh", STEP);
+    for (name, ms) in suite {
+        let text = format!(
+            r#"package it
+
+import ("os"; "os/exec"; "strconv"; "testing")
+
+func TestIt(t *testing.T) {{
+	step := exec.Command("sh", "../../step.sh", {}, "{}", strconv.Itoa(os.Getppid()))
+	if step.Run() != nil {{
+		if !step.ProcessState.Exited() {{ os.Exit(3) }}
+		t.Fail()
+	}}
+}}
+"#,
+            json!(name),
+            *ms as f64 / 1000.0
+        );
+        let folder = name.replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        project.write(&format!("tests/{folder}/suite_test.go"), text);
+    }
+    project.commit();
+    Some(project)
+}
+
+/// A project that is configured into `target`, whose tests are those of `cmake`.
+pub(crate) fn cmake_project(cmake: &str) -> Option<Project> {
+    let project = Project::new(&[installed("conda/bin/ctest")?.to_str()?, "--test-dir", "target"]);
+    let top = "cmake_minimum_required(VERSION 3.21)\nproject(demo NONE)\nenable_testing()\n\
+               file(GLOB suite tests/*.cmake)\ninclude(${suite})\n";
+    project.write("CMakeLists.txt", top).write("tests/suite.cmake", cmake).write("step.sh", STEP);
+    configure(&project);
+    project.commit();
+    Some(project)
+}
+
+pub(crate) fn configure(project: &Project) {
+    let [cmake, make] =
+        ["cmake", "make"].map(|it| Path::new(&project.runner[0]).with_file_name(it));
+    let make = format!("-DCMAKE_MAKE_PROGRAM={}", make.display());
+    Finished::of(project.command(cmake).args(["-Btarget", "-GUnix Makefiles", &make])).ok();
+}
+
+/// The line of CMake that adds a test.
+pub(crate) fn add_test(name: &str, ms: u64) -> String {
+    // A semicolon would split the argument.
+    let argument = name.replace(';', "$<SEMICOLON>");
+    let step = format!("sh ${{CMAKE_SOURCE_DIR}}/step.sh [=[{argument}]=] {}", ms as f64 / 1000.0);
+    format!("add_test(NAME [=[{name}]=] COMMAND {step})\n")
+}
+
+pub(crate) fn ctest(suite: Suite) -> Option<Project> {
+    cmake_project(&suite.iter().map(|(name, ms)| add_test(name, *ms)).collect::<String>())
+}
+
+/// Takes a name, the seconds to sleep, and the runner's process if that is not its parent.
+const STEP: &str = r#"printf '%s\n' "$1" >> "$LOG"
+sleep "$2"
+mark="$LOG${3:-$PPID}"
+grep -qxF -- "$1 dies" "$BROKEN" && kill -s KILL $$
+grep -qF -- " after $1" "$BROKEN" && echo "$1 " > "$mark"
+grep -qF -- "$1 after " "$BROKEN" && [ -e "$mark" ] && exit 1
+! grep -qxF -- "$1" "$BROKEN"
+"#;

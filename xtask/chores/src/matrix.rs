@@ -43,11 +43,7 @@ pub fn run(args: Args) -> Result<()> {
 fn passes(end: &str, filters: &[String]) -> Result<bool> {
     let folder = workspace::target().join("matrix").join(end);
     let (conda, pins) = (folder.join("conda"), |file: &str| format!("{end}/{file}"));
-    if !conda.exists() {
-        let mut create = Command::new("micromamba");
-        create.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]);
-        workspace::run(create.arg(&conda).args(runners::pinned(&pins("conda.txt"))?.lines()))?;
-    }
+    runners::install_programs(&pins("conda.txt"), &conda)?;
     let usual = runners::path_with_nextest()?;
     let path = env::join_paths(iter::once(conda.join("bin")).chain(env::split_paths(&usual)))?;
 
@@ -60,6 +56,8 @@ fn passes(end: &str, filters: &[String]) -> Result<bool> {
     let mut tests = workspace::cargo();
     tests.env("PATH", &path).env("TEST_RUNNERS", &folder);
     tests.args(["nextest", "run", "--workspace", "--no-fail-fast"]);
-    tests.args(["-E", "binary(run) - test(nextest)"]).args(filters);
+    // Playwright needs a newer Node than the oldest, so its oldest release is among the usual pins.
+    let apart = if end == "oldest" { "test(nextest) - test(playwright)" } else { "test(nextest)" };
+    tests.args(["-E", &format!("binary(run) - {apart}")]).args(filters);
     Ok(tests.status()?.success())
 }

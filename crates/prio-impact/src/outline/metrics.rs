@@ -1,5 +1,5 @@
-//! A function's statements and code metrics. The two grammars' kinds of node do not clash, so one
-//! walk serves both.
+//! A function's statements and code metrics. The grammars' kinds of node do not clash, so one
+//! walk serves all.
 
 use std::collections::HashSet;
 
@@ -15,7 +15,7 @@ pub const METRICS: [&str; 8] =
 /// Whether a node of this kind chooses which statement runs next.
 fn is_branching(kind: &str) -> bool {
     is_clause(kind)
-        || matches!(kind, "if_statement" | "for_statement" | "while_statement")
+        || matches!(kind, "if_statement" | "for_statement" | "while_statement" | "for_in_statement")
         || matches!(kind, "if_expression" | "for_expression" | "while_expression")
 }
 
@@ -55,7 +55,7 @@ pub(crate) fn measure(function: Node<'_>, text: &str) -> (Vec<Statement>, [f64; 
             let decides = is_branching(inner.unwrap_or(node).kind());
             statements.push(Statement { lines: lines(node), decides });
         }
-        if kind == "block" {
+        if matches!(kind, "block" | "statement_block") {
             nesting = nesting.max(blocks.len());
             blocks.push(depth);
         }

@@ -4,8 +4,8 @@
 //! use prio_impact::Python;
 //! use prio_impact::outline::{Outline, difference};
 //!
-//! let old = Outline::parse(&Python, "class Cart:\n    def total(self):\n        return 1\n");
-//! let new = Outline::parse(&Python, "class Cart:\n    def total(self):\n        return 2\n");
+//! let old = Outline::parse(&Python, "a.py", "class Cart:\n    def total(self):\n        return 1\n");
+//! let new = Outline::parse(&Python, "a.py", "class Cart:\n    def total(self):\n        return 2\n");
 //! assert_eq!(difference(&old, &new).edited, ["Cart.total"]);
 //! ```
 
@@ -76,9 +76,9 @@ impl Outline {
     /// Changes whenever a text's outline does, so that stored ones are made again.
     const VERSION: u32 = 3;
 
-    /// The outline of `text`.
-    pub fn parse(language: &dyn Language, text: &str) -> Self {
-        let tree = language.syntax_tree(text);
+    /// The outline of `text`, which the file at `path` holds.
+    pub fn parse(language: &dyn Language, path: &str, text: &str) -> Self {
+        let tree = language.syntax_tree(path, text);
         let mut builder = Builder { text, outline: Self::default(), seen: HashMap::new() };
         language.outline(&mut builder, tree.root_node());
         builder.outline

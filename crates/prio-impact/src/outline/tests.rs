@@ -69,36 +69,36 @@ fn names(outline: &Outline) -> Vec<&str> {
 #[track_caller]
 fn edit(language: &dyn Language, text: &str, from: &str, to: &str) -> Difference {
     assert!(text.contains(from));
-    let parse = |text| Outline::parse(language, text);
+    let parse = |text| Outline::parse(language, "", text);
     difference(&parse(text), &parse(&text.replacen(from, to, 1)))
 }
 
 #[test]
 fn functions_have_qualified_names_that_are_unique() {
-    let python = Outline::parse(&Python, CART);
+    let python = Outline::parse(&Python, "a.py", CART);
     assert_eq!(names(&python), ["Cart.total", "Cart.total#2", "Cart.hook", "free"]);
-    let rust = Outline::parse(&Rust, SHOP);
+    let rust = Outline::parse(&Rust, "a.rs", SHOP);
     assert_eq!(names(&rust), ["<Cart as fmt::Display>::fmt", "twice", "tests::adds"]);
 }
 
 #[test]
 fn a_line_belongs_to_the_innermost_statement_and_a_def_line_to_none() {
-    let python = Outline::parse(&Python, CART);
+    let python = Outline::parse(&Python, "a.py", CART);
     assert_eq!(python.function_at(11), None);
     let at = |line| python.statement_at(line).map(|(_, statement)| statement);
     assert_eq!(
         [12, 13, 15, 16, 17, 20].map(at),
         [None, Some(0), Some(2), Some(3), Some(4), Some(6)]
     );
-    let rust = Outline::parse(&Rust, SHOP);
+    let rust = Outline::parse(&Rust, "a.rs", SHOP);
     assert_eq!([11, 12].map(|line| rust.statement_at(line)), [Some((0, 1)), Some((0, 0))]);
 }
 
 #[test]
 fn metrics_match_a_count_by_hand() {
-    let python = Outline::parse(&Python, CART);
+    let python = Outline::parse(&Python, "a.py", CART);
     assert_eq!(python.functions[0].metrics[..6], [7.0, 4.0, 2.0, 1.0, 1.0, 1.0]);
-    let rust = Outline::parse(&Rust, SHOP);
+    let rust = Outline::parse(&Rust, "a.rs", SHOP);
     assert_eq!(rust.functions[0].metrics[..6], [3.0, 3.0, 1.0, 2.0, 3.0, 1.0]);
 }
 
@@ -136,7 +136,7 @@ fn an_edit_in_a_body_names_that_function_alone() {
 fn a_changed_constant_leads_to_the_functions_that_use_what_is_made_from_it() {
     let found = edit(&Python, CART, "0.2", "0.3");
     assert_eq!(found.names, ["GROSS", "RATE"]);
-    let outline = Outline::parse(&Python, CART);
+    let outline = Outline::parse(&Python, "a.py", CART);
     let users: Vec<_> = outline.users_of(&found.names).map(|it| it.name.as_str()).collect();
     assert_eq!(users, ["Cart.total"]);
 }
@@ -144,5 +144,5 @@ fn a_changed_constant_leads_to_the_functions_that_use_what_is_made_from_it() {
 #[test]
 fn deep_nesting_does_not_exhaust_the_stack() {
     let text = format!("def f():\n    return {}1{}\n", "(".repeat(20_000), ")".repeat(20_000));
-    assert_eq!(names(&Outline::parse(&Python, &text)), ["f"]);
+    assert_eq!(names(&Outline::parse(&Python, "a.py", &text)), ["f"]);
 }

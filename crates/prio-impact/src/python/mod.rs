@@ -10,10 +10,10 @@ mod scan;
 
 use tree_sitter::Node;
 
-use crate::Language;
 use crate::language::{File, Resolver};
 use crate::module::Module;
 use crate::outline::Builder;
+use crate::{Language, Links};
 
 /// Files that end in `.py`.
 pub struct Python;
@@ -23,7 +23,7 @@ impl Language for Python {
         path.ends_with(".py")
     }
 
-    fn grammar(&self) -> tree_sitter::Language {
+    fn grammar(&self, _path: &str) -> tree_sitter::Language {
         tree_sitter_python::LANGUAGE.into()
     }
 
@@ -35,7 +35,7 @@ impl Language for Python {
         outline::outline(builder, root);
     }
 
-    fn resolver<'a>(&self, files: &[File<'a>]) -> Box<dyn Resolver<'a> + 'a> {
+    fn resolver<'a>(&self, files: &[File<'a>], _links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
         Box::new(resolver::Modules::new(files))
     }
 

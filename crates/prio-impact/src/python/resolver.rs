@@ -112,6 +112,7 @@ impl<'a> Modules<'a> {
 impl<'a> Resolver<'a> for Modules<'a> {
     fn targets(&self, file: FileId, reference: &'a Reference, found: &mut Vec<Target<'a>>) {
         match reference {
+            Reference::Imported(..) => {}
             Reference::Local(_) | Reference::Absolute(_) => {
                 found.append(&mut self.search(file, reference).found);
             }

@@ -6,10 +6,10 @@ mod outline;
 
 use tree_sitter::Node;
 
-use crate::Language;
 use crate::language::{File, FileId, Resolver, Target};
 use crate::module::{Module, Reference};
 use crate::outline::Builder;
+use crate::{Language, Links};
 
 /// Files that end in `.rs`.
 pub struct Rust;
@@ -19,7 +19,7 @@ impl Language for Rust {
         path.ends_with(".rs")
     }
 
-    fn grammar(&self) -> tree_sitter::Language {
+    fn grammar(&self, _path: &str) -> tree_sitter::Language {
         tree_sitter_rust::LANGUAGE.into()
     }
 
@@ -31,7 +31,7 @@ impl Language for Rust {
         outline::outline(builder, root);
     }
 
-    fn resolver<'a>(&self, _files: &[File<'a>]) -> Box<dyn Resolver<'a> + 'a> {
+    fn resolver<'a>(&self, _files: &[File<'a>], _links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
         Box::new(ByName)
     }
 }

@@ -128,9 +128,10 @@ impl Session<'_> {
             let advice =
                 "name the runner with `--runner`, or record its reports with `--junit GLOB`";
             if self.junit.is_empty() {
-                warnings.push(format!(
-                    "this is no runner that prio knows, so it runs unchanged\n  {advice}"
-                ));
+                let own = RUNNERS.iter().find_map(|runner| runner.advice_on(&self.command));
+                warnings.push(own.map(String::from).unwrap_or_else(|| {
+                    format!("this is no runner that prio knows, so it runs unchanged\n  {advice}")
+                }));
             } else if self.is_limited() || self.plan.shard.is_some() || self.again {
                 warnings.push("prio cannot order or cut this command, so every test runs".into());
             }
@@ -140,7 +141,8 @@ impl Session<'_> {
                 self.runner.name()
             ));
         }
-        if self.coverage && !self.runner.measures_coverage() {
+        if self.coverage && !self.runner.measures_coverage() && self.runner.how_to_trace().is_none()
+        {
             let able = RUNNERS.iter().filter(|runner| runner.measures_coverage());
             let able = able.map(|runner| runner.name()).collect::<Vec<_>>().join(" and ");
             warnings.push(format!("no coverage is recorded: only {able} measure it by test"));

@@ -51,9 +51,10 @@ impl Repository {
         observed.unvouched = unvouched.map(|case| case.id.clone()).collect();
 
         let read = observed.uses.iter().filter_map(|used| match used {
-            Use::Reads(Input::File(path) | Input::Section(path, _)) | Use::Within(path) => {
+            Use::Reads(Input::File(path) | Input::Section(path, _) | Input::Keys(path, _)) => {
                 Some(path)
             }
+            Use::Within(path) => Some(path),
             _ => None,
         });
         let used: BTreeSet<&String> = read.chain(&observed.sources).collect();

@@ -11,6 +11,7 @@ const PLUGIN: Plugin = Plugin {
     files: &[
         ("jest/plugin.cjs", include_str!("plugin.cjs")),
         ("jest/reporter.cjs", include_str!("reporter.cjs")),
+        ("jest/worker.cjs", include_str!("worker.cjs")),
     ],
 };
 
@@ -27,6 +28,10 @@ impl Runner for Jest {
 
     fn junit_file_advice(&self) -> Option<&str> {
         Some("with jest-junit, set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true")
+    }
+
+    fn how_to_trace(&self) -> Option<&str> {
+        Node.how_to_trace()
     }
 
     fn node_plugin(&self) -> Option<&Plugin> {

@@ -5,16 +5,26 @@
 
 const { createRequire } = require("node:module");
 
-const { isTrial, order, pluginFailed } = require("../node/exchange.cjs");
+const { guarded, isTrial, order, pluginFailed } = require("../node/exchange.cjs");
+const tracing = require("../node/tracing.cjs");
 const Reporter = require("./reporter.cjs");
 
+const WORKER = /[\\/]jest-worker[\\/]build[\\/].*Child\.js$/;
+const DECISIVE_OPTIONS = [
+  ...["automock", "fakeTimers", "globals", "moduleNameMapper", "resolver", "setupFiles"],
+  ...["setupFilesAfterEnv", "testEnvironment", "testEnvironmentOptions", "transform"],
+];
+
 /**
- * @typedef {{path: string}} Test
+ * @typedef {{path: string, context: {config: object}}} Test
  * @typedef {import("./reporter.cjs").GlobalConfig & Scheduling} GlobalConfig
  * @typedef {object} Scheduling
  * @property {number} maxWorkers
  * @property {boolean} onlyFailures
  * @property {string} testSequencer
+ * @property {boolean} collectCoverage
+ * @property {string} coverageProvider
+ * @property {string} [globalSetup]
  * @property {[string, object][]} [reporters]
  */
 
@@ -96,20 +106,34 @@ function listen() {
   };
 }
 
+/** @param {object[]} projects */
+function trace(projects) {
+  const { rootDir, collectCoverage, coverageProvider } = usual.config;
+  const settings = tracing.tracerSettings(rootDir, collectCoverage && coverageProvider === "v8");
+  const runtime = createRequire(usual.require.resolve("jest-runner")).resolve("jest-runtime");
+  require("./worker.cjs").start(settings, runtime);
+  tracing.startInWorkers(WORKER, require.resolve("./worker.cjs"), [settings, runtime]);
+  const setups = [usual.config, ...projects].map((it) => Reflect.get(it, "globalSetup"));
+  process.once("exit", () => guarded(() => tracing.shareWithAll([], setups)));
+}
+
 /** @param {Test[]} tests */
 async function planOnce(tests) {
   if (!first) return tests;
   first = false;
   try {
     listen();
+    const projects = [...new Set(tests.map((test) => test.context.config))];
     const kept = await order(tests, (test) => test.path, {
       project: usual.config.rootDir,
       workers: usual.config.maxWorkers,
       filtered: Boolean(usual.config.testNamePattern),
       ordered_by: usual.isUsersOwn ? "testSequencer" : null,
+      environment: tracing.environment(projects, DECISIVE_OPTIONS),
     });
     // Jest takes an empty list for a mistake.
     if (kept.length === 0 && tests.length > 0) process.exit(0);
+    if (tracing.isWanted) guarded(() => trace(projects));
     return kept;
   } catch (error) {
     pluginFailed(error);

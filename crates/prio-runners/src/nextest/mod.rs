@@ -12,13 +12,12 @@ mod results;
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use self::arguments::Arguments;
 use self::instrument::Instruments;
 use self::listing::{Suites, Workspace};
+use crate::command::program_name;
 use crate::exchange::Exchange;
 use crate::process::{self, Running};
 use crate::{Build, Obstacle, Planner, Ran, Request, Runner, SuiteRun, reports};
@@ -37,6 +36,17 @@ impl Runner for Nextest {
 
     fn programs(&self) -> &[&str] {
         &["nextest", "cargo-nextest"]
+    }
+
+    fn advice_on(&self, command: &[OsString]) -> Option<&str> {
+        let mut words = command.iter().map(|word| program_name(word));
+        let verb = words
+            .next()
+            .filter(|it| *it == "cargo")
+            .and_then(|_| words.find(|it| !it.starts_with(['+', '-'])));
+        matches!(verb, Some("test" | "t")).then_some(
+            "`cargo test` ran unchanged; with `cargo nextest run`, prio would order, select, shard and record its tests",
+        )
     }
 
     fn works_within_scripts(&self) -> bool {
@@ -78,7 +88,7 @@ fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
     };
     let instrumenting = instruments.as_ref().map(Instruments::flags).unwrap_or_default();
 
-    let (listed, json) = capture(&mut command(arguments.to_list(&instrumenting)))?;
+    let (listed, json) = process::capture(&mut command(arguments.to_list(&instrumenting)))?;
     if listed.code == BUILD_FAILED || listed.interrupted {
         return Ok(listed);
     }
@@ -131,12 +141,4 @@ fn run(request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
     }
     ran.suites.push(suite);
     Ok(ran)
-}
-
-/// Runs `command` for its stdout. The compiler's messages go to the user.
-fn capture(command: &mut Command) -> Result<(Ran, Vec<u8>), Obstacle> {
-    let mut running = Running::start(command.stdout(Stdio::piped()))?;
-    let mut bytes = Vec::new();
-    running.child.stdout.take().map(|mut stdout| stdout.read_to_end(&mut bytes)).transpose()?;
-    Ok((running.finish(), bytes))
 }

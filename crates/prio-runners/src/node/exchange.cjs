@@ -12,11 +12,10 @@ const PATIENCE_MS = 600000;
 const home = path.dirname(__dirname);
 const folder = fs.mkdtempSync(path.join(home, "suites", path.sep));
 
-/**
- * Whether one file has to run at a time.
- * @type {boolean}
- */
-const isTrial = JSON.parse(fs.readFileSync(path.join(home, "settings.json"), "utf8")).is_trial;
+/** @type {{root: string, tracing: string, coverage: boolean, is_trial: boolean}} */
+const settings = JSON.parse(fs.readFileSync(path.join(home, "settings.json"), "utf8"));
+/** Whether one file has to run at a time. */
+const isTrial = settings.is_trial;
 
 let runner = "";
 
@@ -103,10 +102,11 @@ async function ask(listing) {
  * @property {number} workers
  * @property {boolean} filtered
  * @property {string | null} ordered_by
+ * @property {object} [environment]
  */
 
 /**
- * Puts `tests` in prio's order, without those that it leaves out.
+ * Puts `tests`, which are files, in prio's order, without those that it leaves out.
  * @template Test
  * @param {Test[]} tests
  * @param {(test: Test) => string} fileOf
@@ -115,10 +115,22 @@ async function ask(listing) {
 async function order(tests, fileOf, about) {
   const files = [...new Set(tests.map(fileOf))];
   const listed = about.ordered_by ? files : largestFirst(files);
-  const idsOf = (/** @type {string[]} */ some) => some.map((file) => idOf(about.project, file));
-  const plan = await ask({ ...about, runner, files: idsOf(listed) });
-  const queued = plan ? follow(plan, tests, (test) => idOf(about.project, fileOf(test))) : tests;
-  log("first", idsOf(queued.slice(0, about.workers).map(fileOf)));
+  const entries = listed.map((file) => ({ id: idOf(about.project, file), file }));
+  const listing = { ...about, by_file: true, tests: entries };
+  return orderListed(tests, (test) => idOf(about.project, fileOf(test)), listing);
+}
+
+/**
+ * The same for any tests.
+ * @template Test
+ * @param {Test[]} tests
+ * @param {(test: Test) => string} idOfTest
+ * @param {About & {by_file: boolean, tests: {id: string, file: string}[]}} listing
+ */
+async function orderListed(tests, idOfTest, listing) {
+  const plan = await ask({ ...listing, runner });
+  const queued = plan ? follow(plan, tests, idOfTest) : tests;
+  log("first", queued.slice(0, listing.workers).map(idOfTest));
   return queued;
 }
 
@@ -157,12 +169,16 @@ function finished(id, { failed, ran, retried, filtered, ms }) {
 module.exports = {
   ended,
   finished,
+  folder,
   guarded,
   idOf,
   introduce,
   isTrial,
+  log,
   order,
+  orderListed,
   pluginFailed,
+  settings,
   started,
   warn,
 };

@@ -1,25 +1,32 @@
-//! What the runners on Node share. Their unit is the file. `NODE_OPTIONS` has each Node process
-//! load `preload.cjs`, which knows a runner when it lies in one. So the command stays as it was
-//! typed, and a script may start any of them.
+//! What the runners on Node share. `NODE_OPTIONS` has each Node process load `preload.cjs`, which
+//! knows a runner when it lies in one. So the command stays as it was typed, and a script may start
+//! any of them.
 
-use std::path::{Path, PathBuf};
+mod events;
+mod listing;
+mod settings;
+mod traces;
+
+use std::path::PathBuf;
 use std::process::Command;
+use std::time::SystemTime;
 use std::{env, fs, io};
 
-use indexmap::IndexMap;
-use prio_core::Outcome;
-use prio_formats::Case;
-use prio_suite::{Granularity, Listing, TestId};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
-use crate::exchange::{Ending, Exchange, Suite};
-use crate::paths::listed_file;
-use crate::{Obstacle, Planner, RUNNERS, Ran, Request, Runner, SuiteRun, path_from, process};
+use self::listing::Found;
+use crate::exchange::Exchange;
+use crate::{Obstacle, Planner, RUNNERS, Ran, Request, Runner, process, resolve};
 
-const SHARED_FILES: [(&str, &str); 2] = [
+const SHARED_FILES: [(&str, &str); 7] = [
     ("node/exchange.cjs", include_str!("exchange.cjs")),
     ("node/preload.cjs", include_str!("preload.cjs")),
+    ("node/tracing.cjs", include_str!("tracing.cjs")),
+    ("node/tracer/functions.cjs", include_str!("tracer/functions.cjs")),
+    ("node/tracer/index.cjs", include_str!("tracer/index.cjs")),
+    ("node/tracer/paths.cjs", include_str!("tracer/paths.cjs")),
+    ("node/tracer/watch.cjs", include_str!("tracer/watch.cjs")),
 ];
 
 /// What the preload needs to know of a runner.
@@ -54,17 +61,31 @@ impl Runner for Node {
         true
     }
 
+    fn how_to_trace(&self) -> Option<&str> {
+        Some("each run of Vitest or Jest leaves traces")
+    }
+
     fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
         let plugins: Vec<&Plugin> = RUNNERS.iter().filter_map(|it| it.node_plugin()).collect();
         let files = plugins.iter().flat_map(|plugin| plugin.files).chain(&SHARED_FILES);
         let exchange = Exchange::with(&files.copied().collect::<Vec<_>>())?;
-        let settings = json!({"runners": plugins, "is_trial": request.is_trial});
+        let settings = json!({
+            "runners": plugins,
+            "is_trial": request.is_trial,
+            "root": resolve(&request.root).to_string_lossy(),
+            "tracing": request.tracing,
+            "coverage": request.coverage,
+        });
         fs::write(exchange.file("settings.json"), settings.to_string())?;
         let mut command = with_preload(request, &exchange)?;
+        let started = SystemTime::now();
         let to_listing = |found: Found| found.into_listing(&request.root);
         let (mut ran, suites) = exchange.serve(&mut command, to_listing, planner)?;
         for suite in &suites {
-            let run = tally(suite, &mut ran);
+            let (mut run, logged) = events::tally(suite, &mut ran);
+            let listing = suite.listed.as_ref().map(|(listing, _)| listing);
+            run.traced = listing.and_then(|it| logged.into_traced(it, &request.root, started));
+            run.is_slowed = run.traced.as_ref().is_some_and(|it| !it.observed.lacks_functions);
             ran.suites.push(run);
         }
         if suites.iter().all(|it| it.listed.is_none())
@@ -79,78 +100,6 @@ impl Runner for Node {
         }
         Ok(ran)
     }
-}
-
-#[derive(Deserialize)]
-struct Found {
-    runner: String,
-    project: PathBuf,
-    workers: usize,
-    filtered: bool,
-    ordered_by: Option<String>,
-    files: Vec<String>,
-}
-
-impl Found {
-    fn into_listing(self, root: &Path) -> Listing {
-        let Self { runner, project, workers, filtered, ordered_by, files } = self;
-        let id = |text: String| TestId {
-            file: Some(listed_file(root, &project.join(&text))),
-            ..TestId::new(text)
-        };
-        Listing {
-            runner,
-            project: path_from(root, &project).unwrap_or_default(),
-            granularity: Granularity::File,
-            workers,
-            filtered,
-            ordered_by,
-            ..Listing::of(files.into_iter().map(id))
-        }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Event {
-    /// The file that each worker begins with.
-    First(Vec<String>),
-    Started(String),
-    /// The runner has ended the run itself, perhaps with files unfinished.
-    Ended(()),
-    /// A file, its ending and its seconds.
-    Finished(String, Ending, f64),
-    Warning(String),
-}
-
-/// A case for each file, which may run in several projects, and may fail after its tests have passed.
-fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
-    let mut run = SuiteRun { planner_call: suite.planner_call(), ..SuiteRun::default() };
-    let mut cases: IndexMap<String, Case> = IndexMap::new();
-    let mut running = Vec::new();
-    for event in suite.logs().into_iter().flatten() {
-        match event {
-            Event::First(files) => run.warmed_up.extend(files),
-            Event::Started(file) => running.push(file),
-            Event::Ended(()) => running.clear(),
-            Event::Warning(text) => ran.warn(text),
-            Event::Finished(file, ending, seconds) => {
-                let part = ending.case(&file, seconds);
-                let whole = cases.entry(file).or_insert(Ending::Skipped.case(&part.id, 0.0));
-                whole.seconds += part.seconds;
-                whole.flaky |= part.flaky;
-                if whole.outcome != Outcome::Failed && part.outcome != Outcome::Skipped {
-                    whole.outcome = part.outcome;
-                }
-            }
-        }
-    }
-    // A file that was running when its process died has failed, unless the user ended the run.
-    for file in running.into_iter().filter(|_| ran.code != 0 && !ran.interrupted) {
-        cases.entry(file).or_insert_with_key(|file| Ending::Failed.case(file, 0.0));
-    }
-    run.cases = cases.into_values().collect();
-    run
 }
 
 fn with_preload(request: &Request, exchange: &Exchange) -> io::Result<Command> {

@@ -11,6 +11,7 @@ const PLUGIN: Plugin = Plugin {
     files: &[
         ("vitest/plugin.cjs", include_str!("plugin.cjs")),
         ("vitest/reporter.cjs", include_str!("reporter.cjs")),
+        ("vitest/worker.cjs", include_str!("worker.cjs")),
     ],
 };
 
@@ -23,6 +24,10 @@ impl Runner for Vitest {
 
     fn programs(&self) -> &[&str] {
         &["vitest"]
+    }
+
+    fn how_to_trace(&self) -> Option<&str> {
+        Node.how_to_trace()
     }
 
     fn node_plugin(&self) -> Option<&Plugin> {

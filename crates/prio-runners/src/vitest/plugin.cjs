@@ -8,7 +8,9 @@ const os = require("node:os");
 const { pathToFileURL } = require("node:url");
 
 const { guarded, isTrial, order, pluginFailed } = require("../node/exchange.cjs");
+const tracing = require("../node/tracing.cjs");
 const Reporter = require("./reporter.cjs");
+const { modulesOf } = require("./worker.cjs");
 
 /**
  * @typedef {import("vitest/node").Vitest} Vitest
@@ -16,6 +18,8 @@ const Reporter = require("./reporter.cjs");
  */
 
 const VERBS_THAT_RUN_NO_TESTS = ["bench", "init", "list"];
+const WORKER = /[\\/](vitest[\\/]dist[\\/]workers[\\/](forks|threads)|tinypool[\\/]dist[\\/].*)\.js$/;
+const DECISIVE_OPTIONS = ["environment", "globals", "isolate", "mode", "pool", "setupFiles", "testTimeout"];
 
 /** @param {string} script The one that starts Vitest. */
 function attach(script) {
@@ -54,6 +58,7 @@ function join(vitest) {
   }
   const reporter = new Reporter(vitest);
   Reflect.get(vitest, "reporters").push(reporter);
+  if (tracing.isWanted) guarded(() => trace(vitest));
   const Usual = config.sequence.sequencer;
   config.sequence.sequencer = class {
     usual = new Usual(vitest);
@@ -64,7 +69,7 @@ function join(vitest) {
       const sorted = await this.usual.sort(specifications);
       if (reporter.isOver) return sorted;
       const usersOwn = Usual.name === "BaseSequencer" ? null : "sequence.sequencer";
-      return plan(sorted, config, usersOwn).catch((error) => {
+      return plan(sorted, vitest, usersOwn).catch((error) => {
         pluginFailed(error);
         return sorted;
       });
@@ -72,12 +77,29 @@ function join(vitest) {
   };
 }
 
+/** @param {Vitest} vitest */
+function trace(vitest) {
+  const { root, coverage } = vitest.config;
+  const settings = tracing.tracerSettings(root, coverage.enabled && coverage.provider !== "istanbul");
+  tracing.startInWorkers(WORKER, require.resolve("./worker.cjs"), [settings]);
+  const share = () => {
+    /** @type {any[]} */
+    const all = [vitest, ...vitest.projects];
+    const configs = all.map((it) => (it.vite ?? it.server).config);
+    const setups = all.filter((it) => it.runner).flatMap((it) => modulesOf(it.runner));
+    const files = configs.flatMap((it) => [it.configFile, ...it.configFileDependencies]);
+    tracing.shareWithAll(files, setups.map((it) => it.file));
+  };
+  const onEnd = () => guarded(share);
+  Reflect.get(vitest, "reporters").push({ onFinished: onEnd, onTestRunEnd: onEnd });
+}
+
 /**
  * @param {Specification[]} specifications
- * @param {Vitest["config"]} config
+ * @param {Vitest} vitest
  * @param {string | null} orderedBy
  */
-async function plan(specifications, config, orderedBy) {
+async function plan(specifications, { config, projects }, orderedBy) {
   // Before Vitest 2.1, a specification is a pair of project and file.
   const fileOf = (/** @type {Specification} */ it) => it.moduleId ?? Reflect.get(it, 1);
   const cores = os.availableParallelism?.() ?? os.cpus().length;
@@ -86,6 +108,7 @@ async function plan(specifications, config, orderedBy) {
     workers: Number(config.maxWorkers) || Math.max(cores - 1, 1),
     filtered: Boolean(config.testNamePattern),
     ordered_by: orderedBy,
+    environment: tracing.environment(projects.map((it) => it.config), DECISIVE_OPTIONS),
   });
   if (kept.length === 0 && specifications.length > 0) config.passWithNoTests = true;
   return kept;

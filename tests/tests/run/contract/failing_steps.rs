@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use super::runner_of;
 use crate::project::Project;
 
 /// Each step, and a shell line that breaks it once prio has made its folder `$own`.
@@ -22,8 +23,11 @@ const PYTEST: &[(&str, &str)] = &[
 ];
 const NODE: &[(&str, &str)] = &[
     ("start", "rm -r $own/suites"),
-    ("load", "echo 'throw 1' | tee $own/jest/plugin.cjs > $own/vitest/plugin.cjs"),
-    ("list", "echo 'module.exports.order = async () => { throw 1 }' >> $own/node/exchange.cjs"),
+    ("load", "echo 'throw 1' | tee $own/*/plugin.cjs > /dev/null"),
+    (
+        "list",
+        "echo 'orderListed = module.exports.orderListed = async () => { throw 1 }' >> $own/node/exchange.cjs",
+    ),
     ("ask", "echo 'ask = async () => { throw 1 }' >> $own/node/exchange.cjs"),
     (
         "be understood",
@@ -38,11 +42,24 @@ const NEXTEST: &[(&str, &str)] = &[
     ("follow", "[ -f $own/nextest.toml ] && echo '= =' > $own/nextest.toml"),
     ("report", "[ -f $own/nextest.toml ] && mkdir $own/junit.xml"),
 ];
+const GO: &[(&str, &str)] = &[
+    ("start", r#"case "$*" in *" env "*) exit 1; esac"#),
+    ("list", r#"case "$*" in *" list "*) exit 1; esac"#),
+    ("be understood", r#"case "$*" in *" list "*) echo '[1'; exit; esac"#),
+];
+const CTEST: &[(&str, &str)] = &[
+    ("start", r#"case "$*" in *" -N"*) exit 1; esac"#),
+    ("list", r#"case "$*" in *json-v1*) exit 1; esac"#),
+    ("be understood", r#"case "$*" in *json-v1*) echo '[1'; exit; esac"#),
+    ("follow", "[ -d $own/tests ] && echo '((' > $own/tests/CTestTestfile.cmake"),
+    ("report", "[ -d $own ] && mkdir -p $own/log"),
+];
 
 pub(super) fn whichever_step_of_prios_fails_the_plain_run_results(
     mut project: Project,
     runner: &str,
 ) {
+    let runner = runner_of(runner).name();
     project.break_tests(&["b"]);
     let code = project.plain(&[]).code.filter(|&code| code != 0).unwrap();
     let is_plain = |project: &Project, step: &str, flags: &[&str], temporary: &str| {
@@ -58,14 +75,16 @@ pub(super) fn whichever_step_of_prios_fails_the_plain_run_results(
     fs::create_dir(&temporary).unwrap();
     is_plain(&project, "plan", &["--budget", "0", "--since", "gone"], &temporary);
     is_plain(&project, "record", &["--report", "/dev/null/report"], &temporary);
-    if runner != "vitest" && runner != "jest" {
-        // Those two cannot run without a temporary folder themselves.
+    if ["pytest", "nextest", "ctest"].contains(&runner) {
+        // The others cannot run without a temporary folder themselves.
         is_plain(&project, "prepare", &[], "/dev/null/tmp");
     }
 
     let steps = match runner {
         "pytest" => PYTEST,
         "nextest" => NEXTEST,
+        "go-test" => GO,
+        "ctest" => CTEST,
         _ => NODE,
     };
     let wrapper = ["sh".into(), project.scratch_file("break.sh")];

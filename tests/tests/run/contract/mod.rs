@@ -11,6 +11,11 @@ use crate::suites::{self, Suite};
 const ODD: Suite =
     &[("a b [1]", 0), ("it's \"é\"", 0), ("$(touch x); .*|all()", 0), ("<script>=1+1", 0)];
 
+/// The runner whose tests are in the module of this name.
+fn runner_of(module: &str) -> &'static dyn prio_runners::Runner {
+    prio_runners::named(&module.replace('_', "-")).unwrap()
+}
+
 fn names(suite: Suite) -> Vec<String> {
     sorted(suite.iter().map(|(name, _)| name.to_string()).collect())
 }
@@ -120,4 +125,34 @@ for_runner!(jest, |project| {
     jest.env("JEST_JUNIT_OUTPUT_FILE", &report).env("JEST_JUNIT_ADD_FILE_ATTRIBUTE", "true");
     project.finish(&mut jest);
     report
+});
+
+for_runner!(playwright, |project| {
+    let report = project.scratch_file("junit.xml");
+    let mut playwright = project.line(None, &["--reporter=junit"]);
+    project.finish(playwright.env("PLAYWRIGHT_JUNIT_OUTPUT_FILE", &report));
+    report
+});
+
+for_runner!(ctest, |project| {
+    let report = project.scratch_file("junit.xml");
+    project.plain(&["--output-junit", &report]);
+    report
+});
+
+// Go writes no JUnit. Its converters take the package for the class.
+for_runner!(go_test, |project| {
+    let case = |line: &str| {
+        let event: serde_json::Value = serde_json::from_str(line).unwrap();
+        let inner = match event["Action"].as_str()? {
+            "pass" => "",
+            "fail" => "<failure/>",
+            _ => return None,
+        };
+        let (class, name) = (&event["Package"], event.get("Test")?);
+        Some(format!("<testcase classname={class} name={name} time='0'>{inner}</testcase>"))
+    };
+    let cases: String = project.plain(&["-json"]).stdout.lines().filter_map(case).collect();
+    project.scratch.write("junit.xml", format!("<testsuite>{cases}</testsuite>"));
+    project.scratch_file("junit.xml")
 });

@@ -1,6 +1,8 @@
 //! Crashes, scripts, order dependence and moves, on each runner.
 
+use super::runner_of;
 use crate::project::Project;
+use crate::suites::configure;
 
 pub(super) fn a_test_that_kills_its_process_has_failed(project: Project) {
     project.run(&[]).exits(0);
@@ -23,7 +25,7 @@ pub(super) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     project.break_tests(&["b"]);
     let plain = project.plain(&[]);
     let first = project.run(&[]).exits(plain.code.unwrap());
-    if runner == "nextest" {
+    if !runner_of(runner).works_within_scripts() {
         assert_eq!(first.says("runs unchanged").ran, plain.ran);
     } else {
         first.says("recorded 4 tests");
@@ -52,11 +54,13 @@ pub(super) fn history_follows_a_moved_file(project: Project) {
     project.run(&[]);
     let file = project.recorded().iter().find(|it| it["failures"] == 1).unwrap()["file"].clone();
     let file = file.as_str().unwrap();
-    let moved = file.replace("suite.", "suite_moved.").replace("/b.", "/moved/bb.");
+    let moved = file.replace("/suite", "/moved_suite").replace("/b.", "/moved/bb.");
     std::fs::create_dir(project.path().join("tests/moved")).unwrap();
     project.git(&["mv", file, &moved]);
     if file.ends_with(".rs") {
-        project.edit("Cargo.toml", "'suite'", "'suite_moved'");
+        project.edit("Cargo.toml", "'suite'", "'moved_suite'");
+    } else if file.ends_with(".cmake") {
+        configure(&project);
     }
     project.commit();
     project.break_tests(&[]);

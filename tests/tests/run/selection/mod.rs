@@ -1,8 +1,9 @@
-//! What `--select` keeps, by the traces of a real pytest.
+//! What `--select` keeps, by the traces of the real runners.
 
 mod files;
 mod runs;
 mod scenarios;
+mod scripts;
 
 use crate::project::Project;
 

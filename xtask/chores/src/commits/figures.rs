@@ -31,7 +31,7 @@ pub(super) fn report(
     let count =
         |is_one: fn(&Commit) -> bool| commits.iter().filter(|commit| is_one(commit)).count();
     println!(
-        "\n{name}: {} tests, {} commits, {} of them to code, {} real regressions, and {} more that stop pytest from collecting.\n",
+        "\n{name}: {} tests, {} commits, {} of them to code, {} real regressions, and {} more that stop the tests from being collected.\n",
         commits.last().map_or(0, |commit| commit.usual.ran.len()),
         commits.len(),
         count(|commit| !commit.code.is_empty()),
@@ -40,12 +40,12 @@ pub(super) fn report(
     );
     println!(
         "| Tool | Tests selected | Their time | On commits to code | Wall time | Failures left out \
-         | Green on regressions | Broken tests kept | Time to the first, of pytest's |"
+         | Green on regressions | Broken tests kept | Time to the first, of the plain run's |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     let plain: Vec<_> = commits.iter().map(|it| (&it.usual, it.regression())).collect();
     let plain_seconds = catches(commits, &plain).map(|(_, it)| it.seconds).sum();
-    row("pytest", commits, &plain, plain_seconds);
+    row("plain", commits, &plain, plain_seconds);
     let mut misses = Vec::new();
     for (tool, selected) in selections {
         let runs: Vec<_> =

@@ -13,27 +13,28 @@ use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
 use crate::measure::remembered;
-use crate::trial::{self, Seen, Tool, Trial, is_of_tests, packages};
+use crate::trial::{self, Runner, Seen, Tool, Trial, is_of_tests};
 
 /// Measure selection on a repository's last commits and their real regressions
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
+Examples:
   cargo xtask commits ../starlette -- /path/to/venv/bin/python -m pytest
+  cargo xtask commits ../ufo --runner vitest --prepare 'pnpm install' -- npx vitest run
 
 Results are kept under target/commits. Plain runs are not repeated, and a tool's only for another binary.")]
 pub struct Args {
     /// How many commits. One whose tests cannot all be collected is passed over
     #[arg(long, value_name = "N", default_value_t = 50)]
     last: usize,
-    /// Write the real regressions here, as a series
+    /// Write the real regressions of a pytest suite here, as a series
     #[arg(long, value_name = "FOLDER")]
     series: Option<PathBuf>,
     #[command(flatten)]
     trial: trial::Args,
 }
 
-/// A commit whose tests run, as plain pytest saw it.
+/// A commit whose tests run, as the plain command saw it.
 struct Commit {
     id: String,
     usual: Seen,
@@ -101,9 +102,9 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         }
         let changed = trial.git(&["diff", "--name-only", "--no-renames", &format!("{id}^"), id])?;
         let files = trial.git(&["ls-tree", "-r", "--name-only", id])?;
-        let packages = packages(&files);
+        let folders = trial.runner.code_folders(&files);
         let is_code =
-            |path: &&str| !is_of_tests(path) && packages.iter().any(|it| path.starts_with(it));
+            |path: &&str| !is_of_tests(path) && folders.iter().any(|it| path.starts_with(it));
         let before = |path: &str| (path.to_string(), trial.file_at(&format!("{id}^"), path));
         let code: Vec<_> = changed.lines().filter(is_code).map(before).collect();
         let take_back = || {
@@ -137,7 +138,7 @@ fn selected_runs(trial: &Trial, tool: Tool, commits: &[Commit]) -> Result<Vec<Se
         };
         if commit.regression().is_some() {
             selected.on_regression = Some(trial.with_files(&commit.code, || tool.try_out(trial))?);
-            if tool == Tool::Prio {
+            if tool == Tool::Prio && trial.runner == Runner::Pytest {
                 selected.entered = series::entered(&tool.data(trial))?;
             }
         }

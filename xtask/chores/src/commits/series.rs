@@ -100,7 +100,7 @@ struct Code {
 impl Code {
     fn of(trial: &Trial, commit: &Commit, entered: &Entered) -> Self {
         let outline = |bytes: Option<&[u8]>| {
-            Outline::parse(&Python, &String::from_utf8_lossy(bytes.unwrap_or_default()))
+            Outline::parse(&Python, "a.py", &String::from_utf8_lossy(bytes.unwrap_or_default()))
         };
         let ids: BTreeSet<&String> = entered.values().flatten().collect();
         let paths: BTreeSet<&str> = ids.iter().filter_map(|id| id.split("::").next()).collect();

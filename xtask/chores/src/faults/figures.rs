@@ -11,7 +11,7 @@ pub(super) fn report(tools: &[Tool], caught: &[Caught], usual: &Seen) -> usize {
     caught.iter().for_each(|it| *kinds.entry(it.fault.kind).or_default() += 1);
     println!("By kind: {kinds:?}\n");
     println!(
-        "| Tool | Green | Broken tests kept | Test time selected | Time to the first, of pytest's | Wall time |"
+        "| Tool | Green | Broken tests kept | Test time selected | Time to the first, of the plain run's | Wall time |"
     );
     println!("|---|--:|--:|--:|--:|--:|");
     let plain: Vec<&Seen> = caught.iter().map(|it| &it.plain).collect();
@@ -32,7 +32,7 @@ pub(super) fn report(tools: &[Tool], caught: &[Caught], usual: &Seen) -> usize {
         );
         own
     };
-    row("pytest", &plain);
+    row("plain", &plain);
     let mut own = Vec::new();
     for (at, tool) in tools.iter().enumerate() {
         let catches = row(tool.name(), &Vec::from_iter(caught.iter().map(|it| &it.selected[at])));

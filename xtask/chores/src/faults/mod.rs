@@ -3,6 +3,8 @@
 
 mod figures;
 mod kinds;
+mod python;
+mod script;
 pub mod seeder;
 
 use anyhow::{Result, ensure};
@@ -14,7 +16,7 @@ use crate::trial::{self, Seen, Trial, hash};
 
 const SEED: u64 = 1;
 
-/// Seed faults in a repository, and compare `prio run --select` with pytest and testmon
+/// Seed faults in a repository, and compare `prio run --select` with the plain command and a rival
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -48,8 +48,8 @@ pub fn mutants(text: &str) -> Vec<Mutant> {
 
 /// The same with the mutants outside functions, whose `function` is empty.
 pub fn all_mutants(text: &str) -> Vec<Mutant> {
-    let outline = Outline::parse(&Python, text);
-    let tree = Python.syntax_tree(text);
+    let outline = Outline::parse(&Python, "a.py", text);
+    let tree = Python.syntax_tree("a.py", text);
     let mut found = Vec::new();
     let mut skipped_until = 0;
     for (node, _) in descendants(tree.root_node()) {

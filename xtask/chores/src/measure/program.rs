@@ -25,7 +25,7 @@ impl Program {
     pub fn read<'a>(root: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Self> {
         let read = |path: &String| {
             let text = fs::read_to_string(root.join(path)).with_context(|| format!("in {path}"))?;
-            Ok((path.clone(), File { outline: Outline::parse(&Python, &text), text }))
+            Ok((path.clone(), File { outline: Outline::parse(&Python, "a.py", &text), text }))
         };
         paths.map(read).collect::<Result<_>>().map(Self)
     }
@@ -50,7 +50,7 @@ impl Program {
         for path in old.0.keys().chain(self.0.keys()).collect::<BTreeSet<_>>() {
             let texts = [old, self].map(|it| it.0.get(path).map_or("", |file| &file.text));
             let [before, after] =
-                texts.map(|text| Outline::parse(&Python, &without_docstrings(text)));
+                texts.map(|text| Outline::parse(&Python, "a.py", &without_docstrings(text)));
             let mut difference = difference(&before, &after);
             let classes = after.functions.iter().flat_map(|it| it.name.rsplit('.').skip(1));
             let classes: BTreeSet<&str> = classes.collect();
@@ -66,7 +66,7 @@ impl Program {
 
 /// `text` with every string that stands alone emptied.
 fn without_docstrings(text: &str) -> String {
-    let tree = Python.syntax_tree(text);
+    let tree = Python.syntax_tree("a.py", text);
     let (mut code, mut copied) = (String::new(), 0);
     for (node, _) in descendants(tree.root_node()) {
         let is_string = node.named_child(0).is_some_and(|child| child.kind() == "string");
@@ -84,7 +84,7 @@ mod tests {
     use super::*;
 
     fn program(text: &str) -> Program {
-        let file = File { text: text.into(), outline: Outline::parse(&Python, text) };
+        let file = File { text: text.into(), outline: Outline::parse(&Python, "a.py", text) };
         Program([("a.py".into(), file)].into())
     }
 

@@ -29,7 +29,8 @@ pub fn run(args: Args) -> Result<()> {
         had.is_ok()
     };
     have("pytest", runners::python().map(drop));
-    have("Vitest and Jest", runners::javascript());
+    have("Vitest, Jest and Playwright", runners::javascript());
+    have("Go and CMake", runners::programs());
     let has_nextest = have("cargo-nextest", runners::nextest());
 
     let tested = if args.install_only { Ok(()) } else { test(has_nextest, &args.filters) };

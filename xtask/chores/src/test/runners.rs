@@ -26,6 +26,23 @@ pub fn javascript() -> Result<()> {
     install_javascript(Command::new("npm"), "package.json", &home("node"))
 }
 
+/// Go and CMake.
+pub fn programs() -> Result<()> {
+    install_programs("conda.txt", &home("conda"))
+}
+
+/// Installs the conda-forge packages that the file `pins` in `tests/runners/` names.
+pub fn install_programs(pins: &str, folder: &Path) -> Result<()> {
+    let (packages, stamp) = (pinned(pins)?, folder.join("installed.txt"));
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&packages) {
+        let mut create = Command::new("micromamba");
+        create.args(["create", "--quiet", "--yes", "--channel", "conda-forge", "--prefix"]);
+        workspace::run(create.arg(folder).args(packages.lines()))?;
+        fs::write(stamp, packages)?;
+    }
+    Ok(())
+}
+
 /// Installs the pins of the file `pins` in `tests/runners/`.
 pub fn install_python(python: &str, pins: &str, folder: &Path) -> Result<PathBuf> {
     workspace::python_with(python, folder, &pinned(pins)?.lines().collect::<Vec<_>>())

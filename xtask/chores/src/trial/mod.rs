@@ -1,17 +1,20 @@
 //! What `commits` and `faults` share: a clone of someone's repository, and its tests run in it
 //! plainly or through a tool that selects.
 
+mod runner;
 mod seen;
 mod tool;
 
+use std::ffi::OsStr;
+use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 
+pub use self::runner::{Runner, is_of_tests};
 pub use self::seen::{Catch, Seen, mean, percent};
 pub use self::tool::Tool;
 use crate::workspace;
@@ -24,19 +27,23 @@ pub struct Args {
     /// A shell command to run in the clone after each checkout, such as one that builds a version file
     #[arg(long, value_name = "COMMAND")]
     prepare: Option<String>,
-    /// What to run beside plain pytest; `--tool` alone is nothing [default: prio and testmon]
+    /// What the command starts. For Jest and Vitest it must pass further flags on to them
+    #[arg(long, value_enum, default_value = "pytest")]
+    runner: Runner,
+    /// What to run beside the plain command; `--tool` alone is nothing [default: prio and its rival]
     #[arg(long, value_enum, num_args = 0..)]
     tool: Option<Vec<Tool>>,
     /// The prio to measure [default: this checkout's]
     #[arg(long, value_name = "FILE")]
     prio: Option<PathBuf>,
-    /// The pytest command. The clone and its `src` come first on Python's path
+    /// The test command. For pytest, the clone and its `src` come first on Python's path
     #[arg(last = true, required = true)]
     command: Vec<String>,
 }
 
 pub struct Trial {
     pub name: String,
+    pub runner: Runner,
     pub tools: Vec<Tool>,
     /// Where the results are kept.
     pub home: PathBuf,
@@ -65,16 +72,14 @@ impl Trial {
         if tree.exists() {
             fs::remove_dir_all(&tree)?;
         }
-        fs::create_dir_all(home.join("plugin"))?;
-        fs::write(home.join("plugin/prio_probe.py"), include_str!("probe.py"))?;
-        // Keeps pytest from taking the settings of the folders above for the project's.
-        fs::write(home.join("pytest.ini"), "")?;
+        fs::create_dir_all(&home)?;
         workspace::stdout(
             Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]),
         )?;
         let mut trial = Self {
             name,
-            tools: args.tool.unwrap_or_else(|| vec![Tool::Prio, Tool::Testmon]),
+            runner: args.runner,
+            tools: args.tool.unwrap_or_else(|| vec![Tool::Prio, Tool::rival_on(args.runner)]),
             home,
             tree,
             tip: String::new(),
@@ -148,27 +153,21 @@ impl Trial {
     }
 
     pub fn run_plainly(&self) -> Result<Seen> {
-        self.run(Command::new(&self.command[0]).args(&self.command[1..]), "")
+        self.run(&[], &[])
     }
 
-    fn run(&self, command: &mut Command, options: &str) -> Result<Seen> {
-        let (probed, log) =
-            (self.home.join("probe.json"), fs::File::create(self.home.join("last.log"))?);
-        fs::write(&probed, "")?;
-        let path = [self.tree.join("src"), self.tree.clone(), self.home.join("plugin")];
-        command
-            .current_dir(&self.tree)
-            .stdin(Stdio::null())
-            .env("PYTHONPATH", env::join_paths(path)?);
-        command
-            .env("PYTEST_ADDOPTS", format!("-p prio_probe {options}"))
-            .env("PYTHONHASHSEED", "0");
-        command.env("PROBE_FILE", &probed).env("PROBE_SECONDS", self.time_limit.to_string());
-        let start = Instant::now();
+    /// Runs the test command between the words of `before` and `after`.
+    fn run(&self, before: &[&OsStr], after: &[&str]) -> Result<Seen> {
+        // A fault can loop forever.
+        let mut command = Command::new("timeout");
+        command.args(["--signal=KILL", &self.time_limit.to_string()]);
+        command.args(before).args(&self.command);
+        self.runner.watch(self, &mut command)?;
+        command.args(after).current_dir(&self.tree).stdin(Stdio::null());
+        let (log, start) = (fs::File::create(self.home.join("last.log"))?, Instant::now());
         let code = command.stdout(log.try_clone()?).stderr(log).status()?.code();
         let wall = start.elapsed().as_secs_f64();
-        // The probe writes nothing if conftest.py cannot be imported, or the time runs out.
-        Ok(Seen { code, wall, ..serde_json::from_slice(&fs::read(probed)?).unwrap_or_default() })
+        Ok(Seen { code, wall, ..self.runner.seen(self)? })
     }
 
     /// The folder for the results of `tool`, or of plain runs. Another command or binary has another.
@@ -185,19 +184,4 @@ pub fn hash(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
-}
-
-/// Whether the file at `path` belongs to the tests, and not to what they test.
-pub fn is_of_tests(path: &str) -> bool {
-    prio_techniques::names::is_named_as_tests(path)
-        || path.split('/').any(|part| matches!(part, "test" | "tests" | "testing" | "conftest.py"))
-}
-
-/// The folders of the packages among `files`.
-pub fn packages(files: &str) -> Vec<&str> {
-    let folders = files.lines().filter_map(|path| path.strip_suffix("__init__.py"));
-    let is_aside = |folder: &str| {
-        ["docs/", "examples/", "benchmarks/"].iter().any(|it| folder.starts_with(it))
-    };
-    folders.filter(|folder| !is_of_tests(folder) && !is_aside(folder)).collect()
 }

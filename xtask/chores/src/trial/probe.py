@@ -2,15 +2,12 @@
 
 import json
 import os
-import signal
 from pathlib import Path
 
 import pytest
 
 # A pytest that a test starts is not the one to watch.
 _file = os.environ.pop("PROBE_FILE", "")
-# A fault can loop forever.
-signal.alarm(int(os.environ.pop("PROBE_SECONDS", "0")))
 
 seconds: dict[str, float] = {}
 failed: set[str] = set()

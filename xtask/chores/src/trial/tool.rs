@@ -1,12 +1,12 @@
 //! The tools that select.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Seen, Trial};
+use super::{Runner, Seen, Trial};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tool {
@@ -14,13 +14,27 @@ pub enum Tool {
     Prio,
     /// pytest-testmon, which must be installed beside pytest
     Testmon,
+    /// `jest --findRelatedTests`
+    Related,
+    /// `vitest --changed`
+    Changed,
 }
 
 impl Tool {
+    pub fn rival_on(runner: Runner) -> Self {
+        match runner {
+            Runner::Pytest => Self::Testmon,
+            Runner::Jest => Self::Related,
+            Runner::Vitest => Self::Changed,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Prio => "prio",
             Self::Testmon => "testmon",
+            Self::Related => "findRelatedTests",
+            Self::Changed => "changed",
         }
     }
 
@@ -35,10 +49,10 @@ impl Tool {
 
     /// Runs the tests that it selects, and learns from them.
     pub fn run(self, trial: &Trial) -> Result<Seen> {
-        self.run_on(trial, &self.data(trial))
+        self.run_on(trial, &self.data(trial), "HEAD^")
     }
 
-    /// The same on a copy of what it has learnt.
+    /// The same for edits that are not committed, on a copy of what it has learnt.
     pub fn try_out(self, trial: &Trial) -> Result<Seen> {
         let (data, copy) = (self.data(trial), trial.home.join("scratch/data"));
         empty_folder_of(&copy)?;
@@ -46,27 +60,27 @@ impl Tool {
             let file = file?;
             fs::copy(file.path(), copy.with_file_name(file.file_name()))?;
         }
-        self.run_on(trial, &copy)
+        self.run_on(trial, &copy, "HEAD")
     }
 
-    fn run_on(self, trial: &Trial, data: &Path) -> Result<Seen> {
+    /// A tool that learns nothing is told the commit that the change starts from.
+    fn run_on(self, trial: &Trial, data: &Path, base: &str) -> Result<Seen> {
         match self {
             Self::Prio => {
-                let mut prio = Command::new(&trial.prio);
-                trial.run(
-                    prio.args(["run", "--select", "--store"])
-                        .arg(data)
-                        .arg("--")
-                        .args(&trial.command),
-                    "",
-                )
+                let [run, select, store, end] =
+                    ["run", "--select", "--store", "--"].map(OsStr::new);
+                trial.run(&[trial.prio.as_ref(), run, select, store, data.as_ref(), end], &[])
             }
             Self::Testmon => {
-                let mut pytest = Command::new(&trial.command[0]);
-                trial.run(
-                    pytest.args(&trial.command[1..]).env("TESTMON_DATAFILE", data),
-                    "--testmon-forceselect",
-                )
+                let variable = format!("TESTMON_DATAFILE={}", data.display());
+                trial.run(&["env".as_ref(), variable.as_ref()], &["--testmon-forceselect"])
+            }
+            Self::Changed => trial.run(&[], &["--passWithNoTests", "--changed", base]),
+            Self::Related => {
+                // It wants at least one path, and no test imports `.git`.
+                let changed = trial.git(&["diff", "--name-only", base])?;
+                let flags = ["--passWithNoTests", "--findRelatedTests", ".git"];
+                trial.run(&[], &Vec::from_iter(flags.into_iter().chain(changed.lines())))
             }
         }
     }

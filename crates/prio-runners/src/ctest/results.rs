@@ -1,0 +1,98 @@
+//! CTest's results. Its log has each as it comes, and so also those of a run that was cut short.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use indexmap::IndexMap;
+use prio_core::Outcome;
+use prio_formats::Case;
+use prio_suite::Listing;
+use regex::Regex;
+
+use super::Line;
+use super::listing::Tests;
+use crate::exchange::{Ending, Exchange};
+use crate::{Ran, SuiteRun, reports};
+
+/// Such as `3/9 Test #4: name .......***Failed    0.01 sec`. A repeat has no count before it.
+const RESULT: &str =
+    r"(?m)^ *(?:\d+/\d+ +)?Test +#\d+: (.*?) \.*(   Passed|\*\*\*.*?) +([\d.]+) sec\r?$";
+
+pub(super) struct Reports {
+    log: PathBuf,
+    /// When the user's own log was written before the run.
+    before: Option<SystemTime>,
+    /// Whether a test is run again when it fails, and not until it does.
+    retries: bool,
+}
+
+impl Reports {
+    /// Adds the flags that have the log written.
+    pub(super) fn new(
+        line: &Line,
+        exchange: &Exchange,
+        build: &Path,
+        flags: &mut Vec<OsString>,
+    ) -> Self {
+        let users = line.value(&["-O", "--output-log"]).map(PathBuf::from);
+        let log = users.unwrap_or_else(|| {
+            flags.extend(["--output-log".into(), exchange.file("log").into()]);
+            exchange.file("log")
+        });
+        // Its path starts from the folder that CTest is run from.
+        if let Some(junit) = line.value(&["--output-junit"]) {
+            flags.extend(["--output-junit".into(), build.join(junit).into()]);
+        }
+        let retries = line.value(&["--repeat"]).is_some_and(|it| !it.starts_with("until-fail"));
+        Self { before: reports::written(&log), log, retries }
+    }
+
+    pub(super) fn read(self, tests: &Tests, listing: &Listing, ran: &mut Ran) -> SuiteRun {
+        let log = fs::read(&self.log).ok().filter(|_| reports::written(&self.log) != self.before);
+        let mut cases = cases_in(&String::from_utf8_lossy(&log.unwrap_or_default()), self.retries);
+        let mut suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
+        let mut broken = HashSet::new();
+        for helper in tests.helpers() {
+            let Some(case) = cases.get(&helper.name) else { continue };
+            for fixture in helper.serves() {
+                *suite.setups.entry(fixture.into()).or_default() += case.seconds;
+                broken.extend((case.outcome == Outcome::Failed).then_some(fixture));
+            }
+        }
+        let listed: HashMap<&String, _> =
+            listing.tests.iter().map(|it| (&it.id.text, it)).collect();
+        cases.retain(|name, _| listed.contains_key(name));
+        for (name, case) in &mut cases {
+            if listed[name].setups.iter().any(|fixture| broken.contains(fixture.as_str())) {
+                case.outcome = Outcome::Failed;
+            }
+        }
+        if cases.is_empty() && ran.code != 0 && !ran.interrupted && !listing.tests.is_empty() {
+            ran.warn("nothing is recorded: CTest's log has no results".into());
+        }
+        suite.cases = cases.into_values().collect();
+        suite
+    }
+}
+
+fn cases_in(log: &str, retries: bool) -> IndexMap<String, Case> {
+    let mut cases: IndexMap<String, Case> = IndexMap::new();
+    for found in Regex::new(RESULT).expect("it is valid").captures_iter(log) {
+        let [name, status, seconds] = found.extract().1;
+        let has_failed = cases.get(name).is_some_and(|it| it.outcome == Outcome::Failed);
+        let ending = match status.trim_start_matches([' ', '*']) {
+            "Passed" if has_failed && retries => Ending::Flaky,
+            _ if has_failed => Ending::Failed,
+            "Passed" => Ending::Passed,
+            "Skipped" | "Not Run (Disabled)" => Ending::Skipped,
+            _ => Ending::Failed,
+        };
+        // The log rounds to hundredths, and no test is free.
+        let seconds = seconds.parse().unwrap_or(0.0_f64).max(0.003);
+        cases.insert(name.into(), ending.case(name, seconds));
+    }
+    cases
+}

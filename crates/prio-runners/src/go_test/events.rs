@@ -1,0 +1,131 @@
+//! The events of `go test -json`, as cases.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use prio_core::Outcome;
+use prio_formats::Case;
+use prio_suite::Listing;
+use serde::Deserialize;
+
+use crate::exchange::Ending;
+use crate::{Ran, SuiteRun};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub(super) struct Event {
+    time: Option<String>,
+    pub(super) action: String,
+    #[serde(default)]
+    pub(super) package: String,
+    pub(super) test: Option<String>,
+    #[serde(default)]
+    elapsed: f64,
+    #[serde(default)]
+    pub(super) output: String,
+}
+
+pub(super) struct Tally<'a> {
+    listed: HashSet<&'a str>,
+    packages: HashMap<String, Package>,
+    suite: SuiteRun,
+}
+
+#[derive(Default)]
+struct Package {
+    /// When each test that has not ended last started or went on.
+    running: HashMap<String, Option<Timestamp>>,
+    cases: IndexMap<String, Case>,
+    is_cached: bool,
+    /// Whether it failed, and its seconds.
+    end: Option<(bool, f64)>,
+}
+
+impl<'a> Tally<'a> {
+    pub(super) fn new(listing: &'a Listing) -> Self {
+        let suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
+        Self {
+            listed: listing.ids().map(|id| id.text.as_str()).collect(),
+            packages: HashMap::new(),
+            suite,
+        }
+    }
+
+    pub(super) fn add(&mut self, event: Event) {
+        let package = self.packages.entry(event.package.clone()).or_default();
+        let Some(test) = &event.test else {
+            package.is_cached |= event.output.contains("\t(cached)");
+            if matches!(event.action.as_str(), "pass" | "fail") {
+                package.end = Some((event.action == "fail", event.elapsed));
+            }
+            return;
+        };
+        let id = format!("{} {test}", event.package);
+        if !self.listed.contains(id.as_str()) {
+            return;
+        }
+        let now: Option<Timestamp> = event.time.and_then(|time| time.parse().ok());
+        let ending = match event.action.as_str() {
+            "run" | "cont" => {
+                package.running.insert(id, now);
+                return;
+            }
+            "pause" => {
+                package.running.remove(&id);
+                return;
+            }
+            "pass" => Ending::Passed,
+            "fail" => Ending::Failed,
+            "skip" => Ending::Skipped,
+            _ => return,
+        };
+        // Go rounds to hundredths, and leaves parallel subtests out of their test's time.
+        let since = package.running.remove(&id).flatten();
+        let taken =
+            now.zip(since).map_or(0.0, |(now, since)| now.duration_since(since).as_secs_f64());
+        let case = ending.case(&id, event.elapsed.max(taken));
+        // `-count` and `-cpu` repeat a test.
+        let repeat = |known: &mut Case| {
+            known.seconds += case.seconds;
+            known.outcome =
+                if case.outcome == Outcome::Failed { case.outcome } else { known.outcome };
+        };
+        package.cases.entry(id).and_modify(repeat).or_insert(case);
+    }
+
+    pub(super) fn finish(mut self, ran: &Ran) -> SuiteRun {
+        let mut packages = Vec::from_iter(self.packages);
+        packages.sort_by(|a, b| a.0.cmp(&b.0));
+        for (name, mut package) in packages {
+            let (has_failed, seconds) = package.end.unwrap_or_default();
+            if has_failed && !ran.interrupted {
+                package.blame();
+            }
+            // Parallel tests overlap, so together they get no more than the package took.
+            let sum: f64 = package.cases.values().map(|case| case.seconds).sum();
+            if seconds > 0.0 && !package.is_cached && !package.cases.is_empty() {
+                package
+                    .cases
+                    .values_mut()
+                    .for_each(|case| case.seconds *= (seconds / sum).min(1.0));
+                self.suite.setups.insert(name, (seconds - sum).max(0.0));
+            }
+            self.suite.cases.extend(package.cases.into_values());
+        }
+        self.suite
+    }
+}
+
+impl Package {
+    /// A package failed, so the tests that were running have. If none was and none has failed, as
+    /// when `TestMain` finds a leak, none of them can be said to have passed.
+    fn blame(&mut self) {
+        let mut running = Vec::from_iter(self.running.keys());
+        running.sort();
+        self.cases.extend(running.into_iter().map(|id| (id.clone(), Ending::Failed.case(id, 0.0))));
+        if self.cases.values().all(|case| case.outcome != Outcome::Failed) {
+            self.cases.values_mut().for_each(|case| case.outcome = Outcome::Failed);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! `go test`. prio lists the packages with `go list`, names them in its order, and reads the results
+//! from `-json`, which it turns back into the output that the user asked for.
+
+mod arguments;
+mod events;
+mod listing;
+mod output;
+mod skipping;
+mod traces;
+
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::Stdio;
+use std::time::SystemTime;
+
+use self::arguments::Arguments;
+use self::events::Tally;
+use self::listing::Packages;
+use self::output::Printer;
+use crate::exchange::Exchange;
+use crate::process::{self, Running};
+use crate::{Obstacle, Planner, Ran, Request, Runner, Tracing};
+
+pub(crate) struct GoTest;
+
+impl Runner for GoTest {
+    fn name(&self) -> &'static str {
+        "go-test"
+    }
+
+    fn programs(&self) -> &[&str] {
+        &["go"]
+    }
+
+    fn verb(&self) -> Option<&str> {
+        Some("test")
+    }
+
+    fn works_within_scripts(&self) -> bool {
+        false
+    }
+
+    fn how_to_trace(&self) -> Option<&str> {
+        Some("each run leaves them")
+    }
+
+    fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle> {
+        let arguments = Arguments::parse(&request.command).map_err(Obstacle::Steering)?;
+        let (exchange, started) = (Exchange::with(&[])?, SystemTime::now());
+        let packages = Packages::find(&arguments, request);
+        if let Some(ran) = process::called_off() {
+            return Ok(ran);
+        }
+        let packages = packages?;
+        let listing = packages.listing(&arguments, &request.root)?;
+        let schedule = planner(&listing);
+        let (order, skipped) = packages.divide(&listing, schedule.as_ref());
+        let mut flags = skipping::flags(&skipped, &arguments, &exchange)?;
+        flags.extend(
+            request.is_trial.then(|| ["-p=1".into(), "-count=1".into()]).into_iter().flatten(),
+        );
+
+        let mut tally = Tally::new(&listing);
+        let mut ran = match process::called_off() {
+            Some(ran) => return Ok(ran),
+            // With no package named, it would test the current folder's.
+            None if order.is_empty() && !listing.tests.is_empty() => Ran::default(),
+            None => run(&arguments.to_run(&flags, &order), &arguments, request, &mut tally)?,
+        };
+        let mut suite = tally.finish(&ran);
+        if request.tracing != Tracing::Never {
+            suite.traced = traces::of(&packages, &listing, &request.root, started);
+        }
+        ran.suites.push(suite);
+        Ok(ran)
+    }
+}
+
+fn run(
+    words: &[std::ffi::OsString],
+    arguments: &Arguments,
+    request: &Request,
+    tally: &mut Tally,
+) -> Result<Ran, Obstacle> {
+    let mut running = Running::start(process::command(words, request).stdout(Stdio::piped()))?;
+    let stdout = BufReader::new(running.child.stdout.take().expect("it is piped"));
+    let out: Box<dyn Write> =
+        if request.is_trial { Box::new(io::sink()) } else { Box::new(io::stdout()) };
+    let mut printer = Printer::new(arguments, out);
+    for line in stdout.split(b'\n').map_while(Result::ok) {
+        let event = serde_json::from_slice(&line).ok();
+        printer.print(&line, event.as_ref());
+        event.into_iter().for_each(|event| tally.add(event));
+    }
+    let ran = running.finish();
+    printer.finish(ran.code);
+    Ok(ran)
+}

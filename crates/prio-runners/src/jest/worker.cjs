@@ -1,0 +1,73 @@
+// @ts-check
+// Traces the test files that Jest runs in this process. Each has a runtime of its own, which has
+// every module transformed that it loads.
+"use strict";
+
+const { Tracer } = require("../node/tracer/index.cjs");
+const { before } = require("../node/tracer/watch.cjs");
+
+const MACHINERY =
+  /node_modules[\\/](@jest[\\/]transform|jest-(runtime|resolve|haste-map|message-util|runner)|source-map-support)[\\/]/;
+const TRANSFORMS = ["transform", "transformAsync", "transformJson"];
+const RESOLVES = ["resolveModule", "resolveModuleAsync", "resolveStubModuleName", "resolveStubModuleNameAsync"];
+
+/**
+ * ts-jest fails a file on an error in its types, unless it is told not to.
+ * @param {{transform: [string, string, any][]}} config
+ */
+function checksTypes(config) {
+  const isOff = (/** @type {any} */ it) => it?.diagnostics === false || it?.isolatedModules;
+  return config.transform.some(([, file, options]) => /[\\/]ts-jest[\\/]/.test(file) && !isOff(options));
+}
+
+/**
+ * @param {any} resolver It serves many test files.
+ * @param {Tracer} tracer
+ */
+function hearImports(resolver, tracer) {
+  for (const name of RESOLVES) {
+    const resolve = resolver[name].bind(resolver);
+    resolver[name] = (/** @type {string} */ from, /** @type {unknown[]} */ ...rest) => {
+      const found = resolve(from, ...rest);
+      const note = (/** @type {unknown} */ file) => tracer.guarded(() => tracer.linked(from, file));
+      if (found?.then) found.then(note, () => {});
+      else note(found);
+      return found;
+    };
+  }
+}
+
+/**
+ * @param {import("../node/tracer/index.cjs").Settings} settings
+ * @param {string} runtimeFile
+ */
+function start(settings, runtimeFile) {
+  const runtime = require(runtimeFile);
+  const tracer = new Tracer(settings, MACHINERY);
+  const heard = new WeakSet();
+  runtime.default = class extends runtime.default {
+    #finish;
+
+    /** @param {any[]} values */
+    constructor(...values) {
+      super(...values);
+      const [config, , resolver, transformer, , , file] = values;
+      tracer.forget();
+      tracer.guarded(() => {
+        if (!heard.has(resolver)) hearImports(resolver, tracer);
+        heard.add(resolver);
+        const loaded = (/** @type {any[]} */ [it]) => tracer.guarded(() => tracer.loaded(it));
+        TRANSFORMS.forEach((name) => before(transformer, name, loaded));
+      });
+      this.#finish = () => tracer.finish([file], { isAlone: true, checksTypes: checksTypes(config) });
+    }
+
+    teardown() {
+      tracer.guarded(this.#finish);
+      this.#finish = () => {};
+      return super.teardown();
+    }
+  };
+}
+
+module.exports = { start };

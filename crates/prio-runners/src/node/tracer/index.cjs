@@ -1,0 +1,102 @@
+// @ts-check
+// Traces the test files that run in this process or thread: the modules that each loads, the other
+// files and the programs that it uses, and if asked the functions that it leaves idle.
+"use strict";
+
+const { appendFileSync } = require("node:fs");
+const path = require("node:path");
+const { threadId } = require("node:worker_threads");
+
+const { countCalls, idleFunctions } = require("./functions.cjs");
+const { projectPaths } = require("./paths.cjs");
+const { watch } = require("./watch.cjs");
+
+const { stringify } = JSON;
+
+/**
+ * @typedef {object} Settings
+ * @property {string} folder Where the traces go.
+ * @property {string} root The repository's.
+ * @property {string} project What the tests' ids start from.
+ * @property {boolean} byFunction
+ */
+
+class Tracer {
+  /** @type {Map<string, Set<string>>} Each module, with those that it imported. */
+  modules = new Map();
+  /** @type {import("./watch.cjs").Seen} */
+  seen = { reads: new Set(), lists: new Set(), writes: new Set(), gaps: new Set() };
+
+  /**
+   * @param {Settings} settings
+   * @param {RegExp} machinery The files of the runner, whose reads are not the tests'.
+   */
+  constructor(settings, machinery) {
+    this.settings = settings;
+    this.own = projectPaths(settings.root);
+    this.log = path.join(settings.folder, `${process.pid}-${threadId}.jsonl`);
+    this.calls = settings.byFunction ? countCalls() : null;
+    watch(this.seen, this.own, machinery);
+  }
+
+  /**
+   * Runs a hook that the runner calls. If that fails, the test gets no trace that vouches.
+   * @param {() => void} hook
+   */
+  guarded(hook) {
+    try {
+      hook();
+    } catch (error) {
+      this.seen.gaps.add(`made prio's tracer fail (${error})`);
+    }
+  }
+
+  /** @param {unknown} file */
+  loaded(file) {
+    const own = this.own(file);
+    if (own && !this.modules.has(own)) this.modules.set(own, new Set());
+    return own;
+  }
+
+  /** @param {unknown} file */
+  read(file) {
+    const own = this.own(file);
+    if (own) this.seen.reads.add(own);
+  }
+
+  /**
+   * @param {unknown} importer
+   * @param {unknown} file
+   */
+  linked(importer, file) {
+    const [from, to] = [this.own(importer), this.own(file)];
+    if (from && to && from !== to) this.modules.get(from)?.add(to);
+  }
+
+  forget() {
+    this.modules.clear();
+    Object.values(this.seen).forEach((set) => set.clear());
+  }
+
+  /**
+   * @param {string[]} tests The files that all this counts for.
+   * @param {{isAlone: boolean, checksTypes: boolean}} about
+   */
+  finish(tests, { isAlone, checksTypes }) {
+    // What Node itself has loaded, it keeps for the later tests.
+    Object.keys(require.cache).forEach((file) => this.read(file));
+    const sets = Object.entries(this.seen).map(([name, set]) => [name, [...set]]);
+    const trace = {
+      ...Object.fromEntries(sets),
+      modules: Object.fromEntries([...this.modules].map(([file, to]) => [file, [...to]])),
+      idle: this.calls && isAlone ? idleFunctions(this.calls, this.own) : null,
+      checks_types: checksTypes,
+    };
+    for (const file of tests) {
+      const id = path.relative(this.settings.project, file).replaceAll(path.sep, "/");
+      appendFileSync(this.log, `${stringify({ traced: { ...trace, id, file: this.own(file) } })}\n`);
+    }
+  }
+}
+
+module.exports = { Tracer };
