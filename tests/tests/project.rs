@@ -61,7 +61,8 @@ fn no_shared_code_names_a_runner() {
     let mut checked = 0;
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let is_exempt = |name: &&str| path.ends_with(name.replace('-', "_"));
+            let is_exempt =
+                |name: &&str| path.ends_with(name) || path.ends_with(name.replace('-', "_"));
             if names.iter().chain(&["tests.rs", "prio-runners/src/lib.rs"]).any(is_exempt) {
                 continue;
             } else if path.is_dir() {

@@ -6,7 +6,6 @@ mod price_args;
 mod store_args;
 mod subject_args;
 mod test_list;
-mod verdict;
 
 use std::process::ExitCode;
 

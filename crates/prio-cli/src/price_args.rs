@@ -4,7 +4,7 @@ use anyhow::Result;
 use prio_costmodels::{Price, Prices};
 
 use crate::store_args::{explain_repo, repository};
-use crate::verdict::Money;
+use prio_report::verdict::Money;
 
 #[derive(clap::Args)]
 #[command(

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_core::Subject;
+use prio_core::{History, Subject};
+use prio_formats::Parsed;
+use prio_study::replay::add_changes;
 
 use crate::failure::{bad_input, explain_format};
 use crate::output;
@@ -16,6 +18,18 @@ const RESERVED: [&str; 7] =
 /// The subject at `path`, after any warnings about it.
 pub fn read_subject(path: &Path) -> Result<Subject> {
     Ok(prio_formats::read_subject(path).map_err(explain_format)?.warn(output::warn))
+}
+
+/// The history in the file or folder at `path`, with what its runs changed.
+pub fn read_history(path: &Path, changes: Option<&Path>) -> prio_formats::Result<Parsed<History>> {
+    let file = if path.is_dir() { path.join("history.csv") } else { path.into() };
+    let mut history = prio_formats::read_history(file)?;
+    let beside = Some(path.join("changes.csv")).filter(|file| file.exists());
+    if let Some(file) = changes.or(beside.as_deref()) {
+        let changes = prio_formats::read_changes(file, &history.value)?;
+        add_changes(&mut history.value, &changes.warn(|it| history.warnings.push(it)));
+    }
+    Ok(history)
 }
 
 /// A name for each input that can serve as its folder in the output. Inputs of one name, such as

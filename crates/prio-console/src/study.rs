@@ -135,12 +135,7 @@ fn study(args: &Args, subject: &Subject) -> Result<StudyReport> {
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len} cases of {msg}")?;
     let bar = ProgressBar::no_length().with_style(style);
     bar.set_message(output::printable(subject.name()).into_owned());
-    let rounds = args.seeds + u64::from(!(1..=args.seeds).contains(&args.seed));
-    let advance = |cases: usize| {
-        bar.set_length(cases as u64 * rounds);
-        bar.inc(1);
-    };
-    let settings = StudySettings {
+    let mut settings = StudySettings {
         seed: args.seed,
         seeds: args.seeds,
         added: args.techniques.clone(),
@@ -148,8 +143,14 @@ fn study(args: &Args, subject: &Subject) -> Result<StudyReport> {
         without_change: args.without_change,
         without_fault_index: args.without_fault_index,
         suite_time: args.suite_time,
-        progress: &advance,
+        ..StudySettings::default()
     };
+    let rounds = settings.rounds();
+    let advance = |cases: usize| {
+        bar.set_length(cases as u64 * rounds);
+        bar.inc(1);
+    };
+    settings.progress = &advance;
     let report = StudyReport::run(subject, &settings);
     bar.finish_and_clear();
     report.map_err(|error| {

@@ -104,6 +104,25 @@ impl Matrix {
         }
     }
 
+    /// Where each row lies among the words that all its clones and choices of rows share. It serves
+    /// the Python package, and is no stable interface.
+    #[doc(hidden)]
+    pub fn spans(&self) -> &[Range<usize>] {
+        &self.rows
+    }
+
+    /// Those words, each as a row of its own.
+    #[doc(hidden)]
+    pub fn shared_words(&self) -> Self {
+        Self { rows: (0..self.blocks.bits.len()).map(|at| at..at + 1).collect(), ..self.clone() }
+    }
+
+    /// Whether `other` has the same shared words.
+    #[doc(hidden)]
+    pub fn shares_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.blocks, &other.blocks)
+    }
+
     /// The given distinct columns, in that order.
     pub(crate) fn select_columns(&self, columns: &[usize]) -> Self {
         let mut renumbered = vec![None; self.columns];

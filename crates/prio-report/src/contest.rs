@@ -3,7 +3,7 @@
 
 use prio_study::stats::{ALPHA, Paired};
 use prio_study::{Lead, Ranking, Scoreboard};
-use prio_techniques::RISK;
+use prio_techniques::{Contender, RISK};
 use serde::Serialize;
 
 use crate::plot::{Axis, Mark, Panel, Style};
@@ -26,10 +26,15 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
-    /// It features `risk`, or else the first of the `added` techniques, or else the best.
+    /// It features the user's own technique, or else `risk`, the first that was `added`, or the best.
     pub(crate) fn new(unit: &'static str, board: Scoreboard, added: &[String]) -> Self {
         let best = best_first(&board).into_iter().map(|(name, _)| name);
-        let wanted = [RISK.name()].into_iter().chain(added.iter().map(String::as_str)).chain(best);
+        let own = board
+            .techniques()
+            .iter()
+            .map(String::as_str)
+            .filter(|it| Contender::named(it).is_none());
+        let wanted = own.chain([RISK.name()]).chain(added.iter().map(String::as_str)).chain(best);
         let ranking = wanted.filter(|name| *name != "optimal").find_map(|name| board.ranking(name));
         Self { unit, board, ranking }
     }

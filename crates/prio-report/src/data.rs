@@ -5,14 +5,33 @@ use serde_json::{Map, Value, json};
 
 use crate::File;
 
-pub(crate) fn csv(
-    name: &str,
-    header: &[&str],
-    mut rows: impl Iterator<Item = Vec<String>>,
-) -> File {
-    let mut writer = CsvWriter::new(Vec::new());
-    let written = writer.row(header).and_then(|()| rows.try_for_each(|row| writer.row(row)));
-    (name.into(), written.and_then(|()| writer.finish()).expect("writing to memory does not fail"))
+/// A tidy table, which is written as `NAME.csv`.
+pub struct Sheet {
+    /// Such as `observations`.
+    pub name: &'static str,
+    /// The columns' names.
+    pub header: Vec<&'static str>,
+    /// A cell is empty where its value is undefined.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Sheet {
+    pub(crate) fn new(
+        name: &'static str,
+        header: &[&'static str],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Self {
+        Self { name, header: header.into(), rows: rows.collect() }
+    }
+
+    pub(crate) fn file(self) -> File {
+        let (mut writer, mut rows) = (CsvWriter::new(Vec::new()), self.rows.into_iter());
+        let written =
+            writer.row(self.header).and_then(|()| rows.try_for_each(|row| writer.row(row)));
+        let bytes =
+            written.and_then(|()| writer.finish()).expect("writing to memory does not fail");
+        (format!("{}.csv", self.name), bytes)
+    }
 }
 
 /// A cell that is empty where the value is undefined.

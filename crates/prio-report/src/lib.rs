@@ -14,11 +14,13 @@ mod replay;
 mod study;
 mod subjects;
 mod table;
+pub mod verdict;
 mod words;
 
 pub use curves::{Curve, curves_svg};
+pub use data::Sheet;
 pub use index::{IndexComparison, IndexEntry, index_page};
-pub use replay::{HistoriesReport, replay_files};
+pub use replay::{HistoriesReport, ReplayReport};
 pub use study::{StudyReport, StudySettings};
 pub use subjects::SubjectsReport;
 pub use table::Table;

@@ -7,7 +7,7 @@ use crate::contest::{self, Contest, HOW_TO_READ, LEAD_TITLES};
 use crate::page::{Block, Page, texts};
 use crate::table::{Grid, Table};
 use crate::words::{counted, exact_percent, listed};
-use crate::{File, StudyReport, data, leads};
+use crate::{File, Sheet, StudyReport, data, leads};
 
 const MEASURE: &str = "mean APFDc";
 
@@ -62,13 +62,17 @@ impl<'a> SubjectsReport<'a> {
 
     /// The page, its figure and tables, each version's scores, and the summary.
     pub fn files(&self) -> Vec<File> {
+        let mut files = self.page().files();
+        files.extend([self.sheet().file(), data::summary(self.summary())]);
+        files
+    }
+
+    /// Each version's scores.
+    pub fn sheet(&self) -> Sheet {
         let rows = self.studies.iter().flat_map(|(subject, study)| {
             study.version_rows().map(|row| [vec![subject.clone()], row].concat())
         });
-        let mut files = self.page().files();
-        files.push(data::csv("versions.csv", &["subject", "version", "technique", "apfdc"], rows));
-        files.push(data::summary(self.summary()));
-        files
+        Sheet::new("versions", &["subject", "version", "technique", "apfdc"], rows)
     }
 
     fn origins(&self) -> String {

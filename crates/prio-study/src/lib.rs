@@ -32,7 +32,7 @@ mod simulate;
 pub mod stats;
 
 pub use case_study::{
-    Analysis, CaseStudy, Cell, Comparison, Example, ExampleCurve, Factor, Fit, Labelled,
+    Analysis, CaseStudy, Cell, Comparison, Draw, Example, ExampleCurve, Factor, Fit, Labelled,
     Observation, Observations, Pair,
 };
 pub use design::DEFAULT_SEED;

@@ -9,7 +9,7 @@ use crate::contest::{Contest, HOW_TO_READ};
 use crate::page::{Block, Page, texts};
 use crate::table::Table;
 use crate::words::{counted, listed};
-use crate::{File, leads};
+use crate::{File, Sheet, leads};
 
 struct Measure {
     key: &'static str,
@@ -95,8 +95,13 @@ impl<'a> HistoriesReport<'a> {
     /// The page with its figure and tables, and every history's runs.
     pub fn files(&self) -> Vec<File> {
         let mut files = self.page().files();
-        files.push(runs::file(self.replays.iter().map(|(name, replay)| (name.as_str(), replay))));
+        files.push(self.sheet().file());
         files
+    }
+
+    /// Each technique's scores on each red run.
+    pub fn sheet(&self) -> Sheet {
+        runs::sheet(self.replays.iter().map(|(name, replay)| (name.as_str(), replay)))
     }
 
     /// The measures that any history has.

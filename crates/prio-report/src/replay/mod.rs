@@ -1,35 +1,72 @@
 //! The page of `prio replay` on one history.
 
 mod histories;
+mod json;
 mod runs;
+mod verdicts;
 
 use prio_costmodels::Assessment;
 use prio_study::replay::{BudgetScore, Replay, ReplayScore};
+use serde_json::Value;
 
 pub use self::histories::HistoriesReport;
-use crate::File;
 use crate::page::{Block, Page};
 use crate::plot::{Axis, Figure, Mark, Panel, Style, Swatch};
 use crate::table::Grid;
+use crate::verdict::Wording;
 use crate::words::{amount, counted, duration, exact_percent, pays};
+use crate::{File, Sheet};
 
-/// `report.html` with its figure and tables, and `runs.csv`, for the replay of the history called
-/// `name`. The page opens with `verdicts`, which are sentences.
-pub fn replay_files(name: &str, replay: &Replay, verdicts: &[String]) -> Vec<File> {
-    let runs = scope(replay);
-    let page = Page {
-        title: format!("Replay of {name}"),
-        subtitle: format!("{runs}. Each run was ordered from the runs before it alone.").into(),
-        warning: None,
-        sections: vec![
-            ("What was found", vec![Block::list([soonest(replay)].iter().chain(verdicts))]),
-            ("Running the tests in another order", ordering(replay)),
-            ("Running only some of them", budgets(name, replay)),
-        ],
-    };
-    let mut files = page.files();
-    files.push(runs::file([(name, replay)].into_iter()));
-    files
+/// The replay of one history, ready to be shown.
+pub struct ReplayReport<'a> {
+    name: &'a str,
+    replay: &'a Replay,
+    wording: &'a Wording,
+}
+
+impl<'a> ReplayReport<'a> {
+    /// Of the history called `name`.
+    pub fn new(name: &'a str, replay: &'a Replay, wording: &'a Wording) -> Self {
+        Self { name, replay, wording }
+    }
+
+    /// The sentences that it ends in.
+    pub fn verdicts(&self) -> Vec<String> {
+        verdicts::all(self.replay, self.wording)
+    }
+
+    /// The same after one on the technique that turns a run red soonest.
+    pub fn findings(&self) -> Vec<String> {
+        [vec![soonest(self.replay)], self.verdicts()].concat()
+    }
+
+    /// The fields of its JSON, after the schema.
+    pub fn summary(&self) -> Value {
+        json::fields(self.replay, &self.verdicts(), self.wording)
+    }
+
+    /// Each technique's scores on each red run.
+    pub fn sheet(&self) -> Sheet {
+        runs::sheet([(self.name, self.replay)].into_iter())
+    }
+
+    /// The page with its figure and tables, and `runs.csv`.
+    pub fn files(&self) -> Vec<File> {
+        let (name, replay, runs) = (self.name, self.replay, scope(self.replay));
+        let page = Page {
+            title: format!("Replay of {name}"),
+            subtitle: format!("{runs}. Each run was ordered from the runs before it alone.").into(),
+            warning: None,
+            sections: vec![
+                ("What was found", vec![Block::list(self.findings())]),
+                ("Running the tests in another order", ordering(replay)),
+                ("Running only some of them", budgets(name, replay)),
+            ],
+        };
+        let mut files = page.files();
+        files.push(self.sheet().file());
+        files
+    }
 }
 
 fn scope(replay: &Replay) -> String {

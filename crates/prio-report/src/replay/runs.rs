@@ -2,8 +2,7 @@
 
 use prio_study::replay::{Replay, ReplayScore, RunScore, ScoredRun};
 
-use crate::File;
-use crate::data::{csv, optional};
+use crate::data::{Sheet, optional};
 
 const HEADER: [&str; 12] = [
     "history",
@@ -20,7 +19,7 @@ const HEADER: [&str; 12] = [
     "seconds_to_first_failure",
 ];
 
-pub(super) fn file<'a>(replays: impl Iterator<Item = (&'a str, &'a Replay)>) -> File {
+pub(super) fn sheet<'a>(replays: impl Iterator<Item = (&'a str, &'a Replay)>) -> Sheet {
     let rows = replays.flat_map(|(history, replay)| {
         replay.runs.iter().enumerate().flat_map(move |(at, run)| {
             let row =
@@ -28,7 +27,7 @@ pub(super) fn file<'a>(replays: impl Iterator<Item = (&'a str, &'a Replay)>) -> 
             replay.scores.iter().map(row)
         })
     });
-    csv("runs.csv", &HEADER, rows)
+    Sheet::new("runs", &HEADER, rows)
 }
 
 fn row(history: &str, run: &ScoredRun, technique: &str, score: RunScore) -> Vec<String> {

@@ -5,8 +5,7 @@ use prio_study::{Experiment, Scoreboard, Trial};
 use serde_json::{Map, Value, json};
 
 use super::StudyReport;
-use crate::File;
-use crate::data::{self, csv, optional};
+use crate::data::{self, Sheet, optional};
 
 pub(super) fn summary(report: &StudyReport) -> Map<String, Value> {
     let (observations, experiments) = (report.observations(), &report.results.experiments);
@@ -63,7 +62,7 @@ fn experiment(experiment: &Experiment) -> Value {
     })
 }
 
-pub(super) fn files(report: &StudyReport) -> Vec<File> {
+pub(super) fn sheets(report: &StudyReport) -> Vec<Sheet> {
     let header = ["suite", "version", "costs", "severities", "technique", "apfdc"];
     let observations = report.observations().iter().map(|it| {
         let (costs, severities) = (it.combination.costs.name(), it.combination.severities.name());
@@ -71,15 +70,14 @@ pub(super) fn files(report: &StudyReport) -> Vec<File> {
         names.into_iter().map(String::from).chain([optional(it.apfdc)]).collect()
     });
     let experiments = &report.results.experiments;
-    let mut files = vec![
-        data::summary(summary(report)),
-        csv("observations.csv", &header, observations),
-        csv("versions.csv", &["version", "technique", "apfdc"], report.version_rows()),
+    let mut sheets = vec![
+        Sheet::new("observations", &header, observations),
+        Sheet::new("versions", &["version", "technique", "apfdc"], report.version_rows()),
     ];
-    files.extend(trials("selection.csv", "fault_cost", experiments.selection.as_slice()));
-    files.extend(trials("reduction.csv", "fault_cost", experiments.reduction.as_slice()));
-    files.extend(trials("prioritization.csv", "waiting_cost", &experiments.prioritization));
-    files
+    sheets.extend(trials("selection", "fault_cost", experiments.selection.as_slice()));
+    sheets.extend(trials("reduction", "fault_cost", experiments.reduction.as_slice()));
+    sheets.extend(trials("prioritization", "waiting_cost", &experiments.prioritization));
+    sheets
 }
 
 pub(super) fn version_rows(board: &Scoreboard) -> impl Iterator<Item = Vec<String>> {
@@ -90,7 +88,7 @@ pub(super) fn version_rows(board: &Scoreboard) -> impl Iterator<Item = Vec<Strin
 }
 
 /// A row for each trial at each price, if the experiment could run.
-fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
+fn trials(name: &'static str, price: &'static str, experiments: &[Experiment]) -> Option<Sheet> {
     let header = [
         ["suite", "version", "technique", price, "tests", "kept", "missed_faults"].as_slice(),
         &["savings", "savings_ignoring_faults", "break_even", "mean_test_cost"],
@@ -115,5 +113,5 @@ fn trials(name: &str, price: &str, experiments: &[Experiment]) -> Option<File> {
     let trials = experiments.iter().flat_map(|it| it.trials.iter().map(move |trial| (it, trial)));
     let rows =
         trials.flat_map(|(it, trial)| (0..it.prices.len()).map(move |at| row(it, trial, at)));
-    (!experiments.is_empty()).then(|| csv(name, &header, rows))
+    (!experiments.is_empty()).then(|| Sheet::new(name, &header, rows))
 }

@@ -17,9 +17,9 @@ use serde_json::{Map, Value};
 use self::claims::Claim;
 use self::results::Results;
 pub use self::settings::StudySettings;
-use crate::File;
 use crate::contest::Contest;
 use crate::words::counted;
+use crate::{File, Sheet};
 
 /// The suite in the 2001 paper's introduction takes this long.
 const SEVEN_WEEKS: Duration = Duration::from_secs(7 * 7 * 86_400);
@@ -100,8 +100,14 @@ impl StudyReport {
     /// The page, its figures, the tables and the summary.
     pub fn files(&self) -> Vec<File> {
         let mut files = sections::page(self).files();
-        files.extend(data::files(self));
+        files.push(crate::data::summary(self.summary()));
+        files.extend(self.sheets().into_iter().map(Sheet::file));
         files
+    }
+
+    /// Every observation, each version's means, and the trials of the 2002 experiments.
+    pub fn sheets(&self) -> Vec<Sheet> {
+        data::sheets(self)
     }
 
     pub(crate) fn observations(&self) -> &Observations {

@@ -49,6 +49,11 @@ impl StudySettings<'_> {
     /// The default of [`Self::seeds`].
     pub const SEEDS: u64 = 10;
 
+    /// With how many seeds the cases are observed.
+    pub fn rounds(&self) -> u64 {
+        self.seeds + u64::from(!(1..=self.seeds).contains(&self.seed))
+    }
+
     pub(super) fn results(&self, subject: &Subject) -> Result<Results, Error> {
         let observations = self.observe(subject, self.seed, true)?;
         Ok(Results { observations, experiments: Experiments::run(subject, self.seed)? })

@@ -44,7 +44,7 @@ pub(super) fn flags(
         let kept: HashSet<&str> = order.iter().copied().collect();
         let numbers = (1..).zip(&tests.tests).filter(|(_, test)| kept.contains(test.name.as_str()));
         let numbers: String = numbers.map(|(number, _)| format!(",{number}")).collect();
-        fs::write(exchange.file("numbers"), format!("0,0,0{numbers}"))?;
+        fs::write(exchange.file("numbers"), format!("0,0,0{numbers}\n"))?;
         flags.extend(["-I".into(), exchange.file("numbers").into()]);
     }
     Ok(flags)

@@ -18,11 +18,12 @@ use crate::exchange::{Ending, Exchange};
 use crate::{Ran, SuiteRun, reports};
 
 /// Such as `3/9 Test #4: name .......***Failed    0.01 sec`. A repeat has no count before it.
-const RESULT: &str =
-    r"(?m)^ *(?:\d+/\d+ +)?Test +#\d+: (.*?) \.*(   Passed|\*\*\*.*?) +([\d.]+) sec\r?$";
+const RESULT: &str = r"(?m)^ *(?:\d+/\d+ +)?Test +#\d+: (.*) \.{3,}(.*?) +([\d.]+) sec\r?$";
 
 pub(super) struct Reports {
     log: PathBuf,
+    /// Whether that is in prio's folder, where nothing is left of earlier runs.
+    is_own: bool,
     /// When the user's own log was written before the run.
     before: Option<SystemTime>,
     /// Whether a test is run again when it fails, and not until it does.
@@ -38,6 +39,7 @@ impl Reports {
         flags: &mut Vec<OsString>,
     ) -> Self {
         let users = line.value(&["-O", "--output-log"]).map(PathBuf::from);
+        let is_own = users.is_none();
         let log = users.unwrap_or_else(|| {
             flags.extend(["--output-log".into(), exchange.file("log").into()]);
             exchange.file("log")
@@ -47,11 +49,12 @@ impl Reports {
             flags.extend(["--output-junit".into(), build.join(junit).into()]);
         }
         let retries = line.value(&["--repeat"]).is_some_and(|it| !it.starts_with("until-fail"));
-        Self { before: reports::written(&log), log, retries }
+        Self { before: reports::written(&log), log, is_own, retries }
     }
 
     pub(super) fn read(self, tests: &Tests, listing: &Listing, ran: &mut Ran) -> SuiteRun {
-        let log = fs::read(&self.log).ok().filter(|_| reports::written(&self.log) != self.before);
+        let whole = fs::read(&self.log).ok().filter(|_| reports::written(&self.log) != self.before);
+        let log = whole.or_else(|| self.draft());
         let mut cases = cases_in(&String::from_utf8_lossy(&log.unwrap_or_default()), self.retries);
         let mut suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
         let mut broken = HashSet::new();
@@ -75,6 +78,14 @@ impl Reports {
         }
         suite.cases = cases.into_values().collect();
         suite
+    }
+
+    /// The log of a run that did not end, which still has a name such as `log.tmp01ad7`.
+    fn draft(&self) -> Option<Vec<u8>> {
+        let entries = fs::read_dir(self.log.parent().filter(|_| self.is_own)?).ok()?.flatten();
+        let mut drafts =
+            entries.filter(|it| it.file_name().to_string_lossy().starts_with("log.tmp"));
+        fs::read(drafts.next()?.path()).ok()
     }
 }
 

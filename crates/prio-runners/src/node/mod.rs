@@ -62,7 +62,7 @@ impl Runner for Node {
     }
 
     fn how_to_trace(&self) -> Option<&str> {
-        Some("each run of Vitest or Jest leaves traces")
+        Some("each run leaves them, where the runner takes test files")
     }
 
     fn steer(&self, request: &Request, planner: Planner) -> Result<Ran, Obstacle> {

@@ -18,12 +18,12 @@ pub(super) struct Case {
     evidence: Evidence,
     faults: Faults,
     /// Where each test stood in the suite.
-    places: Vec<usize>,
+    pub(super) places: Vec<usize>,
     costs: HashMap<CostDistribution, Costs>,
     function_levels: Vec<u8>,
     fault_levels: Vec<u8>,
     /// For a technique that draws.
-    seed: u64,
+    pub(super) seed: u64,
 }
 
 /// One technique's APFDc on one case under each combination.

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod case;
+mod draws;
 mod example;
 mod observations;
 mod withheld;
@@ -9,6 +10,7 @@ mod withheld;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use analysis::{Analysis, Cell, Comparison, Factor, Fit, Labelled, Pair};
+pub use draws::Draw;
 pub use example::{Example, ExampleCurve};
 pub use observations::{Observation, Observations};
 use prio_core::{Level, Release, Subject};

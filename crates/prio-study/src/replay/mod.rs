@@ -178,6 +178,16 @@ pub fn replay(
     contenders: &[Contender<'_>],
     options: &Options,
 ) -> Result<Replay, MissingEvidence> {
+    replay_with_progress(history, contenders, options, || ())
+}
+
+/// The same, with a call of `progress` after each judged run.
+pub fn replay_with_progress(
+    history: &History,
+    contenders: &[Contender<'_>],
+    options: &Options,
+    mut progress: impl FnMut(),
+) -> Result<Replay, MissingEvidence> {
     let mut replay = Replay::default();
     let mut tallies: Vec<Tally<'_>> =
         contenders.iter().map(|&it| Tally::new(it, options)).collect();
@@ -199,6 +209,7 @@ pub fn replay(
         replay.seconds += trial.costs.total();
         let judge = Judge::new(&trial);
         tallies.iter_mut().try_for_each(|tally| tally.add(&judge))?;
+        progress();
     }
     replay.scores = tallies.into_iter().map(|tally| tally.finish(&replay)).collect();
     Ok(replay)

@@ -48,6 +48,9 @@ impl<'a> Tally<'a> {
             Contender::Optimal => Some(optimal(costs, &judge.each, Goal::Apfdc).order),
             contender => contender.order(evidence, &judge.each, Goal::Apfdc, seed)?,
         };
+        if let Contender::Technique(technique) = self.contender {
+            technique.learn(evidence, &judge.trial.results);
+        }
         if !judge.trial.failures.is_empty() {
             self.runs.push(judge.score(order.as_ref()));
         }

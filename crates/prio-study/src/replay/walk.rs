@@ -12,6 +12,7 @@ pub(super) struct Trial {
     pub(super) position: usize,
     /// What earlier runs and the run's own hints tell.
     pub(super) evidence: Evidence,
+    pub(super) results: Vec<TestResult>,
     pub(super) costs: Costs,
     pub(super) failures: Vec<usize>,
     pub(super) first_failures: Vec<usize>,
@@ -57,6 +58,7 @@ fn trial(
     Trial {
         position,
         evidence,
+        results: results.into(),
         costs: Costs::new(costs).expect("a duration is a number"),
         first_failures: failures_where(&|id| memory.track_record(id).failures() == 0),
         new_failures: failures_where(&is_new),

@@ -15,7 +15,7 @@ mod risk;
 mod total;
 
 use prio_core::Level::{Branch, Function, Statement};
-use prio_core::{Evidence, Order};
+use prio_core::{Evidence, Order, TestResult};
 
 use self::additional::Additional;
 use self::changed_first::ChangedFirst;
@@ -31,6 +31,10 @@ pub trait Technique: Sync {
 
     /// The whole suite, best first. The same evidence and seed must give the same order.
     fn order(&self, evidence: &Evidence, seed: u64) -> Result<Order, MissingEvidence>;
+
+    /// In a replay, hears how the run ended that it has just ordered from `evidence`. `results` goes
+    /// by the same tests.
+    fn learn(&self, _evidence: &Evidence, _results: &[TestResult]) {}
 
     /// For each test of the suite, a few words on what decides its place.
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {

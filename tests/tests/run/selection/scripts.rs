@@ -63,6 +63,21 @@ fn each_kind_of_edit_under_jest() {
 }
 
 #[test]
+fn a_snapshot_counts_for_its_test() {
+    for project in [vitest(&[("other", 0)]), jest(&[("other", 0)])].into_iter().flatten() {
+        let test = "test('it', () => expect(7).toMatchSnapshot());";
+        let is_vitest = project.runner[0].ends_with("vitest");
+        let header = if is_vitest { "import { expect, test } from 'vitest';" } else { "" };
+        project.write("a.test.js", format!("{header}{test}"));
+        project.plain(&["-u"]).exits(0);
+        project.run(&[]).exits(0);
+        assert_eq!(project.selected(), [""; 0]);
+        project.edit("__snapshots__/a.test.js.snap", "`7`", "`8`");
+        assert_eq!(project.run(&["--select"]).exits(1).ran, [""; 0]);
+    }
+}
+
+#[test]
 fn coverage_traces_by_function() {
     for project in [typed_vitest(), typed_jest(false)].into_iter().flatten() {
         let code = "function small() { return 1 }\nfunction large() { return 2 }\n\
@@ -123,7 +138,8 @@ fn an_edit_to_one_package_of_a_workspace_reaches_the_tests_of_another() {
     project.commit();
     assert_eq!(project.run(&[]).exits(0).ran.len(), 3);
     project.edit("core/index.js", "2", "3");
-    assert_eq!(project.run(&["--select"]).exits(0).ran, ["app 3"]);
+    // The test of `core` is there to show that the module still loads.
+    assert_eq!(project.run(&["--select"]).exits(0).ran, ["core 1", "app 3"]);
     project.commit();
     let assessed = project.prio(&["assess", "selection", "--json", "--scope", "vitest:app"]).json();
     assert_eq!(assessed["commits"][0]["tests"], 1);

@@ -1,5 +1,6 @@
 //! Every test of the project, against the real runners.
 
+mod python_package;
 pub mod runners;
 
 use std::env;
@@ -33,7 +34,13 @@ pub fn run(args: Args) -> Result<()> {
     have("Go and CMake", runners::programs());
     let has_nextest = have("cargo-nextest", runners::nextest());
 
-    let tested = if args.install_only { Ok(()) } else { test(has_nextest, &args.filters) };
+    let mut python = None;
+    have("NumPy and its kin", python_package::install().map(|it| python = Some(it)));
+
+    let mut tested = if args.install_only { Ok(()) } else { test(has_nextest, &args.filters) };
+    if let Some(python) = python.filter(|_| !args.install_only && args.filters.is_empty()) {
+        tested = tested.and(python_package::test(&python, &workspace::prio()?));
+    }
     skipped.iter().for_each(|name| eprintln!("skipped: the tests that need {name}"));
     tested?;
     let in_ci = env::var("CI").is_ok_and(|value| value == "true");

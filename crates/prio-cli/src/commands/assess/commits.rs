@@ -12,7 +12,7 @@ use super::{Args, Model};
 use crate::failure::bad_input;
 use crate::output;
 use crate::store_args::explain_repo;
-use crate::verdict::{Figures, Wording};
+use prio_report::verdict::{Figures, Wording};
 
 /// What tracing is taken to add to the time of the tests that run.
 const TRACING: f64 = 0.15;

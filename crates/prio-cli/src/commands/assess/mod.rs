@@ -13,7 +13,7 @@ use crate::output::Format;
 use crate::price_args::PriceArgs;
 use crate::store_args::StoreArgs;
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, read_subject};
-use crate::verdict::{Unit, Wording};
+use prio_report::verdict::{Unit, Wording};
 
 /// Say for each version whether a technique pays, and up to what price
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::versions::Assessed;
 use super::{Args, Model};
 use crate::output;
-use crate::verdict::{Figures, Stake, Wording};
+use prio_report::verdict::{Figures, Stake, Wording};
 
 #[derive(Serialize)]
 struct OfVersion<'a> {

@@ -1,23 +1,20 @@
-mod json;
 mod source;
 mod text;
-mod verdicts;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_report::{File, HistoriesReport, replay_files};
+use prio_report::{File, HistoriesReport, ReplayReport};
 use prio_study::replay::{Options, Replay, replay};
 use prio_techniques::{Budget, Contender};
 
-use self::verdicts::verdicts;
 use crate::failure::bad_input;
 use crate::names::contender_parser;
 use crate::out_dir;
 use crate::output::{self, Format};
 use crate::price_args::PriceArgs;
 use crate::store_args::StoreArgs;
-use crate::verdict::{Unit, Wording};
+use prio_report::verdict::{Unit, Wording};
 
 /// Show what each technique would have saved on past runs
 #[derive(clap::Args)]
@@ -104,21 +101,21 @@ fn contenders(args: &Args) -> Result<Vec<Contender<'static>>> {
 }
 
 fn show_one(args: &Args, name: &str, replayed: &Replay, wording: &Wording) -> Result<()> {
-    let verdicts = verdicts(replayed, wording);
+    let report = ReplayReport::new(name, replayed, wording);
     if let Some(out) = &args.out {
-        write_page(out, replay_files(name, replayed, &verdicts))?;
+        write_page(out, report.files())?;
     }
     if args.format.json {
-        return Ok(output::json(&json::fields(replayed, &verdicts, wording))?);
+        return Ok(output::json(&report.summary())?);
     }
-    Ok(text::print(replayed, &verdicts)?)
+    Ok(text::print(replayed, &report.verdicts())?)
 }
 
 fn show_several(args: &Args, replays: &[(String, Replay)], wording: &Wording) -> Result<()> {
     let comparison = HistoriesReport::new(replays);
     if let Some(out) = &args.out {
         for (name, replayed) in replays {
-            let files = replay_files(name, replayed, &verdicts(replayed, wording));
+            let files = ReplayReport::new(name, replayed, wording).files();
             out_dir::write(&out.join(name), files)?;
         }
         write_page(out, comparison.files())?;
@@ -127,7 +124,7 @@ fn show_several(args: &Args, replays: &[(String, Replay)], wording: &Wording) ->
         return Ok(output::comparison(&comparison.tables(), &comparison.findings())?);
     }
     let history = |(name, replayed): &(String, Replay)| {
-        let mut fields = json::fields(replayed, &verdicts(replayed, wording), wording);
+        let mut fields = ReplayReport::new(name, replayed, wording).summary();
         fields["history"] = name.as_str().into();
         fields
     };

@@ -1,11 +1,10 @@
 //! The histories to replay, each with what its runs changed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use prio_console::inputs::distinct_names;
+use prio_console::inputs::{distinct_names, read_history};
 use prio_core::History;
-use prio_study::replay::add_changes;
 
 use crate::failure::{bad_input, explain_format};
 use crate::output;
@@ -26,19 +25,12 @@ pub(super) fn files(paths: &[PathBuf], changes: &[PathBuf]) -> Result<Vec<(Strin
         [only] => vec![only.file_stem().unwrap_or_default().to_string_lossy().into()],
         _ => distinct_names(paths)?,
     };
-    let histories = paths.iter().enumerate().map(|(at, path)| read(path, changes.get(at)));
+    let histories = paths.iter().enumerate().map(|(at, path)| {
+        let read =
+            read_history(path, changes.get(at).map(PathBuf::as_path)).map_err(explain_format);
+        read.map(|it| it.warn(output::warn))
+    });
     names.into_iter().zip(histories).map(|(name, history)| Ok((name, history?))).collect()
-}
-
-fn read(path: &Path, changes: Option<&PathBuf>) -> Result<History> {
-    let file = if path.is_dir() { path.join("history.csv") } else { path.into() };
-    let mut history = prio_formats::read_history(file).map_err(explain_format)?.warn(output::warn);
-    let beside = Some(path.join("changes.csv")).filter(|file| file.exists());
-    if let Some(file) = changes.or(beside.as_ref()) {
-        let changes = prio_formats::read_changes(file, &history).map_err(explain_format)?;
-        add_changes(&mut history, &changes.warn(output::warn));
-    }
-    Ok(history)
 }
 
 pub(super) fn store(args: &StoreArgs) -> Result<(String, History)> {

@@ -1,33 +1,42 @@
 //! A cost model's answer, as words that someone can act on and as JSON.
 
 use prio_costmodels::{Assessment, Verdict};
-use prio_report::{amount, pays};
 use prio_techniques::about_seconds;
 use serde::Serialize;
 
-pub(crate) struct Money {
-    pub(crate) per_unit: f64,
-    pub(crate) currency: String,
+use crate::{amount, pays};
+
+/// What test time costs.
+pub struct Money {
+    /// The price of one cost unit.
+    pub per_unit: f64,
+    /// As the user spells it.
+    pub currency: String,
 }
 
 /// What the tests' costs count.
 #[derive(Clone, Copy)]
-pub(crate) enum Unit {
+pub enum Unit {
     /// Every test costs 1.
     TestRuns,
+    /// Measured time.
     Seconds,
+    /// The subject does not say.
     Unknown,
 }
 
 /// Which price a model varies.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Stake {
+pub enum Stake {
+    /// That of selection and reduction.
     MissedFault,
+    /// That of prioritization.
     Waiting,
 }
 
+/// An assessment as JSON.
 #[derive(Serialize)]
-pub(crate) struct Figures {
+pub struct Figures {
     savings: f64,
     savings_ignoring_faults: f64,
     missed_faults: usize,
@@ -37,13 +46,17 @@ pub(crate) struct Figures {
     break_even_in_money: Option<f64>,
 }
 
-pub(crate) struct Wording {
-    pub(crate) unit: Unit,
-    pub(crate) money: Option<Money>,
+/// How amounts are told.
+pub struct Wording {
+    /// What they count.
+    pub unit: Unit,
+    /// What that is worth, if the user says.
+    pub money: Option<Money>,
 }
 
 impl Wording {
-    pub(crate) fn figures(&self, assessment: &Assessment) -> Figures {
+    /// The figures of `assessment`.
+    pub fn figures(&self, assessment: &Assessment) -> Figures {
         let in_money = |cost: f64| self.money.as_ref().map(|money| cost * money.per_unit);
         Figures {
             savings: assessment.savings(),
@@ -57,7 +70,7 @@ impl Wording {
     }
 
     /// Such as "412 test runs" or "3.5 min (1.05 EUR)".
-    pub(crate) fn cost(&self, cost: f64) -> String {
+    pub fn cost(&self, cost: f64) -> String {
         let plural = if amount(cost) == "1" { "" } else { "s" };
         let plain = match self.unit {
             Unit::TestRuns => format!("{} test run{plural}", amount(cost)),
@@ -74,7 +87,7 @@ impl Wording {
 
     /// Such as "saves 80 test runs at these prices, and pays while a missed fault costs less than
     /// 412 test runs".
-    pub(crate) fn sentence(&self, assessment: &Assessment, stake: Stake) -> String {
+    pub fn sentence(&self, assessment: &Assessment, stake: Stake) -> String {
         let result = match (assessment.pays(), stake) {
             (true, Stake::MissedFault) => format!("saves {}", self.cost(assessment.savings())),
             (true, Stake::Waiting) => format!("saves up to {}", self.cost(assessment.savings())),

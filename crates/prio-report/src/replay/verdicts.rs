@@ -23,7 +23,7 @@ fn featured(replay: &Replay) -> Option<&ReplayScore> {
     usable.max_by(|a, b| merit(a).total_cmp(&merit(b)))
 }
 
-pub(super) fn verdicts(replay: &Replay, wording: &Wording) -> Vec<String> {
+pub(super) fn all(replay: &Replay, wording: &Wording) -> Vec<String> {
     let (judged, red, new) =
         (replay.judged_runs, replay.scored_runs, replay.runs_with_new_failures);
     let mut verdicts = Vec::new();
