@@ -11,12 +11,12 @@ use prio_study::Simulation;
 use serde::de::DeserializeOwned;
 
 /// The real subjects that ship with prio.
-const SUBJECTS: [&str; 3] = ["data/space", "data/bash", "data/marshmallow"];
+const SUBJECTS: [&str; 4] = ["data/space", "data/bash", "data/marshmallow", "data/starlette"];
 
 /// Run both papers' studies into target/study/NAME, with an index page above
 #[derive(clap::Args)]
 #[command(after_help = "\
-With no subject it studies space, bash and marshmallow with every technique, and compares them.
+With no subject it studies space, bash, marshmallow and starlette with every technique, and compares them.
 
 Examples:
   cargo xtask study

@@ -1,4 +1,4 @@
-//! Each paper's study on its own program.
+//! Each paper's study on its own program, and the series of real regressions.
 
 use prio_tests::{Sandbox, root};
 use serde_json::Value;
@@ -45,4 +45,16 @@ fn on_bash_selection_turns_into_a_loss_and_both_orderings_get_their_break_even()
 
     let tautology = claim(&summary, "rank alike at every ratio");
     assert!(tautology["by_definition"] == true && tautology["outcome"] == "untested");
+}
+
+#[test]
+fn starlette_has_real_faults_costs_and_changes() {
+    let subject = prio_formats::read_subject(root().join("data/starlette")).unwrap().value;
+    assert_eq!(subject.provenance().faults, Some(prio_core::FaultOrigin::Real));
+    assert_eq!(subject.versions().len(), 13);
+    for version in subject.versions() {
+        let step = subject.step(None, Some(version));
+        assert!(subject.releases()[version.release].has_costs());
+        assert!(step.evidence.change().is_some() && step.faults.unwrap().undetected().is_empty());
+    }
 }

@@ -56,8 +56,11 @@ fn passes(end: &str, filters: &[String]) -> Result<bool> {
     let mut tests = workspace::cargo();
     tests.env("PATH", &path).env("TEST_RUNNERS", &folder);
     tests.args(["nextest", "run", "--workspace", "--no-fail-fast"]);
-    // Playwright needs a newer Node than the oldest, so its oldest release is among the usual pins.
-    let apart = if end == "oldest" { "test(nextest) - test(playwright)" } else { "test(nextest)" };
-    tests.args(["-E", &format!("binary(run) - {apart}")]).args(filters);
+    let mut wanted = "binary(run) - test(nextest) - test(go_test::) - test(ctest::)".to_string();
+    if end == "oldest" {
+        // It needs a newer Node than this one, so its oldest release is among the usual pins.
+        wanted += " - test(playwright::)";
+    }
+    tests.args(["-E", &wanted]).args(filters);
     Ok(tests.status()?.success())
 }

@@ -1,6 +1,7 @@
 //! The events of `go test -json`, as cases.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
 use indexmap::IndexMap;
 use jiff::Timestamp;
@@ -26,7 +27,13 @@ pub(super) struct Event {
     pub(super) output: String,
 }
 
+/// Go does not say how long it links a package's tests, so each gets a share of the time in which
+/// none ran. More than this is taken for compiling, which its cache saves next time.
+const MAX_LINK_SECONDS: f64 = 0.5;
+
 pub(super) struct Tally<'a> {
+    started: Instant,
+    workers: usize,
     listed: HashSet<&'a str>,
     packages: HashMap<String, Package>,
     suite: SuiteRun,
@@ -46,6 +53,8 @@ impl<'a> Tally<'a> {
     pub(super) fn new(listing: &'a Listing) -> Self {
         let suite = SuiteRun { planner_call: Some(0), ..SuiteRun::default() };
         Self {
+            started: Instant::now(),
+            workers: listing.workers,
             listed: listing.ids().map(|id| id.text.as_str()).collect(),
             packages: HashMap::new(),
             suite,
@@ -97,6 +106,10 @@ impl<'a> Tally<'a> {
     pub(super) fn finish(mut self, ran: &Ran) -> SuiteRun {
         let mut packages = Vec::from_iter(self.packages);
         packages.sort_by(|a, b| a.0.cmp(&b.0));
+        let busy: Vec<f64> = packages.iter().filter_map(|(_, it)| Some(it.end?.1)).collect();
+        let available = self.started.elapsed().as_secs_f64() * self.workers.min(busy.len()) as f64;
+        let idle = (available - busy.iter().sum::<f64>()) / busy.len().max(1) as f64;
+        let link = idle.clamp(0.0, MAX_LINK_SECONDS);
         for (name, mut package) in packages {
             let (has_failed, seconds) = package.end.unwrap_or_default();
             if has_failed && !ran.interrupted {
@@ -109,7 +122,7 @@ impl<'a> Tally<'a> {
                     .cases
                     .values_mut()
                     .for_each(|case| case.seconds *= (seconds / sum).min(1.0));
-                self.suite.setups.insert(name, (seconds - sum).max(0.0));
+                self.suite.setups.insert(name, (seconds - sum).max(0.0) + link);
             }
             self.suite.cases.extend(package.cases.into_values());
         }

@@ -4,6 +4,7 @@ mod commands;
 mod generated;
 mod greedy;
 mod history;
+mod python;
 mod selection;
 mod timing;
 
@@ -45,6 +46,8 @@ enum Part {
     History,
     /// Selecting by traces in a large generated project, and after many runs
     Selection,
+    /// The Python package against the command
+    Python,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -64,6 +67,7 @@ pub fn run(args: Args) -> Result<()> {
             Part::Commands => commands::run(&workspace::prio()?, scratch.path())?,
             Part::History => history::run(&workspace::prio()?, &python()?, scratch.path())?,
             Part::Selection => selection::run(&workspace::prio()?, scratch.path())?,
+            Part::Python => python::run(&workspace::prio()?, &folder, scratch.path())?,
         }
     }
     Ok(())

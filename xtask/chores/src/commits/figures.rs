@@ -31,7 +31,7 @@ pub(super) fn report(
     let count =
         |is_one: fn(&Commit) -> bool| commits.iter().filter(|commit| is_one(commit)).count();
     println!(
-        "\n{name}: {} tests, {} commits, {} of them to code, {} real regressions, and {} more that stop the tests from being collected.\n",
+        "\n{name}: {} tests, {} commits, {} of them to code, {} real regressions, and {} more that hang or stop the tests from being collected.\n",
         commits.last().map_or(0, |commit| commit.usual.ran.len()),
         commits.len(),
         count(|commit| !commit.code.is_empty()),

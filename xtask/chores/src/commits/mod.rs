@@ -100,6 +100,8 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         if !usual.is_whole() {
             continue;
         }
+        // Code that is taken back may loop forever, and another commit's suite may be slower.
+        trial.limit_time(&usual, 120);
         let changed = trial.git(&["diff", "--name-only", "--no-renames", &format!("{id}^"), id])?;
         let files = trial.git(&["ls-tree", "-r", "--name-only", id])?;
         let folders = trial.runner.code_folders(&files);

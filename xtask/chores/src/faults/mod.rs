@@ -40,7 +40,7 @@ struct Caught {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut trial = Trial::new("faults", args.trial)?;
+    let trial = Trial::new("faults", args.trial)?;
     trial.check_out(&trial.tip)?;
     let folder = trial.results(None)?;
     // The first run compiles the code.
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<()> {
         tool.forget(&trial).and_then(|()| tool.run(&trial))?;
         folders.push((tool, trial.results(Some(tool))?));
     }
-    trial.time_limit = 5 + 4 * usual.wall as u64;
+    trial.limit_time(&usual, 5);
 
     let (progress, mut caught, mut tried) = (ProgressBar::new(args.faults as u64), Vec::new(), 0);
     for fault in kinds::in_turn(&trial, SEED)? {

@@ -5,6 +5,7 @@ mod runner;
 mod seen;
 mod tool;
 
+use std::cell::Cell;
 use std::ffi::OsStr;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -51,7 +52,7 @@ pub struct Trial {
     /// The commit that the repository has checked out.
     pub tip: String,
     /// After so many seconds a run counts as hung.
-    pub time_limit: u64,
+    time_limit: Cell<u64>,
     prio: PathBuf,
     prepare: Option<String>,
     command: Vec<String>,
@@ -83,7 +84,7 @@ impl Trial {
             home,
             tree,
             tip: String::new(),
-            time_limit: 3600,
+            time_limit: Cell::new(3600),
             prio: args.prio.map_or_else(workspace::prio, |path| Ok(path.canonicalize()?))?,
             prepare: args.prepare,
             command: args.command,
@@ -152,6 +153,11 @@ impl Trial {
         Ok(fs::File::options().write(true).open(path)?.set_modified(time)?)
     }
 
+    /// From now on, a run that takes far longer than `usual` counts as hung.
+    pub fn limit_time(&self, usual: &Seen, spare_seconds: u64) {
+        self.time_limit.set(spare_seconds + 4 * usual.wall as u64);
+    }
+
     pub fn run_plainly(&self) -> Result<Seen> {
         self.run(&[], &[])
     }
@@ -160,7 +166,7 @@ impl Trial {
     fn run(&self, before: &[&OsStr], after: &[&str]) -> Result<Seen> {
         // A fault can loop forever.
         let mut command = Command::new("timeout");
-        command.args(["--signal=KILL", &self.time_limit.to_string()]);
+        command.args(["--signal=KILL", &self.time_limit.get().to_string()]);
         command.args(before).args(&self.command);
         self.runner.watch(self, &mut command)?;
         command.args(after).current_dir(&self.tree).stdin(Stdio::null());
