@@ -143,9 +143,10 @@ impl Trial {
     fn write(&self, path: &str, bytes: Option<&[u8]>) -> Result<()> {
         let path = self.tree.join(path);
         let Some(bytes) = bytes else {
-            return Ok(if path.exists() {
-                fs::remove_file(path)?
-            });
+            if path.exists() {
+                fs::remove_file(path)?;
+            }
+            return Ok(());
         };
         fs::create_dir_all(path.parent().context("it lies in the clone")?)?;
         fs::write(&path, bytes)?;
