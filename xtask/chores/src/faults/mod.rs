@@ -52,7 +52,6 @@ pub fn run(args: Args) -> Result<()> {
         tool.forget(&trial).and_then(|()| tool.run(&trial))?;
         folders.push((tool, trial.results(Some(tool))?));
     }
-    trial.limit_time(&usual, 5);
 
     let (progress, mut caught, mut tried) = (ProgressBar::new(args.faults as u64), Vec::new(), 0);
     for fault in kinds::in_turn(&trial, SEED)? {
@@ -60,11 +59,14 @@ pub fn run(args: Args) -> Result<()> {
             break;
         }
         tried += 1;
+        trial.limit_time(&usual, 5);
         let files = [(fault.path.clone(), Some(fault.bytes.clone()))];
         let file = format!("{:016x}.json", hash((&trial.tip, &files)));
         let plain: Seen =
             remembered(&folder.join(&file), || trial.with_files(&files, || trial.run_plainly()))?;
         if plain.is_whole() && !plain.broken_since(&usual).is_empty() {
+            // Reporting many failures takes time of its own.
+            trial.limit_time(&plain, 30);
             let selected = folders.iter().map(|(tool, folder)| {
                 remembered(&folder.join(&file), || {
                     trial.with_files(&files, || tool.try_out(&trial))

@@ -13,10 +13,6 @@ if TYPE_CHECKING:
     # A kind, such as "enters", and what prio needs to know of it.
     Use = tuple[Any, ...]
 
-# A keeper that one test calls more often than this is in a loop, where starting to listen anew
-# would take longer than the calls. It is then charged only what the test has not yet entered.
-_FOLLOWED_CALLS = 8
-
 
 class Source:
     """What tells the recorder of calls."""
@@ -51,7 +47,6 @@ class Recorder:
         self.is_in_test = False
         # The modules and caches that are running, each with its context.
         self.running: list[tuple[CodeType, set[Use]]] = []
-        self._keeper_calls: dict[Use, int] = {}
 
     def note(self, use: Use) -> None:
         for context in self.charged:
@@ -67,7 +62,6 @@ class Recorder:
         if not self.is_flat:
             self.source.check()
             self._bases.append(context)
-            self._keeper_calls.clear()
             self._recharge()
 
     def pop(self) -> None:
@@ -84,9 +78,7 @@ class Recorder:
         context = self.of_code.setdefault(owner, set())
         self.running.append((code, context))
         self.charged = [*self.charged, context]
-        calls = self._keeper_calls[owner] = self._keeper_calls.get(owner, 0) + 1
-        if calls <= _FOLLOWED_CALLS or owner[0] == "cache":
-            self.source.hear_again(context)
+        self.source.hear_again(context)
 
     def enter_module(self, code: CodeType, path: str, frame: FrameType) -> None:
         self.everyone.add(("source", path))
