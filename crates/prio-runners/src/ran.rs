@@ -1,13 +1,13 @@
 //! What came of a command.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use prio_formats::{Case, CoverageReport};
 use prio_impact::Observed;
-use prio_suite::SetupCosts;
+use prio_suite::{SetupCosts, Test};
 
 /// What came of a command.
 #[derive(Debug, Default)]
@@ -54,6 +54,23 @@ pub struct SuiteRun {
     pub traced: Option<Traced>,
     /// Whether a tracer made the tests take much longer.
     pub is_slowed: bool,
+}
+
+impl SuiteRun {
+    /// Adds to each case an even share of the set-ups that its test needs.
+    pub(crate) fn share_setups(&mut self, tests: &[Test]) {
+        let mut users: HashMap<&str, f64> = HashMap::new();
+        for setup in tests.iter().flat_map(|test| &test.setups) {
+            *users.entry(setup).or_default() += 1.0;
+        }
+        let share = |setup: &String| Some(self.setups.get(setup)? / users[setup.as_str()]);
+        let of_test = |test: &Test| test.setups.iter().filter_map(share).sum();
+        let shares: HashMap<&str, f64> =
+            tests.iter().map(|it| (it.id.text.as_str(), of_test(it))).collect();
+        for case in &mut self.cases {
+            case.seconds += shares.get(case.id.as_str()).unwrap_or(&0.0);
+        }
+    }
 }
 
 /// What a tracer saw. Paths start at the repository's root.

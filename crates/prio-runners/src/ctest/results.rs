@@ -77,6 +77,7 @@ impl Reports {
             ran.warn("nothing is recorded: CTest's log has no results".into());
         }
         suite.cases = cases.into_values().collect();
+        suite.share_setups(&listing.tests);
         suite
     }
 

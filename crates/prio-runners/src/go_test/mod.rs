@@ -67,6 +67,7 @@ impl Runner for GoTest {
             None => run(&arguments.to_run(&flags, &order), &arguments, request, &mut tally)?,
         };
         let mut suite = tally.finish(&ran);
+        suite.share_setups(&listing.tests);
         if request.tracing != Tracing::Never {
             suite.traced = traces::of(&packages, &listing, &request.root, started);
         }

@@ -1,8 +1,7 @@
 //! What the plugin logs while the tests run.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use prio_suite::{SetupCosts, Test};
 use serde::Deserialize;
 
 use crate::exchange::{Ending, Suite};
@@ -62,11 +61,8 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
         *run.setups.entry(setup).or_default() += times.iter().sum::<f64>() / times.len() as f64;
     }
     let tests = suite.listed.as_ref().map_or(&[][..], |(listing, _)| &listing.tests);
-    let shares = shares_of_setups(tests, &run.setups);
-    for (_, id, ending, seconds) in finished {
-        let share = shares.get(id.as_str()).unwrap_or(&0.0);
-        run.cases.push(ending.case(id, seconds + share));
-    }
+    run.cases.extend(finished.into_iter().map(|(_, id, ending, seconds)| ending.case(id, seconds)));
+    run.share_setups(tests);
     run
 }
 
@@ -75,16 +71,4 @@ fn first_to_run(log: &[Event]) -> Option<String> {
         Event::Finished(id, ending, ..) if !matches!(ending, Ending::Skipped) => Some(id.clone()),
         _ => None,
     })
-}
-
-fn shares_of_setups<'a>(tests: &'a [Test], setups: &SetupCosts) -> HashMap<&'a str, f64> {
-    let mut users: HashMap<&str, f64> = HashMap::new();
-    for setup in tests.iter().flat_map(|test| &test.setups) {
-        *users.entry(setup).or_default() += 1.0;
-    }
-    let share = |setup: &String| Some(setups.get(setup)? / users[setup.as_str()]);
-    tests
-        .iter()
-        .map(|test| (test.id.text.as_str(), test.setups.iter().filter_map(share).sum()))
-        .collect()
 }

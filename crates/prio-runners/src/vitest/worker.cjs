@@ -10,7 +10,9 @@ const { MessagePort } = require("node:worker_threads");
 const { Tracer } = require("../node/tracer/index.cjs");
 const { before } = require("../node/tracer/watch.cjs");
 
-const MACHINERY = /[\\/](vite-node|mlly|local-pkg|pkg-types|coverage-\w+)[\\/]dist[\\/]/;
+// Loading tinypool starts a shell, to count the processors.
+const MACHINERY =
+  /[\\/]((vite-node|mlly|local-pkg|pkg-types|coverage-\w+)[\\/]dist[\\/]|tinypool[\\/]dist[\\/]index)/;
 const { readdirSync } = fs;
 
 /**
