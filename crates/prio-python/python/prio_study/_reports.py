@@ -45,7 +45,9 @@ class Report:
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles from the notebook's.
         style = "width: 100%; height: 48rem; border: 0; background: white"
-        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(self.html)}"></iframe>'
+        # Without a base of its own, a link within the page would load the notebook.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return f'<iframe sandbox style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 
     @property
     def findings(self) -> list[str]:
