@@ -102,7 +102,8 @@ fn the_first_files_warm_up_is_no_part_of_its_cost() {
         "\"setupFilesAfterEnv\": [\"./warm.js\"], \"transform\"",
     );
     project.commit();
-    assert_eq!(project.run(&[]).exits(0).ran, ["aa", "b"]);
-    assert_eq!(project.run(&[]).exits(0).ran, ["b", "aa"]);
+    // With traces, tests that no change reaches would keep Jest's order.
+    assert_eq!(project.run(&["--no-trace"]).exits(0).ran, ["aa", "b"]);
+    assert_eq!(project.run(&["--no-trace"]).exits(0).ran, ["b", "aa"]);
     assert!(cost(&project, "aa.test.js") < 3.0 && cost(&project, "b.test.js") < 3.0);
 }

@@ -40,7 +40,11 @@ impl<'a> Index<'a> {
             let in_file = || {
                 with(stem(&file.path)).filter(|&it| name_of(&self.tests[it]).may_lie_in(&file.path))
             };
-            let Some(code) = &file.code else {
+            // In a script the tests are calls, and no functions of their own.
+            let has_tests = |code: &&Compared| {
+                code.old.functions.iter().chain(&code.new.functions).any(|it| it.is_test)
+            };
+            let Some(code) = file.code.as_ref().filter(has_tests) else {
                 edited.extend(in_file().filter(|_| is_named_as_tests(&file.path)));
                 continue;
             };

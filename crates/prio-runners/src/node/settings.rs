@@ -7,22 +7,19 @@ use std::path::Path;
 use prio_impact::Input;
 
 /// The keys of a `package.json` that decide how its files are found, compiled or tested.
-const KEYS: [&str; 9] =
-    ["type", "main", "module", "browser", "exports", "imports", "jest", "babel", "browserslist"];
+const KEYS: [&str; 8] =
+    ["type", "main", "module", "browser", "exports", "imports", "babel", "browserslist"];
 /// These count also while they do not exist.
 const NAMES: [&str; 6] =
     ["tsconfig.json", ".babelrc", ".swcrc", ".env", "babel.config.js", "babel.config.json"];
-const STARTS: [&str; 10] = [
+const STARTS: [&str; 7] = [
     "tsconfig",
     ".babelrc",
     ".env",
     ".browserslistrc",
     "babel.config.",
-    "jest.config.",
     "postcss.config.",
     "vite.config.",
-    "vitest.config.",
-    "vitest.workspace.",
 ];
 /// npm's list of what it has installed. Its other keys follow the project's own version.
 const NPM_INSTALLED: &str = "node_modules/.package-lock.json";
@@ -35,19 +32,27 @@ const INSTALLED: [&str; 3] = [
 const LOCKS: [&str; 5] =
     ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
 
-/// Those of the root, and of each package that one of `files` lies in.
-pub(super) fn of_packages<'a>(root: &Path, files: impl Iterator<Item = &'a String>) -> Vec<Input> {
+/// Those of the root, and of each package that one of `files` lies in. A runner's own key and files
+/// go by its name.
+pub(super) fn of_packages<'a>(
+    runner: &str,
+    root: &Path,
+    files: impl Iterator<Item = &'a String>,
+) -> Vec<Input> {
     let above = files.flat_map(|file| file.match_indices('/').map(|(at, _)| &file[..=at]));
     let mut folders: BTreeSet<&str> = above.collect();
     folders.retain(|folder| root.join(folder).join("package.json").exists());
     folders.insert("");
+    let keys: Vec<String> = KEYS.into_iter().chain([runner]).map(String::from).collect();
+    let own = [format!("{runner}.config."), format!("{runner}.workspace.")];
+    let starts = || STARTS.into_iter().chain(own.iter().map(String::as_str));
     let mut inputs = Vec::new();
     for folder in folders {
-        inputs.push(Input::Keys(format!("{folder}package.json"), KEYS.map(String::from).into()));
+        inputs.push(Input::Keys(format!("{folder}package.json"), keys.clone()));
         let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
         let mut names: BTreeSet<String> =
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|name| STARTS.iter().any(|start| name.starts_with(start)));
+        names.retain(|name| starts().any(|start| name.starts_with(start)));
         let mut lists = INSTALLED.iter().chain([&NPM_INSTALLED]);
         let is_listed = lists.any(|list| root.join(folder).join(list).exists());
         let locks = LOCKS.iter().filter(|_| !is_listed);

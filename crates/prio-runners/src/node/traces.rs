@@ -63,7 +63,8 @@ impl Logged {
             traces.iter().for_each(|trace| trace.add_to(&mut observer, context));
             observer.observed.tests.insert(id.into(), vec![context, EVERYONE]);
         }
-        let settings = settings::of_packages(root, observer.observed.sources.iter());
+        let settings =
+            settings::of_packages(&listing.runner, root, observer.observed.sources.iter());
         let inputs = shared.reads.into_iter().map(Input::File).chain(settings);
         observer
             .add(EVERYONE, inputs.map(Use::Reads).chain(shared.gaps.into_iter().map(Use::Unseen)));

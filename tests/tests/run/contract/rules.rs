@@ -54,11 +54,12 @@ pub(super) fn history_follows_a_moved_file(project: Project) {
     project.run(&[]);
     let file = project.recorded().iter().find(|it| it["failures"] == 1).unwrap()["file"].clone();
     let file = file.as_str().unwrap();
-    let moved = file.replace("/suite", "/moved_suite").replace("/b.", "/moved/bb.");
+    let moved = file.replace("suite.", "suite_moved.").replace("suite_test.", "moved_test.");
+    let moved = moved.replace("/b.", "/moved/bb.");
     std::fs::create_dir(project.path().join("tests/moved")).unwrap();
     project.git(&["mv", file, &moved]);
     if file.ends_with(".rs") {
-        project.edit("Cargo.toml", "'suite'", "'moved_suite'");
+        project.edit("Cargo.toml", "'suite'", "'suite_moved'");
     } else if file.ends_with(".cmake") {
         configure(&project);
     }
