@@ -45,7 +45,8 @@ fn each_edit_selects_what_it_breaks(project: Project, json_flag: &str) {
     assert_eq!(always, ["program/kept.test.ts"]);
     check_each(&project, &scenarios, &all, &always);
 
-    let report: Value = serde_json::from_str(&project.plain(&[json_flag]).exits(1).stdout).unwrap();
+    project.plain(&[json_flag, "--outputFile", &project.scratch_file("report.json")]).exits(1);
+    let report: Value = serde_json::from_str(&project.scratch.read("report.json")).unwrap();
     for file in report["testResults"].as_array().unwrap() {
         let name = file["name"].as_str().unwrap();
         assert_eq!(file["status"] == "failed", is_named(name, &["/fails"]), "{file:#}");

@@ -28,6 +28,8 @@ pub fn test(python: &Path, prio: &Path) -> Result<()> {
     fs::copy(built, sources.join("prio_study/_native.abi3.so"))?;
 
     let mut pytest = Command::new(python);
-    pytest.args(["-m", "pytest", "-q", "-p", "no:cacheprovider"]).env("PYTHONPATH", sources);
+    pytest
+        .args(["-m", "pytest", "-q", "--durations=3", "-p", "no:cacheprovider"])
+        .env("PYTHONPATH", sources);
     workspace::run(pytest.env("PRIO", prio).current_dir(workspace::root().join(FOLDER)))
 }
