@@ -146,6 +146,8 @@ def test_other_threads_run_progress_shows_and_ctrl_c_stops_the_work(small, capsy
             time.sleep(0.01)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A job that a shell starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         ps.study("space", slow, seeds=0, threads=1, progress=True)
