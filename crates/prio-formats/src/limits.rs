@@ -42,12 +42,9 @@ pub const MEMBER_RANGE_TOTAL: usize = 1_000_000;
 pub const VERSIONS_BY_FUNCTIONS: usize = 10_000_000;
 
 /// Passes a `count` of `what` that is within `limit`, or else says that it is not.
+#[doc(hidden)]
 #[inline]
-pub(crate) fn check(
-    count: usize,
-    limit: usize,
-    what: impl std::fmt::Display,
-) -> Result<(), String> {
+pub fn check(count: usize, limit: usize, what: impl std::fmt::Display) -> Result<(), String> {
     if count <= limit {
         Ok(())
     } else {

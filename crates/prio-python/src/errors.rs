@@ -30,10 +30,7 @@ pub(crate) fn missing(technique: &str, cause: prio_techniques::MissingEvidence) 
 }
 
 pub(crate) fn check_limit(count: usize, limit: usize, what: &str) -> PyResult<()> {
-    if count > limit {
-        return Err(invalid(format_args!("more than {limit} {what}, which is the limit")));
-    }
-    Ok(())
+    prio_formats::limits::check(count, limit, what).map_err(invalid)
 }
 
 /// What a reader gives, after its warnings.

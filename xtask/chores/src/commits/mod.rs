@@ -104,11 +104,9 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         trial.limit_time(&usual, 120);
         let changed = trial.git(&["diff", "--name-only", "--no-renames", &format!("{id}^"), id])?;
         let files = trial.git(&["ls-tree", "-r", "--name-only", id])?;
-        let folders = trial.runner.code_folders(&files);
-        let is_code =
-            |path: &&str| !is_of_tests(path) && folders.iter().any(|it| path.starts_with(it));
+        let is_code = trial.runner.is_code(&files);
         let before = |path: &str| (path.to_string(), trial.file_at(&format!("{id}^"), path));
-        let code: Vec<_> = changed.lines().filter(is_code).map(before).collect();
+        let code: Vec<_> = changed.lines().filter(|path| is_code(path)).map(before).collect();
         let take_back = || {
             remembered(&folder.join(format!("{id}-back.json")), || {
                 trial.check_out(id).and_then(|()| trial.with_files(&code, || trial.run_plainly()))

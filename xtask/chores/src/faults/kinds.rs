@@ -48,10 +48,10 @@ pub(super) struct Edit {
 /// Every fault, drawn at random within its kind, with the kinds taking turns.
 pub fn in_turn(trial: &Trial, seed: u64) -> Result<impl Iterator<Item = Fault> + use<>> {
     let files = trial.git(&["ls-files"])?;
-    let (folders, mut texts) = (trial.runner.code_folders(&files), Vec::new());
+    let (is_code, mut texts) = (trial.runner.is_code(&files), Vec::new());
     let mut by_kind: BTreeMap<Kind, Vec<(usize, Edit)>> = BTreeMap::new();
     for path in files.lines() {
-        let is_code = !is_of_tests(path) && folders.iter().any(|folder| path.starts_with(folder));
+        let is_code = is_code(path);
         let Ok(text) = fs::read_to_string(trial.tree.join(path)) else { continue };
         let edits = match (Python.claims(path), Script.claims(path)) {
             (true, _) if is_code => python::edits(&text),

@@ -74,6 +74,7 @@ impl Trial {
             fs::remove_dir_all(&tree)?;
         }
         fs::create_dir_all(&home)?;
+        args.runner.install_probe(&home)?;
         workspace::stdout(
             Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]),
         )?;

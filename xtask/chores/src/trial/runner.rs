@@ -38,14 +38,30 @@ struct FileResult {
 }
 
 impl Runner {
-    /// The folders of the code under test among `files`: Python's packages, or each `src`.
-    pub fn code_folders(self, files: &str) -> Vec<&str> {
+    /// Tells the code under test among `files`, which lies in Python's packages, or in each `src`.
+    pub fn is_code(self, files: &str) -> impl Fn(&str) -> bool {
+        let folders = self.code_folders(files);
+        move |path| !is_of_tests(path) && folders.iter().any(|folder| path.starts_with(folder))
+    }
+
+    fn code_folders(self, files: &str) -> Vec<&str> {
         let folder = |path| match self {
             Self::Pytest => str::strip_suffix(path, "__init__.py"),
             _ => path.find("src/").filter(|_| Script.claims(path)).map(|at| &path[..at + 4]),
         };
         let is_aside = |folder: &str| ASIDE.iter().any(|it| folder.starts_with(it));
         files.lines().filter_map(folder).filter(|it| !is_of_tests(it) && !is_aside(it)).collect()
+    }
+
+    /// Writes into `home` what all runs need.
+    pub(super) fn install_probe(self, home: &Path) -> Result<()> {
+        if self == Self::Pytest {
+            fs::create_dir_all(home.join("plugin"))?;
+            fs::write(home.join("plugin/prio_probe.py"), include_str!("probe.py"))?;
+            // Keeps pytest from taking the settings of the folders above for the project's.
+            fs::write(home.join("pytest.ini"), "")?;
+        }
+        Ok(())
     }
 
     /// Has `command` report its tests, and forgets the last run's.
@@ -58,10 +74,6 @@ impl Runner {
             Self::Vitest => command.args(["--reporter=json", &format!("--outputFile={REPORT}")]),
             Self::Pytest => {
                 let plugin = trial.home.join("plugin");
-                fs::create_dir_all(&plugin)?;
-                fs::write(plugin.join("prio_probe.py"), include_str!("probe.py"))?;
-                // Keeps pytest from taking the settings of the folders above for the project's.
-                fs::write(trial.home.join("pytest.ini"), "")?;
                 let path = env::join_paths([trial.tree.join("src"), trial.tree.clone(), plugin])?;
                 command.env("PYTHONPATH", path).env("PYTHONHASHSEED", "0");
                 command.env("PYTEST_ADDOPTS", "-p prio_probe");
