@@ -3,7 +3,7 @@
 use prio_core::{Evidence, Order};
 use prio_store::Store;
 use prio_study::replay::catch_budget;
-use prio_suite::{Granularity, Listing, Placement, Ranked, Ranking, Suite};
+use prio_suite::{Granularity, GroupedListing, Listing, Placement, RankedTest, Ranking};
 use prio_techniques::{Budget, Limits, Omission, RISK, Selector, Shard, Share, Technique, reasons};
 use serde::Serialize;
 
@@ -96,9 +96,9 @@ pub struct PlannedTest {
 }
 
 impl PlannedTest {
-    pub(crate) fn ranked(&self) -> Ranked {
+    pub(crate) fn ranked(&self) -> RankedTest {
         let is_reached = self.reach == Reach::Reached;
-        Ranked { test: self.index, cost: self.cost, urgent: self.urgent, is_reached }
+        RankedTest { test: self.index, cost: self.cost, urgent: self.urgent, is_reached }
     }
 }
 
@@ -116,7 +116,7 @@ impl Repository {
         let suite = gathered.suite(&listing, Granularity::Test);
         let mut planned = gathered.plan(&suite, options)?;
         if !gathered.pairs.is_empty() {
-            let ranked: Vec<Ranked> = planned.tests.iter().map(PlannedTest::ranked).collect();
+            let ranked: Vec<RankedTest> = planned.tests.iter().map(PlannedTest::ranked).collect();
             let mut places = vec![0; listing.tests.len()];
             suite
                 .arrange(&ranked)
@@ -130,12 +130,20 @@ impl Repository {
 }
 
 impl Gathered {
-    pub(crate) fn suite<'a>(&'a self, listing: &'a Listing, smallest: Granularity) -> Suite<'a> {
-        Suite::new(listing, &self.setup_costs, &self.pairs, smallest)
+    pub(crate) fn suite<'a>(
+        &'a self,
+        listing: &'a Listing,
+        smallest: Granularity,
+    ) -> GroupedListing<'a> {
+        GroupedListing::new(listing, &self.setup_costs, &self.pairs, smallest)
     }
 
     /// Ranks the tests, and divides them under the limits.
-    pub(crate) fn plan(&self, suite: &Suite, options: &PlanOptions<'_>) -> Result<Planned, Error> {
+    pub(crate) fn plan(
+        &self,
+        suite: &GroupedListing,
+        options: &PlanOptions<'_>,
+    ) -> Result<Planned, Error> {
         let Survey { evidence, skipped_last, .. } = &self.survey;
         let technique = options.technique.unwrap_or(RISK);
         let lacking = |missing| Error::Missing { technique: technique.name().into(), missing };
@@ -147,7 +155,7 @@ impl Gathered {
         let mut planned = Planned::default();
         let limits = self.limits(technique, options, &mut planned)?;
         let division = suite.divide(Ranking { order: &order, evidence, skipped_last }, &limits);
-        planned.warnings.extend(division.warnings);
+        planned.warnings.extend(division.warnings.iter().map(ToString::to_string));
         planned.fingerprint = division.fingerprint;
 
         let reasons = match options.without_reasons {

@@ -1,6 +1,6 @@
 //! What one `prio run` leaves for the next, besides its results.
 
-use prio_suite::{Pair, Reason, SetupCosts};
+use prio_suite::{Pair, PairReason, SetupCosts};
 use rusqlite::{Connection, params};
 
 use crate::error::Cause;
@@ -12,7 +12,7 @@ pub(crate) fn add_pair(db: &Connection, scope: &str, pair: &Pair) -> Result<(), 
     let Pair { first, second, reason } = pair;
     let reversed = "DELETE FROM pair WHERE scope = ? AND first = ? AND second = ?";
     db.execute(reversed, [scope, second, first])?;
-    let row = params![scope, first, second, *reason == Reason::SecondNeedsFirst];
+    let row = params![scope, first, second, *reason == PairReason::SecondNeedsFirst];
     db.execute("REPLACE INTO pair VALUES (?, ?, ?, ?)", row)?;
     Ok(())
 }
@@ -70,7 +70,11 @@ impl Store {
             let pair = |(first, second, needs): (String, String, bool)| Pair {
                 first: renames.today(&first).into(),
                 second: renames.today(&second).into(),
-                reason: if needs { Reason::SecondNeedsFirst } else { Reason::SecondBreaksFirst },
+                reason: if needs {
+                    PairReason::SecondNeedsFirst
+                } else {
+                    PairReason::SecondBreaksFirst
+                },
             };
             let query = "SELECT first, second, needs FROM pair WHERE scope = ? ORDER BY 1, 2";
             Ok(format::rows_if_any(db, "pair", query, [scope])?.into_iter().map(pair).collect())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Listing, Schedule, Suite};
+use crate::{GroupedListing, Listing, Schedule};
 
 impl Listing {
     /// The tests in the order that the plain command gives them.
@@ -23,7 +23,7 @@ impl Listing {
     }
 }
 
-impl Suite<'_> {
+impl GroupedListing<'_> {
     /// `tests` in the runner's own order, with the rest of their files and all that those need.
     pub fn whole_files(&self, tests: impl IntoIterator<Item = usize>) -> Schedule {
         let listed = &self.listing.tests;
@@ -80,7 +80,7 @@ impl Schedule {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Granularity, Pair, Reason, SetupCosts, TestId};
+    use crate::{Granularity, Pair, PairReason, SetupCosts, TestId};
 
     /// Each id's letter is its file.
     fn listing() -> Listing {
@@ -92,9 +92,12 @@ mod tests {
     fn a_test_is_widened_to_its_file_and_to_the_tests_that_this_needs() {
         let listing = listing();
         let costs = SetupCosts::new();
-        let needs =
-            [Pair { first: "a2".into(), second: "c1".into(), reason: Reason::SecondNeedsFirst }];
-        let suite = Suite::new(&listing, &costs, &needs, Granularity::Test);
+        let needs = [Pair {
+            first: "a2".into(),
+            second: "c1".into(),
+            reason: PairReason::SecondNeedsFirst,
+        }];
+        let suite = GroupedListing::new(&listing, &costs, &needs, Granularity::Test);
         assert_eq!(suite.whole_files([3]).ids(&listing), ["b1", "b2"]);
         assert_eq!(suite.whole_files([5]).ids(&listing), ["a2", "c1", "c2"]);
     }

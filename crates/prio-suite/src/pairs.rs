@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Listing, Ranked};
+use crate::{Listing, RankedTest};
 
 /// Two tests, in the order that works.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,13 +14,13 @@ pub struct Pair {
     /// The id of the other.
     pub second: String,
     /// What goes wrong in the other order.
-    pub reason: Reason,
+    pub reason: PairReason,
 }
 
 /// Why the order of a [`Pair`] matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub enum PairReason {
     /// The second leaves something behind that fails the first.
     SecondBreaksFirst,
     /// The second fails without something that the first leaves behind.
@@ -28,7 +28,7 @@ pub enum Reason {
 }
 
 /// The pairs of which both tests are listed, by their positions.
-pub(crate) struct ListedPairs(Vec<(usize, usize, Reason)>);
+pub(crate) struct ListedPairs(Vec<(usize, usize, PairReason)>);
 
 impl ListedPairs {
     pub(crate) fn new(pairs: &[Pair], listing: &Listing) -> Self {
@@ -47,17 +47,18 @@ impl ListedPairs {
 
     /// Each test that another needs, and that other.
     pub(crate) fn needs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.with(Reason::SecondNeedsFirst)
+        self.with(PairReason::SecondNeedsFirst)
     }
 
-    fn with(&self, reason: Reason) -> impl Iterator<Item = (usize, usize)> {
+    fn with(&self, reason: PairReason) -> impl Iterator<Item = (usize, usize)> {
         self.0.iter().filter(move |pair| pair.2 == reason).map(|pair| (pair.0, pair.1))
     }
 
     /// What one test breaks, others mostly break too. So a test that can be broken goes before all
     /// that are not urgent.
-    pub(crate) fn advance_victims(&self, ranked: &mut [Ranked]) {
-        let victims: HashSet<usize> = self.with(Reason::SecondBreaksFirst).map(|it| it.0).collect();
+    pub(crate) fn advance_victims(&self, ranked: &mut [RankedTest]) {
+        let victims: HashSet<usize> =
+            self.with(PairReason::SecondBreaksFirst).map(|it| it.0).collect();
         if victims.is_empty() {
             return;
         }

@@ -8,7 +8,7 @@ use crate::{Findings, Granularity, Listing, Pair, Schedule};
 pub type SetupCosts = BTreeMap<String, f64>;
 
 /// A listing, with all that limits how its tests may be moved.
-pub struct Suite<'a> {
+pub struct GroupedListing<'a> {
     pub(crate) listing: &'a Listing,
     pub(crate) setup_costs: &'a SetupCosts,
     pub(crate) units: Units,
@@ -17,7 +17,7 @@ pub struct Suite<'a> {
     pub(crate) fragile_files: HashSet<&'a str>,
 }
 
-impl<'a> Suite<'a> {
+impl<'a> GroupedListing<'a> {
     /// `smallest` is the least that may be moved, kept or sharded by itself.
     pub fn new(
         listing: &'a Listing,
@@ -31,7 +31,7 @@ impl<'a> Suite<'a> {
     }
 
     /// Also keeps clear of the orders that have failed before.
-    pub fn minding(mut self, findings: &Findings) -> Self {
+    pub fn with_findings(mut self, findings: &Findings) -> Self {
         if !findings.limit_the_order() {
             return self;
         }

@@ -2,7 +2,8 @@
 
 use prio_core::{Memory, Order, Outcome, Run, Subset, TestResult};
 use prio_suite::{
-    Granularity, Listing, Pair, Ranked, Ranking, Reason, SetupCosts, Suite, Test, TestId,
+    Granularity, GroupedListing, Listing, Pair, PairReason, RankedTest, Ranking, SetupCosts, Test,
+    TestId,
 };
 use prio_techniques::{Limits, Omission, RISK};
 use rand::seq::SliceRandom;
@@ -51,7 +52,7 @@ fn simulate(random: &mut ChaCha8Rng, kinds: &[Id]) -> Simulated {
     let mut memory = Memory::new();
     memory.learn(&Run::new("", results));
     let mut any = || tests[random.random_range(0..tests.len())].0.id.text.clone();
-    let pairs = [Reason::SecondNeedsFirst, Reason::SecondBreaksFirst]
+    let pairs = [PairReason::SecondNeedsFirst, PairReason::SecondBreaksFirst]
         .map(|reason| Pair { first: any(), second: any(), reason })
         .into();
     let smallest = if random.random_bool(0.3) { Granularity::File } else { Granularity::Test };
@@ -86,12 +87,12 @@ impl Simulated {
         let order: Order = RISK.order(&evidence, 0).unwrap();
         limits.selection = Some(Subset::from_fn(numbers.len(), |at| self.selected[numbers[at]]));
 
-        let suite = Suite::new(&listing, &self.setups, &self.pairs, self.smallest);
+        let suite = GroupedListing::new(&listing, &self.setups, &self.pairs, self.smallest);
         let skipped_last = &vec![false; numbers.len()];
         let division =
             suite.divide(Ranking { order: &order, evidence: &evidence, skipped_last }, &limits);
         let here = division.placements.iter().filter(|it| it.omission.is_none());
-        let ranked = Vec::from_iter(here.map(|it| Ranked {
+        let ranked = Vec::from_iter(here.map(|it| RankedTest {
             test: it.test,
             cost: 1.0,
             urgent: false,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use prio_impact::Skippable;
 use prio_store::Store;
-use prio_suite::{Findings, Listing, Pair, RECENT_RUNS, Ranked, Schedule, Suite};
+use prio_suite::{Findings, GroupedListing, Listing, Pair, RECENT_RUNS, RankedTest, Schedule};
 use prio_techniques::counted;
 
 use super::Session;
@@ -52,7 +52,7 @@ impl Session<'_> {
         gathered.survey.keep_uncleared_failures(&findings);
         let last_order = if self.again { store.last_order(&scope)? } else { None };
 
-        let suite = gathered.suite(listing, self.smallest).minding(&findings);
+        let suite = gathered.suite(listing, self.smallest).with_findings(&findings);
         let mut planned = gathered.plan(&suite, &options)?;
         if gathered.survey.lacks_files {
             planned.warnings.push(lack_of_files(listing));
@@ -126,7 +126,7 @@ impl Session<'_> {
 
     fn schedule(
         &self,
-        suite: &Suite,
+        suite: &GroupedListing,
         listing: &Listing,
         findings: &Findings,
         keeps_own_order: bool,
@@ -137,7 +137,7 @@ impl Session<'_> {
                 .warnings
                 .push("there is no order to repeat, so every test runs in a new one".into());
         }
-        let mut ranked: Vec<Ranked> = planned.tests.iter().map(PlannedTest::ranked).collect();
+        let mut ranked: Vec<RankedTest> = planned.tests.iter().map(PlannedTest::ranked).collect();
         if self.shadow {
             let mut shadowed: Vec<&PlannedTest> = planned.left_out.iter().collect();
             // What no edit reaches keeps the runner's own order, which disturbs less.
@@ -174,7 +174,7 @@ fn lack_of_files(listing: &Listing) -> String {
 }
 
 /// The tests of `order` that are still listed. The others are moved to the plan's `left_out`.
-fn repeat(order: &[String], suite: &Suite, planned: &mut Planned) -> Schedule {
+fn repeat(order: &[String], suite: &GroupedListing, planned: &mut Planned) -> Schedule {
     let places: HashMap<&str, usize> = order.iter().map(String::as_str).zip(0..).collect();
     let repeated = |test: &PlannedTest| places.contains_key(test.test.as_str());
     (planned.tests, planned.left_out) = planned.tests.drain(..).partition(repeated);

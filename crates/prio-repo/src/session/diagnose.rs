@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use prio_core::Run;
-use prio_suite::{Diagnosis, Listing, Schedule, Verdict};
+use prio_suite::{Diagnosis, FailureCause, Listing, Schedule};
 
 use super::Session;
 use super::trials::Reruns;
@@ -15,7 +15,7 @@ use crate::Error;
 #[derive(Debug)]
 pub struct Diagnosed {
     test: String,
-    verdict: Option<Verdict>,
+    verdict: Option<FailureCause>,
 }
 
 impl Session<'_> {
@@ -45,7 +45,7 @@ impl Session<'_> {
                     let trials = Reruns::of_scope(self, &scope);
                     let mut diagnosis = Diagnosis::new(trials, &order, &listed);
                     for test in failed.extract_if(.., |test| listed.contains(test)) {
-                        let verdict = diagnosis.of(test)?;
+                        let verdict = diagnosis.cause_of(test)?;
                         if let Some(pair) = verdict.pair(test) {
                             store.save_pair(&scope, &pair)?;
                             store.forget_order_findings(&scope, test)?;
@@ -102,20 +102,24 @@ impl fmt::Display for Diagnosed {
         write!(f, "`{}` ", self.test)?;
         match &self.verdict {
             None => write!(f, "is not among this command's tests"),
-            Some(Verdict::FailsAlone) => write!(f, "fails alone"),
-            Some(Verdict::Flaky) => write!(f, "is flaky: it passes and fails in the same order"),
-            Some(Verdict::PassesNow) => {
+            Some(FailureCause::FailsAlone) => write!(f, "fails alone"),
+            Some(FailureCause::Flaky) => {
+                write!(f, "is flaky: it passes and fails in the same order")
+            }
+            Some(FailureCause::PassesNow) => {
                 write!(f, "is flaky or has been mended: it passes by itself and in the last order")
             }
-            Some(Verdict::FailsAfter(other)) => write!(f, "fails only after `{other}`; {KEPT}"),
-            Some(Verdict::FailsAfterSeveral(other)) => {
+            Some(FailureCause::FailsAfter(other)) => {
+                write!(f, "fails only after `{other}`; {KEPT}")
+            }
+            Some(FailureCause::FailsAfterSeveral(other)) => {
                 write!(f, "fails only after `{other}` and some earlier tests; {KEPT}")
             }
-            Some(Verdict::Needs(other)) => write!(f, "passes only after `{other}`; {KEPT}"),
-            Some(Verdict::NeedsSeveral) => {
+            Some(FailureCause::Needs(other)) => write!(f, "passes only after `{other}`; {KEPT}"),
+            Some(FailureCause::NeedsSeveral) => {
                 write!(f, "passes only after several other tests; try `--unit file` or PRIO_OFF=1")
             }
-            Some(Verdict::Skipped) => write!(f, "is skipped when it runs by itself"),
+            Some(FailureCause::Skipped) => write!(f, "is skipped when it runs by itself"),
         }
     }
 }

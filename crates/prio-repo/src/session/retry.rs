@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use prio_suite::{Listing, Schedule, Suite};
+use prio_suite::{GroupedListing, Listing, Schedule};
 
 use super::attempt::{PlannedSuite, SuiteKey};
 
@@ -53,7 +53,7 @@ impl Retry {
     pub(super) fn widen(
         &self,
         planned: Schedule,
-        suite: &Suite,
+        suite: &GroupedListing,
         listing: &Listing,
     ) -> (Extent, Schedule) {
         let all = 0..listing.tests.len();

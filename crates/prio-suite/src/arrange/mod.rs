@@ -14,14 +14,14 @@ use std::collections::HashMap;
 use self::fragile::guard_fragile;
 use self::gathering::gather;
 use self::workers::share_out;
-use crate::{Pin, Schedule, Suite};
+use crate::{GroupedListing, Pin, Schedule};
 
 /// A set-up below this many seconds costs no more than any change of file.
 const CHEAP_SETUP: f64 = 0.002;
 
 /// A test that the plan keeps.
 #[derive(Debug, Clone, Copy)]
-pub struct Ranked {
+pub struct RankedTest {
     /// Its position in the listing.
     pub test: usize,
     /// What it is expected to take, in seconds.
@@ -54,9 +54,9 @@ impl Block {
     }
 }
 
-impl Suite<'_> {
+impl GroupedListing<'_> {
     /// The schedule for `ranked`, which is best first.
-    pub fn arrange(&self, ranked: &[Ranked]) -> Schedule {
+    pub fn arrange(&self, ranked: &[RankedTest]) -> Schedule {
         let listing = self.listing;
         let pinned = |pin| {
             let mut tests: Vec<usize> = ranked.iter().map(|ranked| ranked.test).collect();
@@ -83,13 +83,13 @@ impl Suite<'_> {
     }
 
     /// One block for each unit, at the place of its best test.
-    fn blocks(&self, ranked: &[Ranked]) -> Vec<Block> {
+    fn blocks(&self, ranked: &[RankedTest]) -> Vec<Block> {
         let is_slow = |setup: &&String| {
             self.setup_costs.get(*setup).is_none_or(|&seconds| seconds >= CHEAP_SETUP)
         };
         let mut blocks: Vec<Block> = Vec::new();
         let mut places = HashMap::new();
-        for &Ranked { test, cost, urgent, is_reached } in ranked {
+        for &RankedTest { test, cost, urgent, is_reached } in ranked {
             let listed = &self.listing.tests[test];
             let setups = listed.setups.iter().filter(is_slow).cloned().collect();
             let is_fragile = self.fragile_files.contains(listed.file_or_package());

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Granularity, Listing, Pair, Ranked, Reason, Schedule, Test, TestId};
+use crate::{Granularity, Listing, Pair, PairReason, RankedTest, Schedule, Test, TestId};
 
 /// A suite in which every other module has a fixture, and costs that span three decades.
 struct Suite {
@@ -11,7 +11,7 @@ struct Suite {
     setups: BTreeMap<String, f64>,
     own_costs: Vec<f64>,
     /// Cheapest first, the order that is worst for the end of a parallel run.
-    ranked: Vec<Ranked>,
+    ranked: Vec<RankedTest>,
 }
 
 fn suite(seed: u64, workers: usize) -> Suite {
@@ -31,7 +31,7 @@ fn suite(seed: u64, workers: usize) -> Suite {
                 ..Test::default()
             });
             own_costs.push(own);
-            ranked.push(Ranked {
+            ranked.push(RankedTest {
                 test,
                 cost: own + setup.unwrap_or(0.0) / f64::from(size),
                 urgent: false,
@@ -49,7 +49,7 @@ impl Suite {
     }
 
     fn schedule_with(&self, pairs: &[Pair]) -> Schedule {
-        crate::Suite::new(&self.listing, &self.setups, pairs, Granularity::Test)
+        crate::GroupedListing::new(&self.listing, &self.setups, pairs, Granularity::Test)
             .arrange(&self.ranked)
     }
 
@@ -138,8 +138,8 @@ fn pairs_keep_their_order_and_a_needed_test_shares_a_worker() {
             second: second.clone(),
             reason,
         };
-        let breaks = chain.windows(2).map(|it| pair(it[0], it[1], Reason::SecondBreaksFirst));
-        let need = [pair(&ids[0], &ids[ids.len() - 1], Reason::SecondNeedsFirst)];
+        let breaks = chain.windows(2).map(|it| pair(it[0], it[1], PairReason::SecondBreaksFirst));
+        let need = [pair(&ids[0], &ids[ids.len() - 1], PairReason::SecondNeedsFirst)];
         for pairs in [&Vec::from_iter(breaks)[..], &need] {
             let schedule = suite.schedule_with(pairs);
             let order = schedule.ids(&suite.listing);

@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::HashMap;
 
-use crate::{Pair, Reason};
+use crate::{Pair, PairReason};
 
 /// How often a test runs alone. One that fails half the time ends alike in all once in 16.
 const TIMES_ALONE: usize = 5;
@@ -26,7 +26,7 @@ pub trait Trials {
 
 /// Why a test failed.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Verdict {
+pub enum FailureCause {
     /// It fails every time, alone and in the runner's own order.
     FailsAlone,
     /// It passes and fails after the same tests.
@@ -45,14 +45,14 @@ pub enum Verdict {
     Skipped,
 }
 
-impl Verdict {
+impl FailureCause {
     /// What to remember, if this is the verdict on `test`.
     pub fn pair(&self, test: &str) -> Option<Pair> {
         let (first, second, reason) = match self {
             Self::FailsAfter(other) | Self::FailsAfterSeveral(other) => {
-                (test, other.as_str(), Reason::SecondBreaksFirst)
+                (test, other.as_str(), PairReason::SecondBreaksFirst)
             }
-            Self::Needs(other) => (other.as_str(), test, Reason::SecondNeedsFirst),
+            Self::Needs(other) => (other.as_str(), test, PairReason::SecondNeedsFirst),
             _ => return None,
         };
         Some(Pair { first: first.into(), second: second.into(), reason })
@@ -77,10 +77,12 @@ impl<'a, T: Trials> Diagnosis<'a, T> {
     }
 
     /// Why `test` failed.
-    pub fn of(&mut self, test: &str) -> Result<Verdict, T::Error> {
-        let Some(fails_alone) = self.fails_after(&[], test)? else { return Ok(Verdict::Skipped) };
+    pub fn cause_of(&mut self, test: &str) -> Result<FailureCause, T::Error> {
+        let Some(fails_alone) = self.fails_after(&[], test)? else {
+            return Ok(FailureCause::Skipped);
+        };
         if !self.always(TIMES_ALONE - 1, &[], test, fails_alone)? {
-            return Ok(Verdict::Flaky);
+            return Ok(FailureCause::Flaky);
         }
         // Either way, the search is for the tests that turn its outcome around.
         let turned = !fails_alone;
@@ -95,25 +97,29 @@ impl<'a, T: Trials> Diagnosis<'a, T> {
         let found = match found {
             Some(found) => found,
             None if fails_alone && (suspects.is_empty() || self.fails_as_listed(test)?) => {
-                return Ok(Verdict::FailsAlone);
+                return Ok(FailureCause::FailsAlone);
             }
             None if suspects.is_empty() || self.fails_after(suspects, test)? != Some(turned) => {
-                return Ok(if fails_alone { Verdict::FailsAlone } else { Verdict::PassesNow });
+                return Ok(if fails_alone {
+                    FailureCause::FailsAlone
+                } else {
+                    FailureCause::PassesNow
+                });
             }
             None => self.narrow(suspects, test, turned)?.to_vec(),
         };
         if !self.always(CONFIRMATIONS, &found, test, turned)? {
-            return Ok(Verdict::Flaky);
+            return Ok(FailureCause::Flaky);
         }
         let last = found[found.len() - 1];
         if found.len() == 1 && !self.culprits.contains(&last) {
             self.culprits.push(last);
         }
         Ok(match (fails_alone, found.len()) {
-            (false, 1) => Verdict::FailsAfter(last.into()),
-            (false, _) => Verdict::FailsAfterSeveral(last.into()),
-            (true, 1) => Verdict::Needs(last.into()),
-            (true, _) => Verdict::NeedsSeveral,
+            (false, 1) => FailureCause::FailsAfter(last.into()),
+            (false, _) => FailureCause::FailsAfterSeveral(last.into()),
+            (true, 1) => FailureCause::Needs(last.into()),
+            (true, _) => FailureCause::NeedsSeveral,
         })
     }
 
@@ -178,7 +184,7 @@ impl<'a, T: Trials> Diagnosis<'a, T> {
 
 /// The one of `suspects` that the last of `tests` needs, given that it passes after all of them and
 /// fails after none. `None` if no single one will do.
-pub fn needed_test<'a, T: Trials>(
+pub fn find_needed_test<'a, T: Trials>(
     trials: &mut T,
     mut suspects: &[&'a str],
     tests: &[&str],

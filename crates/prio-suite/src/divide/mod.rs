@@ -3,6 +3,7 @@
 mod ranked_units;
 mod setup_budget;
 mod sharding;
+mod warning;
 
 use std::collections::HashMap;
 
@@ -11,7 +12,8 @@ use prio_techniques::{Limits, Omission};
 
 use self::ranked_units::RankedUnits;
 use self::sharding::Sharding;
-use crate::Suite;
+pub use self::warning::DivisionWarning;
+use crate::GroupedListing;
 
 /// What a technique has made of the tests, by their positions in the listing.
 #[derive(Clone, Copy)]
@@ -41,13 +43,13 @@ pub struct Division {
     /// Every test, best unit first.
     pub placements: Vec<Placement>,
     /// What the budget could not do.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<DivisionWarning>,
     /// The same for all shards of one plan, and different if they do not partition one set of tests.
     /// It is empty without shards.
     pub fingerprint: String,
 }
 
-impl Suite<'_> {
+impl GroupedListing<'_> {
     /// Applies `limits`, which speak of tests, to whole units.
     pub fn divide(&self, ranking: Ranking<'_>, limits: &Limits) -> Division {
         let units = RankedUnits::new(self, ranking);
@@ -59,7 +61,7 @@ impl Suite<'_> {
             Subset::from_fn(units.members.len(), is_kept)
         });
         let plan = setup_budget::plan_within(self, &units, of_units);
-        let warnings = plan.warnings.iter().map(|it| it.message(|unit| units.label(unit)));
+        let warnings = plan.warnings.iter().map(|it| units.warning(it));
         let mut division = Division { warnings: warnings.collect(), ..Division::default() };
 
         let omissions: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();

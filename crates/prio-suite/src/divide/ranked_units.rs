@@ -1,11 +1,12 @@
 use prio_core::{Costs, Evidence, MAX_AMOUNT, Order};
+use prio_techniques::BudgetWarning;
 
-use super::Ranking;
-use crate::Suite;
+use super::{DivisionWarning, Ranking};
+use crate::GroupedListing;
 
 /// The suite as units, numbered best first.
 pub(super) struct RankedUnits<'a> {
-    suite: &'a Suite<'a>,
+    suite: &'a GroupedListing<'a>,
     /// Each one's tests, in their listed order.
     pub(super) members: Vec<Vec<usize>>,
     pub(super) of_test: Vec<usize>,
@@ -14,7 +15,10 @@ pub(super) struct RankedUnits<'a> {
 }
 
 impl<'a> RankedUnits<'a> {
-    pub(super) fn new(suite: &'a Suite, Ranking { order, evidence, .. }: Ranking<'_>) -> Self {
+    pub(super) fn new(
+        suite: &'a GroupedListing,
+        Ranking { order, evidence, .. }: Ranking<'_>,
+    ) -> Self {
         let count = suite.listing.tests.len();
         let (mut best, mut ranks, mut of_test) = (Vec::new(), vec![None; count], vec![0; count]);
         for &test in order.iter().chain(order.subset().left_out()) {
@@ -34,6 +38,13 @@ impl<'a> RankedUnits<'a> {
 
     pub(super) fn all(&self) -> Order {
         Order::original(self.members.len())
+    }
+
+    pub(super) fn warning(&self, warning: &BudgetWarning) -> DivisionWarning {
+        let BudgetWarning::TooDear(units) = warning else {
+            return DivisionWarning::Budget(warning.clone());
+        };
+        DivisionWarning::TooExpensive(units.iter().map(|&unit| self.label(unit).into()).collect())
     }
 
     /// What a message calls `unit`.

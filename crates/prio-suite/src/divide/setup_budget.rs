@@ -8,14 +8,14 @@ use std::collections::HashMap;
 use prio_techniques::{Limits, Plan};
 
 use super::ranked_units::RankedUnits;
-use crate::Suite;
+use crate::GroupedListing;
 
 /// By this share set-ups may overrun a budget, as durations vary that much anyway.
 const SLACK: f64 = 0.05;
 const BISECTIONS: usize = 6;
 
 /// The plan for the largest budget whose tests, with their whole set-ups, fit in that of `limits`.
-pub(super) fn plan_within(suite: &Suite, units: &RankedUnits, mut limits: Limits) -> Plan {
+pub(super) fn plan_within(suite: &GroupedListing, units: &RankedUnits, mut limits: Limits) -> Plan {
     let mut best = Plan::new(&units.all(), &units.evidence, &limits);
     let costs = units.evidence.costs();
     let Some(amount) = limits.budget.map(|budget| budget.amount(costs)) else { return best };
@@ -46,7 +46,7 @@ pub(super) fn plan_within(suite: &Suite, units: &RankedUnits, mut limits: Limits
 }
 
 /// The seconds of the set-ups of `kept` that are in the costs of other tests.
-fn unpaid_setups(suite: &Suite, kept: impl Iterator<Item = usize>) -> f64 {
+fn unpaid_setups(suite: &GroupedListing, kept: impl Iterator<Item = usize>) -> f64 {
     let tests = &suite.listing.tests;
     let mut users: HashMap<&String, (f64, f64)> = HashMap::new();
     for setup in tests.iter().flat_map(|test| &test.setups) {

@@ -9,7 +9,7 @@ use prio_techniques::{Limits, Omission, Plan, Shard};
 use super::Ranking;
 use super::ranked_units::RankedUnits;
 use crate::id::without_changing_digits;
-use crate::{Suite, hex_digest};
+use crate::{GroupedListing, hex_digest};
 
 /// A set-up that takes less than this share of a shard's time may be paid in every shard.
 const SLOW_SETUP: f64 = 0.01;
@@ -33,7 +33,7 @@ impl Bundle {
 
 pub(super) struct Sharding<'a> {
     pub(super) shard: Shard,
-    pub(super) suite: &'a Suite<'a>,
+    pub(super) suite: &'a GroupedListing<'a>,
     pub(super) units: &'a RankedUnits<'a>,
     pub(super) ranking: Ranking<'a>,
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashSet};
 use prio_impact::{Footprint, Traces};
 use prio_runners::{Ran, Tracing};
 use prio_store::Store;
-use prio_suite::{Finding, Granularity, Listing, SetupCosts, Suite};
+use prio_suite::{Finding, Granularity, GroupedListing, Listing, SetupCosts};
 
 use super::changes::{ChangedFiles, uses_any};
 use super::{Confirming, Progress};
@@ -181,7 +181,8 @@ fn file_after_helpers(
     listing: &Listing,
 ) -> Vec<String> {
     let no_costs = SetupCosts::new();
-    let suite = Suite::new(listing, &no_costs, &suspect.suite.decision.pairs, Granularity::Test);
+    let suite =
+        GroupedListing::new(listing, &no_costs, &suspect.suite.decision.pairs, Granularity::Test);
     let is_in_file = |&test: &usize| listing.tests[test].file_or_package() == suspect.file;
     let file = suite.whole_files((0..listing.tests.len()).filter(is_in_file));
     let mut to_come: HashSet<usize> = file.order().collect();

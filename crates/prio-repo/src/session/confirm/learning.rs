@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use prio_suite::{Finding, Pair, Reason, Trials, needed_test};
+use prio_suite::{Finding, Pair, PairReason, Trials, find_needed_test};
 
 use super::recoveries::{Proof, Recovery};
 use super::{Confirming, Progress};
@@ -176,12 +176,12 @@ impl Confirming<'_> {
                 continue;
             }
             let needed =
-                if passes_alone { None } else { needed_test(&mut reruns, &earlier, &own)? };
+                if passes_alone { None } else { find_needed_test(&mut reruns, &earlier, &own)? };
             match needed {
                 Some(first) => lessons.pairs.push(Pair {
                     first: first.into(),
                     second: test.into(),
-                    reason: Reason::SecondNeedsFirst,
+                    reason: PairReason::SecondNeedsFirst,
                 }),
                 None => _ = lessons.findings.insert(test.into(), Finding::NeedsItsPlace),
             }
