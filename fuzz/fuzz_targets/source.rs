@@ -2,8 +2,9 @@
 
 #![no_main]
 
-use prio_impact::outline::{Outline, difference};
-use prio_impact::{Context, Observed, Owner, Use, language_of};
+use prio_impact::{Context, Observed, Owner, Use};
+use prio_source::language_of;
+use prio_source::outline::{Outline, difference};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [path, old, new] = prio_fuzz::parts(bytes).map(String::from_utf8_lossy);

@@ -2,10 +2,9 @@
 
 use std::iter;
 
+use prio_source::{Definition, FileId, Name, Target, is_digest, name_in, shown};
+
 use crate::graph::Node;
-use crate::language::{FileId, Target};
-use crate::literal::{Name, is_digest, shown};
-use crate::module::{Definition, name_in};
 use crate::spread::Spread;
 
 impl Spread<'_, '_> {

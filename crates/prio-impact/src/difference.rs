@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::module::Module;
+use prio_source::{Module, language_of};
+
 use crate::state::{Content, Source, State, setting};
 use crate::watch::{Watch, split};
-use crate::{Environment, Fidelity, Input, Rules, Traces, Tree, language_of};
+use crate::{Environment, Fidelity, Input, Rules, Traces, Tree};
 
 /// One thing that differs.
 #[derive(Debug, Clone)]

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use prio_source::{Definition, FileId, Reference, Target};
+
 use crate::graph::Node;
-use crate::language::{FileId, Target};
-use crate::module::{Definition, Reference};
 use crate::{Graph, Observed, Owner, Traces, Use};
 
 /// An object that outlives a test.

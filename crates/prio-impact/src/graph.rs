@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use prio_source::{
+    Definition, File, FileId, LANGUAGES, Module, Name, Reference, Resolver, Role, Target,
+};
 use rayon::prelude::*;
 
 use crate::difference::Kind;
-use crate::language::{File, FileId, Resolver, Target};
-use crate::literal::Name;
-use crate::module::{Definition, Module, Reference, Role};
-use crate::{Difference, Input, LANGUAGES, Owner, Traces, Use};
+use crate::{Difference, Input, Owner, Traces, Use};
 
 /// Something that a change can reach.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
+use prio_source::{Role, Target, name_in, shown};
 
 use crate::difference::Kind;
 use crate::graph::Node;
-use crate::language::Target;
-use crate::literal::shown;
-use crate::module::{Role, name_in};
 use crate::spread::Spread;
 use crate::{Difference, Fidelity, Graph, Owner, Rules, Use};
 

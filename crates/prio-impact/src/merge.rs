@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use prio_source::Name;
 
 use crate::graph::Node;
-use crate::literal::Name;
 use crate::state::State;
 use crate::traces::Tables;
 use crate::whole_files::edited;

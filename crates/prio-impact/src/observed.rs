@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
+use prio_source::{
+    Definition, Module, Name, Role, description_key, digested, language_of, name_in,
+};
 use rayon::prelude::*;
 
-use crate::literal::{Name, digested};
-use crate::module::{Definition, Module, Role, description_key, name_in};
 use crate::state::{Content, Source, State};
 use crate::traces::Tables;
 use crate::{
     Context, Environment, Fidelity, Input, Links, Owner, Rules, Traces, Tree, Use, WholeFile,
-    language_of,
 };
 
 /// What a runner saw of one run. Paths start at the project's root.

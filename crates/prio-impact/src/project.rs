@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 
-use crate::Parsed;
+use prio_source::Modules;
 
 /// The files of a project, by their paths from its root.
 pub trait Tree: Sync {
@@ -14,7 +14,7 @@ pub trait Tree: Sync {
     fn open(&self, path: &str) -> Option<Box<dyn Read + '_>>;
 
     /// Where what is parsed of its files may be kept.
-    fn parsed(&self) -> Option<&Parsed> {
+    fn modules(&self) -> Option<&Modules> {
         None
     }
 }

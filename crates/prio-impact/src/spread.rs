@@ -3,12 +3,12 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use prio_source::{
+    Definition, Effect, FileId, Module, Name, Origin, Reference, Role, Target, header_key, name_in,
+};
 
 use crate::difference::Kind;
 use crate::graph::{Graph, Node};
-use crate::language::{FileId, Origin, Target};
-use crate::literal::Name;
-use crate::module::{Definition, Effect, Module, Reference, Role, header_key, name_in};
 use crate::{Difference, Fidelity, Owner};
 
 /// Every release changes these. Who reads one names it, and does not come across it among a

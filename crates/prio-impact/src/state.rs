@@ -1,25 +1,19 @@
 //! The code, the files and the environment at one moment, as far as traces depend on them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::hash::Hasher;
 use std::io::Read;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
+use prio_source::{Links, Module, Name, content_digest, content_digest_of_reader, is_digest};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use twox_hash::XxHash64;
 
-use crate::literal::{Name, is_digest};
-use crate::module::Module;
 use crate::watch::Watch;
 use crate::{Fidelity, Rules, Tree};
 
 /// What tests run in, such as each package's version. A key reads as a part of a sentence.
 pub type Environment = BTreeMap<String, String>;
-
-/// The files that each file was seen to import, where its text may not tell.
-pub type Links = BTreeMap<String, BTreeSet<String>>;
 
 /// What a test can read, other than code.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -52,10 +46,6 @@ pub(crate) struct Source {
     pub(crate) content: Content,
     pub(crate) module: Arc<Module>,
 }
-
-/// Each source as it was last parsed. One run looks at an edited file three times.
-#[derive(Debug, Default)]
-pub struct Parsed(Mutex<BTreeMap<String, Source>>);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
@@ -118,7 +108,7 @@ impl fmt::Display for Input {
 
 impl Content {
     pub(crate) fn of(bytes: &[u8]) -> Self {
-        Self::Digest(XxHash64::oneshot(0, bytes))
+        Self::Digest(content_digest(bytes))
     }
 
     pub(crate) fn differs_from(self, other: Self) -> bool {
@@ -132,14 +122,17 @@ impl Source {
     pub(crate) fn read(tree: &dyn Tree, path: &str, known: Option<&Self>) -> Self {
         let bytes = read(tree, path);
         let content = bytes.as_deref().map_or(Content::Absent, Content::of);
-        let is_same = |source: &&Self| source.content == content;
-        let parsed = || tree.parsed().and_then(|parsed| parsed.0.lock().ok());
-        let known = known.filter(is_same).cloned();
-        known.or_else(|| parsed()?.get(path).filter(is_same).cloned()).unwrap_or_else(|| {
-            let source = Self::parse(path, bytes.as_deref(), content);
-            parsed().map(|mut parsed| parsed.insert(path.into(), source.clone()));
-            source
-        })
+        if let Some(known) = known
+            && known.content == content
+        {
+            return known.clone();
+        }
+        match tree.modules() {
+            Some(modules) => {
+                Self { content, module: modules.get(path, &bytes.unwrap_or_default()) }
+            }
+            None => Self::parse(path, bytes.as_deref(), content),
+        }
     }
 
     pub(crate) fn of(path: &str, bytes: Option<&[u8]>, known: Option<&Self>) -> Self {
@@ -216,17 +209,9 @@ pub(crate) fn read(tree: &dyn Tree, path: &str) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Reads in pieces, since data may be far larger than memory.
 fn content_of(tree: &dyn Tree, path: &str) -> Content {
-    let Some(mut file) = tree.open(path) else { return Content::Absent };
-    let (mut hasher, mut piece) = (XxHash64::with_seed(0), [0; 1 << 14]);
-    loop {
-        match file.read(&mut piece) {
-            Ok(0) => return Content::Digest(hasher.finish()),
-            Ok(length) => hasher.write(&piece[..length]),
-            Err(_) => return Content::Unsettled,
-        }
-    }
+    let Some(file) = tree.open(path) else { return Content::Absent };
+    content_digest_of_reader(file).map_or(Content::Unsettled, Content::Digest)
 }
 
 fn values(json: &[u8], keys: &[String]) -> Option<Content> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+use prio_source::name_in;
 use serde::{Deserialize, Serialize};
 
-use crate::module::name_in;
 use crate::state::State;
 use crate::{Input, WholeFile};
 

@@ -2,9 +2,10 @@
 //! into something else.
 
 use foldhash::HashSet;
+use prio_source::language_of;
 
 use crate::state::{Content, State};
-use crate::{Fidelity, Rules, language_of};
+use crate::{Fidelity, Rules};
 
 /// Files that make their folder a package of its own.
 const MANIFESTS: [&str; 6] =

@@ -7,13 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hasher;
 use std::ops::Bound;
 
+use prio_source::{Effect, FileId, Role, Target};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
 use crate::difference::Kind;
 use crate::graph::Node;
-use crate::language::{FileId, Target};
-use crate::module::{Effect, Role};
 use crate::spread::Spread;
 use crate::{Difference, Graph, Rules, Traces, Verdict};
 

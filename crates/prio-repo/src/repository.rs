@@ -1,8 +1,8 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use prio_impact::Parsed;
 use prio_runners::{RUNNERS, path_from, resolve};
+use prio_source::Modules;
 use prio_store::Branches;
 
 use crate::git::Git;
@@ -14,7 +14,7 @@ pub struct Repository {
     root: PathBuf,
     config: OnceCell<Config>,
     checkout: OnceCell<Checkout>,
-    pub(crate) parsed: Parsed,
+    pub(crate) modules: Modules,
 }
 
 impl Repository {
@@ -27,7 +27,12 @@ impl Repository {
         };
         let root = nearest(&[".git"]).or_else(|| nearest(&[config::FILE_NAME, ".prio"]));
         let root = root.unwrap_or(&folder).into();
-        Self { root, config: OnceCell::new(), checkout: OnceCell::new(), parsed: Parsed::default() }
+        Self {
+            root,
+            config: OnceCell::new(),
+            checkout: OnceCell::new(),
+            modules: Modules::default(),
+        }
     }
 
     /// The absolute path of its root.

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use prio_impact::language_of;
-use prio_impact::outline::Outline;
+use prio_source::language_of;
+use prio_source::outline::Outline;
 use prio_store::{Source, Untracked};
 
 /// A larger file is taken to be generated, and is not read.

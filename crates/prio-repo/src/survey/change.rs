@@ -4,8 +4,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use prio_impact::outline::{Difference, Outline, difference};
-use prio_impact::{Rules, language_of};
+use prio_impact::Rules;
+use prio_source::language_of;
+use prio_source::outline::{Difference, Outline, difference};
 use prio_store::Snapshot;
 use prio_techniques::names::is_named_as_tests;
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use prio_core::{CodeMetrics, Coverage, Evidence, Ids, Level, Matrix, MatrixBuilder, Weights};
 use prio_formats::Hits;
-use prio_impact::language_of;
-use prio_impact::outline::Outline;
+use prio_source::language_of;
+use prio_source::outline::Outline;
 use prio_store::Detail;
 
 use super::change::FileChange;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use prio_core::{Ids, Matrix, MatrixBuilder};
 use prio_formats::{Files, Hits};
-use prio_impact::outline::{Function, Outline};
+use prio_source::outline::{Function, Outline};
 use prio_store::Snapshot;
 use prio_suite::dotted;
 use prio_techniques::names::{is_named_as_tests, stem};

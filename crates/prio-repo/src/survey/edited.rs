@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use prio_impact::outline::Function;
+use prio_source::outline::Function;
 use prio_suite::TestId;
 use prio_techniques::names::{TestName, is_named_as_tests, stem};
 

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use diffy::DiffOptions;
 use prio_formats::{CoverageReport, Files};
-use prio_impact::{
-    Context, Fidelity, Input, Observed, Owner, Rules, Traces, Tree, Use, language_of,
-};
+use prio_impact::{Context, Fidelity, Input, Observed, Owner, Rules, Traces, Tree, Use};
+use prio_source::language_of;
 use prio_store::Snapshot;
 use prio_suite::TestId;
 use prio_techniques::names::{TestName, is_named_as_tests};

@@ -5,8 +5,9 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use prio_impact::{Edit, Parsed, Rules, Tree};
+use prio_impact::{Edit, Rules, Tree};
 use prio_runners::path_from;
+use prio_source::Modules;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Policy;
@@ -15,7 +16,7 @@ use crate::git::{self, Answer, Git};
 
 pub(crate) struct WorkTree<'a> {
     root: &'a Path,
-    parsed: &'a Parsed,
+    modules: &'a Modules,
     files: Vec<String>,
 }
 
@@ -34,7 +35,7 @@ impl<'a> WorkTree<'a> {
         files.retain(|path| !policy.is_prios(path));
         files.sort_unstable();
         files.dedup();
-        Self { root, parsed: &repository.parsed, files }
+        Self { root, modules: &repository.modules, files }
     }
 
     pub(crate) fn into_files(self) -> Vec<String> {
@@ -67,8 +68,8 @@ impl Tree for WorkTree<'_> {
         Some(Box::new(File::open(path).ok()?))
     }
 
-    fn parsed(&self) -> Option<&Parsed> {
-        Some(self.parsed)
+    fn modules(&self) -> Option<&Modules> {
+        Some(self.modules)
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::time::SystemTime;
 
-use prio_impact::{Input, Use, language_of};
+use prio_impact::{Input, Use};
+use prio_source::language_of;
 use prio_suite::Listing;
 use serde::Deserialize;
 

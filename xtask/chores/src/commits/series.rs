@@ -9,8 +9,9 @@ use prio_core::{
     Change, CodeMetrics, Costs, Coverage, Evidence, FaultOrigin, Faults, Ids, Level, Matrix,
 };
 use prio_core::{Provenance, Release, Subject, Version};
-use prio_impact::outline::{Outline, difference};
-use prio_impact::{Python, Traces};
+use prio_impact::Traces;
+use prio_source::Python;
+use prio_source::outline::{Outline, difference};
 use prio_store::Store;
 
 use super::{Commit, Selected};

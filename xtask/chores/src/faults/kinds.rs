@@ -6,7 +6,7 @@ use std::iter;
 use std::ops::Range;
 
 use anyhow::Result;
-use prio_impact::{Language, Python, Script};
+use prio_source::{Language, Python, Script};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;

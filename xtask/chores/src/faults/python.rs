@@ -2,8 +2,8 @@
 
 use std::iter;
 
-use prio_impact::syntax::{Node, descendants};
-use prio_impact::{Language, Python};
+use prio_source::syntax::{Node, descendants};
+use prio_source::{Language, Python};
 
 use super::kinds::{Edit, Kind};
 use super::seeder::all_mutants;

@@ -3,8 +3,8 @@
 
 use std::iter;
 
-use prio_impact::syntax::{Node, descendants};
-use prio_impact::{Language, Script};
+use prio_source::syntax::{Node, descendants};
+use prio_source::{Language, Script};
 
 use super::kinds::{Edit, Kind};
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use prio_impact::outline::Outline;
-use prio_impact::syntax::{Node, descendants};
-use prio_impact::{Language, Python};
+use prio_source::outline::Outline;
+use prio_source::syntax::{Node, descendants};
+use prio_source::{Language, Python};
 
 /// The kind of slip that a mutant imitates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use prio_impact::outline::{Function, Outline, difference};
-use prio_impact::syntax::descendants;
-use prio_impact::{Language, Python};
+use prio_source::outline::{Function, Outline, difference};
+use prio_source::syntax::descendants;
+use prio_source::{Language, Python};
 
 /// Python files, by their paths from the release's root.
 pub struct Program(pub BTreeMap<String, File>);

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use prio_impact::{Language, Script};
+use prio_source::{Language, Script};
 use serde::Deserialize;
 
 use super::{Seen, Trial};

@@ -1,7 +1,7 @@
 //! A source file as definitions, in terms that fit every language.
 //!
 //! A module is stored, so the only text in it is identifiers. Whatever comes from a literal or a
-//! comment is a digest, which [`crate::literal`] makes.
+//! comment is a digest, which [`digested`](crate::digested) makes.
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
@@ -13,33 +13,39 @@ use crate::language_of;
 use crate::literal::Prefix;
 
 /// A larger file is taken to be generated, and is not parsed.
-pub(crate) const MAX_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 
 /// A source file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Module {
-    pub(crate) definitions: Vec<Definition>,
+    /// Each has a key of its own.
+    pub definitions: Vec<Definition>,
     /// What it imports while it is itself imported.
-    pub(crate) imports: Vec<Reference>,
+    pub imports: Vec<Reference>,
     /// Whether it could not be parsed, so that it only changes as a whole.
-    pub(crate) is_opaque: bool,
+    pub is_opaque: bool,
 }
 
+/// A part of a file that changes on its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Definition {
+pub struct Definition {
     /// Its name, and after a tab whatever else makes it unique in the file.
-    pub(crate) key: String,
-    pub(crate) role: Role,
+    pub key: String,
+    /// What kind of part it is.
+    pub role: Role,
     /// A hash of what it says, without comments or layout.
-    pub(crate) fingerprint: u64,
-    pub(crate) lines: RangeInclusive<u32>,
-    pub(crate) references: Vec<Reference>,
+    pub fingerprint: u64,
+    /// Its lines, counted from 1.
+    pub lines: RangeInclusive<u32>,
+    /// What it mentions, sorted.
+    pub references: Vec<Reference>,
     /// What else is reached once it is.
-    pub(crate) effects: Vec<Effect>,
+    pub effects: Vec<Effect>,
 }
 
+/// When a definition takes effect.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Role {
+pub enum Role {
     /// What takes effect only when a function is called.
     Body {
         /// The first of its lines that does not run when the function is merely defined.
@@ -55,6 +61,7 @@ pub(crate) enum Role {
     Description,
     /// One name that an import binds.
     Import,
+    /// Any other code that runs when the file is loaded.
     Statement,
     /// What only a type checker sees of a declaration.
     Types,
@@ -82,29 +89,38 @@ pub enum Reference {
     Imported(String, String),
 }
 
+/// What is reached once a definition is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Effect {
+pub enum Effect {
+    /// A name at the top of its file.
     Binds(String),
+    /// This name, wherever it is mentioned.
     BindsMember(String),
     /// The definition with this key.
     Reaches(String),
     /// An object. If that is not the project's, then perhaps the whole module.
     Alters {
+        /// What is altered.
         object: Reference,
+        /// Whether the whole module is reached if the object is not the project's.
         or_module: bool,
     },
     /// The object whose method this is, or what this function alters, or else the same.
     Calls {
+        /// What is called.
         callee: Reference,
+        /// Whether the whole module is reached if the object is not the project's.
         or_module: bool,
     },
     /// What the module that is imported for nothing else does to other modules.
     Loads(Reference),
+    /// All that depends on its file.
     WholeModule,
 }
 
 impl Module {
-    pub(crate) fn opaque() -> Self {
+    /// A file that only changes as a whole.
+    pub fn opaque() -> Self {
         Self { is_opaque: true, ..Self::default() }
     }
 
@@ -120,7 +136,8 @@ impl Module {
         self.definitions.push_mut(Definition { key, role, fingerprint, lines, references, effects })
     }
 
-    pub(crate) fn parse(path: &str, bytes: &[u8]) -> Self {
+    /// The module that `bytes` are, as the file at `path`. It is opaque if they cannot be parsed.
+    pub fn parse(path: &str, bytes: &[u8]) -> Self {
         let text = str::from_utf8(bytes).ok().filter(|text| text.len() <= MAX_BYTES);
         let Some((language, text)) = language_of(path).zip(text) else { return Self::opaque() };
         let text = text.replace("\r\n", "\n");
@@ -136,7 +153,8 @@ impl Module {
         module
     }
 
-    pub(crate) fn has_computed_import(&self) -> bool {
+    /// Whether it may import a module that its text does not name.
+    pub fn has_computed_import(&self) -> bool {
         let mut references = self.definitions.iter().flat_map(|it| &it.references);
         self.is_opaque
             || references
@@ -144,7 +162,7 @@ impl Module {
     }
 
     /// For each line, the innermost of the definitions that are `wanted` and span it.
-    pub(crate) fn by_line(&self, wanted: impl Fn(&Role) -> bool) -> Vec<Option<&Definition>> {
+    pub fn by_line(&self, wanted: impl Fn(&Role) -> bool) -> Vec<Option<&Definition>> {
         let mut definitions: Vec<_> =
             self.definitions.iter().filter(|it| wanted(&it.role)).collect();
         definitions.sort_by_key(|it| (Reverse(it.lines.end() - it.lines.start()), it.is_body()));
@@ -159,29 +177,32 @@ impl Module {
 }
 
 impl Definition {
-    pub(crate) fn writes(&self) -> &[Reference] {
+    /// The objects outside it that it alters, if it is a body.
+    pub fn writes(&self) -> &[Reference] {
         match &self.role {
             Role::Body { writes, .. } => writes,
             _ => &[],
         }
     }
 
-    pub(crate) fn is_body(&self) -> bool {
+    /// Whether it takes effect only when a function is called.
+    pub fn is_body(&self) -> bool {
         matches!(self.role, Role::Body { .. })
     }
 }
 
-pub(crate) fn name_in(key: &str) -> &str {
+/// The name that a definition's key starts with.
+pub fn name_in(key: &str) -> &str {
     key.split('\t').next().unwrap_or(key)
 }
 
 /// The key of the header of the function whose body has the key `body`.
-pub(crate) fn header_key(body: &str) -> String {
+pub fn header_key(body: &str) -> String {
     format!("{body}\theader")
 }
 
 /// The same for its description.
-pub(crate) fn description_key(body: &str) -> String {
+pub fn description_key(body: &str) -> String {
     format!("{body}\tdescription")
 }
 

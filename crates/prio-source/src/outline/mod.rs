@@ -1,8 +1,8 @@
 //! A file's functions and statements, which is what line coverage counts, and their code metrics.
 //!
 //! ```
-//! use prio_impact::Python;
-//! use prio_impact::outline::{Outline, difference};
+//! use prio_source::Python;
+//! use prio_source::outline::{Outline, difference};
 //!
 //! let old = Outline::parse(&Python, "a.py", "class Cart:\n    def total(self):\n        return 1\n");
 //! let new = Outline::parse(&Python, "a.py", "class Cart:\n    def total(self):\n        return 2\n");

@@ -24,7 +24,8 @@ pub struct Name<'a> {
 }
 
 impl<'a> Name<'a> {
-    pub(crate) fn new(spelling: &'a str) -> Self {
+    /// From an identifier, or from what [`digested`] gave.
+    pub fn new(spelling: &'a str) -> Self {
         Self { digest: read_digest(spelling).unwrap_or_else(|| hash(spelling)), spelling }
     }
 
@@ -33,16 +34,18 @@ impl<'a> Name<'a> {
         dotted.split('.').map(Self::new).collect()
     }
 
-    pub(crate) fn digest(self) -> u64 {
+    /// What it is compared by.
+    pub fn digest(self) -> u64 {
         self.digest
     }
 
-    pub(crate) fn spelling(self) -> &'a str {
+    /// What it was made from.
+    pub fn spelling(self) -> &'a str {
         self.spelling
     }
 
     /// The same as `self == Name::new(other)`, but it seldom has to hash.
-    pub(crate) fn is(self, other: &str) -> bool {
+    pub fn is(self, other: &str) -> bool {
         if is_digest(self.spelling) || is_digest(other) {
             return self == Name::new(other);
         }
@@ -85,7 +88,8 @@ fn hash(text: &str) -> u64 {
     XxHash64::oneshot(0, text.as_bytes())
 }
 
-pub(crate) fn is_digest(spelling: &str) -> bool {
+/// Whether `spelling` is what [`digested`] gives.
+pub fn is_digest(spelling: &str) -> bool {
     spelling.starts_with(MARK)
 }
 
@@ -102,7 +106,7 @@ fn read_digest(spelling: &str) -> Option<u64> {
 }
 
 /// The digest of `text`, spelled so that it can stand where a name does.
-pub(crate) fn digested(text: &str) -> String {
+pub fn digested(text: &str) -> String {
     let mut spelling = String::with_capacity(1 + DIGITS);
     push_digest(&mut spelling, text);
     spelling
@@ -156,7 +160,7 @@ fn is_no_long_number(word: &str) -> bool {
 }
 
 /// `name` for a reader, with an ellipsis for each digest in it.
-pub(crate) fn shown(name: &str) -> Cow<'_, str> {
+pub fn shown(name: &str) -> Cow<'_, str> {
     let Some((start, rest)) = name.split_once(MARK) else { return name.into() };
     let mut shown = start.to_string();
     for piece in rest.split(MARK) {

@@ -9,11 +9,10 @@ use foldhash::{HashMap, HashSet};
 use super::specifier::{BUILT_IN, digested_path};
 use super::{Script, TYPED, UNTYPED, extension};
 use crate::Language;
+use crate::Links;
 use crate::language::{File, FileId, Origin, Resolver, Target};
 use crate::literal::Name;
 use crate::module::{Effect, Module, Reference, Role, name_in};
-use crate::state::Links;
-use crate::watch::split;
 
 pub(super) struct Exports<'a> {
     files: Vec<Linked<'a>>,
@@ -225,4 +224,8 @@ fn named_files(importer: &str, source: &str, ids: &HashMap<&str, FileId>) -> Vec
     found.sort_unstable();
     found.dedup();
     found
+}
+
+fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
 }

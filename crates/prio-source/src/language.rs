@@ -1,9 +1,14 @@
+use std::collections::{BTreeMap, BTreeSet};
+
 use tree_sitter::Node;
 
+use crate::LANGUAGES;
 use crate::literal::Name;
 use crate::module::{Module, Reference};
 use crate::outline::Builder;
-use crate::{LANGUAGES, Links};
+
+/// The files that each file was seen to import, where its text may not tell.
+pub type Links = BTreeMap<String, BTreeSet<String>>;
 
 /// A programming language: how its files split into definitions, and what their names refer to.
 pub trait Language: Sync {
@@ -51,10 +56,10 @@ pub fn language_of(path: &str) -> Option<&'static dyn Language> {
 }
 
 /// A file's number among those that are looked at together.
-pub(crate) type FileId = usize;
+pub type FileId = usize;
 
 /// A file's path and definitions.
-pub(crate) type File<'a> = (&'a str, &'a Module);
+pub type File<'a> = (&'a str, &'a Module);
 
 /// What a reference depends on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -72,10 +77,12 @@ pub enum Target<'a> {
 /// Where the object is defined that a reference starts from.
 #[derive(Debug, Clone, Copy)]
 pub struct Origin<'a> {
-    pub(crate) file: FileId,
-    pub(crate) name: Name<'a>,
+    /// The file that defines it.
+    pub file: FileId,
+    /// Its name there.
+    pub name: Name<'a>,
     /// Whether the reference goes on to one of its attributes.
-    pub(crate) has_attribute: bool,
+    pub has_attribute: bool,
 }
 
 /// Follows references from file to file.

@@ -11,10 +11,10 @@ mod statements;
 use tree_sitter::Node;
 
 use crate::Language;
+use crate::Links;
 use crate::language::{File, Resolver};
 use crate::module::Module;
 use crate::outline::Builder;
-use crate::state::Links;
 
 const TYPED: [&str; 4] = ["ts", "mts", "cts", "tsx"];
 const UNTYPED: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
