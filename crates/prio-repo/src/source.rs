@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use prio_source::language_of;
 use prio_source::outline::Outline;
-use prio_store::{Source, Untracked};
+use prio_store::{MeasuredText, Untracked};
 
 /// A larger file is taken to be generated, and is not read.
 const MAX_BYTES: u64 = 4 << 20;
@@ -25,17 +25,17 @@ pub(crate) fn read(path: &Path) -> Option<String> {
 }
 
 /// A source for the store, with its outline so that no plan has to parse it again.
-pub(crate) fn with_outline(path: &str, text: String) -> Source {
+pub(crate) fn with_outline(path: &str, text: String) -> MeasuredText {
     let outline =
         language_of(path).map(|language| Outline::parse(language, path, &text).to_bytes());
-    Source { outline: outline.unwrap_or_default(), text }
+    MeasuredText { module: outline.unwrap_or_default(), text }
 }
 
 /// The names and digests of what `text` defines, for a file whose text is not stored.
 pub(crate) fn outline_alone(path: &str, text: &str) -> Untracked {
     let mut file = Untracked::of(text);
     if let Some(language) = language_of(path) {
-        file.outline = Outline::parse(language, path, text).without_literals().to_bytes();
+        file.module = Outline::parse(language, path, text).without_literals().to_bytes();
     }
     file
 }
@@ -49,8 +49,8 @@ impl Outlines {
         self.get(path, text, &[])
     }
 
-    pub(crate) fn of_source(&self, path: &str, source: &Source) -> Option<Rc<Outline>> {
-        self.get(path, &source.text, &source.outline)
+    pub(crate) fn of_source(&self, path: &str, source: &MeasuredText) -> Option<Rc<Outline>> {
+        self.get(path, &source.text, &source.module)
     }
 
     /// The outline that a file had when it was measured. If none was stored, the file in the work
@@ -61,7 +61,7 @@ impl Outlines {
         path: &str,
         file: &Untracked,
     ) -> Option<Rc<Outline>> {
-        if let Some(outline) = Outline::from_bytes(&file.outline) {
+        if let Some(outline) = Outline::from_bytes(&file.module) {
             return Some(outline.into());
         }
         let text = read(&root.join(path)).filter(|text| file.was(text))?;

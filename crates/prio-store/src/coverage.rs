@@ -10,17 +10,18 @@ use rusqlite::{Connection, params};
 use crate::error::{Cause, Error};
 use crate::format::rows_if_any;
 use crate::identity::Roster;
-use crate::scrub::{Step, Tracking};
-use crate::store::rows;
+use crate::scrub::Step;
+use crate::sql::rows;
+use crate::tracking::Tracking;
 use crate::{Store, UNSCOPED, blob};
 
 /// A source file as it was when coverage was measured.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Source {
+pub struct MeasuredText {
     /// Its text.
     pub text: String,
     /// A parse of the text, which saves its reader time. The store does not look inside.
-    pub outline: Vec<u8>,
+    pub module: Vec<u8>,
 }
 
 /// What is kept of a measured file that git does not track, since its text may hold secrets.
@@ -28,14 +29,14 @@ pub struct Source {
 pub struct Untracked {
     /// The digest of its text.
     pub digest: String,
-    /// As in [`Source`], with no literal in it. It may be empty.
-    pub outline: Vec<u8>,
+    /// As in [`MeasuredText`], with no literal in it. It may be empty.
+    pub module: Vec<u8>,
 }
 
 impl Untracked {
     /// For a file that holds `text`.
     pub fn of(text: &str) -> Self {
-        Self { digest: hex_digest([text]), outline: Vec::new() }
+        Self { digest: hex_digest([text]), module: Vec::new() }
     }
 
     /// Whether the file held `text`.
@@ -52,7 +53,7 @@ pub struct Snapshot {
     /// The commit that was checked out.
     pub commit: Option<String>,
     /// The measured files that git tracks, by their paths in the report.
-    pub sources: BTreeMap<String, Source>,
+    pub sources: BTreeMap<String, MeasuredText>,
     /// The other measured files.
     pub untracked: BTreeMap<String, Untracked>,
 }
@@ -65,7 +66,7 @@ impl Snapshot {
 
     /// Whether no file that both have measured is known to differ between the two.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        let has = |path: &String, source: &Source| match other.sources.get(path) {
+        let has = |path: &String, source: &MeasuredText| match other.sources.get(path) {
             Some(known) => known == source,
             None => other.untracked.get(path).is_none_or(|it| it.was(&source.text)),
         };
@@ -156,7 +157,7 @@ pub(crate) fn add_untracked(
     path: &str,
     file: &Untracked,
 ) -> Result<(), Cause> {
-    let packed = blob::seal(&(&file.digest, &file.outline));
+    let packed = blob::seal(&(&file.digest, &file.module));
     db.prepare_cached("REPLACE INTO untracked VALUES (?, ?, ?)")?
         .execute(params![snapshot, path, packed])?;
     Ok(())
@@ -179,8 +180,8 @@ pub(crate) fn forget(
 }
 
 /// Snapshots share a source that has not changed between them.
-fn add_source(db: &Connection, source: &Source) -> Result<i64, Cause> {
-    let row = params![checksum(source), source.outline, source.text];
+fn add_source(db: &Connection, source: &MeasuredText) -> Result<i64, Cause> {
+    let row = params![checksum(source), source.module, source.text];
     let query = "SELECT number FROM source WHERE checksum = ? AND outline = ? AND text = ?";
     match rows(db, query, row)?.pop() {
         Some((number,)) => Ok(number),
@@ -188,9 +189,9 @@ fn add_source(db: &Connection, source: &Source) -> Result<i64, Cause> {
     }
 }
 
-fn checksum(source: &Source) -> u32 {
+fn checksum(source: &MeasuredText) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&source.outline);
+    hasher.update(&source.module);
     hasher.update(source.text.as_bytes());
     hasher.finalize()
 }
@@ -314,17 +315,17 @@ fn read_untracked(db: &Connection, snapshot: i64) -> Result<BTreeMap<String, Unt
     let query = "SELECT path, packed FROM untracked WHERE snapshot = ?";
     let mut files = BTreeMap::new();
     for (path, packed) in rows_if_any::<(String, Vec<u8>)>(db, "untracked", query, [snapshot])? {
-        let (digest, outline) = blob::open(&packed)?;
-        files.insert(path, Untracked { digest, outline });
+        let (digest, module) = blob::open(&packed)?;
+        files.insert(path, Untracked { digest, module });
     }
     Ok(files)
 }
 
-fn read_sources(db: &Connection, snapshot: i64) -> Result<BTreeMap<String, Source>, Cause> {
+fn read_sources(db: &Connection, snapshot: i64) -> Result<BTreeMap<String, MeasuredText>, Cause> {
     let query = "SELECT path, checksum, outline, text FROM snapshot_source
                  LEFT JOIN source ON source = number WHERE snapshot = ?";
-    let checked = |(path, expected, outline, text): (String, u32, _, _)| {
-        let source = Source { text, outline };
+    let checked = |(path, expected, module, text): (String, u32, _, _)| {
+        let source = MeasuredText { text, module };
         if checksum(&source) == expected { Ok((path, source)) } else { Err(blob::bad_checksum()) }
     };
     rows(db, query, [snapshot])?.into_iter().map(checked).collect()

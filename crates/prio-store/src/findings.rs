@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 
 use crate::error::Cause;
 use crate::renames::Renames;
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Branches, Error, Store, format, runs};
 
 /// The values of `finding.kind`.

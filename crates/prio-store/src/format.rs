@@ -5,7 +5,7 @@ use rusqlite::Connection;
 
 use crate::error::Cause;
 use crate::scrub;
-use crate::store::rows;
+use crate::sql::rows;
 
 /// `user_version` in the file's header.
 const FORMAT: i32 = 3;

@@ -14,7 +14,7 @@ use rusqlite::Connection;
 use crate::UNSCOPED;
 use crate::error::Cause;
 use crate::renames::Renames;
-use crate::store::rows;
+use crate::sql::rows;
 
 /// A row of the table `test`.
 #[derive(Debug, Clone, Default, PartialEq)]

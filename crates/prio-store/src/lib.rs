@@ -9,6 +9,7 @@
 mod blob;
 mod coverage;
 mod error;
+mod file;
 mod findings;
 mod format;
 mod identity;
@@ -21,15 +22,17 @@ mod runner_notes;
 mod runs;
 mod scopes;
 mod scrub;
+mod sql;
 mod store;
 mod summary;
 mod traces;
+mod tracking;
 
-pub use coverage::{Detail, Snapshot, Source, Untracked};
+pub use coverage::{Detail, MeasuredText, Snapshot, Untracked};
 pub use error::Error;
 pub use prune::Pruned;
 pub use record::Batch;
 pub use scopes::UNSCOPED;
-pub use scrub::Tracking;
 pub use store::Store;
 pub use summary::{Branches, Summary};
+pub use tracking::Tracking;

@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 
 use crate::error::{Cause, Error};
 use crate::identity::{Roster, recorded_tests};
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Store, UNSCOPED, runs, scopes};
 
 /// What [`Store::prune`] did.

@@ -62,7 +62,7 @@ impl Store {
                 coverage::forget(db, scope, &batch.deleted.iter().map(String::as_str).collect())?;
             }
             for snapshot in &batch.coverage {
-                coverage::add(db, scope, snapshot, &*self.tracking)?;
+                coverage::add(db, scope, snapshot, self.tracking())?;
             }
             if db.total_changes() > changes {
                 scopes::add(db, scope)?;

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use crate::error::Cause;
 use crate::identity::recorded_tests;
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Error, Store, format};
 
 /// Today's id for each former one.

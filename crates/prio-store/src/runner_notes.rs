@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 
 use crate::error::Cause;
 use crate::renames::Renames;
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Error, Store, blob, format, scopes};
 
 pub(crate) fn add_pair(db: &Connection, scope: &str, pair: &Pair) -> Result<(), Cause> {

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 use crate::error::{Cause, Error};
 use crate::identity::Roster;
 use crate::run_notes::RunNote;
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Store, UNSCOPED, blob};
 
 const NANOS_PER_SECOND: f64 = 1e9;

@@ -3,7 +3,7 @@ use rusqlite::Connection;
 use crate::Store;
 use crate::error::{Cause, Error};
 use crate::identity::Roster;
-use crate::store::rows;
+use crate::sql::rows;
 
 /// The scope of the runs that were recorded with none.
 pub const UNSCOPED: &str = "";

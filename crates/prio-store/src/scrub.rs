@@ -3,29 +3,13 @@
 //! A step cannot always be taken at once: git may be missing, or the disk full. So each stands in
 //! the table `scrub` until it is done, and every write tries those that are left.
 
-use std::collections::BTreeSet;
-use std::fmt::Debug;
-
 use rusqlite::{Connection, params};
 
 use crate::coverage::{self, Untracked};
 use crate::error::Cause;
 use crate::format::rows_if_any;
-use crate::store::rows;
-
-/// Tells the store which files' text it may keep.
-pub trait Tracking: Debug + Send {
-    /// Those of `paths`, which were measured on `commit`, that git does not track. `None` if git
-    /// cannot tell.
-    fn untracked(&self, commit: Option<&str>, paths: &[&str]) -> Option<BTreeSet<String>>;
-}
-
-/// Outside a repository, nothing can be told.
-impl Tracking for () {
-    fn untracked(&self, _: Option<&str>, _: &[&str]) -> Option<BTreeSet<String>> {
-        None
-    }
-}
+use crate::sql::rows;
+use crate::tracking::Tracking;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Step {
@@ -67,7 +51,7 @@ pub(crate) fn begin(db: &Connection) -> Result<(), Cause> {
 }
 
 /// Leaves only a digest of each file that git does not track. It must be called within a transaction.
-pub(crate) fn sources(db: &Connection, tracking: &dyn Tracking) -> Result<(), Cause> {
+pub(crate) fn remove_untracked_text(db: &Connection, tracking: &dyn Tracking) -> Result<(), Cause> {
     if !Step::Sources.is_planned(db)? {
         return Ok(());
     }
@@ -103,7 +87,7 @@ fn replace_by_digest(db: &Connection, snapshot: i64, path: &str) -> Result<(), C
 
 /// Writes the file anew from its rows alone. That takes room for a copy, and no transaction may be
 /// open.
-pub(crate) fn free_pages(db: &Connection) -> Result<(), Cause> {
+pub(crate) fn clear_free_pages(db: &Connection) -> Result<(), Cause> {
     if Step::FreePages.is_planned(db)? {
         db.execute_batch("VACUUM")?;
         Step::FreePages.mark_done(db)?;

@@ -1,26 +1,32 @@
-//! Opening the file, and the transactions that everything else goes through.
+//! Opening a store, and the transactions that everything else goes through.
 
+use std::cell::OnceCell;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use rusqlite::Connection;
 
 use crate::error::{Cause, Error};
-use crate::format::{is_blank, is_current, upgrade};
-use crate::scrub::{self, Tracking};
+use crate::file::{Access, BUSY_TIMEOUT, OpenFile};
+use crate::tracking::{NoRepository, Tracking};
+use crate::{format, scrub, sql};
 
 const FOLDER: &str = ".prio";
-/// How long to wait for other writers, each of which may be recording years of history.
-const PATIENCE: Duration = Duration::from_secs(300);
 
 /// An open store. Any number of processes may use one at once.
+///
+/// It has at most one connection to its file, and holds no lock between calls. So it can stay open
+/// while tests run, and each call sees all that was written before.
 #[derive(Debug)]
 pub struct Store {
-    db: Connection,
     path: PathBuf,
-    writable: bool,
-    pub(crate) tracking: Box<dyn Tracking>,
+    access: Access,
+    /// Unset for as long as the file is missing.
+    file: OnceCell<OpenFile>,
+    /// An empty store in memory, which is read in place of a missing or blank file.
+    empty: OnceCell<Connection>,
+    tracking: Box<dyn Tracking>,
 }
 
 impl Store {
@@ -31,48 +37,20 @@ impl Store {
 
     /// Opens the store for writing, and makes it and its folder if they are missing.
     pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let create = || {
-            make_folder(path)?;
-            let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE;
-            let db = connect(path, flags)?;
-            if is_blank(&db)? {
-                initialize(&db)?;
-            }
-            Ok(Self::new(db, path, true))
-        };
-        create().map_err(|cause: Cause| cause.at(path))
+        let store = Self::new(path.as_ref(), Access::Create);
+        store.create_file().map_err(|cause| cause.at(&store.path))?;
+        Ok(store)
     }
 
-    /// Opens the store if there is one. A missing file reads as an empty store, and is not made.
+    /// Opens the store if there is one. A missing file is not made, and reads as an empty store
+    /// until somebody else makes it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let open = || {
-            // SQLite falls back to reading where it may not write. Where it may, it first undoes
-            // what a killed writer left half done.
-            let existing = match path.try_exists()? {
-                true => Some(connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?),
-                false => None,
-            };
-            match existing {
-                Some(db) if !is_blank(&db)? => Ok(Self::new(db, path, true)),
-                _ => {
-                    let db = Connection::open_in_memory()?;
-                    initialize(&db)?;
-                    Ok(Self::new(db, path, false))
-                }
-            }
-        };
-        open().map_err(|cause: Cause| cause.at(path))
+        Self::open_existing(path.as_ref(), Access::Existing)
     }
 
     /// Like [`Self::open`], but refuses every write, and does not even refresh the cache.
     pub fn open_read_only(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self { writable: false, ..Self::open(path)? })
-    }
-
-    fn new(db: Connection, path: &Path, writable: bool) -> Self {
-        Self { db, path: path.into(), writable, tracking: Box::new(()) }
+        Self::open_existing(path.as_ref(), Access::ReadOnly)
     }
 
     /// Has writes keep the text of only the files that git tracks. Without this they keep all that
@@ -86,12 +64,23 @@ impl Store {
         &self.path
     }
 
+    /// Whether the file was deleted or replaced since it was opened, as by a test that runs
+    /// `git clean`. This value then still has the old file, so open the store anew.
+    pub fn is_stale(&self) -> bool {
+        self.file.get().is_some_and(|file| !file.is_still_at_its_path())
+    }
+
+    pub(crate) fn tracking(&self) -> &dyn Tracking {
+        &*self.tracking
+    }
+
     /// Runs `work` on one consistent state of the store.
     pub(crate) fn read<T>(
         &self,
         work: impl FnOnce(&Connection) -> Result<T, Cause>,
     ) -> Result<T, Error> {
-        transact(&self.db, TransactionBehavior::Deferred, work).map_err(|it| it.at(&self.path))
+        let db = self.db_to_read().map_err(|cause| cause.at(&self.path))?;
+        sql::in_read_transaction(db, work).map_err(|cause| cause.at(&self.path))
     }
 
     /// Runs `work` as the only writer. All of it lands, or none.
@@ -99,45 +88,107 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> Result<T, Cause>,
     ) -> Result<T, Error> {
-        let done = match self.writable {
-            true => transact(&self.db, TransactionBehavior::Immediate, |db| {
-                upgrade(db)?;
-                scrub::sources(db, &*self.tracking)?;
-                work(db)
-            }),
-            false => Err(Cause::ReadOnly),
-        };
-        let value = done.map_err(|cause| cause.at(&self.path))?;
+        let db = self.db_to_write().map_err(|cause| cause.at(&self.path))?;
+        let written = sql::in_write_transaction(db, |db| {
+            format::upgrade(db)?;
+            scrub::remove_untracked_text(db, self.tracking())?;
+            work(db)
+        });
+        let value = written.map_err(|cause| cause.at(&self.path))?;
         // The work has landed, so this is no reason to fail. The next write tries again.
-        let _ = scrub::free_pages(&self.db);
+        let _ = scrub::clear_free_pages(db);
         Ok(value)
     }
 
     /// A write that only saves later work, and so neither waits nor fails. It leaves a store of an
     /// older format alone, since the first write to one has to scrub it.
     pub(crate) fn write_if_possible(&self, work: impl FnOnce(&Connection) -> Result<(), Cause>) {
-        let _ = self.db.busy_timeout(Duration::ZERO);
-        if self.writable && matches!(is_current(&self.db), Ok(true)) {
-            let _ = transact(&self.db, TransactionBehavior::Immediate, work);
+        let Some(OpenFile { db, .. }) = self.file.get() else { return };
+        if self.access == Access::ReadOnly {
+            return;
         }
-        let _ = self.db.busy_timeout(PATIENCE);
+        let _ = db.busy_timeout(Duration::ZERO);
+        if matches!(format::is_current(db), Ok(true)) {
+            let _ = sql::in_write_transaction(db, work);
+        }
+        let _ = db.busy_timeout(BUSY_TIMEOUT);
     }
 
     /// Gives free pages back to the disk. That takes room for a copy; without it, they are reused.
     pub(crate) fn shrink_if_possible(&self) {
-        let _ = self.db.execute_batch("VACUUM");
+        if let Some(file) = self.file.get() {
+            let _ = file.db.execute_batch("VACUUM");
+        }
     }
-}
 
-fn transact<T>(
-    db: &Connection,
-    behavior: TransactionBehavior,
-    work: impl FnOnce(&Connection) -> Result<T, Cause>,
-) -> Result<T, Cause> {
-    let transaction = Transaction::new_unchecked(db, behavior)?;
-    let value = work(&transaction)?;
-    transaction.commit()?;
-    Ok(value)
+    fn new(path: &Path, access: Access) -> Self {
+        Self {
+            path: path.into(),
+            access,
+            file: OnceCell::new(),
+            empty: OnceCell::new(),
+            tracking: Box::new(NoRepository),
+        }
+    }
+
+    fn open_existing(path: &Path, access: Access) -> Result<Self, Error> {
+        let store = Self::new(path, access);
+        // A file that is no store is refused now, and not at the first read.
+        store.existing_db().map_err(|cause| cause.at(path))?;
+        Ok(store)
+    }
+
+    fn create_file(&self) -> Result<(), Cause> {
+        make_folder(&self.path)?;
+        let db = self.connect()?;
+        if format::is_blank(db)? {
+            // Another process may get there first, which does no harm.
+            sql::in_write_transaction(db, format::upgrade)?;
+        }
+        Ok(())
+    }
+
+    /// The connection to the file, which the first call makes.
+    fn connect(&self) -> Result<&Connection, Cause> {
+        if let Some(file) = self.file.get() {
+            return Ok(&file.db);
+        }
+        let file = OpenFile::connect(&self.path, self.access)?;
+        Ok(&self.file.get_or_init(|| file).db)
+    }
+
+    /// The connection to the file, unless that is still missing or blank.
+    fn existing_db(&self) -> Result<Option<&Connection>, Cause> {
+        if self.file.get().is_none() && !self.path.try_exists()? {
+            return Ok(None);
+        }
+        let db = self.connect()?;
+        if format::is_blank(db)? {
+            return Ok(None);
+        }
+        Ok(Some(db))
+    }
+
+    fn db_to_read(&self) -> Result<&Connection, Cause> {
+        if let Some(db) = self.existing_db()? {
+            return Ok(db);
+        }
+        if let Some(empty) = self.empty.get() {
+            return Ok(empty);
+        }
+        tracing::debug!(path = %self.path.display(), "found no store, so it reads as empty");
+        let empty = Connection::open_in_memory()?;
+        sql::in_write_transaction(&empty, format::upgrade)?;
+        Ok(self.empty.get_or_init(|| empty))
+    }
+
+    fn db_to_write(&self) -> Result<&Connection, Cause> {
+        match self.access {
+            Access::ReadOnly => Err(Cause::ReadOnly),
+            Access::Existing => self.existing_db()?.ok_or(Cause::ReadOnly),
+            Access::Create => self.connect(),
+        }
+    }
 }
 
 /// Only prio's own folder ignores itself: one that the user named may hold their files.
@@ -146,41 +197,9 @@ fn make_folder(path: &Path) -> Result<(), Cause> {
     fs::create_dir_all(folder)?;
     let ignore = folder.join(".gitignore");
     // An empty one was left by a process that was killed while it wrote it.
-    if folder.ends_with(FOLDER) && !ignore.metadata().is_ok_and(|file| file.len() > 0) {
+    let is_ignored = ignore.metadata().is_ok_and(|file| file.len() > 0);
+    if folder.ends_with(FOLDER) && !is_ignored {
         fs::write(ignore, "*\n")?;
     }
     Ok(())
-}
-
-/// The default rollback journal is kept: unlike a write-ahead log, it leaves one file at rest, which
-/// a CI cache can copy and a read-only folder can hold.
-pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Cause> {
-    if path.is_dir() {
-        return Err(Cause::Folder);
-    }
-    // To SQLite, a relative path such as `:memory:` or `file:x` means something else.
-    let flags = flags | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = Connection::open_with_flags(path::absolute(path)?, flags)?;
-    db.busy_timeout(PATIENCE)?;
-    db.pragma_update(None, "foreign_keys", true)?;
-    // What is deleted is overwritten, or a copy of the file would still have it.
-    db.pragma_update(None, "secure_delete", true)?;
-    Ok(db)
-}
-
-/// Another process may get there first, which does no harm.
-fn initialize(db: &Connection) -> Result<(), Cause> {
-    transact(db, TransactionBehavior::Immediate, upgrade)
-}
-
-/// Every row of `query`, as a tuple of its columns.
-pub(crate) fn rows<T>(
-    db: &Connection,
-    query: &str,
-    params: impl rusqlite::Params,
-) -> rusqlite::Result<Vec<T>>
-where
-    T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
-{
-    db.prepare_cached(query)?.query_map(params, |row| T::try_from(row))?.collect()
 }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Cause, Error};
 use crate::identity::{self, Roster};
 use crate::presence::Presence;
-use crate::store::rows;
+use crate::sql::rows;
 use crate::{Store, blob, runs};
 
 /// Changes whenever [`Learnt`] or [`Presence`] does.

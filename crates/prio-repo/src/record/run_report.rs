@@ -289,7 +289,7 @@ impl Measured {
         report.tests = self.tests.into_iter().map(|(test, it)| (test, files(it))).collect();
         report.outside_tests = files(self.outside_tests);
         let source = |(path, text): (String, _)| (path.clone(), source::with_outline(&path, text));
-        let untracked = |(path, digest)| (path, Untracked { digest, outline: Vec::new() });
+        let untracked = |(path, digest)| (path, Untracked { digest, module: Vec::new() });
         Snapshot {
             report,
             commit: self.commit,

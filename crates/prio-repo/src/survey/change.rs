@@ -107,7 +107,7 @@ impl Finder<'_> {
                 continue;
             };
             let outlines =
-                Outline::from_bytes(&file.outline).zip(self.outlines.of_text(path, &today));
+                Outline::from_bytes(&file.module).zip(self.outlines.of_text(path, &today));
             let code = outlines.map(|(old, new)| Compared {
                 difference: difference(&old, &new),
                 old: old.into(),

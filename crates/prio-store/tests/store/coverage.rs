@@ -1,5 +1,5 @@
 use prio_formats::Branch;
-use prio_store::{Batch, Detail, Snapshot, Source, Store, UNSCOPED};
+use prio_store::{Batch, Detail, MeasuredText, Snapshot, Store, UNSCOPED};
 use prio_suite::Granularity;
 
 use crate::{listing, new_store, record};
@@ -14,7 +14,9 @@ fn snapshot(commit: &str, tests: &[&str]) -> Snapshot {
     }
     snapshot.report.hits_mut(None, "a.py").lines.insert(1);
     snapshot.report.hits_mut(None, "never_run.py");
-    snapshot.sources.insert("a.py".into(), Source { text: commit.into(), outline: vec![0, 255] });
+    snapshot
+        .sources
+        .insert("a.py".into(), MeasuredText { text: commit.into(), module: vec![0, 255] });
     snapshot
 }
 
