@@ -7,8 +7,7 @@ use prio_core::check_amount;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [name, files @ ..] = prio_fuzz::parts::<4>(bytes);
-    let runner = str::from_utf8(name).ok().and_then(prio_runners::named);
-    let Some(run) = runner.and_then(|runner| runner.read_for_fuzzing(files)) else { return };
+    let Some(run) = prio_runners::read_for_fuzzing(name, files) else { return };
     for seconds in run.cases.iter().map(|case| case.seconds).chain(run.setups.into_values()) {
         check_amount(seconds).unwrap();
     }

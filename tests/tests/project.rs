@@ -53,7 +53,9 @@ fn the_study_builds_no_database_parser_or_runner() {
 
 #[test]
 fn no_shared_code_names_a_runner() {
-    let runners = prio_runners::RUNNERS.iter().filter(|runner| !runner.programs().is_empty());
+    let runners = prio_runners::RUNNERS
+        .iter()
+        .filter(|runner| !runner.description().commands.programs.is_empty());
     let names = Vec::from_iter(runners.map(|runner| runner.name()));
     let mut folders = Vec::from_iter(
         ["suite", "store", "repo", "runners", "init", "cli"]

@@ -61,7 +61,8 @@ impl Repository {
 
         let tree = WorkTree::new(self, &policy);
         // The traces go by what is installed, which no commit shows.
-        let locks = prio_runners::of_scope(scope).map_or(&[][..], |runner| runner.lock_files());
+        let locks =
+            prio_runners::of_scope(scope).map_or(&[][..], |runner| runner.description().lock_files);
         let is_lock =
             |path: &&String| path.rsplit('/').next().is_some_and(|it| locks.contains(&it));
         let mut differences = Vec::new();

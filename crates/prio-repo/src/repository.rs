@@ -101,6 +101,8 @@ impl Repository {
 
 /// Whether the file at `path` is prio's own, or what a runner leaves behind.
 pub(crate) fn is_left_behind(path: &str) -> bool {
-    let is_one = |part: &str| part == ".prio" || RUNNERS.iter().any(|it| it.leaves_behind(part));
+    let is_one = |part: &str| {
+        part == ".prio" || RUNNERS.iter().any(|it| it.description().leaves_behind(part))
+    };
     path == config::FILE_NAME || path.split('/').any(is_one)
 }

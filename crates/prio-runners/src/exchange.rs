@@ -15,17 +15,17 @@ use std::{fs, io, thread};
 use prio_suite::Listing;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::TempDir;
 
 use crate::process::Running;
-use crate::{Error, Planner, Ran};
+use crate::scratch::Scratch;
+use crate::{Error, Planner, Ran, Warning};
 
 /// A runner is kept waiting for at most a two-hundredth of the time that it has taken so far,
 /// within these bounds. Each wake-up costs CPU time.
 const SHORTEST_POLL: Duration = Duration::from_millis(4);
 const LONGEST_POLL: Duration = Duration::from_millis(20);
 
-pub(crate) struct Exchange(TempDir);
+pub(crate) struct Exchange(Scratch);
 
 /// The folder of one runner process.
 pub(crate) struct Suite {
@@ -45,19 +45,17 @@ struct Plan<'a> {
 impl Exchange {
     /// A folder that holds `files`, given as path and text.
     pub(crate) fn with(files: &[(&str, &str)]) -> io::Result<Self> {
-        let exchange = Self(tempfile::Builder::new().prefix("prio-").tempdir()?);
+        let exchange = Self(Scratch::new()?);
         fs::create_dir(exchange.file("suites"))?;
         fs::write(exchange.file("pid"), std::process::id().to_string())?;
         for (name, text) in files {
-            let path = exchange.file(name);
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            fs::write(path, text)?;
+            exchange.0.write(name, text)?;
         }
         Ok(exchange)
     }
 
     pub(crate) fn folder(&self) -> &Path {
-        self.0.path()
+        self.0.folder()
     }
 
     pub(crate) fn file(&self, name: &str) -> PathBuf {
@@ -130,7 +128,7 @@ impl Suite {
         to_listing: impl Fn(T) -> Listing,
         planner: &mut dyn Planner,
         calls: &mut usize,
-    ) -> Result<(), String> {
+    ) -> Result<(), Warning> {
         let mut listed = None;
         let planned = self.answer(["listing.json", "plan.json"], |found| {
             let (listing, _) = listed.insert((to_listing(found), *calls));
@@ -143,9 +141,7 @@ impl Suite {
             }))
         });
         self.listed = listed.filter(|_| planned.is_ok());
-        planned.map_err(|cause| {
-            format!("prio could not hand the runner its plan ({cause}), so every test ran")
-        })
+        planned.map_err(|cause| Warning::PlanNotDelivered(cause.into()))
     }
 
     /// Writes the second of `files` with the `reply` to the first.
@@ -182,30 +178,4 @@ impl Suite {
 
 fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
-/// How a plugin spells an outcome.
-#[derive(serde::Deserialize, Clone, Copy)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Ending {
-    Passed,
-    /// Passed on a retry.
-    Flaky,
-    Failed,
-    Skipped,
-}
-
-impl Ending {
-    pub(crate) fn case(self, id: impl Into<String>, seconds: f64) -> prio_formats::Case {
-        let outcome = match self {
-            Self::Passed | Self::Flaky => prio_core::Outcome::Passed,
-            Self::Failed => prio_core::Outcome::Failed,
-            Self::Skipped => prio_core::Outcome::Skipped,
-        };
-        // A test that fakes the clock can make its own duration negative, or absurd.
-        let seconds = seconds.clamp(0.0, prio_core::MAX_AMOUNT);
-        let mut case = prio_formats::Case::new(id, seconds, outcome);
-        case.flaky = matches!(self, Self::Flaky);
-        case
-    }
 }

@@ -7,31 +7,48 @@
 
 mod command;
 mod ctest;
+mod description;
+mod ending;
+mod error;
 mod exchange;
 mod go_test;
 mod jest;
+mod lookup;
 mod nextest;
 mod node;
 mod observer;
 mod other;
 mod paths;
+mod planner;
 mod playwright;
+mod preserved;
 mod process;
 mod pytest;
 mod ran;
 mod recipe;
 mod reports;
+mod request;
+mod run;
 mod runner;
+mod scratch;
+mod script;
 mod vitest;
+mod warning;
 
-pub use command::{detect, names_a_runner};
-pub use node::Plugin;
+pub use command::Commands;
+pub use description::{Advice, Build, Control, Coverage, Description, Replaceable};
+pub use error::{CannotControl, Error};
+pub use lookup::{detect, named, names_a_runner, of_scope};
 pub use paths::{path_from, resolve};
+pub use planner::Planner;
 pub use process::run_unchanged;
-pub use ran::{Error, Ran, SuiteRun, Traced, UnownedFailure};
+pub use ran::{Ran, SuiteRun, Traced, UnownedFailure};
 pub use recipe::{Recipe, Toolchain, broken_manifests, plain_names_in};
-pub use reports::check_glob;
-pub use runner::{Build, Obstacle, Planner, Request, Runner, Tracing, named, of_scope, run};
+pub use reports::{BadGlob, check_glob};
+pub use request::{Request, Tracing};
+pub use run::run;
+pub use runner::Runner;
+pub use warning::Warning;
 
 /// Every runner. The last takes the commands that no other knows.
 pub const RUNNERS: &[&dyn Runner] = &[
@@ -45,3 +62,15 @@ pub const RUNNERS: &[&dyn Runner] = &[
     &node::Node,
     &other::Other,
 ];
+
+/// Reads three files as if a process of the runner called `name` had left them.
+#[cfg(feature = "fuzzing")]
+pub fn read_for_fuzzing(name: &[u8], files: [&[u8]; 3]) -> Option<SuiteRun> {
+    match name {
+        b"nextest" => nextest::read_for_fuzzing(files),
+        b"go-test" => go_test::read_for_fuzzing(files),
+        b"ctest" => ctest::read_for_fuzzing(files),
+        b"pytest" => pytest::read_for_fuzzing(files),
+        _ => node::read_for_fuzzing(files),
+    }
+}

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::{fs, io};
 
-use crate::{Error, Obstacle, Ran, Request};
+use crate::{CannotControl, Error, Ran, Request};
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -39,7 +39,7 @@ fn plain_command(words: &[OsString]) -> Command {
 }
 
 /// Runs `command` for its stdout.
-pub(crate) fn capture(command: &mut Command) -> Result<(Ran, Vec<u8>), Obstacle> {
+pub(crate) fn capture(command: &mut Command) -> Result<(Ran, Vec<u8>), CannotControl> {
     let mut running = Running::start(command.stdout(Stdio::piped()))?;
     let mut bytes = Vec::new();
     running.child.stdout.take().map(|mut stdout| stdout.read_to_end(&mut bytes)).transpose()?;

@@ -1,7 +1,6 @@
 //! What came of a command.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -9,6 +8,8 @@ use prio_core::Outcome;
 use prio_formats::{Case, CoverageReport};
 use prio_impact::Observed;
 use prio_suite::{Listing, SetupCosts, Test};
+
+use crate::warning::Warning;
 
 /// What came of a command.
 #[derive(Debug, Default)]
@@ -20,7 +21,7 @@ pub struct Ran {
     /// What each runner process did, in the order in which they listed their tests.
     pub suites: Vec<SuiteRun>,
     /// What prio could not do, and why.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Ran {
@@ -30,8 +31,9 @@ impl Ran {
     }
 
     /// Adds a warning once, however many processes give it.
-    pub(crate) fn warn(&mut self, warning: String) {
-        if !self.warnings.contains(&warning) {
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        let text = warning.to_string();
+        if !self.warnings.iter().any(|given| given.to_string() == text) {
             self.warnings.push(warning);
         }
     }
@@ -146,20 +148,5 @@ impl Traced {
             written_by: BTreeMap::new(),
             copies: BTreeMap::new(),
         }
-    }
-}
-
-/// The command did not start.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot start `{program}`: {cause}")]
-pub struct Error {
-    pub(crate) program: String,
-    pub(crate) cause: io::Error,
-}
-
-impl Error {
-    /// The exit code that a shell gives for the same failure.
-    pub fn code(&self) -> i32 {
-        if self.cause.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
     }
 }

@@ -77,7 +77,8 @@ fn take<T>(parsed: Parsed<T>, warnings: &mut Vec<String>) -> T {
 
 fn per_test(path: &Path, report: CoverageReport) -> Result<(PathBuf, CoverageReport), Error> {
     if report.tests.is_empty() {
-        let flags: Vec<_> = RUNNERS.iter().filter_map(|it| it.per_test_coverage_flag()).collect();
+        let flags: Vec<_> =
+            RUNNERS.iter().filter_map(|it| it.description().advice.per_test_coverage).collect();
         let cause = format!(
             "this coverage does not say which test ran what\n  use `prio run --coverage`, {}, or \
              LCOV with a `TN:` for each test",

@@ -50,7 +50,7 @@ impl Session<'_> {
         let mut ran = prio_runners::run(self.runner, &request, &mut planning)?;
 
         let mut warnings = mem::take(&mut planning.warnings);
-        warnings.append(&mut ran.warnings);
+        warnings.extend(ran.warnings.drain(..).map(|warning| warning.to_string()));
         let mut answers: HashMap<usize, Answer> =
             planning.answers.into_iter().enumerate().collect();
         let mut suites = Vec::new();

@@ -169,7 +169,8 @@ impl Session<'_> {
 
 fn lack_of_files(listing: &Listing) -> String {
     let cause = "the recorded JUnit reports name no files, and so cannot order them";
-    let advice = prio_runners::named(&listing.runner).and_then(|it| it.junit_file_advice());
+    let advice =
+        prio_runners::named(&listing.runner).and_then(|it| it.description().advice.junit_files);
     advice.map_or_else(|| cause.into(), |advice| format!("{cause}\n  {advice}"))
 }
 

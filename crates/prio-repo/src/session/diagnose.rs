@@ -65,7 +65,7 @@ impl Session<'_> {
 
     /// The scopes of the command's suites, with their listings. It runs no test.
     fn list_suites(&self) -> Result<Vec<(String, Vec<Listing>)>, Error> {
-        if !self.runner.takes_a_plan() {
+        if !self.runner.description().takes_a_plan() {
             let cause = "prio cannot order this command's tests\n  name its runner with `--runner`";
             return Err(Error::Mismatch(cause.into()));
         }
@@ -79,7 +79,7 @@ impl Session<'_> {
             Some(Schedule::default())
         })?;
         if scopes.is_empty() {
-            let cause = ran.warnings.first().cloned();
+            let cause = ran.warnings.first().map(ToString::to_string);
             let cause = cause.unwrap_or_else(|| format!("the command exited with {}", ran.code));
             return Err(Error::Mismatch(format!("no tests were listed: {cause}")));
         }

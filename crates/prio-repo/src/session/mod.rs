@@ -83,11 +83,13 @@ impl Session<'_> {
     /// What the flags ask for and this runner cannot do.
     fn unsupported_flags(&self) -> Vec<String> {
         let mut warnings = Vec::new();
-        if !self.runner.takes_a_plan() {
+        if !self.runner.description().takes_a_plan() {
             let advice =
                 "name the runner with `--runner`, or record its reports with `--junit GLOB`";
             if self.junit.is_empty() {
-                let own = RUNNERS.iter().find_map(|runner| runner.advice_on(&self.command));
+                let own = RUNNERS
+                    .iter()
+                    .find_map(|runner| runner.description().advice.on_command(&self.command));
                 warnings.push(own.map(String::from).unwrap_or_else(|| {
                     format!("this is no runner that prio knows, so it runs unchanged\n  {advice}")
                 }));
@@ -100,9 +102,11 @@ impl Session<'_> {
                 self.runner.name()
             ));
         }
-        if self.coverage && !self.runner.measures_coverage() && self.runner.how_to_trace().is_none()
+        if self.coverage
+            && !self.runner.description().measures_coverage()
+            && self.runner.description().advice.how_to_trace.is_none()
         {
-            let able = RUNNERS.iter().filter(|runner| runner.measures_coverage());
+            let able = RUNNERS.iter().filter(|runner| runner.description().measures_coverage());
             let able = able.map(|runner| runner.name()).collect::<Vec<_>>().join(" and ");
             warnings.push(format!("no coverage is recorded: only {able} measure it by test"));
         }
@@ -143,6 +147,6 @@ impl Session<'_> {
     fn is_one_of_many(&self, listing: &Listing) -> bool {
         let here = self.repo.relative(Path::new(".")).unwrap_or_default();
         !Path::new(&here).starts_with(&listing.project)
-            && prio_runners::detect(&self.command, false).runs_workspaces()
+            && prio_runners::detect(&self.command, false).description().commands.runs_workspaces
     }
 }

@@ -109,7 +109,7 @@ impl Session<'_> {
     }
 
     fn is_slowed(&self, run: &SuiteRun) -> bool {
-        run.is_slowed || self.coverage && self.runner.measures_coverage()
+        run.is_slowed || self.coverage && self.runner.description().measures_coverage()
     }
 
     fn write_store(

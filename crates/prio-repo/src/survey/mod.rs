@@ -221,7 +221,7 @@ impl Repository {
 
 fn no_traces(scope: &str, listing: Option<&Listing>) -> String {
     let runner = prio_runners::of_scope(listing.map_or(scope, |listing| &listing.runner));
-    match runner.map(|runner| (runner.name(), runner.how_to_trace())) {
+    match runner.map(|runner| (runner.name(), runner.description().advice.how_to_trace)) {
         Some((_, Some(how))) => format!("these tests have no traces yet; {how}"),
         Some((name, None)) => format!("prio cannot trace the tests of {name}"),
         None => {

@@ -23,7 +23,10 @@ impl Repository {
         tree: &WorkTree<'_>,
         started: SystemTime,
     ) -> Option<Traced> {
-        let build = runner.build_of(self.root(), tree.files())?;
+        let prio_runners::Coverage::Functions { build_of } = runner.description().coverage else {
+            return None;
+        };
+        let build = build_of(self.root(), tree.files());
         let mut observed = from_coverage::observed(report, Fidelity::Functions, |_| Vec::new());
         observed.sources.extend(build.sources);
         for input in build.inputs {

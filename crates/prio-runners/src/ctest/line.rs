@@ -8,7 +8,7 @@ use std::process::Stdio;
 use super::listing::Tests;
 use super::presets::Preset;
 use crate::command::program_name;
-use crate::{Obstacle, Request, process};
+use crate::{CannotControl, Request, process};
 
 /// The starts of the flags with which it runs no tests, or runs them for a dashboard.
 const OTHER_MODES: &str = "-N --show-only --print-labels --list-presets --help -h --version --build-and-test \
@@ -22,12 +22,12 @@ pub(super) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub(super) fn of(request: &'a Request) -> Result<Self, Obstacle> {
+    pub(super) fn of(request: &'a Request) -> Result<Self, CannotControl> {
         let after = request.command.iter().skip_while(|it| program_name(it) != "ctest");
         let words: Vec<&str> = after.skip(1).filter_map(|word| word.to_str()).collect();
         let mut line = Self { request, words, preset: Preset::default() };
         if let Some(flag) = OTHER_MODES.split_whitespace().find(|flag| line.has(&[flag])) {
-            return Err(Obstacle::Steering(format!("prio does not steer `ctest {flag}`")));
+            return Err(CannotControl::particular(format!("prio does not steer `ctest {flag}`")));
         }
         if let Some(name) = line.value(&["--preset"]) {
             line.preset = Preset::named(name)?;
@@ -82,7 +82,7 @@ impl<'a> Line<'a> {
         [&self.request.command[..], flags].concat()
     }
 
-    fn ask(&self, flags: &[OsString]) -> Result<Vec<u8>, Obstacle> {
+    fn ask(&self, flags: &[OsString]) -> Result<Vec<u8>, CannotControl> {
         let mut words = self.with(flags);
         words.retain(|word| {
             !["-Q", "--quiet", "-V", "-VV", "--verbose", "--extra-verbose"]
@@ -94,7 +94,7 @@ impl<'a> Line<'a> {
     }
 
     /// CTest is asked only where that is not plain to see, since it then empties its last log.
-    pub(super) fn build_folder(&self) -> Result<PathBuf, Obstacle> {
+    pub(super) fn build_folder(&self) -> Result<PathBuf, CannotControl> {
         if let Some(folder) = self.named_folder() {
             return Ok(folder);
         }
@@ -120,7 +120,7 @@ impl<'a> Line<'a> {
     }
 
     /// The tests that it would run with `flags` added.
-    pub(super) fn tests(&self, flags: &[OsString]) -> Result<Tests, Obstacle> {
+    pub(super) fn tests(&self, flags: &[OsString]) -> Result<Tests, CannotControl> {
         let json = self.ask(&[flags, &["--show-only=json-v1".into()]].concat())?;
         // A script that discovers tests may print something first, and a post-test command after.
         let start = json.windows(2).position(|it| it == b"{\n" || it == b"{\r").unwrap_or(0);
@@ -129,6 +129,6 @@ impl<'a> Line<'a> {
     }
 }
 
-fn unlisted() -> Obstacle {
-    Obstacle::Steering("CTest did not list its tests with these flags".into())
+fn unlisted() -> CannotControl {
+    CannotControl::particular("CTest did not list its tests with these flags")
 }

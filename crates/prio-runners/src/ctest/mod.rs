@@ -19,25 +19,31 @@ use self::line::Line;
 use self::listing::Tests;
 use self::own_order::COST_DATA;
 use self::results::Reports;
-use crate::exchange::Exchange;
+use crate::preserved::Preserved;
 use crate::process::{self, Running};
 use crate::recipe::text_of;
-use crate::reports::Preserved;
-use crate::{Obstacle, Planner, Ran, Recipe, Request, Runner, SuiteRun, Toolchain};
+use crate::scratch::Scratch;
+use crate::{
+    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, SuiteRun,
+    Toolchain, Warning,
+};
 
 /// What a run leaves in `Testing/Temporary` for the user, for `--rerun-failed` and for `-F`.
 const LOGS: [&str; 4] =
     ["LastTest.log", "LastTestsFailed.log", "LastTestsDisabled.log", "CTestCheckpoint.txt"];
 
+const DESCRIPTION: Description = Description {
+    name: "ctest",
+    commands: Commands { programs: &["ctest"], ..Commands::DEFAULT },
+    control: Control::Arguments,
+    ..Description::DEFAULT
+};
+
 pub(crate) struct CTest;
 
 impl Runner for CTest {
-    fn name(&self) -> &'static str {
-        "ctest"
-    }
-
-    fn programs(&self) -> &[&str] {
-        &["ctest"]
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
@@ -53,13 +59,14 @@ impl Runner for CTest {
         })
     }
 
-    fn works_within_scripts(&self) -> bool {
-        false
-    }
-
-    fn steer(&self, request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        _: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
         let line = Line::of(request)?;
-        let exchange = Exchange::with(&[])?;
+        let scratch = Scratch::new()?;
         let build = line.build_folder()?;
         // Even a listing writes to some of them.
         let mut preserved =
@@ -75,12 +82,14 @@ impl Runner for CTest {
             if order.is_empty() && !listing.tests.is_empty() {
                 return run_no_test(&line, request, listing);
             }
-            flags = selection::flags(&line, &tests, &order, &exchange)?;
+            flags = selection::flags(&line, &tests, &order, &scratch)?;
             if !is_own_order(schedule, &listing, request) {
-                let moved = folder::flags(&exchange.file("tests"), &build, &order)?;
+                let moved = folder::flags(&scratch.file("tests"), &build, &order)?;
                 let moved = [flags.as_slice(), &moved].concat();
                 if let Some(cause) = hindrance(&line, &tests, &build, &moved, &order) {
-                    warnings.push(format!("CTest keeps its own order, since {cause}"));
+                    warnings.push(Warning::particular(format!(
+                        "CTest keeps its own order, since {cause}"
+                    )));
                 } else {
                     flags = moved;
                     // CTest would take prio's costs for times, and order its later runs by them.
@@ -91,7 +100,7 @@ impl Runner for CTest {
         if request.is_trial {
             flags.push("-j1".into());
         }
-        let reports = Reports::new(&line, &exchange, &build, &mut flags);
+        let reports = Reports::new(&line, &scratch, &build, &mut flags);
         if let Some(ran) = process::called_off() {
             return Ok(ran);
         }
@@ -102,16 +111,16 @@ impl Runner for CTest {
         ran.suites.push(suite);
         Ok(ran)
     }
+}
 
-    #[cfg(feature = "fuzzing")]
-    fn read_for_fuzzing(&self, [listing, log, _]: [&[u8]; 3]) -> Option<crate::SuiteRun> {
-        let (request, root) = (Request::default(), Path::new("/project"));
-        let (line, exchange) = (Line::of(&request).ok()?, Exchange::with(&[]).ok()?);
-        let tests: Tests = serde_json::from_slice(listing).ok()?;
-        let reports = Reports::new(&line, &exchange, root, &mut Vec::new());
-        std::fs::write(exchange.file("log"), log).ok()?;
-        Some(reports.read(&tests, &tests.listing(&line, root, root), &mut Ran::default()))
-    }
+#[cfg(feature = "fuzzing")]
+pub(crate) fn read_for_fuzzing([listing, log, _]: [&[u8]; 3]) -> Option<crate::SuiteRun> {
+    let (request, root) = (Request::default(), Path::new("/project"));
+    let (line, scratch) = (Line::of(&request).ok()?, Scratch::new().ok()?);
+    let tests: Tests = serde_json::from_slice(listing).ok()?;
+    let reports = Reports::new(&line, &scratch, root, &mut Vec::new());
+    std::fs::write(scratch.file("log"), log).ok()?;
+    Some(reports.read(&tests, &tests.listing(&line, root, root), &mut Ran::default()))
 }
 
 /// The files that a run writes.
@@ -128,11 +137,11 @@ fn outputs(line: &Line, build: &Path) -> io::Result<Preserved> {
 }
 
 /// CTest is started only for the reports that the command asks for.
-fn run_no_test(line: &Line, request: &Request, listing: Listing) -> Result<Ran, Obstacle> {
+fn run_no_test(line: &Line, request: &Request, listing: Listing) -> Result<Ran, CannotControl> {
     let mut ran = Ran::default();
     if !request.is_trial && (line.junit().is_some() || line.log().is_some()) {
         let Some(flags) = selection::flags_for_none(line) else {
-            return Err(Obstacle::Steering(selection::REFUSED.into()));
+            return Err(CannotControl::particular(selection::REFUSED));
         };
         ran = match process::called_off() {
             Some(ran) => ran,

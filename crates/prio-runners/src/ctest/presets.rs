@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use crate::Obstacle;
+use crate::CannotControl;
 
 #[derive(Default)]
 pub(super) struct Preset {
@@ -19,13 +19,15 @@ pub(super) struct Preset {
 }
 
 impl Preset {
-    pub(super) fn named(name: &str) -> Result<Self, Obstacle> {
+    pub(super) fn named(name: &str) -> Result<Self, CannotControl> {
         let files = files();
         let setting = |pointer| inherited(&files, "testPresets", name, pointer);
         let path = |pointer| match setting(pointer) {
             None => Ok(None),
             Some(text) => expanded(&text, name).map(Some).ok_or_else(|| {
-                Obstacle::Steering(format!("prio cannot expand a path in the preset `{name}`"))
+                CannotControl::particular(format!(
+                    "prio cannot expand a path in the preset `{name}`"
+                ))
             }),
         };
         let build_folder = setting("/configurePreset").and_then(|configure| {

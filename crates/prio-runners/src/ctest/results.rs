@@ -15,7 +15,8 @@ use regex::Regex;
 
 use super::line::Line;
 use super::listing::Tests;
-use crate::exchange::{Ending, Exchange};
+use crate::ending::Ending;
+use crate::scratch::Scratch;
 use crate::{Ran, SuiteRun, UnownedFailure, reports};
 
 /// Such as `3/9 Test #4: name .......***Failed    0.01 sec`. A repeat has no count before it.
@@ -47,15 +48,15 @@ impl Reports {
     /// Adds the flags that have the log written.
     pub(super) fn new(
         line: &Line,
-        exchange: &Exchange,
+        scratch: &Scratch,
         build: &Path,
         flags: &mut Vec<OsString>,
     ) -> Self {
         let users = line.log().map(PathBuf::from);
         let is_own = users.is_none();
         let log = users.unwrap_or_else(|| {
-            flags.extend(["--output-log".into(), exchange.file("log").into()]);
-            exchange.file("log")
+            flags.extend(["--output-log".into(), scratch.file("log").into()]);
+            scratch.file("log")
         });
         // Its path starts from the folder that CTest is run from.
         if let Some(junit) = line.junit() {
@@ -98,7 +99,7 @@ impl Reports {
         }
         let is_explained = ran.interrupted || suite.has_lost_results;
         if cases.is_empty() && ran.code != 0 && !is_explained && !listing.tests.is_empty() {
-            ran.warn("nothing is recorded: CTest's log has no results".into());
+            ran.warn(crate::Warning::particular("nothing is recorded: CTest's log has no results"));
         }
         suite.cases = cases.into_values().collect();
         suite.share_setups(&listing.tests);

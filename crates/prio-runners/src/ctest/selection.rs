@@ -6,8 +6,8 @@ use std::fs;
 
 use super::line::Line;
 use super::listing::Tests;
-use crate::Obstacle;
-use crate::exchange::Exchange;
+use crate::CannotControl;
+use crate::scratch::Scratch;
 
 pub(super) const REFUSED: &str = "CTest does not take prio's plan beside these flags";
 
@@ -16,20 +16,20 @@ pub(super) fn flags(
     line: &Line,
     tests: &Tests,
     kept: &[&str],
-    exchange: &Exchange,
-) -> Result<Vec<OsString>, Obstacle> {
+    scratch: &Scratch,
+) -> Result<Vec<OsString>, CannotControl> {
     if tests.are(kept) {
         return Ok(Vec::new());
     }
     let is_kept: HashSet<&str> = kept.iter().copied().collect();
     for way in [by_name, by_number] {
-        let flags = way(line, tests, &is_kept, exchange)?;
+        let flags = way(line, tests, &is_kept, scratch)?;
         // The user's own flags or preset may be at odds with prio's.
         if line.tests(&flags).is_ok_and(|listed| listed.are(kept)) {
             return Ok(flags);
         }
     }
-    Err(Obstacle::Steering(REFUSED.into()))
+    Err(CannotControl::particular(REFUSED))
 }
 
 /// The flags with which it runs no test and still writes its reports, if there are any.
@@ -43,13 +43,13 @@ fn by_name(
     _: &Line,
     tests: &Tests,
     kept: &HashSet<&str>,
-    exchange: &Exchange,
-) -> Result<Vec<OsString>, Obstacle> {
+    scratch: &Scratch,
+) -> Result<Vec<OsString>, CannotControl> {
     let own = tests.own();
     let left_out = own.keys().filter(|name| !kept.contains(*name));
     let text: String = left_out.map(|name| format!("{name}\n")).collect();
-    fs::write(exchange.file("left-out"), text)?;
-    Ok(vec!["--exclude-from-file".into(), exchange.file("left-out").into()])
+    fs::write(scratch.file("left-out"), text)?;
+    Ok(vec!["--exclude-from-file".into(), scratch.file("left-out").into()])
 }
 
 /// `-I` takes the place of the user's. It counts the tests that the other filters leave, before
@@ -58,11 +58,11 @@ fn by_number(
     line: &Line,
     _: &Tests,
     kept: &HashSet<&str>,
-    exchange: &Exchange,
-) -> Result<Vec<OsString>, Obstacle> {
+    scratch: &Scratch,
+) -> Result<Vec<OsString>, CannotControl> {
     let counted = line.tests(&["-I", "1,,1", "-FA", ".*"].map(OsString::from))?;
     let numbers = (1..).zip(&counted.tests).filter(|(_, test)| kept.contains(test.name.as_str()));
     let numbers: String = numbers.map(|(number, _)| format!(",{number}")).collect();
-    fs::write(exchange.file("numbers"), format!("0,0,0{numbers}\n"))?;
-    Ok(vec!["-I".into(), exchange.file("numbers").into()])
+    fs::write(scratch.file("numbers"), format!("0,0,0{numbers}\n"))?;
+    Ok(vec!["-I".into(), scratch.file("numbers").into()])
 }

@@ -11,7 +11,7 @@ use prio_suite::Listing;
 use serde::Deserialize;
 
 use super::failures::{Signs, is_build_failure};
-use crate::exchange::Ending;
+use crate::ending::Ending;
 use crate::{Ran, SuiteRun, UnownedFailure};
 
 #[derive(Deserialize)]

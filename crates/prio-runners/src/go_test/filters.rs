@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::arguments::Arguments;
-use crate::Obstacle;
+use crate::CannotControl;
 
 pub(super) struct Filters {
     run: Pattern,
@@ -19,7 +19,7 @@ struct Pattern {
 }
 
 impl Filters {
-    pub(super) fn of(arguments: &Arguments) -> Result<Self, Obstacle> {
+    pub(super) fn of(arguments: &Arguments) -> Result<Self, CannotControl> {
         Ok(Self { run: Pattern::of(arguments, "run")?, skip: Pattern::of(arguments, "skip")? })
     }
 
@@ -40,7 +40,7 @@ impl Filters {
 }
 
 impl Pattern {
-    fn of(arguments: &Arguments, flag: &str) -> Result<Self, Obstacle> {
+    fn of(arguments: &Arguments, flag: &str) -> Result<Self, CannotControl> {
         let Some(pattern) = arguments.value(flag) else { return Ok(Self::default()) };
         let mut whole = Vec::new();
         let mut in_part = Vec::new();
@@ -59,14 +59,16 @@ impl Pattern {
     }
 }
 
-fn any_of(alternatives: &[&str], flag: &str) -> Result<Option<Regex>, Obstacle> {
+fn any_of(alternatives: &[&str], flag: &str) -> Result<Option<Regex>, CannotControl> {
     if alternatives.is_empty() {
         return Ok(None);
     }
     // Go compiles each by itself, so a `(?i)` reaches no further.
     match Regex::new(&format!("(?:{})", alternatives.join(")|(?:"))) {
         Ok(regex) => Ok(Some(regex)),
-        Err(_) => Err(Obstacle::Steering(format!("prio cannot read the pattern of `-{flag}`"))),
+        Err(_) => {
+            Err(CannotControl::particular(format!("prio cannot read the pattern of `-{flag}`")))
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::arguments::Arguments;
 use super::filters::Filters;
 use crate::paths::listed_file;
-use crate::{Obstacle, Request, path_from, process};
+use crate::{CannotControl, Request, path_from, process};
 
 /// The first release with `-skip` for examples, and with a choice of fields for `go list`.
 const OLDEST_MINOR: u32 = 21;
@@ -60,16 +60,19 @@ pub(super) type Skipped<'a> = BTreeMap<&'a Path, Vec<&'a str>>;
 
 impl Packages {
     /// Also tells `arguments` of `GOFLAGS`, which only Go knows, since `go env -w` may set it.
-    pub(super) fn find(arguments: &mut Arguments, request: &Request) -> Result<Self, Obstacle> {
+    pub(super) fn find(
+        arguments: &mut Arguments,
+        request: &Request,
+    ) -> Result<Self, CannotControl> {
         let json = ask(arguments, "env", &Vec::from_iter(VARIABLES.split(' ')), request)?;
         let variables: BTreeMap<String, String> =
             serde_json::from_slice(&json).map_err(|_| failed("env"))?;
         let defaults = variables.get("GOFLAGS").map_or("", String::as_str);
-        arguments.add_defaults(defaults).map_err(Obstacle::Steering)?;
+        arguments.add_defaults(defaults).map_err(CannotControl::particular)?;
         let version = variables.get("GOVERSION").map_or("", String::as_str);
         if minor(version).is_some_and(|minor| minor < OLDEST_MINOR) {
             let cause = format!("prio steers Go 1.{OLDEST_MINOR} or later, and this is {version}");
-            return Err(Obstacle::Steering(cause));
+            return Err(CannotControl::particular(cause));
         }
         let mut words = vec!["-e", "-test", "-deps", FIELDS];
         words.extend(arguments.packages.iter().map(String::as_str));
@@ -213,14 +216,14 @@ fn ask(
     verb: &str,
     more: &[&str],
     request: &Request,
-) -> Result<Vec<u8>, Obstacle> {
+) -> Result<Vec<u8>, CannotControl> {
     let mut command = process::command(&arguments.to_ask(verb, more), request);
     let (ran, json) = process::capture(command.stderr(Stdio::null()))?;
     if ran.code == 0 { Ok(json) } else { Err(failed(verb)) }
 }
 
-fn failed(verb: &str) -> Obstacle {
-    Obstacle::Steering(format!("`go {verb}` failed with these flags"))
+fn failed(verb: &str) -> CannotControl {
+    CannotControl::particular(format!("`go {verb}` failed with these flags"))
 }
 
 fn minor(version: &str) -> Option<u32> {

@@ -20,19 +20,26 @@ use self::events::Tally;
 use self::filters::Filters;
 use self::listing::Packages;
 use self::output::Printer;
-use crate::exchange::Exchange;
 use crate::process::{self, Running};
-use crate::{Obstacle, Planner, Ran, Recipe, Request, Runner, Toolchain, Tracing};
+use crate::scratch::Scratch;
+use crate::{
+    Advice, CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner,
+    Toolchain, Tracing,
+};
+
+const DESCRIPTION: Description = Description {
+    name: "go-test",
+    commands: Commands { programs: &["go"], verb: Some("test"), ..Commands::DEFAULT },
+    control: Control::Arguments,
+    advice: Advice { how_to_trace: Some("each run leaves them"), ..Advice::DEFAULT },
+    ..Description::DEFAULT
+};
 
 pub(crate) struct GoTest;
 
 impl Runner for GoTest {
-    fn name(&self) -> &'static str {
-        "go-test"
-    }
-
-    fn programs(&self) -> &[&str] {
-        &["go"]
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
@@ -46,21 +53,15 @@ impl Runner for GoTest {
         })
     }
 
-    fn verb(&self) -> Option<&str> {
-        Some("test")
-    }
-
-    fn works_within_scripts(&self) -> bool {
-        false
-    }
-
-    fn how_to_trace(&self) -> Option<&str> {
-        Some("each run leaves them")
-    }
-
-    fn steer(&self, request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
-        let mut arguments = Arguments::parse(&request.command).map_err(Obstacle::Steering)?;
-        let (exchange, started) = (Exchange::with(&[])?, SystemTime::now());
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        _: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
+        let mut arguments =
+            Arguments::parse(&request.command).map_err(CannotControl::particular)?;
+        let (scratch, started) = (Scratch::new()?, SystemTime::now());
         let packages = Packages::find(&mut arguments, request);
         if let Some(ran) = process::called_off() {
             return Ok(ran);
@@ -72,10 +73,10 @@ impl Runner for GoTest {
         let is_interactive = arguments.starts_a_debugger();
         let (mut order, skipped) = packages.divide(&listing, schedule.as_ref());
         if !skipped.is_empty() {
-            skipping::install(&skipped, &packages, &mut arguments, &exchange.file("skip.sh"))?;
+            skipping::install(&skipped, &packages, &mut arguments, &scratch.file("skip.sh"))?;
         }
         if request.is_trial {
-            arguments.make_trial(exchange.folder());
+            arguments.make_trial(scratch.folder());
         } else if order.is_empty() && arguments.asks_for_a_report() && !listing.tests.is_empty() {
             // Go writes its reports only if it has a package to test.
             order.extend(packages.idlest());
@@ -104,18 +105,18 @@ impl Runner for GoTest {
         ran.suites.push(suite);
         Ok(ran)
     }
+}
 
-    /// Its listing is a line of arguments, and then an id on each line.
-    #[cfg(feature = "fuzzing")]
-    fn read_for_fuzzing(&self, [listing, log, _]: [&[u8]; 3]) -> Option<crate::SuiteRun> {
-        let (line, ids) = str::from_utf8(listing).ok()?.split_once('\n')?;
-        let arguments = Arguments::parse(&Vec::from_iter(line.split(' ').map(Into::into))).ok()?;
-        let listing = prio_suite::Listing::of(ids.lines().map(prio_suite::TestId::new));
-        let (mut tally, mut printer) = (Tally::new(&listing), Printer::silent(&arguments));
-        follow(log, &mut printer, &mut tally);
-        printer.finish(1);
-        Some(tally.finish(&Ran::default()))
-    }
+/// Its listing is a line of arguments, and then an id on each line.
+#[cfg(feature = "fuzzing")]
+pub(crate) fn read_for_fuzzing([listing, log, _]: [&[u8]; 3]) -> Option<crate::SuiteRun> {
+    let (line, ids) = str::from_utf8(listing).ok()?.split_once('\n')?;
+    let arguments = Arguments::parse(&Vec::from_iter(line.split(' ').map(Into::into))).ok()?;
+    let listing = prio_suite::Listing::of(ids.lines().map(prio_suite::TestId::new));
+    let (mut tally, mut printer) = (Tally::new(&listing), Printer::silent(&arguments));
+    follow(log, &mut printer, &mut tally);
+    printer.finish(1);
+    Some(tally.finish(&Ran::default()))
 }
 
 fn run(
@@ -123,7 +124,7 @@ fn run(
     arguments: &Arguments,
     request: &Request,
     tally: &mut Tally,
-) -> Result<Ran, Obstacle> {
+) -> Result<Ran, CannotControl> {
     let mut command = process::command(&arguments.to_run(packages), request);
     let mut running = Running::start(command.stdout(Stdio::piped()))?;
     let stdout = BufReader::new(running.child.stdout.take().expect("it is piped"));

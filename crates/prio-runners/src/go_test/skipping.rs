@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::arguments::{Arguments, fields};
 use super::listing::{Packages, Skipped};
-use crate::{Obstacle, process};
+use crate::{CannotControl, process};
 
 /// Linux takes no longer argument.
 const MAX_PATTERN: usize = 130_000;
@@ -27,10 +27,10 @@ pub(super) fn install(
     packages: &Packages,
     arguments: &mut Arguments,
     path: &Path,
-) -> Result<(), Obstacle> {
+) -> Result<(), CannotControl> {
     if !cfg!(unix) {
-        return Err(Obstacle::Steering(
-            "leaving out a part of a package takes a POSIX shell".into(),
+        return Err(CannotControl::particular(
+            "leaving out a part of a package takes a POSIX shell",
         ));
     }
     let users = quoted(arguments.value("skip").unwrap_or_default());
@@ -39,8 +39,8 @@ pub(super) fn install(
         let own = format!("^({})$", names.join("|"));
         let pattern = arguments.value("skip").map_or(own.clone(), |users| format!("{own}|{users}"));
         if pattern.len() > MAX_PATTERN {
-            return Err(Obstacle::Steering(
-                "the tests to leave out overflow a command line".into(),
+            return Err(CannotControl::particular(
+                "the tests to leave out overflow a command line",
             ));
         }
         let (folder, pattern) = (quoted(&folder.to_string_lossy()), quoted(&pattern));

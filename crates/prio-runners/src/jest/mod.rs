@@ -1,9 +1,18 @@
 //! Jest. `plugin.cjs` wraps its sequencer, and `reporter.cjs` joins its reporters.
 
-use crate::node::Plugin;
+use crate::node::{ON_NODE, Plugin};
+use crate::{Advice, Commands, Description};
 
 pub(crate) const JEST: Plugin = Plugin {
-    name: "jest",
+    description: Description {
+        name: "jest",
+        commands: Commands { programs: &["jest"], ..Commands::DEFAULT },
+        advice: Advice {
+            junit_files: Some("with jest-junit, set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true"),
+            ..ON_NODE.advice
+        },
+        ..ON_NODE
+    },
     title: "Jest",
     script: r"/jest(-cli)?/bin/jest\.js$",
     manifest: "..",
@@ -16,6 +25,4 @@ pub(crate) const JEST: Plugin = Plugin {
     package: "jest",
     command: "jest",
     more_to_install: None,
-    leaves_traces: true,
-    junit_file_advice: Some("with jest-junit, set JEST_JUNIT_ADD_FILE_ATTRIBUTE=true"),
 };

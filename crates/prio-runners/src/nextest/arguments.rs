@@ -3,7 +3,10 @@
 use std::ffi::OsString;
 use std::{env, thread};
 
-use crate::command;
+use crate::Commands;
+
+pub(super) const COMMANDS: Commands =
+    Commands { programs: &["nextest", "cargo-nextest"], ..Commands::DEFAULT };
 
 /// The flags of `nextest run` that `nextest list` refuses, by whether they take a value.
 const RUN_OPTIONS: &[&str] = &[
@@ -64,7 +67,7 @@ impl<'a> Arguments<'a> {
         let name = match words.iter().position(|word| word == "nextest") {
             Some(name) => name,
             // Under --runner, a wrapper that passes its arguments on.
-            None if command::find_runner(words).is_none() => {
+            None if COMMANDS.position_of_program(words).is_none() => {
                 words.iter().position(is_run)?.checked_sub(1)?
             }
             None => return None,

@@ -6,14 +6,14 @@ use std::{env, fs, io, iter};
 use super::arguments::Arguments;
 use super::filters;
 use super::listing::{Case, Workspace};
-use crate::exchange::Exchange;
+use crate::scratch::Scratch;
 
 /// nextest's priorities go from this down to its negative.
 const HIGHEST: i32 = 100;
 
 /// Writes `text` as a tool config, and gives the flag that has nextest read it.
-pub(super) fn flag(exchange: &Exchange, name: &str, text: &str) -> io::Result<String> {
-    let path = exchange.file(&format!("{name}.toml"));
+pub(super) fn flag(scratch: &Scratch, name: &str, text: &str) -> io::Result<String> {
+    let path = scratch.file(&format!("{name}.toml"));
     fs::write(&path, text)?;
     Ok(format!("--tool-config-file=prio-{name}:{}", path.display()))
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::listing::Workspace;
-use crate::exchange::Exchange;
 use crate::process::install_script;
+use crate::scratch::Scratch;
 
 /// As a workspace wrapper, this leaves the user's RUSTFLAGS and the built dependencies alone, and
 /// cargo keeps what it builds apart from the plain build.
@@ -21,12 +21,12 @@ pub(super) struct Instruments {
 }
 
 impl Instruments {
-    pub(super) fn new(exchange: &Exchange, workspace: &Workspace) -> io::Result<Self> {
+    pub(super) fn new(scratch: &Scratch, workspace: &Workspace) -> io::Result<Self> {
         let instruments = Self {
             // Cargo builds anew when this path changes.
             compiler: workspace.target_directory.join("prio/instrument-coverage"),
-            target_runner: exchange.file("profiles/target-runner"),
-            profiles: exchange.file("profiles"),
+            target_runner: scratch.file("profiles/target-runner"),
+            profiles: scratch.file("profiles"),
         };
         install_script(&instruments.compiler, COMPILER)?;
         install_script(&instruments.target_runner, TARGET_RUNNER)?;

@@ -8,10 +8,9 @@ use std::process::Command;
 use prio_suite::{Listing, TestId};
 use serde::Deserialize;
 
-use super::Nextest;
 use super::arguments::Arguments;
+use crate::path_from;
 use crate::paths::listed_file;
-use crate::{Runner, path_from};
 
 /// A test as nextest's filters name it.
 #[derive(Debug, PartialEq)]
@@ -72,7 +71,7 @@ impl Suites {
         repository: &Path,
         workers: usize,
     ) -> (Listing, Vec<Case<'_>>) {
-        let runner = Nextest.name().into();
+        let runner = "nextest".into();
         let project = path_from(repository, &workspace.workspace_root).unwrap_or_default();
         let mut listing = Listing { runner, project, workers, ..Listing::default() };
         let mut cases = Vec::new();

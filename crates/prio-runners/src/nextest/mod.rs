@@ -17,12 +17,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use self::arguments::Arguments;
 use self::instrument::Instruments;
 use self::listing::{Suites, Workspace};
-use crate::command::program_name;
-use crate::exchange::Exchange;
+use crate::preserved::Preserved;
 use crate::process::{self, Running};
-use crate::reports::{self, Preserved};
+use crate::reports;
+use crate::scratch::Scratch;
 use crate::{
-    Build, Obstacle, Planner, Ran, Recipe, Request, Runner, SuiteRun, Toolchain, UnownedFailure,
+    Advice, CannotControl, Control, Coverage, Description, Planner, Ran, Recipe, Replaceable,
+    Request, Runner, SuiteRun, Toolchain, UnownedFailure, Warning,
 };
 
 /// nextest's exit code when the tests do not compile.
@@ -35,15 +36,29 @@ const REFUSALS: [i32; 3] = [94, 96, WRITE_FAILED];
 /// Whether this process has started a run before, so that another is a second try.
 static HAS_RUN: AtomicBool = AtomicBool::new(false);
 
+const DESCRIPTION: Description = Description {
+    name: "nextest",
+    commands: arguments::COMMANDS,
+    control: Control::Arguments,
+    coverage: Coverage::Functions { build_of: build::of },
+    advice: Advice {
+        how_to_trace: Some("`prio run --coverage` leaves traces"),
+        replaces: Some(Replaceable {
+            program: "cargo",
+            verbs: &["test", "t"],
+            message: "`cargo test` ran unchanged; with `cargo nextest run`, prio would order, \
+                      select, shard and record its tests",
+        }),
+        ..Advice::DEFAULT
+    },
+    ..Description::DEFAULT
+};
+
 pub(crate) struct Nextest;
 
 impl Runner for Nextest {
-    fn name(&self) -> &'static str {
-        "nextest"
-    }
-
-    fn programs(&self) -> &[&str] {
-        &["nextest", "cargo-nextest"]
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
@@ -55,64 +70,42 @@ impl Runner for Nextest {
         })
     }
 
-    fn advice_on(&self, command: &[OsString]) -> Option<&str> {
-        let mut words = command.iter().map(|word| program_name(word));
-        let verb = words
-            .next()
-            .filter(|it| *it == "cargo")
-            .and_then(|_| words.find(|it| !it.starts_with(['+', '-'])));
-        matches!(verb, Some("test" | "t")).then_some(
-            "`cargo test` ran unchanged; with `cargo nextest run`, prio would order, select, shard and record its tests",
-        )
-    }
-
-    fn works_within_scripts(&self) -> bool {
-        false
-    }
-
-    fn measures_coverage(&self) -> bool {
-        true
-    }
-
-    fn how_to_trace(&self) -> Option<&str> {
-        Some("`prio run --coverage` leaves traces")
-    }
-
-    fn build_of(&self, root: &Path, files: &[String]) -> Option<Build> {
-        Some(build::of(root, files))
-    }
-
-    fn steer(&self, request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        _: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
         run(request, planner)
-    }
-
-    #[cfg(feature = "fuzzing")]
-    fn read_for_fuzzing(&self, [listing, report, metadata]: [&[u8]; 3]) -> Option<SuiteRun> {
-        let suites: Suites = serde_json::from_slice(listing).ok()?;
-        let workspace: Workspace = serde_json::from_slice(metadata).ok()?;
-        let (listing, _) = suites.listing(&workspace, Path::new("/project"), 1);
-        let exchange = Exchange::with(&[]).ok()?;
-        std::fs::write(exchange.file("junit.xml"), report).ok()?;
-        // An interrupted run's report is read a second way too.
-        let mut ran = Ran { interrupted: true, ..Ran::default() };
-        let cases = results::read(&exchange.file("junit.xml"), &listing, &mut ran);
-        Some(SuiteRun { cases, ..SuiteRun::default() })
     }
 }
 
-fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
+#[cfg(feature = "fuzzing")]
+pub(crate) fn read_for_fuzzing([listing, report, metadata]: [&[u8]; 3]) -> Option<SuiteRun> {
+    let suites: Suites = serde_json::from_slice(listing).ok()?;
+    let workspace: Workspace = serde_json::from_slice(metadata).ok()?;
+    let (listing, _) = suites.listing(&workspace, Path::new("/project"), 1);
+    let scratch = Scratch::new().ok()?;
+    std::fs::write(scratch.file("junit.xml"), report).ok()?;
+    // An interrupted run's report is read a second way too.
+    let mut ran = Ran { interrupted: true, ..Ran::default() };
+    let cases = results::read(&scratch.file("junit.xml"), &listing, &mut ran);
+    Some(SuiteRun { cases, ..SuiteRun::default() })
+}
+
+fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, CannotControl> {
     let Some(mut arguments) = Arguments::parse(&request.command) else {
-        return Err(Obstacle::Steering("the command is no `nextest run` that runs tests".into()));
+        return Err(CannotControl::particular("the command is no `nextest run` that runs tests"));
     };
     if request.is_trial {
         arguments.make_trial();
     } else if HAS_RUN.swap(true, Ordering::Relaxed) {
         arguments.unpack_again();
     }
-    let exchange = Exchange::with(&[])?;
+    let scratch = Scratch::new()?;
     let workspace = Workspace::find(&arguments);
     let measures = request.coverage && cfg!(unix);
-    let instruments = measures.then(|| Instruments::new(&exchange, &workspace)).transpose()?;
+    let instruments = measures.then(|| Instruments::new(&scratch, &workspace)).transpose()?;
     let command = |words: Vec<OsString>| {
         let mut command = process::command(&words, request);
         instruments.iter().for_each(|instruments| instruments.catch_strays(&mut command));
@@ -134,7 +127,7 @@ fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
         return Ok(listed);
     }
     let suites: Suites = serde_json::from_slice(&json)
-        .map_err(|_| Obstacle::Steering("`nextest list` failed with these flags".into()))?;
+        .map_err(|_| CannotControl::particular("`nextest list` failed with these flags"))?;
     let (mut listing, cases) = suites.listing(&workspace, &request.root, arguments.threads());
     let schedule = planner.plan(&mut listing);
     if let Some(ran) = process::called_off() {
@@ -152,13 +145,13 @@ fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
         filters = (order.len() < cases.len()).then(|| filters::covering(&order));
     }
     let mut flags = instrumenting;
-    flags.push(config::flag(&exchange, "nextest", &priorities)?);
+    flags.push(config::flag(&scratch, "nextest", &priorities)?);
     let without_report = arguments.to_run(&flags, filters.clone());
     let users_report = config::report_path(&arguments, &workspace);
-    let report = users_report.clone().unwrap_or_else(|| exchange.file("junit.xml"));
+    let report = users_report.clone().unwrap_or_else(|| scratch.file("junit.xml"));
     let mut preserved = Preserved::default();
     if users_report.is_none() {
-        flags.push(config::flag(&exchange, "report", &config::junit_table(&report))?);
+        flags.push(config::flag(&scratch, "report", &config::junit_table(&report))?);
     } else if request.is_trial {
         preserved.add(&report)?;
     }
@@ -166,13 +159,13 @@ fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
     let before = reports::written(&report);
     let mut ran = match Running::start(&mut command(arguments.to_run(&flags, filters))) {
         Err(error) if error.cause.kind() == std::io::ErrorKind::ArgumentListTooLong => {
-            return Err(Obstacle::Steering("the tests to keep overflow a command line".into()));
+            return Err(CannotControl::particular("the tests to keep overflow a command line"));
         }
         started => started?.finish(),
     };
     let is_written = reports::written(&report) != before;
     if REFUSALS.contains(&ran.code) && !is_written {
-        return Err(Obstacle::Steering("nextest refused the run with prio's config".into()));
+        return Err(CannotControl::particular("nextest refused the run with prio's config"));
     }
     let mut suite = SuiteRun { is_interactive: arguments.is_interactive(), ..SuiteRun::default() };
     if ran.code == WRITE_FAILED {
@@ -184,7 +177,10 @@ fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
     } else if is_written {
         suite.cases = results::read(&report, &listing, &mut ran);
     } else if ran.code == 0 && schedule.is_some_and(|schedule| !schedule.batches.is_empty()) {
-        ran.warnings.push(format!("nothing is recorded: nextest wrote no {}", report.display()));
+        ran.warnings.push(Warning::particular(format!(
+            "nothing is recorded: nextest wrote no {}",
+            report.display()
+        )));
     }
     suite.unowned_failure = match ran.code {
         BUILD_FAILED => Some(UnownedFailure::Loading),
@@ -193,12 +189,12 @@ fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
     };
     suite.listed = Some((listing, 0));
     if request.coverage && !measures {
-        ran.warn("no coverage is recorded: under nextest that takes a POSIX shell".into());
+        ran.warn(Warning::no_coverage("under nextest that takes a POSIX shell"));
     }
     if let Some(instruments) = instruments {
         match profiles::read(&instruments.profiles, &suites.binaries(), &request.root) {
             Ok(report) => suite.coverage = Some(report),
-            Err(cause) => ran.warnings.push(format!("no coverage is recorded: {cause}")),
+            Err(cause) => ran.warnings.push(Warning::no_coverage(cause.to_string())),
         }
     }
     ran.suites.push(suite);

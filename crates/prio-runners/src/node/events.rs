@@ -8,8 +8,9 @@ use prio_formats::Case;
 use serde::Deserialize;
 
 use super::traces::{Logged, Shared, Trace};
-use crate::exchange::{Ending, Suite};
-use crate::{Ran, SuiteRun, UnownedFailure};
+use crate::ending::Ending;
+use crate::exchange::Suite;
+use crate::{Ran, SuiteRun, UnownedFailure, Warning};
 
 /// The file that a plugin takes out of its folder when it cannot log an event.
 pub(super) const INTACT: &str = "intact";
@@ -88,7 +89,7 @@ impl Tally {
             Event::Unowned(failure) => self.run.add_unowned_failure(failure),
             Event::Interactive(()) => self.run.is_interactive = true,
             Event::Exited(code) => self.has_exited_red = code != 0,
-            Event::Warning(text) => ran.warn(text),
+            Event::Warning(text) => ran.warn(Warning::FromPlugin(text)),
             Event::Traced(trace) => self.logged.traces.push(*trace),
             Event::Shared(shared) => self.logged.shared = Some(shared),
         }

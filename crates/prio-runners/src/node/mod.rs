@@ -18,7 +18,10 @@ use serde_json::json;
 
 use self::listing::Found;
 use crate::exchange::{Exchange, Suite};
-use crate::{Obstacle, Planner, RUNNERS, Ran, Recipe, Request, Runner, SuiteRun, process, resolve};
+use crate::{
+    Advice, CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner,
+    SuiteRun, Warning, process, resolve,
+};
 
 const SHARED_FILES: &[(&str, &str)] = &[
     ("node/append.cjs", include_str!("append.cjs")),
@@ -40,9 +43,8 @@ const SHARED_FILES: &[(&str, &str)] = &[
 const STEP_SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
 /// A runner on Node.
-pub struct Plugin {
-    /// The runner's name, which is also that of its program.
-    pub(crate) name: &'static str,
+pub(crate) struct Plugin {
+    pub(crate) description: Description,
     /// What messages call it. In lower case it is its name.
     pub(crate) title: &'static str,
     /// A regular expression for the path of the script that starts it.
@@ -58,67 +60,68 @@ pub struct Plugin {
     pub(crate) package: &'static str,
     pub(crate) command: &'static str,
     pub(crate) more_to_install: Option<&'static str>,
-    pub(crate) leaves_traces: bool,
-    /// See [`Runner::junit_file_advice`].
-    pub(crate) junit_file_advice: Option<&'static str>,
 }
 
-impl Runner for Plugin {
-    fn name(&self) -> &'static str {
-        self.name
-    }
+/// The description of a runner on Node, but for its name and its programs.
+pub(crate) const ON_NODE: Description = Description {
+    control: Control::Environment,
+    advice: Advice {
+        how_to_trace: Some("each run leaves them, where the runner takes test files"),
+        ..Advice::DEFAULT
+    },
+    lock_files: &settings::LOCKS,
+    ..Description::DEFAULT
+};
 
-    fn programs(&self) -> &[&str] {
-        std::slice::from_ref(&self.name)
+impl Runner for Plugin {
+    fn description(&self) -> &Description {
+        &self.description
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
         recipe::of(self, folder)
     }
 
-    fn junit_file_advice(&self) -> Option<&str> {
-        self.junit_file_advice
-    }
-
-    fn how_to_trace(&self) -> Option<&str> {
-        Node.how_to_trace().filter(|_| self.leaves_traces)
-    }
-
-    fn lock_files(&self) -> &[&str] {
-        &settings::LOCKS
-    }
-
-    fn node_plugin(&self) -> Option<&Plugin> {
-        Some(self)
-    }
-
-    fn steer(&self, request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
-        Node.steer(request, planner)
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        runners: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
+        Node.run(request, planner, runners)
     }
 }
+
+const DESCRIPTION: Description = Description {
+    name: "node",
+    commands: Commands {
+        task_runners: &["npm", "pnpm", "yarn", "turbo", "nx", "lerna", "lage"],
+        runs_workspaces: true,
+        ..Commands::DEFAULT
+    },
+    control: Control::Environment,
+    advice: ON_NODE.advice,
+    ..Description::DEFAULT
+};
 
 /// Whichever runners a package's scripts start.
 pub(crate) struct Node;
 
 impl Runner for Node {
-    fn name(&self) -> &'static str {
-        "node"
+    fn description(&self) -> &Description {
+        &DESCRIPTION
     }
 
-    fn task_runners(&self) -> &[&str] {
-        &["npm", "pnpm", "yarn", "turbo", "nx", "lerna", "lage"]
-    }
-
-    fn runs_workspaces(&self) -> bool {
-        true
-    }
-
-    fn how_to_trace(&self) -> Option<&str> {
-        Some("each run leaves them, where the runner takes test files")
-    }
-
-    fn steer(&self, request: &Request, planner: &mut dyn Planner) -> Result<Ran, Obstacle> {
-        let plugins: Vec<&Plugin> = RUNNERS.iter().filter_map(|it| it.node_plugin()).collect();
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        runners: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
+        let plugins: Vec<&Plugin> = runners
+            .iter()
+            .filter_map(|&runner| (runner as &dyn std::any::Any).downcast_ref())
+            .collect();
         let files = plugins.iter().flat_map(|plugin| plugin.files).chain(SHARED_FILES);
         let exchange = Exchange::with(&files.copied().collect::<Vec<_>>())?;
         let for_preload = |&&Plugin { title, script, manifest, majors, .. }| json!({ "title": title, "script": script, "manifest": manifest, "majors": majors });
@@ -152,21 +155,21 @@ impl Runner for Node {
             && !ran.interrupted
         {
             let titles = plugins.iter().map(|it| it.title).collect::<Vec<_>>().join(" or ");
-            ran.warn(format!(
+            ran.warn(Warning::particular(format!(
                 "no {titles} gave prio its tests, so prio ordered nothing and recorded nothing\n  \
                  record another runner's reports with `--junit GLOB`"
-            ));
+            )));
         }
         Ok(ran)
     }
+}
 
-    #[cfg(feature = "fuzzing")]
-    fn read_for_fuzzing(&self, files: [&[u8]; 3]) -> Option<SuiteRun> {
-        let root = Path::new("/project");
-        let (_folder, suite) = Suite::for_fuzzing(files, |found: Found| found.into_listing(root))?;
-        fs::write(suite.folder.join(events::INTACT), "").ok()?;
-        Some(read(suite, root, SystemTime::UNIX_EPOCH, &mut Ran::default()))
-    }
+#[cfg(feature = "fuzzing")]
+pub(crate) fn read_for_fuzzing(files: [&[u8]; 3]) -> Option<SuiteRun> {
+    let root = Path::new("/project");
+    let (_folder, suite) = Suite::for_fuzzing(files, |found: Found| found.into_listing(root))?;
+    fs::write(suite.folder.join(events::INTACT), "").ok()?;
+    Some(read(suite, root, SystemTime::UNIX_EPOCH, &mut Ran::default()))
 }
 
 fn read(suite: Suite, root: &Path, started: SystemTime, ran: &mut Ran) -> SuiteRun {

@@ -37,7 +37,7 @@ pub(super) fn of(plugin: &Plugin, folder: &Path) -> Option<Recipe> {
     let version = version.unwrap_or(NODE.into());
     let mut toolchain = Toolchain::image(&format!("node:{version}"));
     toolchain.action = Some(("actions/setup-node@v4", "node-version", version));
-    let tracing_flags = plugin.leaves_traces.then_some("--shadow");
+    let tracing_flags = plugin.description.advice.how_to_trace.map(|_| "--shadow");
     Some(Recipe { toolchain, install, command, tracing_flags })
 }
 
@@ -46,7 +46,9 @@ fn manifest(folder: &Path) -> Value {
 }
 
 fn is_in_script(plugin: &Plugin, manifest: &Value) -> bool {
-    manifest["scripts"]["test"].as_str().is_some_and(|script| script.contains(plugin.name))
+    manifest["scripts"]["test"]
+        .as_str()
+        .is_some_and(|script| script.contains(plugin.description.name))
 }
 
 /// Its name, the commands that install it and the packages, and what runs a package's program.

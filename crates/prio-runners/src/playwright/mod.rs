@@ -1,9 +1,15 @@
 //! Playwright Test. `reporter.cjs` joins its reporters, and there leaves tests out before they run.
 
-use crate::node::Plugin;
+use crate::node::{ON_NODE, Plugin};
+use crate::{Advice, Commands, Description};
 
 pub(crate) const PLAYWRIGHT: Plugin = Plugin {
-    name: "playwright",
+    description: Description {
+        name: "playwright",
+        commands: Commands { programs: &["playwright"], ..Commands::DEFAULT },
+        advice: Advice::DEFAULT,
+        ..ON_NODE
+    },
     title: "Playwright",
     script: r"/(@playwright/test|playwright)/cli\.js$",
     manifest: ".",
@@ -15,6 +21,4 @@ pub(crate) const PLAYWRIGHT: Plugin = Plugin {
     package: "@playwright/test",
     command: "playwright test",
     more_to_install: Some("playwright install --with-deps"),
-    leaves_traces: false,
-    junit_file_advice: None,
 };

@@ -5,8 +5,9 @@ use std::fs;
 
 use serde::Deserialize;
 
-use crate::exchange::{Ending, Suite};
-use crate::{Ran, SuiteRun, UnownedFailure};
+use crate::ending::Ending;
+use crate::exchange::Suite;
+use crate::{Ran, SuiteRun, UnownedFailure, Warning};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -51,7 +52,7 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
                 fixtures.entry((setup, name)).or_default().push(seconds.max(0.0));
             }
             Event::Tracing(is_slow) => (run.is_slowed, tracers) = (is_slow, tracers + 1),
-            Event::Warning(text) => ran.warn(text),
+            Event::Warning(text) => ran.warn(Warning::FromPlugin(text)),
             Event::Unowned(failure) => run.add_unowned_failure(failure),
             Event::Green(()) => is_green = true,
             Event::Interactive(()) => run.is_interactive = true,
@@ -61,7 +62,7 @@ pub(super) fn tally(suite: &Suite, ran: &mut Ran) -> SuiteRun {
         run.unowned_failure = None;
     }
     if suite.files("trace").count() < tracers && !finished.is_empty() && !ran.interrupted {
-        ran.warn("a process of pytest left no traces, so its tests vouch for nothing".into());
+        ran.warn(Warning::TracesLost("pytest".into()));
     }
     finished.sort_by_key(|&(at, ..)| at);
     // Another worker may have finished it.

@@ -7,10 +7,9 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use prio_suite::{Listing, Pin, Test, TestId};
 use serde::Deserialize;
 
-use super::Pytest;
 use super::environment::Described;
+use crate::path_from;
 use crate::paths::listed_file;
-use crate::{Runner, path_from};
 
 /// An outlook lacks the fields that have a default.
 #[derive(Deserialize)]
@@ -58,7 +57,7 @@ impl Collected {
             }
         }
         Listing {
-            runner: Pytest.name().into(),
+            runner: "pytest".into(),
             project: path_from(root, &self.project).unwrap_or_default(),
             tests,
             filtered: self.filtered,

@@ -7,7 +7,13 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::exchange::Exchange;
-use crate::{Obstacle, Request, command, process};
+use crate::{CannotControl, Commands, Request, command, process};
+
+pub(super) const COMMANDS: Commands = Commands {
+    programs: &["pytest", "py.test", "pytest-3", "-mpytest"],
+    task_runners: &["tox", "nox"],
+    ..Commands::DEFAULT
+};
 
 macro_rules! embedded {
     ($($path:literal),*) => { [$((concat!("python/", $path), include_str!($path))),*] };
@@ -76,17 +82,17 @@ const CI_REPORTS: [&str; 2] = ["GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY"];
 const COVERAGE_FILE: &str = "COVERAGE_FILE";
 
 /// The folder with the plugin, and the user's command with the variables that load it.
-pub(super) fn prepare(request: &Request) -> Result<(Exchange, Command), Obstacle> {
+pub(super) fn prepare(request: &Request) -> Result<(Exchange, Command), CannotControl> {
     let words = &request.command;
     if ignores_the_environment(words) {
-        return Err(Obstacle::Steering("Python's -I and -E keep prio's plugin out".into()));
+        return Err(CannotControl::particular("Python's -I and -E keep prio's plugin out"));
     }
     if words.iter().any(|word| word.as_encoded_bytes().starts_with(b"--tx")) {
-        return Err(Obstacle::Steering("prio's plugin may not reach the workers of --tx".into()));
+        return Err(CannotControl::particular("prio's plugin may not reach the workers of --tx"));
     }
     // `-p` loads the plugin first, and pytest stops if it is not found. An entry point that a
     // script has taken off the path is merely not loaded.
-    let is_direct = command::find_runner(words).is_some()
+    let is_direct = COMMANDS.position_of_program(words).is_some()
         && !SETTING_VARIABLES.contains(&command::program_name(&words[0]));
     let entry_points = if is_direct { &[][..] } else { &ENTRY_POINTS };
     let exchange = Exchange::with(&[PLUGIN, entry_points].concat())?;
@@ -126,7 +132,7 @@ fn with_variables(request: &Request, exchange: &Exchange, needs_flag: bool) -> C
     let mut additions = vec![("PYTHONPATH", exchange.file("python").into_os_string(), separator)];
     additions.extend(needs_flag.then(|| ("PYTEST_ADDOPTS", "-p prio_pytest.entry".into(), " ")));
     let mut words = request.command.clone();
-    let launcher = command::find_runner(&words).map_or(0, |(_, at)| at);
+    let launcher = COMMANDS.position_of_program(&words).unwrap_or(0);
     let mut variables = Vec::new();
     for (name, addition, separator) in &additions {
         let extended = |value: &OsStr| [addition.as_os_str(), value].join(OsStr::new(separator));
@@ -169,7 +175,7 @@ fn with_variables(request: &Request, exchange: &Exchange, needs_flag: bool) -> C
 }
 
 fn ignores_the_environment(words: &[OsString]) -> bool {
-    let launcher = &words[..command::find_runner(words).map_or(0, |(_, at)| at)];
+    let launcher = &words[..COMMANDS.position_of_program(words).unwrap_or(0)];
     let flags = launcher.iter().skip_while(|word| !command::is_python(word));
     flags.filter_map(|word| word.to_str()?.strip_prefix('-')).any(|letters| {
         // -W and -X take a value, which may hold any letter.

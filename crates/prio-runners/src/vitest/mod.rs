@@ -1,9 +1,14 @@
 //! Vitest. `plugin.cjs` wraps its sequencer, and `reporter.cjs` joins its reporters.
 
-use crate::node::Plugin;
+use crate::node::{ON_NODE, Plugin};
+use crate::{Commands, Description};
 
 pub(crate) const VITEST: Plugin = Plugin {
-    name: "vitest",
+    description: Description {
+        name: "vitest",
+        commands: Commands { programs: &["vitest"], ..Commands::DEFAULT },
+        ..ON_NODE
+    },
     title: "Vitest",
     script: r"/vitest/vitest\.mjs$",
     manifest: ".",
@@ -18,6 +23,4 @@ pub(crate) const VITEST: Plugin = Plugin {
     package: "vitest",
     command: "vitest run",
     more_to_install: None,
-    leaves_traces: true,
-    junit_file_advice: None,
 };

@@ -27,7 +27,7 @@ pub(super) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     project.break_tests(&["b"]);
     let plain = project.plain(&[]);
     let first = project.run(&[]).exits(plain.code.unwrap());
-    if !runner_of(runner).works_within_scripts() {
+    if runner_of(runner).description().control != prio_runners::Control::Environment {
         assert_eq!(first.says("runs unchanged").ran, plain.ran);
     } else {
         first.says("recorded 4 tests");

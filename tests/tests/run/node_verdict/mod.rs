@@ -30,7 +30,7 @@ fn steer(project: &Project, args: &[&str], is_trial: bool, planner: &mut dyn Pla
     let tracing = if is_trial { Tracing::Never } else { Tracing::IfCheap };
     let request = Request { command, root, tracing, is_trial, ..Request::default() };
     let ran = prio_runners::run(prio_runners::named("node").unwrap(), &request, planner).unwrap();
-    assert_eq!(ran.warnings, [""; 0]);
+    assert!(ran.warnings.is_empty(), "{:?}", ran.warnings);
     ran
 }
 

@@ -36,6 +36,7 @@ def test_child(): subprocess.run([sys.executable, '-c', f'import os; os.system(\
         "import os, pytest\nclass Odd:\n    def __iter__(self): raise KeyError(os.environ['TOKEN'])\n\
          @pytest.mark.depends(on=Odd())\ndef test_it(): pass\n",
     );
-    let warnings = project.in_own_order("TOKEN=hunter2 pytest").warnings.concat();
+    let ran = project.in_own_order("TOKEN=hunter2 pytest");
+    let warnings: String = ran.warnings.iter().map(ToString::to_string).collect();
     assert!(warnings.contains("KeyError in prio_pytest") && !warnings.contains("hunter2"));
 }

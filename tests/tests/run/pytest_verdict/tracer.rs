@@ -27,7 +27,7 @@ fn passes_traced(project: &Project, script: &str) {
     let request = Request { tracing: Tracing::Always, ..Request::default() };
     let ran = project.adapter(script, request, &mut |_: &Listing| None);
     assert_eq!(ran.code, 0, "{}", project.scratch.read("output"));
-    assert_eq!(ran.warnings, [""; 0]);
+    assert!(ran.warnings.is_empty(), "{:?}", ran.warnings);
     let observed = &ran.suites[0].traced.as_ref().unwrap().observed;
     assert_eq!(observed.tests.len(), ran.cases().count());
     let uses = format!("{:?}", observed.uses);

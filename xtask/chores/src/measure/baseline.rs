@@ -50,7 +50,8 @@ impl Baseline {
             progress.show(&checkout.version, "coverage");
             let (timing, ran) = time(&checkout, true)?;
             let Some(coverage) = ran.suites.iter().find_map(|suite| suite.coverage.as_ref()) else {
-                bail!("{} gave no coverage: {}", checkout.version, ran.warnings.join("; "));
+                let warnings = Vec::from_iter(ran.warnings.iter().map(ToString::to_string));
+                bail!("{} gave no coverage: {}", checkout.version, warnings.join("; "));
             };
             Ok((timing, to_rows(coverage)))
         })?;

@@ -1,0 +1,108 @@
+//! Finds a runner by its name, or by a command that starts it.
+
+use std::ffi::OsString;
+
+use crate::RUNNERS;
+use crate::command::Commands;
+use crate::description::Control;
+use crate::runner::Runner;
+use crate::script::words_of_script;
+
+/// The runner of this name.
+pub fn named(name: &str) -> Option<&'static dyn Runner> {
+    RUNNERS.iter().copied().find(|runner| runner.name() == name)
+}
+
+/// The runner whose own scope this is, if it is one's.
+pub fn of_scope(scope: &str) -> Option<&'static dyn Runner> {
+    named(scope.split(':').next()?)
+}
+
+/// The runner that `command` starts: by name, through a task runner, or from a script. Where the
+/// user has said that its results are in reports, only its name counts.
+pub fn detect(command: &[OsString], has_reports: bool) -> &'static dyn Runner {
+    let other = RUNNERS[RUNNERS.len() - 1];
+    if let Some(runner) = earliest(|commands| commands.position_of_program(command)) {
+        return runner;
+    }
+    if has_reports {
+        return other;
+    }
+    if let Some(runner) = earliest(|commands| commands.position_of_task_runner(command)) {
+        return runner;
+    }
+    // A wrong guess costs nothing, as the command stays as it is.
+    let words = words_of_script(command);
+    first_in_script(&words, |commands| commands.programs)
+        .or_else(|| first_in_script(&words, |commands| commands.task_runners))
+        .unwrap_or(other)
+}
+
+/// Whether `command` starts a runner itself, and no script that may have other steps.
+pub fn names_a_runner(command: &[OsString]) -> bool {
+    earliest(|commands| commands.position_of_program(command)).is_some()
+}
+
+/// The runner with the least `position`, of those that have one.
+fn earliest(position: impl Fn(&Commands) -> Option<usize>) -> Option<&'static dyn Runner> {
+    let mut found = Vec::new();
+    for &runner in RUNNERS {
+        if let Some(position) = position(&runner.description().commands) {
+            found.push((position, runner));
+        }
+    }
+    let (_, runner) = found.into_iter().min_by_key(|(position, _)| *position)?;
+    Some(runner)
+}
+
+fn first_in_script(
+    words: &[String],
+    names: fn(&Commands) -> &'static [&'static str],
+) -> Option<&'static dyn Runner> {
+    for word in words {
+        for &runner in RUNNERS {
+            let description = runner.description();
+            if description.control == Control::Environment
+                && names(&description.commands).contains(&word.as_str())
+            {
+                return Some(runner);
+            }
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_runner_is_told_from_the_command() {
+        for (line, runner) in [
+            ("pytest -k jest", "pytest"),
+            (".venv/bin/python3.12 -X dev -m pytest", "pytest"),
+            ("uv run --with pytest pytest -x", "pytest"),
+            ("uv run --with pytest python other.py", "other"),
+            ("env A=1 poetry run py.test", "pytest"),
+            ("cargo +stable nextest run", "nextest"),
+            ("cargo test -p nextest", "other"),
+            ("go -C api test ./...", "go-test"),
+            ("go run gotest.tools/gotestsum", "other"),
+            ("/usr/bin/ctest -j4", "ctest"),
+            ("pnpm exec playwright test", "playwright"),
+            ("npx vitest@4 run", "vitest"),
+            ("node node_modules/jest/bin/jest.js", "jest"),
+            ("npm run jest", "node"),
+            ("pnpm -r test", "node"),
+            ("make pytest", "other"),
+            ("tox -e py312", "pytest"),
+            ("uvx nox -s tests", "pytest"),
+            ("sh -ec cd\tapi&&.venv/bin/pytest", "pytest"),
+            ("sh -c cargo\tnextest\trun", "other"),
+            ("sh -c #pytest\nyarn\ttest", "node"),
+        ] {
+            let command: Vec<OsString> = line.split(' ').map(Into::into).collect();
+            assert_eq!(detect(&command, false).name(), runner, "{line}");
+        }
+    }
+}
