@@ -1,5 +1,10 @@
 //! What the end-to-end tests share.
+//!
+//! A test that takes more than the checkout, git and a shell says so, as in
+//! `#[ignore = "needs pytest and strace"]`. `cargo test-all` reads those words, and runs each test
+//! whose needs are met. No test ends early for want of something: [`installed`] and [`shared`] panic.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -11,8 +16,18 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
 }
 
-/// A path in the reference data beside the checkout. A test that asks for one is marked `ignore`,
-/// and `cargo test-all` runs it wherever the data is, and always in CI.
+/// A path among the runners that `cargo test-all` installs.
+#[track_caller]
+pub fn installed(path: &str) -> PathBuf {
+    let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    // `cargo xtask matrix` names the folder of other versions.
+    let runners = env::var_os("TEST_RUNNERS").map_or(target.join("runners"), PathBuf::from);
+    let full = runners.join(path);
+    assert!(full.exists(), "this test needs {}, which `cargo test-all` installs", full.display());
+    full
+}
+
+/// A path in the reference data beside the checkout.
 #[track_caller]
 pub fn shared(path: &str) -> PathBuf {
     let full = root().join("../shared").join(path);
@@ -23,6 +38,24 @@ pub fn shared(path: &str) -> PathBuf {
 /// The binary under test.
 pub fn binary() -> PathBuf {
     assert_cmd::cargo::cargo_bin("prio-under-test")
+}
+
+/// The bytes of each file below `folder`, but not behind a link.
+pub fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in fs::read_dir(folder).expect("the folder can be listed") {
+        let path = entry.expect("the folder can be listed").path();
+        if path.is_symlink() {
+            continue;
+        }
+        if path.is_dir() {
+            files.append(&mut files_below(&path));
+        } else {
+            let bytes = fs::read(&path).expect("the file can be read");
+            files.insert(path, bytes);
+        }
+    }
+    files
 }
 
 /// What a finished command left behind.

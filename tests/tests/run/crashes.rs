@@ -1,12 +1,14 @@
 //! Red is recorded as red, and prio's own faults leave the run alone.
 
-use crate::pitfalls::{or_skip, with_tests};
+use crate::project::Project;
+use crate::pytest_projects::with_tests;
 use crate::suites::{Suite, jest, python, python_module, vitest};
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_test_that_kills_its_process_has_failed() {
     for args in [&[][..], &["-n", "2"]] {
-        let project = or_skip!(python());
+        let project = python();
         project
             .write("test_it.py", "import os\ndef test_a(): pass\ndef test_dies(): os._exit(1)\n");
         project.run_with(&[], args).exits(1).says("recorded 2 tests");
@@ -16,12 +18,13 @@ fn a_test_that_kills_its_process_has_failed() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn a_file_that_is_stopped_after_anothers_failure_has_not() {
     for (project, flags) in [
         (vitest as fn(Suite) -> _, &["--bail=1", "--maxWorkers=2"]),
         (jest, &["--bail", "--maxWorkers=2"]),
     ] {
-        let mut project = or_skip!(project(&[("a", 1500), ("slow", 8000)]));
+        let mut project = project(&[("a", 1500), ("slow", 8000)]);
         project.runner.pop();
         project.break_tests(&["a"]);
         project.run_with(&[], flags).exits(1);
@@ -30,8 +33,9 @@ fn a_file_that_is_stopped_after_anothers_failure_has_not() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_test_that_ends_the_session_on_purpose_has_not() {
-    let project = or_skip!(python());
+    let project = python();
     project.write(
         "test_it.py",
         "import pytest\ndef test_a(): pass\ndef test_b(): pytest.exit('enough', 0)\n",
@@ -40,8 +44,9 @@ fn a_test_that_ends_the_session_on_purpose_has_not() {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn a_file_whose_unhandled_error_fails_the_run_has_failed() {
-    let project = or_skip!(vitest(&[("a", 0)]));
+    let project = vitest(&[("a", 0)]);
     project.write(
         "tests/stray.test.js",
         "import { test } from 'vitest'; test('t', async () => { Promise.reject(new Error()); \
@@ -53,12 +58,13 @@ fn a_file_whose_unhandled_error_fails_the_run_has_failed() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_coverage_py_that_fails_or_is_too_old_costs_only_the_coverage() {
     for (module, said) in [
         ("raise RuntimeError('no good')", "no coverage is recorded: RuntimeError"),
         ("Coverage, version_info = None, (5, 5, 0)", "coverage.py 6.5 or later"),
     ] {
-        let project = or_skip!(with_tests(&[("a", 0)]));
+        let project = with_tests(&[("a", 0)]);
         project.scratch.write("lib/coverage.py", module);
         let mut command = project.line(Some(&["--coverage"]), &[]);
         command.env("PYTHONPATH", project.scratch_file("lib"));
@@ -68,8 +74,9 @@ fn a_coverage_py_that_fails_or_is_too_old_costs_only_the_coverage() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_hang_up_reaches_the_runner_and_the_finished_tests_are_recorded() {
-    let project = or_skip!(with_tests(&[("a", 0), ("slow", 100_000)]));
+    let project = with_tests(&[("a", 0), ("slow", 100_000)]);
     let mut prio = project.start_until(&[], "slow");
     project.signal("HUP", prio.id().into());
     assert_eq!(prio.wait().unwrap().code(), Some(129));
@@ -79,16 +86,15 @@ fn a_hang_up_reaches_the_runner_and_the_finished_tests_are_recorded() {
 
 #[test]
 fn under_nohup_the_runner_still_ignores_a_hang_up() {
-    let mut project = or_skip!(python());
     let prio = prio_tests::binary().display().to_string();
     let words = ["nohup", &prio, "run", "--", "sh", "-c", "kill -s HUP $$; exit 3"];
-    project.runner = words.map(Into::into).into();
-    project.plain(&[]).exits(3);
+    Project::new(&words).plain(&[]).exits(3);
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn the_items_of_another_collector_stay_together_and_in_order() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("steps.cells", "").write(
         "conftest.py",
         "import pytest, probe
@@ -107,8 +113,9 @@ def pytest_collect_file(file_path, parent):
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn tests_outside_the_rootdir_keep_ids_of_their_own() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("ci/pytest.ini", "[pytest]\npythonpath = ..\n");
     for folder in ["one", "two"] {
         project.write(&format!("{folder}/__init__.py"), "");

@@ -1,12 +1,13 @@
 //! `prio run --diagnose`. That it names a polluter on each runner is part of the contract.
 
 use crate::any_command::shell;
-use crate::pitfalls::{or_skip, with_tests};
+use crate::pytest_projects::with_tests;
 use crate::suites::python;
 
 #[test]
+#[ignore = "needs pytest"]
 fn each_failure_gets_its_own_verdict_and_only_the_real_ones_stay_red() {
-    let project = or_skip!(python());
+    let project = python();
     project.write(
         "test_it.py",
         "import os, time
@@ -48,8 +49,9 @@ def test_moody():
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_pair_is_found_under_xdist_and_follows_its_file() {
-    let project = or_skip!(with_tests(&[("a", 0), ("z", 0)]));
+    let project = with_tests(&[("a", 0), ("z", 0)]);
     project.break_tests(&["z"]);
     project.run(&[]).exits(1);
     project.break_tests(&["a after z"]);
@@ -67,8 +69,9 @@ fn a_pair_is_found_under_xdist_and_follows_its_file() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn with_nothing_to_diagnose_it_says_so_and_runs_no_test() {
-    let project = or_skip!(with_tests(&[("a", 0)]));
+    let project = with_tests(&[("a", 0)]);
     assert_eq!(project.run(&["--diagnose"]).exits(2).says("no run of this").ran, [""; 0]);
     project.run(&[]).exits(0);
     assert_eq!(project.run(&["--diagnose"]).exits(0).says("no test failed").ran, [""; 0]);

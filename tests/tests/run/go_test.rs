@@ -1,6 +1,5 @@
 //! What is particular to `go test`.
 
-use crate::pitfalls::or_skip;
 use crate::project::{Project, sorted};
 use crate::suites::go_module;
 
@@ -13,17 +12,23 @@ func log(t *testing.T, place string) {
 
 /// Tests that log their package and name, and then run their statements.
 pub(crate) fn write_tests(project: &Project, package: &str, imports: &str, tests: &[(&str, &str)]) {
-    let test = |(name, code): &(&str, &str)| {
-        format!("func Test{name}(t *testing.T) {{ log(t, \"{package}\"); {code} }}\n")
-    };
-    let tests: String = tests.iter().map(test).collect();
-    let text = format!("package {package}\nimport (\"os\"; \"testing\"; {imports})\n{LOG}{tests}");
+    let mut text = format!("package {package}\nimport (\"os\"; \"testing\"; {imports})\n{LOG}");
+    for (name, code) in tests {
+        text += &format!("func Test{name}(t *testing.T) {{ log(t, \"{package}\"); {code} }}\n");
+    }
     project.write(&format!("{package}/it_test.go"), text);
 }
 
+/// The lines of an output, sorted and without their times.
+fn lines(text: &str) -> Vec<String> {
+    let timeless = text.replace(|c: char| c.is_ascii_digit(), "");
+    sorted(timeless.lines().map(String::from).collect())
+}
+
 #[test]
+#[ignore = "needs Go"]
 fn the_output_is_that_of_go_itself() {
-    let project = or_skip!(go_module());
+    let project = go_module();
     let fails = r#"t.Log("before"); t.Run("sub", func(t *testing.T) { t.Error("wrong") })"#;
     write_tests(&project, "a", "", &[("Logs", r#"t.Log("quiet")"#), ("Fails", fails)]);
     write_tests(
@@ -33,9 +38,6 @@ fn the_output_is_that_of_go_itself() {
         &[("Prints", r#"fmt.Println("hi")"#), ("Skips", "t.Skip()")],
     );
     project.write("c/c.go", "package c\n");
-    let lines = |text: &str| {
-        sorted(text.lines().map(|it| it.replace(|c: char| c.is_ascii_digit(), "")).collect())
-    };
     for flags in [&[][..], &["-v"], &["-run", "Logs|Skips"]] {
         let plain = project.plain(flags);
         let run = project.run_with(&[], flags).exits(plain.code.unwrap());
@@ -44,19 +46,20 @@ fn the_output_is_that_of_go_itself() {
 }
 
 #[test]
+#[ignore = "needs Go"]
 fn shards_split_a_package_though_another_has_tests_of_the_same_names() {
-    let project = or_skip!(go_module());
+    let project = go_module();
     write_tests(&project, "a", "", &[("One", ""), ("Two", ""), ("Three", "")]);
     write_tests(&project, "b", "", &[("One", ""), ("Two", "")]);
-    let shard = |shard| project.run_with(&["--shard", shard], &["-skip", "Three"]).exits(0).ran;
-    let ran = ["1/3", "2/3", "3/3"].map(shard);
+    let ran = project.shards(3, &[], &["-skip", "Three"]);
     assert!(ran.iter().all(|tests| !tests.is_empty()), "{ran:?}");
     assert_eq!(sorted(ran.concat()), ["a TestOne", "a TestTwo", "b TestOne", "b TestTwo"]);
 }
 
 #[test]
+#[ignore = "needs Go"]
 fn a_selection_follows_imports_embedded_files_and_test_data() {
-    let project = or_skip!(go_module());
+    let project = go_module();
     let base = "package base\nimport _ \"embed\"\n//go:embed name.txt\nvar Name string\n";
     project.write("base/base.go", base).write("base/name.txt", "one");
     project.write("lib/lib.go", "package lib\nimport \"demo/base\"\nvar Name = base.Name\n");

@@ -2,13 +2,15 @@
 
 use std::fs;
 
-use crate::pitfalls::or_skip;
 use crate::project::{Project, sorted};
 use crate::suites::{jest, nextest, python, python_module};
 
 fn suite(project: &Project) -> Vec<String> {
-    let name = |id: &str| id.rsplit(['_', ' ']).next().unwrap().to_owned();
-    sorted(project.prio(&["order"]).ok().lines().map(name).collect())
+    let mut names = Vec::new();
+    for id in project.prio(&["order"]).ok().lines() {
+        names.push(id.rsplit(['_', ' ']).next().unwrap().to_owned());
+    }
+    sorted(names)
 }
 
 fn cost(project: &Project, test: &str) -> f64 {
@@ -16,8 +18,9 @@ fn cost(project: &Project, test: &str) -> f64 {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn the_tests_of_a_deleted_file_leave_the_suite_with_the_next_run() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("test_old.py", python_module(&[("a", 0)]));
     project.write("test_kept.py", python_module(&[("b", 0)]));
     project.commit();
@@ -30,10 +33,11 @@ fn the_tests_of_a_deleted_file_leave_the_suite_with_the_next_run() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_deleted_function_leaves_with_the_next_run_of_its_file_and_a_filtered_one_stays() {
-    let project = or_skip!(python());
-    let write = |tests| project.write("test_it.py", python_module(tests));
-    write(&[("a", 0), ("b", 0), ("c", 0)]).write("test_other.py", python_module(&[("d", 0)]));
+    let project = python();
+    project.write("test_it.py", python_module(&[("a", 0), ("b", 0), ("c", 0)]));
+    project.write("test_other.py", python_module(&[("d", 0)]));
     project.commit();
     project.run(&[]).exits(0);
     project.run_with(&[], &["-k", "test_a"]).exits(0);
@@ -43,7 +47,7 @@ fn a_deleted_function_leaves_with_the_next_run_of_its_file_and_a_filtered_one_st
     assert_eq!(suite(&project), ["a", "b", "c", "d"]);
 
     project.git(&["switch", "--quiet", "--create", "topic"]);
-    write(&[("a", 0), ("c", 0)]);
+    project.write("test_it.py", python_module(&[("a", 0), ("c", 0)]));
     project.run_with(&[], &["test_it.py", "-k", "test_a"]).exits(0);
     assert_eq!(suite(&project), ["a", "c", "d"]);
     project.git(&["switch", "--quiet", "--discard-changes", "main"]);
@@ -51,8 +55,9 @@ fn a_deleted_function_leaves_with_the_next_run_of_its_file_and_a_filtered_one_st
 }
 
 #[test]
+#[ignore = "needs nextest"]
 fn a_test_that_nextest_no_longer_lists_leaves_also_by_way_of_a_report() {
-    let project = or_skip!(nextest(&[("a", 0), ("b", 0), ("c", 0)]));
+    let project = nextest(&[("a", 0), ("b", 0), ("c", 0)]);
     project.run(&[]).exits(0);
     project.edit("tests/suite.rs", "(\"b\", 0), ", "");
     let report = project.scratch_file("report.json");
@@ -62,14 +67,14 @@ fn a_test_that_nextest_no_longer_lists_leaves_also_by_way_of_a_report() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn history_follows_a_file_there_and_back_without_git() {
-    let project = or_skip!(python());
+    let project = python();
     fs::remove_dir_all(project.path().join(".git")).unwrap();
     project.write("test_one.py", python_module(&[("a", 0), ("b", 0)]));
     project.run(&[]).exits(0);
-    for (from, to) in [("one", "two"), ("two", "three"), ("three", "one")] {
-        let path = |name| project.path().join(format!("test_{name}.py"));
-        fs::rename(path(from), path(to)).unwrap();
+    for moves in ["test_one.py", "test_two.py", "test_three.py", "test_one.py"].windows(2) {
+        fs::rename(project.path().join(moves[0]), project.path().join(moves[1])).unwrap();
         project.run(&[]).exits(0);
     }
     assert_eq!(project.record_of("test_one.py::test_b")["runs"], 4);
@@ -77,10 +82,12 @@ fn history_follows_a_file_there_and_back_without_git() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_tracers_time_is_no_part_of_a_cost() {
-    let project = or_skip!(python());
-    let test = |name| format!("def test_{name}(): time.sleep(0.8 if sys.gettrace() else 0)\n");
-    project.write("test_it.py", format!("import sys, time\n{}{}", test("first"), test("second")));
+    let project = python();
+    let body = "time.sleep(0.8 if sys.gettrace() else 0)";
+    let module = format!("import sys, time\ndef test_first(): {body}\ndef test_second(): {body}\n");
+    project.write("test_it.py", module);
     let in_order = ["--technique=original", "--coverage"];
     project.run(&in_order).exits(0);
     assert!(cost(&project, "test_second") > 0.8);
@@ -90,8 +97,9 @@ fn a_tracers_time_is_no_part_of_a_cost() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn the_first_files_warm_up_is_no_part_of_its_cost() {
-    let project = or_skip!(jest(&[("aa", 0), ("b", 0)]));
+    let project = jest(&[("aa", 0), ("b", 0)]);
     let warm_up = "const fs = require('fs'), mark = process.env.LOG + process.pid;
         if (!fs.existsSync(mark)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 4000);
         fs.writeFileSync(mark, '');";

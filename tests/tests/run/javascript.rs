@@ -1,11 +1,11 @@
 //! What is particular to Vitest and Jest.
 
-use crate::pitfalls::or_skip;
 use crate::suites::{jest, vitest};
 
 #[test]
+#[ignore = "needs Vitest"]
 fn vitest_keeps_the_reporters_of_its_config_and_a_file_that_fails_to_load_is_recorded() {
-    let project = or_skip!(vitest(&[("a", 0)]));
+    let project = vitest(&[("a", 0)]);
     let config = "export default { test: { reporters: ['verbose', './mine.js', \
                   ['junit', { outputFile: 'mine.xml' }], { onInit: () => console.log('inline') }] } }";
     project.write("vitest.config.mjs", config).write("tests/bad.test.js", "import 'missing';");
@@ -19,8 +19,9 @@ fn vitest_keeps_the_reporters_of_its_config_and_a_file_that_fails_to_load_is_rec
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn vitest_prints_its_usual_summary_through_an_npm_script() {
-    let mut project = or_skip!(vitest(&[("a", 0)]));
+    let mut project = vitest(&[("a", 0)]);
     project.write("package.json", r#"{"scripts": {"test": "vitest run"}}"#);
     project.runner = vec!["npm".into(), "test".into()];
     let run = project.run(&["--runner", "vitest"]).exits(0).says("recorded 1 test");
@@ -28,9 +29,10 @@ fn vitest_prints_its_usual_summary_through_an_npm_script() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn jest_keeps_the_reporters_and_sequencer_of_its_config_and_a_file_that_fails_to_load_is_recorded()
 {
-    let project = or_skip!(jest(&[("a", 0), ("b", 0)]));
+    let project = jest(&[("a", 0), ("b", 0)]);
     let config = r#"{"jest": {"transform": {}, "testSequencer": "./backwards.js",
         "reporters": ["default", ["jest-junit", {"outputName": "mine.xml"}]]}}"#;
     project.write("package.json", config).write("tests/bad.test.js", "require('missing');").write(
@@ -44,8 +46,9 @@ fn jest_keeps_the_reporters_and_sequencer_of_its_config_and_a_file_that_fails_to
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn a_jest_report_with_no_files_names_the_option_to_set() {
-    let project = or_skip!(jest(&[("a", 0)]));
+    let project = jest(&[("a", 0)]);
     project.plain(&["--reporters=jest-junit"]).exits(0);
     project.prio(&["record", "junit.xml"]).ok();
     project.run(&[]).exits(0).says("JEST_JUNIT_ADD_FILE_ATTRIBUTE");

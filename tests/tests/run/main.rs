@@ -1,11 +1,13 @@
 //! `prio run` with the real runners, which `cargo test-all` installs under `target/runners`.
 #![cfg(unix)]
 
+#[macro_use]
+mod contract;
+
 mod action;
 mod any_command;
 mod compiled_verdict;
 mod confirming;
-mod contract;
 mod crashes;
 mod ctest;
 mod diagnosis;
@@ -19,6 +21,7 @@ mod pitfalls;
 mod playwright;
 mod project;
 mod pytest;
+mod pytest_projects;
 mod pytest_verdict;
 mod scripts;
 mod secrets;

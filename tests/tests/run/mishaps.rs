@@ -1,7 +1,7 @@
 //! When prio cannot plan or store, or is killed.
 
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::Instant;
 use std::{fs, thread};
 
@@ -10,16 +10,16 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::any_command::shell;
-use crate::pitfalls::{or_skip, traced, with_tests};
 use crate::project::Project;
+use crate::pytest_projects::{traced, with_tests};
 
 const STORE: &str = ".prio/history.db";
 
-fn with_a_failure() -> Option<Project> {
-    let project = with_tests(&[("a", 0), ("b", 0)])?;
+fn with_a_failure() -> Project {
+    let project = with_tests(&[("a", 0), ("b", 0)]);
     project.break_tests(&["b"]);
     project.run(&[]).exits(1);
-    Some(project)
+    project
 }
 
 #[track_caller]
@@ -31,8 +31,9 @@ fn every_test_runs_and_the_store_is_untouched(project: &Project, cause: &str) {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn with_a_damaged_store_every_test_runs() {
-    let project = or_skip!(with_a_failure());
+    let project = with_a_failure();
     let mut bytes = fs::read(project.path().join(STORE)).unwrap();
     bytes[100..].fill(0xff);
     project.write(STORE, bytes);
@@ -40,8 +41,9 @@ fn with_a_damaged_store_every_test_runs() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn with_a_store_from_a_newer_prio_every_test_runs() {
-    let project = or_skip!(with_a_failure());
+    let project = with_a_failure();
     let database = rusqlite::Connection::open(project.path().join(STORE)).unwrap();
     database.pragma_update(None, "user_version", 99).unwrap();
     drop(database);
@@ -49,8 +51,9 @@ fn with_a_store_from_a_newer_prio_every_test_runs() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn with_a_bad_config_or_an_unknown_base_every_test_runs() {
-    let project = or_skip!(with_a_failure());
+    let project = with_a_failure();
     assert_eq!(
         project.run(&["--budget", "0", "--since", "gone"]).exits(1).says("`gone`").ran.len(),
         2
@@ -60,13 +63,14 @@ fn with_a_bad_config_or_an_unknown_base_every_test_runs() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_selection_works_in_a_shallow_clone_at_another_place() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.git(&["switch", "--quiet", "--create", "topic"]);
     project.edit("shop.py", "name.upper()", "name.title()");
     project.commit();
-    let (origin, clone) =
-        (format!("file://{}", project.path().display()), project.scratch_file("clone"));
+    let origin = format!("file://{}", project.path().display());
+    let clone = project.scratch_file("clone");
     project.git(&["clone", "--quiet", "--depth=1", "--no-single-branch", &origin, &clone]);
     let mut command = project.line(Some(&["--select"]), &[]);
     command.current_dir(clone).env("PRIO_STORE", project.path().join(STORE));
@@ -75,8 +79,9 @@ fn a_selection_works_in_a_shallow_clone_at_another_place() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn when_nothing_can_be_written_every_test_runs() {
-    let project = or_skip!(with_a_failure());
+    let project = with_a_failure();
     // Below a file, not even root can make a folder.
     let nowhere = project.path().join("probe.py/folder");
     let store = nowhere.join("history.db");
@@ -87,8 +92,9 @@ fn when_nothing_can_be_written_every_test_runs() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn on_a_full_disk_the_tests_run_and_the_store_keeps_what_it_had() {
-    let mut project = or_skip!(with_a_failure());
+    let mut project = with_a_failure();
     // Writes past 16 KiB fail, as they would with no room left.
     let limited = "trap '' XFSZ; ulimit -f 32; exec \"$@\"";
     let prio = prio_tests::binary().display().to_string();
@@ -107,20 +113,16 @@ fn killed_at_any_moment_the_store_has_every_acknowledged_run_and_no_half_of_one(
     let project = shell("sed s/N/$NUMBER/g template > report.xml");
     let cases: String = (0..CASES).map(|at| format!("<testcase name='t{at}' time='N'/>")).collect();
     project.write("template", format!("<testsuite>{cases}</testsuite>"));
-    let start = |number: usize| {
-        let mut command = project.line(Some(&["--junit", "report.xml"]), &[]);
-        command.env("NUMBER", number.to_string()).process_group(0).stderr(Stdio::piped());
-        command.spawn().unwrap()
-    };
     let started = Instant::now();
-    start(0).wait().unwrap();
+    start_numbered(&project, 0).wait().unwrap();
     let mut span = started.elapsed();
     fs::remove_dir_all(project.path().join(".prio")).unwrap();
 
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    let (mut acknowledged, mut killed) = (Vec::new(), 0);
+    let mut acknowledged = Vec::new();
+    let mut killed = 0;
     for number in 1.. {
-        let mut prio = start(number);
+        let mut prio = start_numbered(&project, number);
         thread::sleep(span.mul_f64(random.random()));
         prio.kill().unwrap();
         let output = prio.wait_with_output().unwrap();
@@ -143,4 +145,10 @@ fn killed_at_any_moment_the_store_has_every_acknowledged_run_and_no_half_of_one(
         }
     }
     assert!(acknowledged.len() >= 10);
+}
+
+fn start_numbered(project: &Project, number: usize) -> Child {
+    let mut command = project.line(Some(&["--junit", "report.xml"]), &[]);
+    command.env("NUMBER", number.to_string()).process_group(0).stderr(Stdio::piped());
+    command.spawn().unwrap()
 }

@@ -1,34 +1,31 @@
 //! What is particular to cargo-nextest.
 
-use crate::pitfalls::or_skip;
 use crate::suites::{cargo_package, nextest};
 
 #[test]
+#[ignore = "needs nextest 0.9.116"]
 fn the_users_filters_profile_and_report_still_work() {
-    let project = or_skip!(nextest(&[("a1", 0), ("a2", 0), ("a3", 0), ("b1", 0)]));
+    let project = nextest(&[("a1", 0), ("a2", 0), ("a3", 0), ("b1", 0)]);
     let config = "[profile.base.junit]\npath = 'mine.xml'\n[profile.ci]\ninherits = 'base'\n\
                   default-filter = 'not test(a3)'\n";
     project.write(".config/nextest.toml", config);
     let args = ["-P", "ci", "-E", "test(a)"];
-    let shards =
-        ["1/2", "2/2"].map(|shard| project.run_with(&["--shard", shard], &args).exits(0).ran);
-    assert_eq!(shards, [["a1"], ["a2"]]);
+    assert_eq!(project.shards(2, &[], &args), [["a1"], ["a2"]]);
     project.run_with(&[], &args).says("recorded 2 tests");
     assert!(project.read("target/nextest/ci/mine.xml").contains("\"a2\""));
 }
 
 #[test]
+#[ignore = "needs nextest"]
 fn a_large_suite_keeps_its_order_through_the_buckets() {
     let names: Vec<String> =
         (0..900).map(|number| format!("some::module::test_{number:03}")).collect();
-    let project =
-        or_skip!(nextest(&names.iter().map(|name| (name.as_str(), 0)).collect::<Vec<_>>()));
-    let case = |(at, name): (usize, &String)| {
-        format!("<testcase classname='demo::suite' name='{name}' time='{}'/>", 1000 - at)
-    };
-    let cases: String = names.iter().enumerate().map(case).collect();
-    project.scratch.write("times.xml", format!("<testsuite>{cases}</testsuite>"));
-    project.prio(&["record", &project.scratch_file("times.xml")]).ok();
+    let project = nextest(&names.iter().map(|name| (name.as_str(), 0)).collect::<Vec<_>>());
+    let mut cases = String::new();
+    for (at, name) in names.iter().enumerate() {
+        cases += &format!("<testcase classname='demo::suite' name='{name}' time='{}'/>", 1000 - at);
+    }
+    project.record_cases(&cases);
     let ran = project.run(&["--budget", "50%"]).exits(0).ran;
     assert!((500..700).contains(&ran.len()));
     for (at, name) in ran.iter().enumerate() {
@@ -38,8 +35,9 @@ fn a_large_suite_keeps_its_order_through_the_buckets() {
 }
 
 #[test]
+#[ignore = "needs nextest 0.9.116"]
 fn coverage_selects_the_tests_that_reach_a_change_even_through_a_binary() {
-    let project = or_skip!(cargo_package());
+    let project = cargo_package();
     project.write("src/main.rs", "fn main() {\n    assert_eq!(demo::half(4), 2);\n}\n").write(
         "src/lib.rs",
         "pub fn double(n: u32) -> u32 {\n    n * 2\n}\n\npub fn half(n: u32) -> u32 {\n    n / 2\n}\n",
@@ -66,8 +64,9 @@ fn starts() {
 }
 
 #[test]
+#[ignore = "needs nextest"]
 fn a_retry_is_flaky_and_a_compile_error_is_told_once() {
-    let project = or_skip!(cargo_package());
+    let project = cargo_package();
     project.write("src/lib.rs", "#[test]\nfn x() {\n    assert_eq!(std::env::var(\"NEXTEST_ATTEMPT\").unwrap(), \"2\");\n}\n");
     project.run_with(&[], &["--retries", "1"]).exits(0);
     assert_eq!(project.record_of("demo x")["flaky"], true);
@@ -79,8 +78,9 @@ fn a_retry_is_flaky_and_a_compile_error_is_told_once() {
 }
 
 #[test]
+#[ignore = "needs nextest"]
 fn plain_cargo_test_runs_unchanged_and_hears_of_nextest() {
-    let mut project = or_skip!(cargo_package());
+    let mut project = cargo_package();
     project.write("src/lib.rs", "#[test]\nfn fails() { panic!() }\n");
     project.runner = ["cargo", "test", "--offline", "--lib"].map(String::from).into();
     let run = project.run(&[]).exits(101).says("cargo nextest run");

@@ -1,51 +1,18 @@
 //! What has gone wrong for users of other tools, and does not with prio.
 
-use crate::project::{Project, sorted};
+use crate::project::sorted;
+use crate::pytest_projects::{record_seconds, traced, with_tests};
 use crate::suites::{python, python_module};
 
-/// Leaves the test if pytest is not installed.
-macro_rules! or_skip {
-    ($project:expr) => {
-        match $project {
-            Some(project) => project,
-            None => return,
-        }
-    };
-}
-pub(crate) use or_skip;
-
-pub(crate) fn with_tests(suite: &[(&str, u64)]) -> Option<Project> {
-    let project = python()?;
-    project.write("tests/test_it.py", python_module(suite));
-    project.commit();
-    Some(project)
-}
-
-/// A library with a test for each of two functions, and their traces and coverage recorded.
-pub(crate) fn traced(runner_args: &[&str]) -> Option<Project> {
-    let project = python()?;
-    project.write(
-        "shop.py",
-        "def rate():\n    return 20\n\nRATE = rate()\n\n\
-         def tax(net):\n    return net * RATE // 100\n\n\
-         def label(name):\n    return name.upper()\n",
-    );
-    let test = |name: &str, check: &str| {
-        format!(
-            "import shop\nfrom probe import step\n\ndef test_{name}():\n    step('{name}')\n    assert {check}\n"
-        )
-    };
-    project.write("tests/test_a.py", test("tax", "shop.tax(100) == 20"));
-    project.write("tests/test_b.py", test("label", "shop.label('a') == 'A'"));
-    project.write("prices.json", "{}");
-    project.commit();
-    project.run_with(&["--coverage"], runner_args).exits(0);
-    Some(project)
+/// Where `name` is in a log.
+fn at(ran: &[String], name: &str) -> usize {
+    ran.iter().position(|logged| logged == name).unwrap()
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn an_empty_shard_runs_nothing_and_exits_0() {
-    let project = or_skip!(with_tests(&[("only", 0)]));
+    let project = with_tests(&[("only", 0)]);
     for workers in ["0", "2"] {
         let run = project.run_with(&["--shard", "2/2"], &["-n", workers]).exits(0);
         assert_eq!(run.says("shard 2/2 ran 0 tests").ran, [""; 0]);
@@ -55,8 +22,9 @@ fn an_empty_shard_runs_nothing_and_exits_0() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn shards_partition_the_suite_from_any_folder_with_or_without_history_in_any_sequence() {
-    let project = or_skip!(with_tests(&[("a", 40), ("b", 0), ("c", 20), ("d", 0), ("e", 10)]));
+    let project = with_tests(&[("a", 40), ("b", 0), ("c", 20), ("d", 0), ("e", 10)]);
     // Without this file, pytest's ids depend on the working folder.
     std::fs::remove_file(project.path().join("pytest.ini")).unwrap();
     project.commit();
@@ -73,8 +41,9 @@ fn shards_partition_the_suite_from_any_folder_with_or_without_history_in_any_seq
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn new_and_edited_tests_come_first_and_are_always_kept() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.edit("tests/test_b.py", "label('a') == 'A'", "label('b') == 'B'");
     project.write("tests/test_c.py", "import probe\n\ndef test_new():\n    probe.step('new')\n");
     let report = project.scratch_file("report.json");
@@ -83,8 +52,9 @@ fn new_and_edited_tests_come_first_and_are_always_kept() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn an_interrupted_run_records_only_the_tests_that_finished() {
-    let project = or_skip!(with_tests(&[("done", 0), ("red", 0), ("hangs", 100_000), ("late", 0)]));
+    let project = with_tests(&[("done", 0), ("red", 0), ("hangs", 100_000), ("late", 0)]);
     project.break_tests(&["red"]);
     // To prio alone, as a CI agent cancels a job.
     let mut prio = project.start_until(&[], "hangs");
@@ -96,8 +66,9 @@ fn an_interrupted_run_records_only_the_tests_that_finished() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_filtered_run_leaves_the_other_tests_as_they_were() {
-    let project = or_skip!(with_tests(&[("alpha", 0), ("beta", 0), ("gamma", 0)]));
+    let project = with_tests(&[("alpha", 0), ("beta", 0), ("gamma", 0)]);
     project.break_tests(&["gamma"]);
     project.run(&[]).exits(1);
     let before = project.record_of("test_gamma");
@@ -109,8 +80,9 @@ fn a_filtered_run_leaves_the_other_tests_as_they_were() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn unknown_tests_cost_the_median() {
-    let project = or_skip!(with_tests(&[("a", 0), ("b", 0), ("c", 0)]));
+    let project = with_tests(&[("a", 0), ("b", 0), ("c", 0)]);
     record_seconds(&project, &[("a", 1.0), ("b", 10.0), ("c", 50.0)]);
     let unknown: Vec<String> = (0..20).map(|number| format!("new{number}")).collect();
     let unknown: Vec<_> = unknown.iter().map(|name| (name.as_str(), 0)).collect();
@@ -121,8 +93,9 @@ fn unknown_tests_cost_the_median() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_nested_class_has_one_id_whichever_way_it_was_recorded() {
-    let project = or_skip!(python());
+    let project = python();
     let nested =
         "class TestOuter:\n    class TestInner:\n        def test_x(self):\n            pass\n";
     project.write("tests/test_it.py", nested);
@@ -137,11 +110,12 @@ fn a_nested_class_has_one_id_whichever_way_it_was_recorded() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_parallel_run_does_not_end_on_its_long_tests() {
     let short: Vec<String> = (0..20).map(|number| format!("short{number}")).collect();
     let mut suite: Vec<_> = short.iter().map(|name| (name.as_str(), 10)).collect();
     suite.extend([("long_a", 1000), ("long_b", 1000)]);
-    let project = or_skip!(with_tests(&suite));
+    let project = with_tests(&suite);
     project.edit("probe.py", "name + \"\\n\"", "f'{name} {os.getpid()}\\n'");
     project.run_with(&[], &["-n2"]).exits(0);
     let ran = project.run_with(&[], &["-n2"]).exits(0).ran;
@@ -153,8 +127,9 @@ fn a_parallel_run_does_not_end_on_its_long_tests() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_selection_needs_no_git() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     std::fs::remove_dir_all(project.path().join(".git")).unwrap();
     project.write("prio.toml", "");
     project.edit("shop.py", "name.upper()", "name.title()");
@@ -162,8 +137,9 @@ fn a_selection_needs_no_git() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_test_that_passed_on_retry_passed_and_is_flaky() {
-    let project = or_skip!(python());
+    let project = python();
     project.write(
         "test_it.py",
         "tries = []\n\ndef test_x():\n    tries.append(1)\n    assert len(tries) > 1\n",
@@ -175,8 +151,9 @@ fn a_test_that_passed_on_retry_passed_and_is_flaky() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn tests_that_depend_on_their_order_have_markers_whole_files_again_and_off() {
-    let project = or_skip!(with_tests(&[("a", 0), ("b", 0), ("c", 0)]));
+    let project = with_tests(&[("a", 0), ("b", 0), ("c", 0)]);
     project.write(
         "tests/test_marked.py",
         python_module(&[("uses", 0), ("makes", 0), ("opens", 0), ("closes", 0)]),
@@ -195,7 +172,6 @@ fn tests_that_depend_on_their_order_have_markers_whole_files_again_and_off() {
     let plain = project.plain(&[]).ran;
     project.run(&[]).exits(1);
 
-    let at = |ran: &[String], name: &str| ran.iter().position(|it| it == name).unwrap();
     let moved = project.run(&["--no-confirm"]).ran;
     assert!(at(&moved, "c") < at(&moved, "a") && at(&moved, "makes") + 1 == at(&moved, "uses"));
     assert_eq!((at(&moved, "opens"), at(&moved, "closes")), (0, 6));
@@ -211,20 +187,10 @@ fn tests_that_depend_on_their_order_have_markers_whole_files_again_and_off() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_skipped_test_gets_its_turn_if_it_fits_the_budget() {
-    let project = or_skip!(with_tests(&[("a", 100), ("b", 100), ("slow", 0)]));
+    let project = with_tests(&[("a", 100), ("b", 100), ("slow", 0)]);
     record_seconds(&project, &[("a", 0.1), ("b", 0.1), ("slow", 9.95)]);
-    let runs_slow =
-        |_: &usize| project.run(&["--budget", "10s"]).exits(0).ran.contains(&"slow".into());
-    assert!(matches!((0..15).find(runs_slow), Some(1..)));
-}
-
-/// Records a run in which these tests of `tests/test_it.py` took so long.
-pub(crate) fn record_seconds(project: &Project, tests: &[(&str, f64)]) {
-    let case = |(name, time): &(&str, f64)| {
-        format!("<testcase classname='tests.test_it' name='test_{name}' time='{time}'/>")
-    };
-    let cases: String = tests.iter().map(case).collect();
-    project.scratch.write("times.xml", format!("<testsuite>{cases}</testsuite>"));
-    project.prio(&["record", &project.scratch_file("times.xml")]).ok();
+    let first_turn = (0..15).find(|_| project.run(&["--budget", "10s"]).exits(0).count("slow") > 0);
+    assert!(matches!(first_turn, Some(1..)));
 }

@@ -1,6 +1,5 @@
 //! What is particular to Playwright.
 
-use crate::pitfalls::or_skip;
 use crate::project::sorted;
 use crate::suites::playwright;
 
@@ -14,15 +13,17 @@ const step = (name) => test(name, ({}, { project }) =>
   require('fs').appendFileSync(process.env.LOG, `${project.name} ${name}\\n`));\n";
 
 #[test]
+#[ignore = "needs Playwright"]
 fn shards_span_the_projects_and_keep_set_ups_and_serial_groups() {
-    let project = or_skip!(playwright(&[]));
+    let project = playwright(&[]);
     let tests = "step('alone'); test.describe.serial('flow', () => { step('add'); step('pay') });";
     project.write("playwright.config.js", CONFIG);
     project.write("login.js", format!("{HEADER}step('login');"));
     project.write("shop.test.js", format!("{HEADER}{tests}"));
-    let shard = |shard| project.run(&["--shard", shard]).exits(0).ran.join(", ");
-    let mut shards = sorted(["1/4", "2/4", "3/4", "4/4"].map(shard).into());
-    shards.iter_mut().for_each(|it| *it = it.replace("setup login, narrow", "narrow"));
+    let mut shards = Vec::new();
+    for ran in project.shards(4, &[], &[]) {
+        shards.push(ran.join(", ").replace("setup login, narrow", "narrow"));
+    }
     let expected = [
         "narrow add, narrow pay",
         "narrow alone",

@@ -1,33 +1,13 @@
 //! A small project under git whose tests log that they ran.
 
-use std::io::Write;
 use std::ops::Deref;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
-use prio_tests::{Finished, Sandbox, binary, root};
+use prio_tests::{Finished, Sandbox, binary};
 use serde_json::Value;
-
-/// The folder of an installed runner. Without it, the test says that it is skipped, or fails in CI.
-pub(crate) fn installed(path: &str) -> Option<PathBuf> {
-    let target = root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
-    // `cargo xtask matrix` names the folder of other versions.
-    let runners = env::var_os("TEST_RUNNERS").map_or(target.join("runners"), PathBuf::from);
-    let full = runners.join(path);
-    available(path, full.exists()).then_some(full)
-}
-
-pub(crate) fn available(runner: &str, is_here: bool) -> bool {
-    if !is_here {
-        let missing = format!("{runner} is missing; `cargo test-all` installs it");
-        assert!(env::var("CI").as_deref() != Ok("true"), "{missing}");
-        let _ = writeln!(std::io::stderr(), "skipped: {missing}");
-    }
-    is_here
-}
 
 pub(crate) struct Project {
     sandbox: Sandbox,
@@ -55,6 +35,18 @@ impl Run {
     pub(crate) fn says(self, text: &str) -> Self {
         assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
         self
+    }
+
+    /// The exit code of a run that must be red.
+    #[track_caller]
+    pub(crate) fn failing_code(&self) -> i32 {
+        assert_ne!(self.code, Some(0), "{self:#?}");
+        self.code.unwrap()
+    }
+
+    /// How often `name` was logged.
+    pub(crate) fn count(&self, name: &str) -> usize {
+        self.ran.iter().filter(|logged| *logged == name).count()
     }
 
     pub(crate) fn sorted(&self) -> Vec<String> {
@@ -120,11 +112,14 @@ impl Project {
 
     /// `prio run FLAGS -- RUNNER ARGS`, or with no flags at all the runner alone.
     pub(crate) fn line(&self, flags: Option<&[&str]>, args: &[&str]) -> Command {
-        let mut command =
-            self.command(flags.map_or_else(|| (&self.runner[0]).into(), |_| binary()));
-        if let Some(flags) = flags {
-            command.arg("run").args(flags).arg("--").arg(&self.runner[0]);
-        }
+        let mut command = match flags {
+            None => self.command(&self.runner[0]),
+            Some(flags) => {
+                let mut prio = self.command(binary());
+                prio.arg("run").args(flags).arg("--").arg(&self.runner[0]);
+                prio
+            }
+        };
         command.args(&self.runner[1..]).args(args).stdin(Stdio::null());
         command.env("LOG", self.scratch_file("log")).env("BROKEN", self.scratch_file("broken"));
         // Python would take an edit of the same length in the same second for no edit.
@@ -153,6 +148,23 @@ impl Project {
         self.finish(&mut self.line(Some(flags), args))
     }
 
+    /// What each of `count` shards logged, all of which must pass.
+    #[track_caller]
+    pub(crate) fn shards(&self, count: usize, flags: &[&str], args: &[&str]) -> Vec<Vec<String>> {
+        let mut logs = Vec::new();
+        for index in 1..=count {
+            let shard = format!("--shard={index}/{count}");
+            logs.push(self.run_with(&[flags, &[&shard]].concat(), args).exits(0).ran);
+        }
+        logs
+    }
+
+    /// Records a JUnit report of these `<testcase>` elements.
+    pub(crate) fn record_cases(&self, cases: &str) {
+        self.scratch.write("times.xml", format!("<testsuite>{cases}</testsuite>"));
+        self.prio(&["record", &self.scratch_file("times.xml")]).ok();
+    }
+
     pub(crate) fn log(&self) -> Vec<String> {
         fs::read_to_string(self.scratch_file("log")).unwrap().lines().map(Into::into).collect()
     }
@@ -161,7 +173,8 @@ impl Project {
     pub(crate) fn start_until(&self, args: &[&str], name: &str) -> Child {
         let mut command = self.line(Some(&[]), args);
         command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null());
-        let (child, started) = (command.spawn().unwrap(), Instant::now());
+        let child = command.spawn().unwrap();
+        let started = Instant::now();
         while !self.log().iter().any(|logged| logged == name) {
             assert!(started.elapsed() < Duration::from_secs(120), "`{name}` never ran");
             thread::sleep(Duration::from_millis(20));

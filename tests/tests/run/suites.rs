@@ -6,17 +6,17 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 
-use prio_tests::Finished;
+use prio_tests::{Finished, installed};
 use serde_json::json;
 
-use crate::project::{Project, available, installed};
+use crate::project::Project;
 
 /// Each test's name, and the milliseconds that it sleeps.
 pub(crate) type Suite<'a> = &'a [(&'a str, u64)];
 
 /// A project with pytest, `pytest.ini`, and `probe.step(name, seconds)` for its tests to call.
-pub(crate) fn python() -> Option<Project> {
-    let project = Project::new(&[installed("python/bin/pytest")?.to_str()?]);
+pub(crate) fn python() -> Project {
+    let project = Project::new(&[installed("python/bin/pytest").to_str().unwrap()]);
     project.write("pytest.ini", "[pytest]\npythonpath = .\n").write(
         "probe.py",
         r#"import os, time
@@ -35,19 +35,20 @@ def step(name, seconds=0):
     ran.append(name)
 "#,
     );
-    Some(project)
+    project
 }
 
 /// A Python module with `test_NAME` for each test of `suite`.
 pub(crate) fn python_module(suite: Suite) -> String {
-    let test = |(name, ms): &(&str, u64)| {
-        format!("\ndef test_{name}():\n    step('{name}', {})\n", *ms as f64 / 1000.0)
-    };
-    format!("import pytest\nfrom probe import step\n{}", suite.iter().map(test).collect::<String>())
+    let mut module = String::from("import pytest\nfrom probe import step\n");
+    for (name, ms) in suite {
+        module += &format!("\ndef test_{name}():\n    step('{name}', {})\n", *ms as f64 / 1000.0);
+    }
+    module
 }
 
-pub(crate) fn pytest(suite: Suite) -> Option<Project> {
-    let project = python()?;
+pub(crate) fn pytest(suite: Suite) -> Project {
+    let project = python();
     let module = format!(
         "import pytest\nfrom probe import step\n\nSLEEPS = dict({})\n\n\
          @pytest.mark.parametrize('name', list(SLEEPS))\n\
@@ -56,20 +57,21 @@ pub(crate) fn pytest(suite: Suite) -> Option<Project> {
     );
     project.write("tests/test_suite.py", module);
     project.commit();
-    Some(project)
+    project
 }
 
-pub(crate) fn cargo_package() -> Option<Project> {
-    let version = Command::new("cargo").args(["nextest", "--version"]).output();
-    available("cargo-nextest", version.is_ok_and(|it| it.status.success())).then_some(())?;
+pub(crate) fn cargo_package() -> Project {
+    // It may be the user's own, so it is looked for on the path.
+    let version = Finished::of(Command::new("cargo").args(["nextest", "--version"]));
+    assert_eq!(version.code, Some(0), "this test needs nextest, which `cargo test-all` installs");
     let project = Project::new(&["cargo", "nextest", "run", "--offline", "--no-fail-fast", "-j1"]);
     project.write("Cargo.toml", "[package]\nname = 'demo'\nedition = '2021'\n");
-    Some(project)
+    project
 }
 
 /// With a harness of its own, since `#[test]` cannot spell odd names.
-pub(crate) fn nextest(suite: Suite) -> Option<Project> {
-    let project = cargo_package()?;
+pub(crate) fn nextest(suite: Suite) -> Project {
+    let project = cargo_package();
     project.write(
         "Cargo.toml",
         project.read("Cargo.toml") + "[[test]]\nname = 'suite'\nharness = false\n",
@@ -103,28 +105,28 @@ fn main() {
 }"#;
     project.write("tests/suite.rs", format!("const SUITE: &[(&str, u64)] = &{suite:?};{harness}"));
     project.commit();
-    Some(project)
+    project
 }
 
-pub(crate) fn vitest(suite: Suite) -> Option<Project> {
+pub(crate) fn vitest(suite: Suite) -> Project {
     let header = "import fs from 'node:fs';\nimport { test } from 'vitest';";
     javascript(suite, &["node_modules/.bin/vitest", "run", "--maxWorkers=1"], header, ", 200000")
 }
 
-pub(crate) fn jest(suite: Suite) -> Option<Project> {
+pub(crate) fn jest(suite: Suite) -> Project {
     javascript(suite, &["npx", "jest", "--runInBand"], "const fs = require('node:fs');", ", 200000")
 }
 
-pub(crate) fn playwright(suite: Suite) -> Option<Project> {
+pub(crate) fn playwright(suite: Suite) -> Project {
     let header = "const fs = require('node:fs');\nconst { test } = require('@playwright/test');";
     let runner = ["node_modules/.bin/playwright", "test", "--workers=1", "--timeout=0"];
     javascript(suite, &runner, header, "")
 }
 
 /// A file for each test, of the test's name.
-fn javascript(suite: Suite, runner: &[&str], header: &str, timeout: &str) -> Option<Project> {
+pub(crate) fn javascript(suite: Suite, runner: &[&str], header: &str, timeout: &str) -> Project {
     let project = Project::new(runner);
-    link_packages(&installed("node/node_modules")?, &project.path().join("node_modules"));
+    link_packages(&installed("node/node_modules"), &project.path().join("node_modules"));
     project.write("package.json", r#"{"name": "demo", "jest": {"transform": {}}}"#);
     for (name, ms) in suite {
         let text = format!(
@@ -145,7 +147,7 @@ test(name, async () => {{
         project.write(&format!("tests/{name}.test.js"), text);
     }
     project.commit();
-    Some(project)
+    project
 }
 
 /// One link for each package, since Vitest keeps the cache that it orders by beside them.
@@ -160,16 +162,17 @@ fn link_packages(installed: &Path, folder: &Path) {
 }
 
 /// A module named `demo` with no package yet.
-pub(crate) fn go_module() -> Option<Project> {
-    let go = installed("conda/bin/go")?;
-    let project = Project::new(&[go.to_str()?, "test", "-vet=off", "-count=1", "-p=1", "./..."]);
+pub(crate) fn go_module() -> Project {
+    let go = installed("conda/bin/go");
+    let project =
+        Project::new(&[go.to_str().unwrap(), "test", "-vet=off", "-count=1", "-p=1", "./..."]);
     project.write("go.mod", "module demo\n\ngo 1.21\n");
-    Some(project)
+    project
 }
 
 /// A package for each test, since only packages take an order.
-pub(crate) fn go_test(suite: Suite) -> Option<Project> {
-    let project = go_module()?;
+pub(crate) fn go_test(suite: Suite) -> Project {
+    let project = go_module();
     project.write("step.sh", STEP);
     for (name, ms) in suite {
         let text = format!(
@@ -192,18 +195,19 @@ func TestIt(t *testing.T) {{
         project.write(&format!("tests/{folder}/suite_test.go"), text);
     }
     project.commit();
-    Some(project)
+    project
 }
 
 /// A project that is configured into `target`, whose tests are those of `cmake`.
-pub(crate) fn cmake_project(cmake: &str) -> Option<Project> {
-    let project = Project::new(&[installed("conda/bin/ctest")?.to_str()?, "--test-dir", "target"]);
+pub(crate) fn cmake_project(cmake: &str) -> Project {
+    let project =
+        Project::new(&[installed("conda/bin/ctest").to_str().unwrap(), "--test-dir", "target"]);
     let top = "cmake_minimum_required(VERSION 3.21)\nproject(demo NONE)\nenable_testing()\n\
                file(GLOB suite tests/*.cmake)\ninclude(${suite})\n";
     project.write("CMakeLists.txt", top).write("tests/suite.cmake", cmake).write("step.sh", STEP);
     configure(&project);
     project.commit();
-    Some(project)
+    project
 }
 
 pub(crate) fn configure(project: &Project) {
@@ -221,7 +225,7 @@ pub(crate) fn add_test(name: &str, ms: u64) -> String {
     format!("add_test(NAME [=[{name}]=] COMMAND {step})\n")
 }
 
-pub(crate) fn ctest(suite: Suite) -> Option<Project> {
+pub(crate) fn ctest(suite: Suite) -> Project {
     cmake_project(&suite.iter().map(|(name, ms)| add_test(name, *ms)).collect::<String>())
 }
 

@@ -6,6 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+/// The cargo profile that this program was built in.
+pub const PROFILE: &str = if cfg!(debug_assertions) { "dev" } else { "release" };
+
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .ancestors()
@@ -40,18 +43,9 @@ pub fn stdout(command: &mut Command) -> Result<String> {
 
 /// The `prio` binary, freshly built in this program's own profile.
 pub fn prio() -> Result<PathBuf> {
-    let (profile, folder) =
-        if cfg!(debug_assertions) { ("dev", "debug") } else { ("release", "release") };
-    run(cargo().args([
-        "build",
-        "--quiet",
-        "--locked",
-        "--workspace",
-        "--bin",
-        "prio",
-        "--profile",
-        profile,
-    ]))?;
+    let build = ["build", "--quiet", "--locked", "--workspace", "--bin", "prio"];
+    run(cargo().args(build).args(["--profile", PROFILE]))?;
+    let folder = if cfg!(debug_assertions) { "debug" } else { "release" };
     Ok(target().join(folder).join(format!("prio{}", env::consts::EXE_SUFFIX)))
 }
 
@@ -59,7 +53,8 @@ pub fn prio() -> Result<PathBuf> {
 /// which `pip install` has been run with `requirements`.
 pub fn python_with(python: &str, folder: &Path, requirements: &[&str]) -> Result<PathBuf> {
     let interpreter = folder.join("bin/python");
-    let (stamp, wanted) = (folder.join("installed.txt"), requirements.join("\n"));
+    let stamp = folder.join("installed.txt");
+    let wanted = requirements.join("\n");
     if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
         run(Command::new(python).args(["-m", "venv"]).arg(folder))?;
         let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::runner_of;
+use super::runner::runner_of;
 use crate::project::Project;
 
 /// Each step, and a shell line that breaks it once prio has made its folder `$own`.
@@ -55,30 +55,20 @@ const CTEST: &[(&str, &str)] = &[
     ("report", "[ -d $own ] && mkdir -p $own/log"),
 ];
 
-pub(super) fn whichever_step_of_prios_fails_the_plain_run_results(
+pub(crate) fn whichever_step_of_prios_fails_the_plain_run_results(
     mut project: Project,
     runner: &str,
 ) {
     let runner = runner_of(runner).name();
     project.break_tests(&["b"]);
-    let code = project.plain(&[]).code.filter(|&code| code != 0).unwrap();
-    let is_plain = |project: &Project, step: &str, flags: &[&str], temporary: &str| {
-        let mut command =
-            project.line(Some(&[&["--runner", runner, "--no-confirm"], flags].concat()), &[]);
-        let run = project.finish(command.env("TMPDIR", temporary));
-        assert!(run.stderr.contains("prio: warning: "), "failing to {step}: {run:#?}");
-        let mut ran = run.sorted();
-        // nextest finds out that it cannot report only once it has run the tests.
-        ran.dedup_by(|a, b| a == b && (runner, step) == ("nextest", "report"));
-        assert_eq!((run.code, ran), (Some(code), vec!["a".into(), "b".into()]), "{step}: {run:#?}");
-    };
+    let plain = Plain { runner, code: project.plain(&[]).failing_code() };
     let temporary = project.scratch_file("tmp");
     fs::create_dir(&temporary).unwrap();
-    is_plain(&project, "plan", &["--budget", "0", "--since", "gone"], &temporary);
-    is_plain(&project, "record", &["--report", "/dev/null/report"], &temporary);
+    plain.results(&project, "plan", &["--budget", "0", "--since", "gone"], &temporary);
+    plain.results(&project, "record", &["--report", "/dev/null/report"], &temporary);
     if ["pytest", "nextest", "ctest"].contains(&runner) {
         // The others cannot run without a temporary folder themselves.
-        is_plain(&project, "prepare", &[], "/dev/null/tmp");
+        plain.results(&project, "prepare", &[], "/dev/null/tmp");
     }
 
     let steps = match runner {
@@ -93,6 +83,28 @@ pub(super) fn whichever_step_of_prios_fails_the_plain_run_results(
     for (step, line) in steps {
         let script = format!("own=$(echo $TMPDIR/prio-*)\n{line}\nexec \"$@\"\n");
         project.scratch.write("break.sh", script);
-        is_plain(&project, step, &[], &temporary);
+        plain.results(&project, step, &[], &temporary);
+    }
+}
+
+/// The plain command, which runs the tests `a` and `b` and ends in `code`.
+struct Plain {
+    runner: &'static str,
+    code: i32,
+}
+
+impl Plain {
+    /// Checks that a run in which prio fails to do `step` ends like the plain one, with a warning.
+    fn results(&self, project: &Project, step: &str, flags: &[&str], temporary: &str) {
+        let flags = [&["--runner", self.runner, "--no-confirm"], flags].concat();
+        let run = project.finish(project.line(Some(&flags), &[]).env("TMPDIR", temporary));
+        assert!(run.stderr.contains("prio: warning: "), "failing to {step}: {run:#?}");
+        let mut ran = run.sorted();
+        // nextest finds out that it cannot report only once it has run the tests.
+        if self.runner == "nextest" && step == "report" {
+            ran.dedup();
+        }
+        assert_eq!(run.code, Some(self.code), "{step}: {run:#?}");
+        assert_eq!(ran, ["a", "b"], "{step}: {run:#?}");
     }
 }

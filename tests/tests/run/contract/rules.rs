@@ -1,22 +1,22 @@
 //! Crashes, scripts, order dependence and moves, on each runner.
 
-use super::runner_of;
+use super::runner::runner_of;
 use crate::project::{Project, Run};
 use crate::suites::configure;
 
 const FASTEST_FIRST: [&str; 2] = ["--technique", "fastest-first"];
 
-pub(super) fn a_test_that_kills_its_process_has_failed(project: Project) {
+pub(crate) fn a_test_that_kills_its_process_has_failed(project: Project) {
     project.run(&[]).exits(0);
     project.break_tests(&["b dies"]);
-    let code = project.plain(&[]).code.filter(|&code| code != 0).unwrap();
+    let code = project.plain(&[]).failing_code();
     project.run(&[]).exits(code);
     let failed = project.recorded().into_iter().filter(|test| test["failures"] == 1);
     assert_eq!(failed.count(), 1, "{:#?}", project.recorded());
     assert_eq!(project.run(&[]).exits(code).ran[0], "b");
 }
 
-pub(super) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
+pub(crate) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     mut project: Project,
     runner: &str,
 ) {
@@ -53,7 +53,7 @@ fn run_polluter_first(project: &Project, flags: &[&str]) -> Run {
     run
 }
 
-pub(super) fn an_order_that_fails_is_green_and_the_next_run_needs_no_second_try(project: Project) {
+pub(crate) fn an_order_that_fails_is_green_and_the_next_run_needs_no_second_try(project: Project) {
     let project = with_steady_order(project);
     run_polluter_first(&project, &[]).exits(0).says("failed only in prio's order");
     let recorded = project.recorded();
@@ -61,10 +61,10 @@ pub(super) fn an_order_that_fails_is_green_and_the_next_run_needs_no_second_try(
     assert_eq!(project.run(&FASTEST_FIRST).exits(0).ran, ["a", "z"]);
 }
 
-pub(super) fn a_failure_that_only_the_runners_own_order_shows_stays_red(project: Project) {
+pub(crate) fn a_failure_that_only_the_runners_own_order_shows_stays_red(project: Project) {
     let project = with_steady_order(project);
     project.break_tests(&["z after a"]);
-    let code = project.run(&["--technique", "original"]).code.filter(|&code| code != 0).unwrap();
+    let code = project.run(&["--technique", "original"]).failing_code();
     let run = project.run(&[]);
     // Jest puts the last failure first itself, so there the plain command is green.
     let is_green_by_itself = project.runner.contains(&"jest".into());
@@ -72,17 +72,16 @@ pub(super) fn a_failure_that_only_the_runners_own_order_shows_stays_red(project:
     run.exits(if is_green_by_itself { 0 } else { code });
 }
 
-pub(super) fn a_real_failure_is_confirmed_by_one_more_start(project: Project) {
+pub(crate) fn a_real_failure_is_confirmed_by_one_more_start(project: Project) {
     let project = with_steady_order(project);
     project.break_tests(&["z"]);
-    let code = project.run(&["--technique", "original"]).code.filter(|&code| code != 0).unwrap();
+    let code = project.run(&["--technique", "original"]).failing_code();
     let run = project.run(&[]).exits(code);
-    let count = |name: &str| run.ran.iter().filter(|it| *it == name).count();
-    assert!(run.ran[0] == "z" && count("z") <= 2 && !run.stderr.contains("order"), "{run:#?}");
+    assert!(run.ran[0] == "z" && run.count("z") <= 2 && !run.stderr.contains("order"), "{run:#?}");
     assert!(project.recorded().iter().all(|test| test["runs"] == 2));
 }
 
-pub(super) fn a_polluter_is_named_and_the_next_run_is_green(project: Project) {
+pub(crate) fn a_polluter_is_named_and_the_next_run_is_green(project: Project) {
     let project = with_steady_order(project);
     let red = run_polluter_first(&project, &["--no-confirm"]);
     assert!(red.code != Some(0) && red.ran == ["z", "a"], "{red:#?}");
@@ -96,7 +95,7 @@ pub(super) fn a_polluter_is_named_and_the_next_run_is_green(project: Project) {
     }
 }
 
-pub(super) fn history_follows_a_moved_file(project: Project) {
+pub(crate) fn history_follows_a_moved_file(project: Project) {
     project.break_tests(&["b"]);
     project.run(&[]);
     let file = project.recorded().iter().find(|it| it["failures"] == 1).unwrap()["file"].clone();

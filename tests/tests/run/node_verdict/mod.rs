@@ -3,13 +3,11 @@
 mod javascript;
 mod playwright;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use prio_runners::{Planner, Ran, Request, SuiteRun, Tracing};
 use prio_suite::{Listing, Schedule};
+use prio_tests::files_below;
 
 use crate::project::Project;
 
@@ -48,23 +46,6 @@ fn trial(project: &Project, args: &[&str], part: &str) -> Ran {
     })
 }
 
-/// The bytes of each file below `folder`, but not behind a link.
-fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_symlink() {
-            continue;
-        }
-        if path.is_dir() {
-            files.append(&mut files_below(&path));
-        } else {
-            files.insert(path.clone(), fs::read(path).unwrap());
-        }
-    }
-    files
-}
-
 /// After a red run of the tests `a` and `b`, no trial changes any file, and `reports` are among them.
 fn trials_leave_all_files_alone(project: &Project, args: &[&str], reports: &[&str]) {
     project.break_tests(&["b"]);
@@ -83,10 +64,10 @@ fn trials_leave_all_files_alone(project: &Project, args: &[&str], reports: &[&st
     let empty = trial(project, args, "no such test");
     assert_eq!((empty.code, project.log()), (0, Vec::new()));
 
-    // Jest's index of the project's files holds no result.
-    let is_index = |path: &PathBuf| path.to_string_lossy().contains("haste-map");
     let after = files_below(project.path());
     let mut changed = Vec::from_iter(before.keys().chain(after.keys()));
-    changed.retain(|path| before.get(*path) != after.get(*path) && !is_index(path));
+    changed.retain(|path| before.get(*path) != after.get(*path));
+    // Jest's index of the project's files holds no result.
+    changed.retain(|path| !path.to_string_lossy().contains("haste-map"));
     assert!(changed.is_empty(), "{changed:#?}");
 }

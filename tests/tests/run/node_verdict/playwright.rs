@@ -4,7 +4,6 @@ use prio_runners::UnownedFailure::{Loading, Running};
 use prio_suite::{Listing, Schedule};
 
 use super::{steer, trial, trials_leave_all_files_alone, whole_run};
-use crate::pitfalls::or_skip;
 use crate::suites::playwright;
 
 const HEADER: &str = "const { test, expect } = require('@playwright/test');\n";
@@ -14,8 +13,9 @@ const WITH_SET_UP: &str = "module.exports = { projects: [
 ] };";
 
 #[test]
+#[ignore = "needs Playwright"]
 fn a_trial_leaves_the_reports_and_results_alone() {
-    let project = or_skip!(playwright(&[("a", 0), ("b", 0)]));
+    let project = playwright(&[("a", 0), ("b", 0)]);
     let config = "module.exports = { reporter: [['html', { open: 'never' }], ['blob'],
         ['junit', { outputFile: 'junit.xml' }]] };";
     project.write("playwright.config.js", config);
@@ -24,8 +24,9 @@ fn a_trial_leaves_the_reports_and_results_alone() {
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn its_own_shards_stay_the_same_whatever_the_history() {
-    let project = or_skip!(playwright(&[("a", 0), ("b", 0), ("c", 0), ("d", 0)]));
+    let project = playwright(&[("a", 0), ("b", 0), ("c", 0), ("d", 0)]);
     project.break_tests(&["d"]);
     project.run(&[]).exits(1);
     project.break_tests(&[]);
@@ -43,8 +44,9 @@ fn its_own_shards_stay_the_same_whatever_the_history() {
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn the_tests_that_it_runs_in_one_worker_are_tied() {
-    let project = or_skip!(playwright(&[]));
+    let project = playwright(&[]);
     let tests = "const it = (name) => test(name, () => {});
         it('file 1');
         test.describe.parallel('p', () => {
@@ -66,8 +68,9 @@ fn the_tests_that_it_runs_in_one_worker_are_tied() {
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn a_failing_dependency_is_recorded_once_among_the_shards_and_an_empty_one_runs_none() {
-    let project = or_skip!(playwright(&[("login", 0), ("a", 0), ("b", 0)]));
+    let project = playwright(&[("login", 0), ("a", 0), ("b", 0)]);
     project.write("playwright.config.js", WITH_SET_UP);
     project.commit();
     project.break_tests(&["login"]);
@@ -82,8 +85,9 @@ fn a_failing_dependency_is_recorded_once_among_the_shards_and_an_empty_one_runs_
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn errors_outside_tests_have_no_owner() {
-    let project = or_skip!(playwright(&[("a", 0), ("b", 0)]));
+    let project = playwright(&[("a", 0), ("b", 0)]);
     project.break_tests(&["a"]);
     assert_eq!(whole_run(&project, &["-x"]).unowned_failure, None);
     project.write("playwright.config.js", "module.exports = { globalTeardown: './all.js' };");
@@ -95,16 +99,18 @@ fn errors_outside_tests_have_no_owner() {
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn a_snapshot_that_had_to_be_written_is_a_failure_in_any_order() {
-    let project = or_skip!(playwright(&[]));
+    let project = playwright(&[]);
     project
         .write("a.test.js", [HEADER, "test('a', () => expect('a').toMatchSnapshot());"].concat());
     assert_eq!(whole_run(&project, &[]).unowned_failure, Some(Loading));
 }
 
 #[test]
+#[ignore = "needs Playwright"]
 fn a_run_in_its_debugger_is_interactive() {
-    let project = or_skip!(playwright(&[("a", 0)]));
+    let project = playwright(&[("a", 0)]);
     assert!(!whole_run(&project, &[]).is_interactive);
     assert!(whole_run(&project, &["--debug"]).is_interactive);
 }

@@ -3,7 +3,6 @@
 use prio_runners::UnownedFailure::{self, Loading, Running};
 
 use super::outcomes;
-use crate::pitfalls::or_skip;
 use crate::project::Project;
 use crate::suites::python;
 
@@ -16,8 +15,9 @@ fn unowned(project: &Project, script: &str) -> Option<UnownedFailure> {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_test_owns_its_failure_however_the_session_stops_for_it() {
-    let project = or_skip!(python());
+    let project = python();
     let own = "import pytest\n@pytest.fixture\ndef own():\n    yield\n    1 / 0\n\
         @pytest.fixture(scope='module')\ndef shared():\n    1 / 0\n\
         def test_teardown(own): pass\ndef test_setup(shared): pass\n";
@@ -28,8 +28,9 @@ fn a_test_owns_its_failure_however_the_session_stops_for_it() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn code_that_does_not_load_fails_in_any_order() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("test_it.py", RED).write("test_broken.py", "import missing\n");
     for script in ["pytest", "pytest -n1", "pytest --continue-on-collection-errors"] {
         assert_eq!(unowned(&project, script), Some(Loading), "{script}");
@@ -39,8 +40,9 @@ fn code_that_does_not_load_fails_in_any_order() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn no_test_owns_the_teardown_of_a_shared_fixture() {
-    let project = or_skip!(python());
+    let project = python();
     project.write(
         "test_it.py",
         "import pytest, unittest
@@ -61,8 +63,9 @@ class TestClass(unittest.TestCase):
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_failed_test_does_not_hide_another_cause_of_a_red_session() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("test_it.py", RED).write("unused.py", "print()\n");
     assert_eq!(unowned(&project, "pytest --cov=. --cov-fail-under=100"), Some(Running));
     for hook in [
@@ -76,8 +79,9 @@ fn a_failed_test_does_not_hide_another_cause_of_a_red_session() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_failure_stays_one_when_the_user_quits_the_debugger() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("test_it.py", format!("{RED}\ndef test_stop():\n    breakpoint()\n"));
     let quit = project.in_own_order("echo q | pytest --pdb");
     assert_eq!(outcomes(&quit), ["test_red Failed"]);
@@ -96,8 +100,9 @@ def test_frees(): limit(resource.RLIM_INFINITY)
 ";
 
 #[test]
+#[ignore = "needs pytest"]
 fn on_a_full_disk_results_are_lost_or_late_but_never_wrong() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("test_it.py", FILLING);
     let full = project.in_own_order("pytest -sq -p no:cacheprovider -k 'not frees' >/dev/null");
     assert_eq!((full.code, outcomes(&full)), (0, vec!["test_before Passed".into()]));
@@ -109,8 +114,9 @@ fn on_a_full_disk_results_are_lost_or_late_but_never_wrong() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn watch_mode_runs_its_tests_and_is_interactive() {
-    let project = or_skip!(python());
+    let project = python();
     // The first round ends the watching. xdist cannot hand syrupy's options to a round.
     project.write(
         "test_it.py",

@@ -3,12 +3,12 @@
 use prio_runners::{Request, Tracing};
 use prio_suite::Listing;
 
-use crate::pitfalls::or_skip;
 use crate::suites::python;
 
 #[test]
+#[ignore = "needs pytest"]
 fn no_word_of_a_command_or_an_error_leaves_the_plugin() {
-    let project = or_skip!(python());
+    let project = python();
     project.write(
         "test_it.py",
         "import contextlib, os, subprocess, sys, pytest

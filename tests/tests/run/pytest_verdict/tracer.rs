@@ -2,23 +2,21 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::process::Command;
 
 use prio_runners::{Request, Tracing};
 use prio_suite::Listing;
 use prio_tests::root;
 
-use crate::pitfalls::or_skip;
 use crate::project::Project;
 use crate::suites::python;
 
-fn with_suite(name: &str) -> Option<Project> {
-    let project = python()?;
+fn with_suite(name: &str) -> Project {
+    let project = python();
     for file in ["shop.py", "late.py", "prices.txt", name] {
         let source = root().join("tests/tests/run/pytest_verdict/unfelt").join(file);
         project.write(file, fs::read(source).unwrap());
     }
-    Some(project)
+    project
 }
 
 /// Through the adapter alone, so that no second try hides a failure.
@@ -35,18 +33,21 @@ fn passes_traced(project: &Project, script: &str) {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn the_tracer_calls_no_mock_and_takes_nothing_from_a_test() {
-    passes_traced(&or_skip!(with_suite("test_mocks.py")), "pytest");
+    passes_traced(&with_suite("test_mocks.py"), "pytest");
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_child_gets_the_environment_that_it_would_without_prio() {
-    passes_traced(&or_skip!(with_suite("test_children.py")), "pytest");
+    passes_traced(&with_suite("test_children.py"), "pytest");
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn under_racing_threads_no_signal_is_lost_and_no_later_call() {
-    let project = or_skip!(with_suite("test_stress.py"));
+    let project = with_suite("test_stress.py");
     passes_traced(&project, "pytest");
     project.run(&["--select", "--technique=original"]).exits(0);
     project.edit("shop.py", "2 * number", "number + number");
@@ -55,8 +56,9 @@ fn under_racing_threads_no_signal_is_lost_and_no_later_call() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_thread_that_is_stopped_within_a_hook_holds_up_no_other() {
-    passes_traced(&or_skip!(with_suite("test_reentrant.py")), "pytest");
+    passes_traced(&with_suite("test_reentrant.py"), "pytest");
 }
 
 /// The names of the system calls between the test's marks, but for those that manage memory.
@@ -69,15 +71,13 @@ fn system_calls(log: &str) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "needs pytest and strace"]
 fn a_traced_test_makes_the_same_system_calls_as_a_plain_one() {
-    let project = or_skip!(with_suite("test_watched.py"));
-    if !Command::new("strace").arg("true").output().is_ok_and(|it| it.status.success()) {
-        eprintln!("skipped: strace is missing, or may not trace here");
-        return;
-    }
+    let project = with_suite("test_watched.py");
     let script =
         format!("strace -o '{}' pytest -p no:cacheprovider", project.scratch_file("calls"));
-    project.in_own_order(&format!("env -u PRIO_PYTEST {script}"));
+    let without_prio = project.in_own_order(&format!("env -u PRIO_PYTEST {script}"));
+    assert_eq!(without_prio.code, 0, "{}", project.scratch.read("output"));
     let plain = project.scratch.read("calls");
     passes_traced(&project, &script);
     assert!(system_calls(&plain).contains(&"openat"));
@@ -85,8 +85,9 @@ fn a_traced_test_makes_the_same_system_calls_as_a_plain_one() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_selection_wakes_no_lazy_module() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("heavy.py", "import probe\nprobe.step('woken')\n").write(
         "conftest.py",
         "import sys\nfrom importlib.util import LazyLoader, find_spec, module_from_spec\n\
@@ -100,8 +101,9 @@ fn a_selection_wakes_no_lazy_module() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn what_is_reached_through_a_link_or_from_another_folder_is_still_traced() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("lib/linked.py", "def one():\n    return 1\n");
     project.write("data/a.txt", "1").write("data/b.txt", "1");
     symlink(project.path().join("lib"), project.scratch.path().join("elsewhere")).unwrap();
@@ -131,8 +133,9 @@ def test_moved(monkeypatch):
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_cache_in_a_module_that_a_test_imports_counts_for_its_later_users() {
-    let project = or_skip!(with_suite("late.py"));
+    let project = with_suite("late.py");
     let test = "():\n    import late\n    assert late.make()\n";
     project.write("test_it.py", format!("def test_a{test}def test_b{test}def test_c(): pass\n"));
     project.run(&["--select"]).exits(0);

@@ -1,14 +1,13 @@
 //! The quiet second run of some tests.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use prio_runners::{Request, Tracing};
 use prio_suite::{Listing, Schedule};
+use prio_tests::files_below;
 
 use super::outcomes;
-use crate::pitfalls::or_skip;
 use crate::project::Project;
 use crate::suites::python;
 
@@ -53,25 +52,12 @@ def test_dies():
         os._exit(1)
 "#;
 
-fn with_reports() -> Option<Project> {
-    let project = python()?;
+fn with_reports() -> Project {
+    let project = python();
     project
         .write("pytest.ini", "[pytest]\naddopts = --junitxml=out/junit.xml\nlog_file = run.log\n");
     project.write("conftest.py", REPORTER).write("test_it.py", TESTS);
-    Some(project)
-}
-
-fn files_below(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.append(&mut files_below(&path));
-        } else {
-            files.insert(path.clone(), fs::read(path).unwrap());
-        }
-    }
-    files
+    project
 }
 
 #[track_caller]
@@ -83,8 +69,9 @@ fn is_unchanged(project: &Project, before: &BTreeMap<PathBuf, Vec<u8>>) {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_trial_leaves_every_report_and_cache_as_it_was_and_ends_red() {
-    let project = or_skip!(with_reports());
+    let project = with_reports();
     for script in [
         "pytest --cov=. --cov-report=xml --cov-report=html",
         "pytest -n2 --cov=. --cov-append",
@@ -102,8 +89,9 @@ fn a_trial_leaves_every_report_and_cache_as_it_was_and_ends_red() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn the_reports_are_put_back_before_a_scripts_next_step_and_after_a_crash() {
-    let project = or_skip!(with_reports());
+    let project = with_reports();
     let script = "pytest; cp out/junit.xml published.xml";
     project.in_own_order(script);
     let before = files_below(project.path());
@@ -117,16 +105,18 @@ fn the_reports_are_put_back_before_a_scripts_next_step_and_after_a_crash() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_trial_of_no_tests_is_green_whatever_the_coverage() {
-    let project = or_skip!(with_reports());
+    let project = with_reports();
     for script in ["pytest --cov=. --cov-fail-under=100", "pytest -n1"] {
         assert_eq!(project.trial(script, &[]).code, 0, "{script}");
     }
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn neither_a_debugger_nor_a_failure_stops_a_trial_and_it_can_be_traced() {
-    let project = or_skip!(python());
+    let project = python();
     project
         .write("test_it.py", "def test_red():\n    1 / 0\n\ndef test_stop():\n    breakpoint()\n");
     let tests = ["test_it.py::test_red", "test_it.py::test_stop"];

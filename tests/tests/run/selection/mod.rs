@@ -6,9 +6,15 @@ mod scenarios;
 mod scripts;
 mod skipping;
 
+use std::collections::BTreeSet;
+
 use crate::project::Project;
 
 impl Project {
+    fn recorded_ids(&self) -> BTreeSet<String> {
+        self.recorded().iter().map(|test| test["test"].as_str().unwrap().to_string()).collect()
+    }
+
     /// The ids that `prio select` keeps, sorted.
     #[track_caller]
     fn selected(&self) -> Vec<String> {

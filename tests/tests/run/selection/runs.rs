@@ -2,12 +2,13 @@
 
 use rusqlite::Connection;
 
-use crate::pitfalls::{or_skip, traced};
+use crate::pytest_projects::traced;
 use crate::suites::python;
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_test_runs_until_it_has_passed_on_the_new_code_and_then_no_more() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.edit("shop.py", "return 20", "return 10 + 10");
     project.edit("shop.py", "name.upper()", "name.title()");
     let chain = "enters `tax`, which uses `RATE`, which enters `rate`, which changed in `shop.py`";
@@ -23,8 +24,9 @@ fn a_test_runs_until_it_has_passed_on_the_new_code_and_then_no_more() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_file_that_changes_during_the_run_vouches_for_nothing() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("app.py", "def one():\n    return 1\n").write(
         "test_it.py",
         "import app, os\ndef test_one(): assert app.one()\n\
@@ -38,8 +40,9 @@ fn a_file_that_changes_during_the_run_vouches_for_nothing() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn damaged_traces_keep_every_test_and_are_replaced() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     let store = Connection::open(project.path().join(".prio/history.db")).unwrap();
     store.execute("UPDATE traces SET packed = substr(packed, 1, length(packed) / 2)", []).unwrap();
     assert_eq!(project.run(&["--select"]).exits(0).says("damaged").ran.len(), 2);
@@ -47,8 +50,9 @@ fn damaged_traces_keep_every_test_and_are_replaced() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_run_that_is_cut_short_or_not_traced_vouches_for_nothing() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.edit("shop.py", "return 20", "return 10 + 10");
     project.edit("shop.py", "name.upper()", "name.title()");
     project.run(&["--select", "--no-trace"]).exits(0);
@@ -58,8 +62,9 @@ fn a_run_that_is_cut_short_or_not_traced_vouches_for_nothing() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn what_the_change_reaches_goes_first_and_the_rest_keeps_the_runners_order() {
-    let project = or_skip!(python());
+    let project = python();
     project.write("app.py", "def one():\n    return 1\n").write(
         "test_it.py",
         "import app\nfrom probe import step\ndef test_slow(): step('slow', 0.2)\n\
@@ -72,8 +77,9 @@ fn what_the_change_reaches_goes_first_and_the_rest_keeps_the_runners_order() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_coverage_threshold_that_a_selection_misses_is_judged_on_every_test() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.edit("shop.py", "name.upper()", "name.title()");
     let run = project.run_with(&["--select"], &["--cov=shop", "--cov-fail-under=100"]);
     assert_eq!(run.exits(0).says("coverage threshold").ran, ["label", "tax", "label"]);
@@ -81,8 +87,9 @@ fn a_coverage_threshold_that_a_selection_misses_is_judged_on_every_test() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn past_commits_are_assessed_from_one_traced_run() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     for (path, from, to) in [("shop.py", "upper()", "title()"), ("prices.json", "{}", "[]")] {
         project.edit(path, from, to);
         project.commit();
@@ -102,8 +109,9 @@ fn past_commits_are_assessed_from_one_traced_run() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn a_failure_that_the_edit_explains_is_not_put_down_to_the_order() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     project.edit("shop.py", "name.upper()", "name");
     assert!(!project.run(&["--select"]).exits(1).stderr.contains("--diagnose"));
     // The test that runs the function has lost its trace by failing.
@@ -112,8 +120,9 @@ fn a_failure_that_the_edit_explains_is_not_put_down_to_the_order() {
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn shards_in_shadow_count_each_test_as_run_by_one_of_them() {
-    let project = or_skip!(traced(&[]));
+    let project = traced(&[]);
     for shard in ["1/2", "2/2"] {
         let run = project.run(&["--shadow", "--shard", shard]).exits(0);
         let elsewhere = 2 - run.ran.len();

@@ -2,35 +2,44 @@
 
 use std::collections::BTreeSet;
 
-use crate::pitfalls::or_skip;
 use crate::project::Project;
 use crate::suites::python;
 
 pub(super) struct Scenario {
     name: &'static str,
-    /// The file that is edited, and its texts before and after.
-    edit: (String, String, String),
+    edit: Edit,
+}
+
+struct Edit {
+    path: String,
+    before: String,
+    after: String,
 }
 
 pub(super) fn write_scenarios(project: &Project, all: &'static str) -> Vec<Scenario> {
-    let scenario = |text: &'static str| {
-        let (name, files) = text.split_once("\n-- ").unwrap();
-        if files.contains(".py\n") {
-            project.write(&format!("{name}/__init__.py"), "");
+    all.split("\n== ").skip(1).map(|text| write_scenario(project, text)).collect()
+}
+
+fn write_scenario(project: &Project, text: &'static str) -> Scenario {
+    let (name, files) = text.split_once("\n-- ").unwrap();
+    if files.contains(".py\n") {
+        project.write(&format!("{name}/__init__.py"), "");
+    }
+    let mut edit = None;
+    for file in files.split("\n-- ") {
+        let (file_name, text) = file.split_once('\n').unwrap();
+        let (edits, lines): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.contains(" → "));
+        let path = format!("{name}/{file_name}");
+        let before = lines.join("\n") + "\n";
+        project.write(&path, &before);
+        if let Some(line) = edits.first() {
+            let (from, to) = line.split_once(" → ").unwrap();
+            assert!(before.contains(from), "{path} lacks `{from}`");
+            let after = before.replacen(from, &to.replace("\\n", "\n"), 1);
+            edit = Some(Edit { path, before, after });
         }
-        let mut edit = None;
-        for (file, text) in files.split("\n-- ").map(|file| file.split_once('\n').unwrap()) {
-            let (edits, lines): (Vec<_>, Vec<_>) = text.lines().partition(|it| it.contains(" → "));
-            let (path, text) = (format!("{name}/{file}"), lines.join("\n") + "\n");
-            project.write(&path, &text);
-            if let Some((from, to)) = edits.first().and_then(|edit| edit.split_once(" → ")) {
-                assert!(text.contains(from), "{path} lacks `{from}`");
-                edit = Some((path, text.clone(), text.replacen(from, &to.replace("\\n", "\n"), 1)));
-            }
-        }
-        Scenario { name, edit: edit.unwrap() }
-    };
-    all.split("\n== ").skip(1).map(scenario).collect()
+    }
+    Scenario { name, edit: edit.unwrap() }
 }
 
 pub(super) fn is_named(test: &str, words: &[&str]) -> bool {
@@ -45,32 +54,33 @@ pub(super) fn check_each(
     always: &[String],
 ) {
     let mut wrong = Vec::new();
-    for Scenario { name, edit: (path, before, after) } in scenarios {
-        let is_own = |test: &String| test.starts_with(&format!("{name}/"));
-        project.write(path, after);
+    for Scenario { name, edit } in scenarios {
+        let folder = format!("{name}/");
+        project.write(&edit.path, &edit.after);
         let mut selected = project.selected();
-        selected.retain(|test| is_own(test) || !always.contains(test));
-        let expected = all.iter().filter(|test| is_own(test) && is_named(test, &["fails", "kept"]));
+        selected.retain(|test| test.starts_with(&folder) || !always.contains(test));
+        let own = all.iter().filter(|test| test.starts_with(&folder));
+        let expected = own.filter(|test| is_named(test, &["fails", "kept"]));
         if !selected.iter().eq(expected) {
             wrong.push(format!("{name}: {selected:?}"));
         }
-        project.write(path, before);
+        project.write(&edit.path, &edit.before);
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 
-    for Scenario { edit: (path, _, after), .. } in scenarios {
-        project.write(path, after);
+    for Scenario { edit, .. } in scenarios {
+        project.write(&edit.path, &edit.after);
     }
 }
 
 #[test]
+#[ignore = "needs pytest"]
 fn each_kind_of_edit_selects_the_tests_that_it_breaks_and_spares_the_others() {
-    let project = or_skip!(python());
+    let project = python();
     let scenarios = write_scenarios(&project, include_str!("scenarios.txt"));
     project.commit();
     project.run(&["--select"]).exits(0);
-    let all = project.recorded().into_iter().map(|it| it["test"].as_str().unwrap().to_string());
-    let all = BTreeSet::from_iter(all);
+    let all = project.recorded_ids();
     // A skipped test has not passed, and before Python 3.12 another tracer leaves a gap.
     let always = project.selected();
     assert!(always.iter().all(|it| is_named(it, &["skipped", "other_tracers/"])), "{always:?}");

@@ -1,30 +1,28 @@
 //! Selection under Vitest and Jest.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
 use super::scenarios::{check_each, is_named, write_scenarios};
-use crate::pitfalls::or_skip;
 use crate::project::Project;
 use crate::suites::{jest, vitest};
 
 const TSCONFIG: &str = r#"{"compilerOptions": {"module": "commonjs", "target": "es2020",
   "esModuleInterop": true, "jsx": "react", "jsxFactory": "h", "types": [], "lib": ["es2020"]}}"#;
 
-fn typed_vitest() -> Option<Project> {
-    let mut project = vitest(&[])?;
+fn typed_vitest() -> Project {
+    let mut project = vitest(&[]);
     let config =
         "export default { resolve: { alias: { '@': __dirname } }, test: { globals: true } }";
     project.write("vitest.config.mjs", config).write("tsconfig.json", TSCONFIG);
     project.runner.pop();
-    Some(project)
+    project
 }
 
-fn typed_jest(checks_types: bool) -> Option<Project> {
-    let project = jest(&[])?;
+fn typed_jest(checks_types: bool) -> Project {
+    let project = jest(&[]);
     let options = if checks_types { "{}" } else { "{ isolatedModules: true, diagnostics: false }" };
     let config = format!(
         "module.exports = {{ transform: {{ '\\\\.tsx?$': ['ts-jest', {options}] }}, cache: false,
@@ -32,7 +30,7 @@ fn typed_jest(checks_types: bool) -> Option<Project> {
     );
     project.write("jest.config.js", config).write("tsconfig.json", TSCONFIG);
     project.write("package.json", "{}");
-    Some(project)
+    project
 }
 
 /// The plain runner is the judge of what each edit in `scripts.txt` breaks.
@@ -40,8 +38,8 @@ fn each_edit_selects_what_it_breaks(project: Project, json_flag: &str) {
     let scenarios = write_scenarios(&project, include_str!("scripts.txt"));
     project.commit();
     project.run(&[]).exits(0);
-    let all = project.recorded().into_iter().map(|it| it["test"].as_str().unwrap().to_string());
-    let (all, always) = (BTreeSet::from_iter(all), project.selected());
+    let all = project.recorded_ids();
+    let always = project.selected();
     assert_eq!(always, ["program/kept.test.ts"]);
     check_each(&project, &scenarios, &all, &always);
 
@@ -54,18 +52,21 @@ fn each_edit_selects_what_it_breaks(project: Project, json_flag: &str) {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn each_kind_of_edit_under_vitest() {
-    each_edit_selects_what_it_breaks(or_skip!(typed_vitest()), "--reporter=json");
+    each_edit_selects_what_it_breaks(typed_vitest(), "--reporter=json");
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn each_kind_of_edit_under_jest() {
-    each_edit_selects_what_it_breaks(or_skip!(typed_jest(false)), "--json");
+    each_edit_selects_what_it_breaks(typed_jest(false), "--json");
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn a_snapshot_counts_for_its_test() {
-    for project in [vitest(&[("other", 0)]), jest(&[("other", 0)])].into_iter().flatten() {
+    for project in [vitest(&[("other", 0)]), jest(&[("other", 0)])] {
         let test = "test('it', () => expect(7).toMatchSnapshot());";
         let is_vitest = project.runner[0].ends_with("vitest");
         let header = if is_vitest { "import { expect, test } from 'vitest';" } else { "" };
@@ -79,15 +80,16 @@ fn a_snapshot_counts_for_its_test() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn coverage_traces_by_function() {
-    for project in [typed_vitest(), typed_jest(false)].into_iter().flatten() {
+    for project in [typed_vitest(), typed_jest(false)] {
         let code = "function small() { return 1 }\nfunction large() { return 2 }\n\
                     export function pick(n: number) { return n > 9 ? large() : small() }\n";
-        let test = |n| format!("import {{ pick }} from './app'; test('', () => {{ pick({n}) }})");
-        project
-            .write("app.ts", code)
-            .write("small.test.ts", test(1))
-            .write("large.test.ts", test(10));
+        project.write("app.ts", code);
+        for (file, n) in [("small.test.ts", 1), ("large.test.ts", 10)] {
+            let test = format!("import {{ pick }} from './app'; test('', () => {{ pick({n}) }})");
+            project.write(file, test);
+        }
         project.run(&["--coverage"]).exits(0);
         project.edit("app.ts", "return 2", "return 3");
         assert_eq!(project.selected(), ["large.test.ts"]);
@@ -95,20 +97,18 @@ fn coverage_traces_by_function() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn types_count_where_jest_checks_them() {
-    let project = or_skip!(typed_jest(true));
-    let test = |name: &str, code: &str| {
-        format!(
-            "import {{ {name} }} from './app'; declare const test: any;\ntest('', () => {{ {code} }})"
-        )
-    };
+    let project = typed_jest(true);
     project.write("types.ts", "export type Size = 'small' | 'large';\n").write(
         "app.ts",
         "import { Size } from './types';\nexport const fit = (size: Size) => size;\nexport const one = 1;",
     );
-    project
-        .write("fit.test.ts", test("fit", "fit('large')"))
-        .write("one.test.ts", test("one", "one"));
+    for (name, code) in [("fit", "fit('large')"), ("one", "one")] {
+        let header = format!("import {{ {name} }} from './app'; declare const test: any;");
+        project
+            .write(&format!("{name}.test.ts"), format!("{header}\ntest('', () => {{ {code} }})"));
+    }
     project.run(&[]).exits(0);
     project.edit("types.ts", " | 'large'", "");
     assert_eq!(project.selected(), ["fit.test.ts"]);
@@ -116,8 +116,9 @@ fn types_count_where_jest_checks_them() {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn an_edit_to_one_package_of_a_workspace_reaches_the_tests_of_another() {
-    let mut project = or_skip!(vitest(&[]));
+    let mut project = vitest(&[]);
     project.write("package.json", r#"{"workspaces": ["core", "app"]}"#);
     project.write("core/index.js", "export const one = () => 1;\nexport const two = () => 2;\n");
     for (package, source, name) in

@@ -1,5 +1,6 @@
 //! Every test of the project, against the real runners.
 
+pub mod needs;
 mod python_package;
 pub mod runners;
 
@@ -10,12 +11,12 @@ use anyhow::{Result, ensure};
 
 use crate::workspace;
 
-const JAVASCRIPT_TESTS: &str = "test(/(^|::)(vitest|jest|playwright|javascript|scripts)::/)";
+const PYTHON_PACKAGE: &str = "NumPy and its kin";
 
-/// Install the pinned test runners under target/, and run every test through `prio run`
+/// Install the pinned test runners under target/, and run each test whose needs are met
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only install the runners, after which plain `cargo test` finds them
+    /// Only install the runners, after which `cargo test -- --include-ignored` finds them
     #[arg(long)]
     install_only: bool,
 
@@ -24,57 +25,82 @@ pub struct Args {
     filters: Vec<String>,
 }
 
+/// What cannot be had here, in the words of the tests' `ignore` attributes.
+struct Missing {
+    needs: &'static [&'static str],
+    cause: anyhow::Error,
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let mut skipped = Vec::new();
-    let mut have = |name: &'static str, installed: Result<()>| {
-        let had = installed.inspect_err(|error| eprintln!("cannot install {name}: {error:#}"));
-        skipped.extend(had.is_err().then_some(name));
-        had.is_ok()
-    };
-    // The tests of what is missing are filtered out, so that they count as skipped.
-    let mut wanted = "all()".to_string();
-    for (name, installed, tests) in [
-        ("pytest", runners::python().map(drop), "binary(run)"),
-        ("Vitest, Jest and Playwright", runners::javascript(), JAVASCRIPT_TESTS),
-        ("Go and CMake", runners::programs(), "test(/(^|::)(go_test|ctest)::/)"),
-    ] {
-        if !have(name, installed) {
-            wanted += &format!(" - {tests}");
-        }
+    let missing = install();
+    let needs = Vec::from_iter(missing.iter().flat_map(|missing| missing.needs).copied());
+    let tested = if args.install_only { Ok(()) } else { test(&needs, &args.filters) };
+    for Missing { needs, cause } in &missing {
+        eprintln!("skipped: the tests that need {}: {cause:#}", needs.join(" or "));
     }
-    let has_nextest = have("cargo-nextest", runners::nextest());
-
-    let mut python = None;
-    have("NumPy and its kin", python_package::install().map(|it| python = Some(it)));
-
-    let mut tested =
-        if args.install_only { Ok(()) } else { test(has_nextest, &wanted, &args.filters) };
-    if let Some(python) = python.filter(|_| !args.install_only && args.filters.is_empty()) {
-        tested = tested.and(python_package::test(&python, &workspace::prio()?));
-    }
-    skipped.iter().for_each(|name| eprintln!("skipped: the tests that need {name}"));
     tested?;
-    ensure!(skipped.is_empty() || !is_in_ci(), "in CI, every runner must be had");
+    let is_in_ci = env::var("CI").is_ok_and(|value| value == "true");
+    ensure!(missing.is_empty() || !is_in_ci, "in CI no test may be skipped");
     Ok(())
 }
 
-fn is_in_ci() -> bool {
-    env::var("CI").is_ok_and(|value| value == "true")
+fn install() -> Vec<Missing> {
+    let attempts: [(&[&str], Result<()>); _] = [
+        (&["pytest"], runners::python().map(drop)),
+        (&["Vitest", "Jest", "Playwright"], runners::javascript()),
+        (&["Go", "CTest"], runners::programs()),
+        (&["nextest"], runners::nextest()),
+        (&["nextest 0.9.116"], runners::check_nextest(runners::NEXTEST_WITH_COVERAGE)),
+        (&["strace"], workspace::stdout(Command::new("strace").arg("true")).map(drop)),
+        (&["../shared"], check_reference_data()),
+        (&[PYTHON_PACKAGE], python_package::install().map(drop)),
+    ];
+    let mut missing = Vec::new();
+    for (needs, attempt) in attempts {
+        if let Err(cause) = attempt {
+            missing.push(Missing { needs, cause });
+        }
+    }
+    missing
 }
 
-fn test(has_nextest: bool, wanted: &str, filters: &[String]) -> Result<()> {
-    // The ignored tests are those that read the reference data, and they fail without it.
-    let reads_data = is_in_ci() || workspace::root().join("../shared").is_dir();
-    if !has_nextest {
-        let mut cargo = workspace::cargo();
-        cargo.args(["test", "--workspace", "--"]).args(reads_data.then_some("--include-ignored"));
-        return workspace::run(cargo.args(filters));
+fn check_reference_data() -> Result<()> {
+    ensure!(workspace::root().join("../shared").is_dir(), "it is not beside the checkout");
+    Ok(())
+}
+
+fn test(missing: &[&str], filters: &[String]) -> Result<()> {
+    let skipped = needs::tests_that_need(missing, &["--tests"])?;
+    let mut tested = if missing.contains(&"nextest") {
+        with_cargo(&skipped, filters)
+    } else {
+        with_nextest(&skipped, filters)
+    };
+    if filters.is_empty() && !missing.contains(&PYTHON_PACKAGE) {
+        tested = tested.and(python_package::test());
     }
+    tested
+}
+
+fn with_cargo(skipped: &[String], filters: &[String]) -> Result<()> {
+    let mut cargo = workspace::cargo();
+    cargo.args(["test", "--workspace", "--no-fail-fast", "--", "--include-ignored"]);
+    for test in skipped {
+        cargo.args(["--skip", test]);
+    }
+    workspace::run(cargo.args(filters))
+}
+
+/// prio orders its own tests.
+fn with_nextest(skipped: &[String], filters: &[String]) -> Result<()> {
     let mut prio = Command::new(workspace::prio()?);
     prio.current_dir(workspace::root()).env("PATH", runners::path_with_nextest()?);
     prio.args(["run", "--", "cargo", "nextest", "run", "--workspace", "--no-fail-fast"]);
-    prio.args((wanted != "all()").then(|| format!("--filterset={wanted}")));
-    workspace::run(prio.args(reads_data.then_some("--run-ignored=all")).args(filters))?;
+    prio.arg("--run-ignored=all");
+    if !skipped.is_empty() {
+        prio.args(["-E", &needs::all_but(skipped)]);
+    }
+    workspace::run(prio.args(filters))?;
     // nextest runs no doctests.
     if filters.is_empty() {
         workspace::run(workspace::cargo().args(["test", "--workspace", "--doc", "--quiet"]))?;

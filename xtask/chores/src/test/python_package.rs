@@ -2,7 +2,7 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -19,15 +19,15 @@ pub fn install() -> Result<PathBuf> {
 }
 
 /// maturin would build every crate again, for the features of this one alone.
-pub fn test(python: &Path, prio: &Path) -> Result<()> {
-    let mut cargo = workspace::cargo();
-    cargo.args(["build", "--quiet", "--workspace", "--lib"]);
-    workspace::run(cargo.args((!cfg!(debug_assertions)).then_some("--release")))?;
+pub fn test() -> Result<()> {
+    let prio = workspace::prio()?;
+    let build = ["build", "--quiet", "--workspace", "--lib", "--profile", workspace::PROFILE];
+    workspace::run(workspace::cargo().args(build))?;
     let sources = workspace::root().join(FOLDER).join("python");
     let built = prio.with_file_name(format!("{DLL_PREFIX}prio_python{DLL_SUFFIX}"));
     fs::copy(built, sources.join("prio_study/_native.abi3.so"))?;
 
-    let mut pytest = Command::new(python);
+    let mut pytest = Command::new(install()?);
     pytest
         .args(["-m", "pytest", "-q", "--durations=3", "-p", "no:cacheprovider"])
         .env("PYTHONPATH", sources);

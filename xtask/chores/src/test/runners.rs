@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, iter};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::workspace;
 
-/// The tests of coverage need 0.9.116.
-const OLDEST_NEXTEST_PATCH: u32 = 116;
+/// The first release of nextest 0.9 that prio supports, and the first that it takes coverage from.
+const OLDEST_NEXTEST: u32 = 91;
+pub const NEXTEST_WITH_COVERAGE: u32 = 116;
 
 pub fn pinned(file: &str) -> Result<String> {
     Ok(fs::read_to_string(workspace::root().join("tests/runners").join(file))?)
@@ -36,7 +37,8 @@ pub fn programs() -> Result<()> {
 
 /// Installs the conda-forge packages that the file `pins` in `tests/runners/` names.
 pub fn install_programs(pins: &str, folder: &Path) -> Result<()> {
-    let (packages, stamp) = (pinned(pins)?, folder.join("installed.txt"));
+    let packages = pinned(pins)?;
+    let stamp = folder.join("installed.txt");
     if fs::read_to_string(&stamp).ok().as_ref() != Some(&packages) {
         install_from_conda_forge(&packages, folder)?;
         fs::write(stamp, packages)?;
@@ -71,28 +73,34 @@ pub fn install_javascript(mut npm: Command, pins: &str, folder: &Path) -> Result
     Ok(())
 }
 
-/// Takes a nextest that is new enough from the path, or else a built one from conda-forge. Only
-/// without micromamba is it built here, which takes minutes.
+/// Takes a recent nextest from the path, or else a built one from conda-forge, or else an older one
+/// from the path. Only with none of those is it built here, which takes minutes.
 pub fn nextest() -> Result<()> {
-    if has_usable_nextest()? {
+    if check_nextest(NEXTEST_WITH_COVERAGE).is_ok() {
         return Ok(());
     }
     let version = pinned("nextest-version.txt")?;
     let package = format!("cargo-nextest={}", version.trim());
-    if install_from_conda_forge(&package, &home("nextest")).is_ok() {
+    if install_from_conda_forge(&package, &home("nextest")).is_ok()
+        || check_nextest(OLDEST_NEXTEST).is_ok()
+    {
         return Ok(());
     }
     let install = ["install", "cargo-nextest", "--locked", "--version", version.trim(), "--root"];
     workspace::run(workspace::cargo().args(install).arg(home("nextest")))
 }
 
-fn has_usable_nextest() -> Result<bool> {
-    let mut present = Command::new("cargo-nextest");
-    present.env("PATH", path_with_nextest()?).arg("--version");
-    let banner = workspace::stdout(&mut present).unwrap_or_default();
-    let version = banner.split_whitespace().nth(1).unwrap_or_default();
-    let patch = version.strip_prefix("0.9.").and_then(|patch| patch.parse::<u32>().ok());
-    Ok(patch.is_some_and(|patch| patch >= OLDEST_NEXTEST_PATCH))
+/// Fails unless the nextest that the tests would use is at least version 0.9.`oldest`.
+pub fn check_nextest(oldest: u32) -> Result<()> {
+    let mut nextest = Command::new("cargo-nextest");
+    let banner = workspace::stdout(nextest.env("PATH", path_with_nextest()?).arg("--version"))?;
+    let version = banner.split_whitespace().nth(1).context("nextest names no version")?;
+    let mut numbers = Vec::new();
+    for number in version.split(['.', '-']).take(3) {
+        numbers.push(number.parse::<u32>()?);
+    }
+    ensure!(numbers >= vec![0, 9, oldest], "nextest is {version} here");
+    Ok(())
 }
 
 /// `PATH`, with the nextest that is installed here in front.

@@ -1,13 +1,11 @@
 //! No task runner caches a part of the tests as a pass of all.
 
 use super::jest;
-use crate::pitfalls::or_skip;
-use crate::project::{Project, installed};
+use crate::project::Project;
 
 /// Turborepo runs Jest on the tests `a` and `b`, and `script` starts it.
-fn under_turbo(script: &str) -> Option<Project> {
-    installed("node/node_modules/turbo")?;
-    let mut project = jest(&[("a", 0), ("b", 0)], "")?;
+fn under_turbo(script: &str) -> Project {
+    let mut project = jest(&[("a", 0), ("b", 0)], "");
     let manifest = serde_json::json!({
         "name": "demo",
         "packageManager": "npm@10.0.0",
@@ -20,13 +18,14 @@ fn under_turbo(script: &str) -> Option<Project> {
     let words = ["env"].into_iter().chain(quiet).chain(["npm", "run", "all"]);
     project.runner = words.map(String::from).collect();
     project.commit();
-    Some(project)
+    project
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn turbo_caches_no_shard_whatever_its_script_asks_for() {
     // Forcing a task also writes its cache.
-    let project = or_skip!(under_turbo("TURBO_CACHE=local:rw turbo run test $MORE"));
+    let project = under_turbo("TURBO_CACHE=local:rw turbo run test $MORE");
     let mut forced = project.line(Some(&["--shard", "1/2"]), &[]);
     assert_eq!(project.finish(forced.env("MORE", "--force")).exits(0).ran.len(), 1);
     // A whole run is not answered from the cache, and is then cached itself.
@@ -37,8 +36,9 @@ fn turbo_caches_no_shard_whatever_its_script_asks_for() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn the_task_of_a_tool_that_prio_could_not_reach_runs_whole() {
-    let mut project = or_skip!(jest(&[("a", 0), ("b", 0)], ""));
+    let mut project = jest(&[("a", 0), ("b", 0)], "");
     project.runner.splice(..0, ["env".into(), "NX_TASK_TARGET_PROJECT=demo".into()]);
     let run = project.run(&["--shard", "1/2"]).exits(0).says("Nx would cache a part");
     assert_eq!(run.sorted(), ["a", "b"]);

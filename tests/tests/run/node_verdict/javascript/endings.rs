@@ -5,11 +5,11 @@ use prio_runners::UnownedFailure::{Loading, Running};
 
 use super::super::whole_run;
 use super::{both, jest, vitest};
-use crate::pitfalls::or_skip;
 
 #[test]
+#[ignore = "needs Vitest"]
 fn vitests_failing_set_ups_have_no_owner() {
-    let project = or_skip!(vitest(&[("a", 0)], "globalSetup: './all.mjs'"));
+    let project = vitest(&[("a", 0)], "globalSetup: './all.mjs'");
     for (hooks, broken, expected) in [
         ("export function teardown() {}", &["a"][..], None),
         ("export function teardown() { process.exitCode = 1 }", &[], Some(Running)),
@@ -25,9 +25,10 @@ fn vitests_failing_set_ups_have_no_owner() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn jests_failing_teardown_and_threshold_have_no_owner() {
     let options = "globalTeardown: './all.js', coverageThreshold: { './a.js': { lines: 9 } }";
-    let project = or_skip!(jest(&[("a", 0)], options));
+    let project = jest(&[("a", 0)], options);
     project.write("all.js", "module.exports = () => {}");
     assert_eq!(whole_run(&project, &["--coverage"]).unowned_failure, Some(Running));
     project.break_tests(&["a"]);
@@ -39,6 +40,7 @@ fn jests_failing_teardown_and_threshold_have_no_owner() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn a_log_that_cannot_grow_loses_results_and_fails_no_test() {
     for mut project in both(&[]) {
         // There is room for the events of two files, and for the start of a third.

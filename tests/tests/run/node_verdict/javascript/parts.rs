@@ -5,7 +5,6 @@ use prio_runners::SuiteRun;
 
 use super::super::whole_run;
 use super::{both, is_vitest, jest, reads_its_cache, vitest, vitests_major};
-use crate::pitfalls::or_skip;
 use crate::project::{Project, sorted};
 
 /// The outcome of the file with this name, and whether it ran whole.
@@ -16,6 +15,7 @@ fn result_of(run: &SuiteRun, name: &str) -> (Outcome, bool) {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn only_a_file_whose_skips_are_for_good_ran_whole() {
     let for_good = "test.todo('later');\ndescribe('group', () => {\n  it.skip('old', () => {});\n});\n\
                     describe.skip('gone', () => {\n  it('inner', () => {});\n});";
@@ -37,6 +37,7 @@ fn only_a_file_whose_skips_are_for_good_ran_whole() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn a_filter_cuts_only_the_files_of_which_it_leaves_a_test_out() {
     for project in both(&[]) {
         project.write("one.test.js", "test('quick', () => {});");
@@ -44,11 +45,16 @@ fn a_filter_cuts_only_the_files_of_which_it_leaves_a_test_out() {
         let run = whole_run(&project, &["-t", "quick"]);
         assert_eq!(result_of(&run, "one"), (Passed, true));
         assert_eq!(result_of(&run, "two"), (Skipped, false));
-        if is_vitest(&project) && vitests_major() >= 3 {
-            let run = whole_run(&project, &["two.test.js:1"]);
-            assert_eq!(result_of(&run, "two"), (Skipped, false));
-        }
     }
+}
+
+#[test]
+#[ignore = "needs Vitest 3"]
+fn a_line_number_cuts_its_file() {
+    let project = vitest(&[], "");
+    project.write("two.test.js", "test('quick', () => {});\ntest('slow', () => {});");
+    let run = whole_run(&project, &["two.test.js:1"]);
+    assert_eq!(result_of(&run, "two"), (Skipped, false));
 }
 
 fn one_project_does_not_pass_for_another(project: &Project, flag: &str) {
@@ -74,11 +80,12 @@ fn one_project_does_not_pass_for_another(project: &Project, flag: &str) {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn a_project_of_vitests_does_not_pass_for_another() {
     // Before Vitest 4, each pool is sorted by itself.
     let projects = "[['memory', 'forks'], ['disk', 'threads']].map(([name, pool]) => \
                     ({ test: { name, pool, globals: true, setupFiles: `./${name}.js` } }))";
-    let project = or_skip!(vitest(&[], &format!("projects: {projects}")));
+    let project = vitest(&[], &format!("projects: {projects}"));
     if vitests_major() < 3 {
         project.write("vitest.workspace.mjs", format!("export default {projects}"));
     }
@@ -89,13 +96,15 @@ fn a_project_of_vitests_does_not_pass_for_another() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn a_project_of_jests_does_not_pass_for_another() {
     let projects = "projects: ['memory', 'disk'].map((name) => \
         ({ displayName: name, transform: {}, cacheDirectory: 'target', globals: { STORE: name } }))";
-    one_project_does_not_pass_for_another(&or_skip!(jest(&[], projects)), "--selectProjects");
+    one_project_does_not_pass_for_another(&jest(&[], projects), "--selectProjects");
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn the_runners_own_shards_stay_the_same_whatever_the_history() {
     for project in both(&[("a", 0), ("b", 0), ("c", 0)]) {
         project.break_tests(&["b"]);
@@ -107,6 +116,7 @@ fn the_runners_own_shards_stay_the_same_whatever_the_history() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn updating_snapshots_in_a_shard_keeps_those_of_the_other_shards() {
     for project in both(&[]) {
         for name in ["a", "b"] {
@@ -122,10 +132,11 @@ fn updating_snapshots_in_a_shard_keeps_those_of_the_other_shards() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn with_no_test_left_the_reports_are_written_and_no_threshold_fails() {
     let options =
         "reporters: ['default', 'jest-junit'], coverageThreshold: { './a.js': { lines: 9 } }";
-    let project = or_skip!(jest(&[("a", 0)], options));
+    let project = jest(&[("a", 0)], options);
     let flags = ["--coverage", "--json", "--outputFile=all.json"];
     assert_eq!(project.run_with(&["--shard", "2/2"], &flags).exits(0).ran, [""; 0]);
     assert!(project.read("all.json").contains(r#""numTotalTests":0"#));
@@ -133,7 +144,7 @@ fn with_no_test_left_the_reports_are_written_and_no_threshold_fails() {
     // A command that finds no tests of its own is still a mistake.
     project.run_with(&[], &["no such file"]).exits(1);
 
-    let project = or_skip!(vitest(&[("a", 0)], ""));
+    let project = vitest(&[("a", 0)], "");
     let flags = ["--reporter=junit", "--outputFile=junit.xml"];
     assert_eq!(project.run_with(&["--shard", "2/2"], &flags).exits(0).ran, [""; 0]);
     assert!(project.read("junit.xml").contains(r#"tests="0""#));

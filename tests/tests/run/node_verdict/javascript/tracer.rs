@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use super::super::{files_below, whole_run};
+use prio_tests::files_below;
+
+use super::super::whole_run;
 use super::{both, is_vitest, jest, vitest};
-use crate::pitfalls::or_skip;
 
 /// Counts the calls of all that a hook could use, while it uses files, a program and a port.
 const SPYING: &str = r#"
@@ -56,6 +57,7 @@ test('spies', () => {
 "#;
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn the_tracer_calls_nothing_that_a_test_can_spy_on_and_keeps_no_command_line() {
     for project in both(&[]) {
         project.write("tests/a.test.js", SPYING);
@@ -75,6 +77,7 @@ fn the_tracer_calls_nothing_that_a_test_can_spy_on_and_keeps_no_command_line() {
 }
 
 #[test]
+#[ignore = "needs Vitest and Jest"]
 fn mocks_that_a_test_leaves_behind_do_not_blind_the_tracer() {
     let test = "const fs = require('node:fs'), path = require('node:path');
         test('it', () => {
@@ -92,9 +95,10 @@ fn mocks_that_a_test_leaves_behind_do_not_blind_the_tracer() {
 }
 
 #[test]
+#[ignore = "needs Vitest"]
 fn a_plugins_failure_does_not_quote_the_error() {
     let options = "setupFiles: Object.assign([], { toJSON() { throw Error('open-sesame') } })";
-    let project = or_skip!(vitest(&[("a", 0)], ""));
+    let project = vitest(&[("a", 0)], "");
     let config = format!(
         "export default {{ test: {{ reporters: [{{ onInit(vitest) {{
            for (const it of vitest.projects) Object.assign(it.config, {{ {options} }});
@@ -107,8 +111,9 @@ fn a_plugins_failure_does_not_quote_the_error() {
 }
 
 #[test]
+#[ignore = "needs Jest"]
 fn a_daemon_that_outlives_the_run_can_still_start_node() {
-    let mut project = or_skip!(jest(&[("a", 0)], ""));
+    let mut project = jest(&[("a", 0)], "");
     let daemon = "const fs = require('fs'), { execSync, execFileSync } = require('child_process');
         const node = execSync('command -v node').toString().trim();
         fs.writeFileSync(process.env.LOG + '.up', '');
