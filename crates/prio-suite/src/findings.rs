@@ -100,25 +100,30 @@ impl Findings {
     pub fn new(past: Vec<PastFinding>) -> Self {
         let mut findings = Self::default();
         for found in past {
-            if found.finding.is_failure() {
-                findings.failures.insert(found.test.clone(), found);
-                continue;
-            }
-            if found.finding == Finding::PassesElsewhere {
-                if let Some(failure) = findings.failures.get_mut(&found.test) {
-                    failure.finding = found.finding;
-                }
-                continue;
-            }
-            findings.failures.remove(&found.test);
-            if found.finding.blames_the_order() {
-                if found.run.age < RECENT_RUNS {
-                    findings.recent_order_failures.insert(found.run.age);
-                }
-                findings.order_dependent.insert(found.test, found.finding);
-            }
+            findings.add(found);
         }
         findings
+    }
+
+    fn add(&mut self, found: PastFinding) {
+        if found.finding.is_failure() {
+            self.failures.insert(found.test.clone(), found);
+            return;
+        }
+        // Such a pass clears nothing, so the failure keeps its run.
+        if found.finding == Finding::PassesElsewhere {
+            if let Some(failure) = self.failures.get_mut(&found.test) {
+                failure.finding = found.finding;
+            }
+            return;
+        }
+        self.failures.remove(&found.test);
+        if found.finding.blames_the_order() {
+            if found.run.age < RECENT_RUNS {
+                self.recent_order_failures.insert(found.run.age);
+            }
+            self.order_dependent.insert(found.test, found.finding);
+        }
     }
 
     /// The last failure of `test`, unless that has been cleared.
@@ -185,10 +190,10 @@ mod tests {
 
     #[test]
     fn two_recent_runs_that_the_order_failed_ask_for_the_runners_own() {
-        let asks = |first_age, second_age| {
+        fn asks(first_age: usize, second_age: usize) -> bool {
             findings(&[("a", NeedsItsFile, first_age), ("b", NeedsItsFile, second_age)])
                 .asks_for_own_order()
-        };
+        }
         assert!(asks(RECENT_RUNS - 1, 0));
         assert!(!asks(RECENT_RUNS, 0));
         assert!(!asks(3, 3));

@@ -5,7 +5,7 @@ use std::ops::Bound;
 
 use serde::Deserialize;
 
-use crate::TestId;
+use crate::id::TestId;
 
 /// The tests that a command would run, after the user's own filters, in the runner's own order.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -60,17 +60,40 @@ impl Listing {
 
     /// The entry of [`Self::complete`] that `id` starts with.
     pub fn complete_start(&self, id: &str) -> Option<&str> {
-        let mut before = self.complete.range::<str, _>((Bound::Unbounded, Bound::Included(id)));
-        before.next_back().map(String::as_str).filter(|start| id.starts_with(start))
+        // No entry starts another, so only the last one that sorts before `id` can start it.
+        let up_to_id = (Bound::Unbounded, Bound::Included(id));
+        let start = self.complete.range::<str, _>(up_to_id).next_back()?;
+        if id.starts_with(start) { Some(start) } else { None }
     }
 
     /// Those of `known` that the runner would have seen if they were still there.
     pub fn deleted<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        let listed = self.ids().map(|id| &id.text).chain(&self.filtered_out);
-        let seen: HashSet<&str> = listed.map(String::as_str).collect();
-        let is_complete = |id: &str| self.complete_start(id).is_some();
-        let deleted = known.into_iter().filter(|id| !seen.contains(id) && is_complete(id));
-        deleted.map(String::from).collect()
+        let mut seen: HashSet<&str> = self.ids().map(|id| id.text.as_str()).collect();
+        seen.extend(self.filtered_out.iter().map(String::as_str));
+        let mut deleted = Vec::new();
+        for id in known {
+            if !seen.contains(id) && self.complete_start(id).is_some() {
+                deleted.push(id.to_string());
+            }
+        }
+        deleted
+    }
+
+    /// The tests in the order that the plain command gives them.
+    pub fn own_order(&self) -> Vec<usize> {
+        match &self.cached_order {
+            Some(order) => order.clone(),
+            None => (0..self.tests.len()).collect(),
+        }
+    }
+
+    /// Each test's place in that order.
+    pub fn own_places(&self) -> Vec<usize> {
+        let mut places = vec![0; self.tests.len()];
+        for (place, test) in self.own_order().into_iter().enumerate() {
+            places[test] = place;
+        }
+        places
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Listing, RankedTest};
+use crate::listing::Listing;
 
 /// Two tests, in the order that works.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,71 +27,83 @@ pub enum PairReason {
     SecondNeedsFirst,
 }
 
-/// The pairs of which both tests are listed, by their positions.
-pub(crate) struct ListedPairs(Vec<(usize, usize, PairReason)>);
+/// A [`Pair`] by its tests' positions in a listing.
+pub(crate) struct ListedPair {
+    pub(crate) first: usize,
+    pub(crate) second: usize,
+    reason: PairReason,
+}
+
+/// The pairs of which both tests are listed.
+pub(crate) struct ListedPairs(Vec<ListedPair>);
 
 impl ListedPairs {
     pub(crate) fn new(pairs: &[Pair], listing: &Listing) -> Self {
+        // Most suites have none, and need no index of their ids.
         if pairs.is_empty() {
             return Self(Vec::new());
         }
         let mut positions = HashMap::new();
-        for (at, test) in listing.tests.iter().enumerate() {
-            positions.extend(test.former.iter().chain([&test.id.text]).map(|id| (id, at)));
+        for (position, test) in listing.tests.iter().enumerate() {
+            if let Some(former) = &test.former {
+                positions.insert(former, position);
+            }
+            positions.insert(&test.id.text, position);
         }
-        let listed = |pair: &Pair| {
-            Some((*positions.get(&pair.first)?, *positions.get(&pair.second)?, pair.reason))
-        };
-        Self(pairs.iter().filter_map(listed).collect())
-    }
-
-    /// Each test that another needs, and that other.
-    pub(crate) fn needs(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.with(PairReason::SecondNeedsFirst)
-    }
-
-    fn with(&self, reason: PairReason) -> impl Iterator<Item = (usize, usize)> {
-        self.0.iter().filter(move |pair| pair.2 == reason).map(|pair| (pair.0, pair.1))
-    }
-
-    /// What one test breaks, others mostly break too. So a test that can be broken goes before all
-    /// that are not urgent.
-    pub(crate) fn advance_victims(&self, ranked: &mut [RankedTest]) {
-        let victims: HashSet<usize> =
-            self.with(PairReason::SecondBreaksFirst).map(|it| it.0).collect();
-        if victims.is_empty() {
-            return;
+        let mut listed = Vec::new();
+        for pair in pairs {
+            let Some(&first) = positions.get(&pair.first) else { continue };
+            let Some(&second) = positions.get(&pair.second) else { continue };
+            listed.push(ListedPair { first, second, reason: pair.reason });
         }
-        let urgent = ranked.iter().take_while(|it| it.urgent).count();
-        ranked[urgent..].sort_by_key(|it| !victims.contains(&it.test));
-        ranked.iter_mut().for_each(|it| it.urgent |= victims.contains(&it.test));
+        Self(listed)
     }
 
-    /// Moves each pair's first test to just before its second, where it comes later.
-    pub(crate) fn enforce(&self, batches: &mut Vec<Vec<usize>>) {
+    pub(crate) fn with_reason(&self, reason: PairReason) -> impl Iterator<Item = &ListedPair> {
+        self.0.iter().filter(move |pair| pair.reason == reason)
+    }
+
+    /// The tests that another is known to break.
+    pub(crate) fn victims(&self) -> HashSet<usize> {
+        self.with_reason(PairReason::SecondBreaksFirst).map(|pair| pair.first).collect()
+    }
+
+    /// Moves each pair's first test to just before its second, where it comes later. That may
+    /// leave a batch empty.
+    pub(crate) fn enforce(&self, batches: &mut [Vec<usize>]) {
         // A move can upset another pair. Pairs that form a circle never settle.
         for _ in 0..self.0.len() {
             let mut has_moved = false;
-            for &(first, second, _) in &self.0 {
-                let Some((from, to)) = find(batches, first).zip(find(batches, second)) else {
-                    continue;
-                };
+            for pair in &self.0 {
+                let Some(from) = Slot::of(pair.first, batches) else { continue };
+                let Some(to) = Slot::of(pair.second, batches) else { continue };
                 if from > to {
-                    batches[from.0].remove(from.1);
-                    batches[to.0].insert(to.1, first);
+                    batches[from.batch].remove(from.place);
+                    batches[to.batch].insert(to.place, pair.first);
                     has_moved = true;
                 }
             }
             if !has_moved {
-                break;
+                return;
             }
         }
-        batches.retain(|batch| !batch.is_empty());
     }
 }
 
-/// The batch that has `test`, and its place in that.
-fn find(batches: &[Vec<usize>], test: usize) -> Option<(usize, usize)> {
-    let place = |batch: &Vec<usize>| batch.iter().position(|&it| it == test);
-    batches.iter().enumerate().find_map(|(number, batch)| Some((number, place(batch)?)))
+/// Where a test is among batches. An earlier slot is the lesser.
+#[derive(PartialEq, PartialOrd)]
+struct Slot {
+    batch: usize,
+    place: usize,
+}
+
+impl Slot {
+    fn of(test: usize, batches: &[Vec<usize>]) -> Option<Self> {
+        for (batch, tests) in batches.iter().enumerate() {
+            if let Some(place) = tests.iter().position(|&other| other == test) {
+                return Some(Self { batch, place });
+            }
+        }
+        None
+    }
 }

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::{Listing, TestId};
+use crate::id::{TestId, split_parameters};
+use crate::listing::Listing;
+
+/// What stands between the parts of a path or of an id.
+const SEPARATORS: [char; 4] = ['/', '.', ':', ' '];
 
 /// A file's paths from the repository's root.
 #[derive(Debug, Clone, PartialEq)]
@@ -13,22 +17,34 @@ pub struct MovedFile {
     pub to: String,
 }
 
+/// What had one name in a file that has moved.
+enum Former<'a> {
+    /// The test with this id.
+    One(&'a str),
+    /// Several tests that cannot be told apart.
+    Ambiguous,
+}
+
 /// Gives each test of a moved file its former id, if one of `recorded` is clearly the same test.
 pub fn follow_moves(listing: &mut Listing, recorded: &[TestId], moves: &[MovedFile]) {
     let destinations: HashMap<&str, &str> =
-        moves.iter().map(|it| (it.from.as_str(), it.to.as_str())).collect();
-    // Two tests that look alike have `None`.
-    let mut formers: HashMap<(&str, String), Option<&str>> = HashMap::new();
+        moves.iter().map(|moved| (moved.from.as_str(), moved.to.as_str())).collect();
+    // By the file's new path, and the name within it.
+    let mut formers: HashMap<(&str, String), Former> = HashMap::new();
     for id in recorded {
-        if let Some(file) = id.file.as_deref().and_then(|file| destinations.get(file)) {
-            let former = formers.entry((file, name_within_file(id)));
-            former.and_modify(|it| *it = None).or_insert(Some(&id.text));
-        }
+        let Some(file) = id.file.as_deref() else { continue };
+        let Some(destination) = destinations.get(file) else { continue };
+        formers
+            .entry((destination, name_within_file(id)))
+            .and_modify(|former| *former = Former::Ambiguous)
+            .or_insert(Former::One(&id.text));
     }
     for test in &mut listing.tests {
         let Some(file) = test.id.file.as_deref() else { continue };
-        let former = formers.get(&(file, name_within_file(&test.id))).copied().flatten();
-        test.former = former.filter(|former| *former != test.id.text).map(String::from);
+        test.former = match formers.get(&(file, name_within_file(&test.id))) {
+            Some(Former::One(former)) if *former != test.id.text => Some(former.to_string()),
+            _ => None,
+        };
     }
 }
 
@@ -44,23 +60,35 @@ pub fn names_within_file(tests: &[&TestId]) -> Vec<String> {
 /// the file's path has too.
 fn name_within_file(id: &TestId) -> String {
     let file = id.file.as_deref().unwrap_or_default();
-    let name = file.rsplit('/').next().filter(|name| !name.is_empty());
-    if let Some((before, after)) = name.and_then(|name| id.text.split_once(name)) {
-        return format!("{}{after}", &before[..before.rfind("] ").unwrap_or(0)]);
+    let file_name = file.rsplit('/').next().unwrap_or_default();
+    if !file_name.is_empty()
+        && let Some((before, after)) = id.text.split_once(file_name)
+    {
+        // A project in brackets comes before the path, and tells two tests apart.
+        let project = &before[..before.rfind("] ").unwrap_or(0)];
+        return format!("{project}{after}");
     }
-    let (address, parameters) = id.text.split_at(id.text.find('[').unwrap_or(id.text.len()));
-    let is_separator = |c: char| matches!(c, '/' | '.' | ':' | ' ');
-    let of_file: Vec<&str> = file.split(is_separator).collect();
-    let parts = address.rsplit(is_separator).filter(|part| !part.is_empty());
-    // A test may be named like its file, so its own name always counts.
-    let is_own = |&(at, part): &(usize, &str)| at == 0 || !of_file.contains(&part);
-    let parts: Vec<&str> = parts.enumerate().take_while(is_own).map(|(_, part)| part).collect();
-    parts.join(" ") + parameters
+
+    let (address, parameters) = split_parameters(&id.text);
+    let parts_of_path: Vec<&str> = file.split(SEPARATORS).collect();
+    let mut own_parts = Vec::new();
+    for part in address.rsplit(SEPARATORS).filter(|part| !part.is_empty()) {
+        // A test may be named like its file, so its own name always counts.
+        if !own_parts.is_empty() && parts_of_path.contains(&part) {
+            break;
+        }
+        own_parts.push(part);
+    }
+    own_parts.join(" ") + parameters
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn id(text: &str, file: &str) -> TestId {
+        TestId { file: Some(file.into()), ..TestId::new(text) }
+    }
 
     #[test]
     fn a_test_is_followed_however_its_id_spells_the_file() {
@@ -75,8 +103,6 @@ mod tests {
             ("tests/a.rs", "demo::a it", "tests/b.rs", "demo::b it", true),
             ("src/a.rs", "demo a::tests::it", "src/c/b/mod.rs", "demo c::b::tests::it", true),
         ] {
-            let id =
-                |text: &str, file: &str| TestId { file: Some(file.into()), ..TestId::new(text) };
             let mut listing = Listing::of([id(new, to)]);
             let moved = MovedFile { from: from.into(), to: to.into() };
             follow_moves(&mut listing, &[id(old, from)], &[moved]);

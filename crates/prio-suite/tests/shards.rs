@@ -2,8 +2,8 @@
 
 use prio_core::{Memory, Order, Outcome, Run, Subset, TestResult};
 use prio_suite::{
-    Granularity, GroupedListing, Listing, Pair, PairReason, RankedTest, Ranking, SetupCosts, Test,
-    TestId,
+    Granularity, GroupedListing, Listing, Pair, PairReason, Placement, RankedTest, Ranking,
+    SetupCosts, Test, TestId,
 };
 use prio_techniques::{Limits, Omission, RISK};
 use rand::seq::SliceRandom;
@@ -29,14 +29,18 @@ struct Simulated {
 }
 
 fn simulate(random: &mut ChaCha8Rng, kinds: &[Id]) -> Simulated {
-    let (mut tests, mut results, mut setups) = (Vec::new(), Vec::new(), SetupCosts::new());
+    let mut tests = Vec::new();
+    let mut results = Vec::new();
+    let mut setups = SetupCosts::new();
     for number in 0..random.random_range(1..60) {
         let file = format!("f{}", random.random_range(0..6));
         let kind = kinds[random.random_range(0..kinds.len())];
         let name = if kind == Id::Steady { number } else { number % 3 };
         let mut test = Test::from(TestId::new(format!("{file}::t{name}")));
         test.tie = random.random_bool(0.2).then(|| random.random_range(0..3).to_string());
-        test.setups.extend(random.random_bool(0.5).then(|| file.clone()));
+        if random.random_bool(0.5) {
+            test.setups.push(file.clone());
+        }
         setups.insert(file.clone(), random.random_range(0.0..3.0));
         test.id.file = Some(file);
         if kind == Id::Steady && random.random_bool(0.8) {
@@ -51,13 +55,18 @@ fn simulate(random: &mut ChaCha8Rng, kinds: &[Id]) -> Simulated {
     }
     let mut memory = Memory::new();
     memory.learn(&Run::new("", results));
-    let mut any = || tests[random.random_range(0..tests.len())].0.id.text.clone();
-    let pairs = [PairReason::SecondNeedsFirst, PairReason::SecondBreaksFirst]
-        .map(|reason| Pair { first: any(), second: any(), reason })
-        .into();
+    let mut pairs = Vec::new();
+    for reason in [PairReason::SecondNeedsFirst, PairReason::SecondBreaksFirst] {
+        pairs.push(Pair { first: any_id(random, &tests), second: any_id(random, &tests), reason });
+    }
     let smallest = if random.random_bool(0.3) { Granularity::File } else { Granularity::Test };
     let selected = tests.iter().map(|_| random.random_bool(0.9)).collect();
     Simulated { tests, memory, setups, pairs, smallest, selected }
+}
+
+fn any_id(random: &mut ChaCha8Rng, tests: &[(Test, Id)]) -> String {
+    let (test, _) = &tests[random.random_range(0..tests.len())];
+    test.id.text.clone()
 }
 
 /// What one process does.
@@ -69,6 +78,12 @@ struct Process {
 }
 
 impl Simulated {
+    fn sorted_names(&self, tests: &[usize]) -> Vec<&String> {
+        let mut names = Vec::from_iter(tests.iter().map(|&test| &self.tests[test].0.id.text));
+        names.sort_unstable();
+        names
+    }
+
     fn process(&self, random: &mut ChaCha8Rng, mut limits: Limits) -> Process {
         let mut numbers = Vec::from_iter(0..self.tests.len());
         numbers.shuffle(random);
@@ -91,18 +106,19 @@ impl Simulated {
         let skipped_last = &vec![false; numbers.len()];
         let division =
             suite.divide(Ranking { order: &order, evidence: &evidence, skipped_last }, &limits);
-        let here = division.placements.iter().filter(|it| it.omission.is_none());
-        let ranked = Vec::from_iter(here.map(|it| RankedTest {
-            test: it.test,
-            cost: 1.0,
-            urgent: false,
-            is_reached: false,
-        }));
-        let somewhere = (division.placements.iter())
-            .filter(|it| matches!(it.omission, None | Some(Omission::OtherShard(_))));
+        let mut ranked = Vec::new();
+        let mut expects = Vec::new();
+        for Placement { test, omission, .. } in division.placements {
+            if omission.is_none() {
+                ranked.push(RankedTest { test, cost: 1.0, urgent: false, is_reached: false });
+            }
+            if matches!(omission, None | Some(Omission::OtherShard(_))) {
+                expects.push(numbers[test]);
+            }
+        }
         Process {
             runs: suite.arrange(&ranked).order().map(|at| numbers[at]).collect(),
-            expects: somewhere.map(|it| numbers[it.test]).collect(),
+            expects,
             fingerprint: division.fingerprint,
         }
     }
@@ -111,7 +127,8 @@ impl Simulated {
 /// Whether the shards of this seed's suite may be joined. If so, they must be a partition.
 fn shards_join(seed: u64, kinds: &[Id], budget: Option<&str>) -> bool {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
-    let (suite, count) = (simulate(random, kinds), random.random_range(2..6));
+    let suite = simulate(random, kinds);
+    let count = random.random_range(2..6);
     let shards = Vec::from_iter((1..=count).map(|index| {
         let mut limits = Limits::default();
         limits.shard = Some(format!("{index}/{count}").parse().unwrap());
@@ -125,19 +142,21 @@ fn shards_join(seed: u64, kinds: &[Id], budget: Option<&str>) -> bool {
     ran.sort_unstable();
     assert!(ran.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}");
     // Of the tests that only their changing digits tell apart, a budget may keep any.
-    let names = |tests: &[usize]| {
-        let mut names = Vec::from_iter(tests.iter().map(|&test| &suite.tests[test].0.id.text));
-        names.sort_unstable();
-        names
-    };
-    assert!(shards.iter().all(|shard| names(&shard.expects) == names(&ran)), "seed {seed}");
-    let home = |test: usize| shards.iter().position(|shard| shard.runs.contains(&test));
+    for shard in &shards {
+        assert_eq!(suite.sorted_names(&shard.expects), suite.sorted_names(&ran), "seed {seed}");
+    }
+    let mut homes = vec![None; suite.tests.len()];
+    for (number, shard) in shards.iter().enumerate() {
+        for &test in &shard.runs {
+            homes[test] = Some(number);
+        }
+    }
     for (one, (test, _)) in suite.tests.iter().enumerate() {
-        assert!(budget.is_some() || !suite.selected[one] || home(one).is_some(), "seed {seed}");
+        assert!(budget.is_some() || !suite.selected[one] || homes[one].is_some(), "seed {seed}");
         for (other, (partner, _)) in suite.tests.iter().enumerate() {
             let is_tied = (test.tie.is_some() && test.tie == partner.tie)
                 || (suite.smallest == Granularity::File && test.id.file == partner.id.file);
-            assert!(!is_tied || home(one) == home(other), "seed {seed}");
+            assert!(!is_tied || homes[one] == homes[other], "seed {seed}");
         }
     }
     true

@@ -3,18 +3,22 @@
 //! A plan ranks tests one by one. Followed blindly, it would set a module's fixtures up again at
 //! each return to it, and leave the longest tests for when the other workers have nothing to do.
 
+mod block;
 mod fragile;
 mod gathering;
 #[cfg(test)]
 mod tests;
 mod workers;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use self::block::Block;
 use self::fragile::guard_fragile;
 use self::gathering::gather;
 use self::workers::share_out;
-use crate::{GroupedListing, Pin, Schedule};
+use crate::grouped::GroupedListing;
+use crate::listing::Pin;
+use crate::schedule::Schedule;
 
 /// A set-up below this many seconds costs no more than any change of file.
 const CHEAP_SETUP: f64 = 0.002;
@@ -32,75 +36,83 @@ pub struct RankedTest {
     pub is_reached: bool,
 }
 
-/// Tests that run in a row on one worker.
-#[derive(Debug, Default)]
-struct Block {
-    tests: Vec<usize>,
-    cost: f64,
-    urgent: bool,
-    is_reached: bool,
-    is_fragile: bool,
-    /// The set-ups of its first test that are slow, or not yet timed. Widest first.
-    setups: Vec<String>,
-}
-
-impl Block {
-    fn append(&mut self, other: Block) {
-        self.tests.extend(other.tests);
-        self.cost += other.cost;
-        self.urgent |= other.urgent;
-        self.is_reached |= other.is_reached;
-        self.is_fragile |= other.is_fragile;
-    }
-}
-
 impl GroupedListing<'_> {
-    /// The schedule for `ranked`, which is best first.
-    pub fn arrange(&self, ranked: &[RankedTest]) -> Schedule {
-        let listing = self.listing;
-        let pinned = |pin| {
-            let mut tests: Vec<usize> = ranked.iter().map(|ranked| ranked.test).collect();
-            tests.retain(|&test| listing.tests[test].pin == pin);
-            tests.sort_unstable();
-            tests
-        };
-        let (first, last) = (pinned(Pin::First), pinned(Pin::Last));
-        let mut free = ranked.to_vec();
-        free.retain(|ranked| listing.tests[ranked.test].pin == Pin::Anywhere);
-        self.pairs.advance_victims(&mut free);
+    /// The schedule for `ranking`, which is best first.
+    pub fn arrange(&self, ranking: &[RankedTest]) -> Schedule {
+        let mut first = Vec::new();
+        let mut free = Vec::new();
+        let mut last = Vec::new();
+        for &ranked in ranking {
+            match self.listing.tests[ranked.test].pin {
+                Pin::First => first.push(ranked.test),
+                Pin::Anywhere => free.push(ranked),
+                Pin::Last => last.push(ranked.test),
+            }
+        }
+        // Tests that are pinned keep their listed order.
+        first.sort_unstable();
+        last.sort_unstable();
+        advance_victims(&mut free, &self.pairs.victims());
 
-        let mut blocks = gather(self.blocks(&free), listing, self.setup_costs);
+        let mut blocks = gather(self.blocks(&free), self.listing, self.setup_costs);
         if !self.fragile_files.is_empty() {
-            blocks = guard_fragile(blocks, &listing.own_places());
+            blocks = guard_fragile(blocks, &self.listing.own_places());
         }
-        if listing.workers > 1 {
-            blocks = share_out(blocks, listing.workers as f64);
+        if self.listing.workers > 1 {
+            blocks = share_out(blocks, self.listing.workers);
         }
-        let middle = blocks.into_iter().map(|block| block.tests);
-        let mut batches = [first].into_iter().chain(middle).chain([last]).collect();
+
+        let mut batches = vec![first];
+        batches.extend(blocks.into_iter().map(|block| block.tests));
+        batches.push(last);
         self.pairs.enforce(&mut batches);
+        batches.retain(|batch| !batch.is_empty());
         Schedule { batches }
     }
 
     /// One block for each unit, at the place of its best test.
-    fn blocks(&self, ranked: &[RankedTest]) -> Vec<Block> {
-        let is_slow = |setup: &&String| {
-            self.setup_costs.get(*setup).is_none_or(|&seconds| seconds >= CHEAP_SETUP)
-        };
+    fn blocks(&self, ranking: &[RankedTest]) -> Vec<Block> {
         let mut blocks: Vec<Block> = Vec::new();
-        let mut places = HashMap::new();
-        for &RankedTest { test, cost, urgent, is_reached } in ranked {
-            let listed = &self.listing.tests[test];
-            let setups = listed.setups.iter().filter(is_slow).cloned().collect();
-            let is_fragile = self.fragile_files.contains(listed.file_or_package());
-            let block = Block { tests: vec![test], cost, urgent, is_reached, is_fragile, setups };
-            let place = *places.entry(self.units.of(test)).or_insert(blocks.len());
+        let mut place_of_unit = HashMap::new();
+        for &ranked in ranking {
+            let place = *place_of_unit.entry(self.units.of(ranked.test)).or_insert(blocks.len());
             match blocks.get_mut(place) {
-                Some(begun) => begun.append(block),
-                None => blocks.push(block),
+                Some(begun) => begun.append(self.block_of(ranked)),
+                None => blocks.push(self.block_of(ranked)),
             }
         }
-        blocks.iter_mut().for_each(|block| block.tests.sort_unstable());
+        for block in &mut blocks {
+            block.tests.sort_unstable();
+        }
         blocks
+    }
+
+    fn block_of(&self, ranked: RankedTest) -> Block {
+        let listed = &self.listing.tests[ranked.test];
+        Block {
+            tests: vec![ranked.test],
+            cost: ranked.cost,
+            urgent: ranked.urgent,
+            is_reached: ranked.is_reached,
+            is_fragile: self.fragile_files.contains(listed.file_or_package()),
+            setups: listed.setups.iter().filter(|setup| self.may_be_slow(setup)).cloned().collect(),
+        }
+    }
+
+    fn may_be_slow(&self, setup: &str) -> bool {
+        self.setup_costs.get(setup).is_none_or(|&seconds| seconds >= CHEAP_SETUP)
+    }
+}
+
+/// What one test breaks, others mostly break too. So a test that can be broken goes before all that
+/// are not urgent.
+fn advance_victims(ranking: &mut [RankedTest], victims: &HashSet<usize>) {
+    if victims.is_empty() {
+        return;
+    }
+    let urgent_count = ranking.iter().take_while(|ranked| ranked.urgent).count();
+    ranking[urgent_count..].sort_by_key(|ranked| !victims.contains(&ranked.test));
+    for ranked in ranking {
+        ranked.urgent |= victims.contains(&ranked.test);
     }
 }

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::{Granularity, Listing, Pair, PairReason, RankedTest, Schedule, Test, TestId};
 
 /// A suite in which every other module has a fixture, and costs that span three decades.
-struct Suite {
+struct Simulated {
     listing: Listing,
     setups: BTreeMap<String, f64>,
     own_costs: Vec<f64>,
@@ -14,36 +14,46 @@ struct Suite {
     ranked: Vec<RankedTest>,
 }
 
-fn suite(seed: u64, workers: usize) -> Suite {
+fn suite(seed: u64, workers: usize) -> Simulated {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let mut listing = Listing { workers, shares_processes: true, ..Listing::default() };
-    let (mut setups, mut own_costs, mut ranked) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut suite = Simulated {
+        listing: Listing { workers, shares_processes: true, ..Listing::default() },
+        setups: BTreeMap::new(),
+        own_costs: Vec::new(),
+        ranked: Vec::new(),
+    };
     for module in 0..random.random_range(2..30) {
-        let (name, size) = (format!("m{module}"), random.random_range(1..40));
-        let setup = (module % 2 == 0).then(|| 10f64.powf(random.random_range(-2.0..0.7)));
-        setups.extend(setup.map(|seconds| (name.clone(), seconds)));
+        let name = format!("m{module}");
+        let size = random.random_range(1..40);
+        let mut setups = Vec::new();
+        let mut setup_seconds = 0.0;
+        if module % 2 == 0 {
+            setup_seconds = 10f64.powf(random.random_range(-2.0..0.7));
+            suite.setups.insert(name.clone(), setup_seconds);
+            setups.push(name.clone());
+        }
         for _ in 0..size {
-            let (test, own) =
-                (own_costs.len(), 10f64.powf(3.5 * random.random::<f64>().powi(3) - 2.5));
-            listing.tests.push(Test {
+            let test = suite.own_costs.len();
+            let own_cost = 10f64.powf(3.5 * random.random::<f64>().powi(3) - 2.5);
+            suite.listing.tests.push(Test {
                 id: TestId { file: Some(name.clone()), ..TestId::new(test.to_string()) },
-                setups: setup.map(|_| name.clone()).into_iter().collect(),
+                setups: setups.clone(),
                 ..Test::default()
             });
-            own_costs.push(own);
-            ranked.push(RankedTest {
-                test,
-                cost: own + setup.unwrap_or(0.0) / f64::from(size),
-                urgent: false,
-                is_reached: false,
-            });
+            suite.own_costs.push(own_cost);
+            let cost = own_cost + setup_seconds / f64::from(size);
+            suite.ranked.push(RankedTest { test, cost, urgent: false, is_reached: false });
         }
     }
-    ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    Suite { listing, setups, own_costs, ranked }
+    suite.ranked.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    suite
 }
 
-impl Suite {
+fn pair(first: &str, second: &str, reason: PairReason) -> Pair {
+    Pair { first: first.into(), second: second.into(), reason }
+}
+
+impl Simulated {
     fn schedule(&self) -> Schedule {
         self.schedule_with(&[])
     }
@@ -71,7 +81,8 @@ impl Suite {
 
     /// The same in the listed order, with batches that shrink as xdist's do.
     fn plain_duration(&self) -> f64 {
-        let (mut left, mut batches): (Vec<usize>, _) = ((0..self.ranked.len()).collect(), vec![]);
+        let mut left: Vec<usize> = (0..self.ranked.len()).collect();
+        let mut batches = Vec::new();
         while !left.is_empty() {
             let size = (left.len() / self.listing.workers / 4).max(2).min(left.len());
             batches.push(left.drain(..size).collect());
@@ -115,13 +126,14 @@ fn with_no_slow_set_up_no_test_runs_later_than_twice_its_rank() {
 
 #[test]
 fn a_parallel_run_is_at_most_a_little_longer_than_in_the_listed_order() {
-    let ratios = (0..300).map(|seed| {
+    let mut mean = 0.0;
+    let mut worst = 0.0_f64;
+    for seed in 0..300 {
         let suite = suite(seed, 2 << (seed % 3));
-        suite.duration(&suite.schedule().batches) / suite.plain_duration()
-    });
-    let ratios: Vec<f64> = ratios.collect();
-    let (mean, worst) =
-        (ratios.iter().sum::<f64>() / 300.0, ratios.into_iter().fold(0.0, f64::max));
+        let ratio = suite.duration(&suite.schedule().batches) / suite.plain_duration();
+        mean += ratio / 300.0;
+        worst = worst.max(ratio);
+    }
     assert!(mean < 1.0 && worst < 1.1, "mean {mean}, worst {worst}");
 }
 
@@ -131,24 +143,24 @@ fn pairs_keep_their_order_and_a_needed_test_shares_a_worker() {
         let mut suite = suite(seed, 1 + seed as usize % 3);
         suite.ranked.iter_mut().take(seed as usize % 7).for_each(|test| test.urgent = true);
         // A chain from the worst ranked tests to the best, and a need across it.
-        let ids = Vec::from_iter(suite.ranked.iter().rev().map(|it| it.test.to_string()));
+        let ids = Vec::from_iter(suite.ranked.iter().rev().map(|ranked| ranked.test.to_string()));
         let chain = Vec::from_iter(ids.iter().step_by(ids.len().div_ceil(4)).chain(ids.last()));
-        let pair = |first: &String, second: &String, reason| Pair {
-            first: first.clone(),
-            second: second.clone(),
-            reason,
-        };
-        let breaks = chain.windows(2).map(|it| pair(it[0], it[1], PairReason::SecondBreaksFirst));
-        let need = [pair(&ids[0], &ids[ids.len() - 1], PairReason::SecondNeedsFirst)];
-        for pairs in [&Vec::from_iter(breaks)[..], &need] {
-            let schedule = suite.schedule_with(pairs);
-            let order = schedule.ids(&suite.listing);
-            let at = |id: &str| order.iter().position(|it| *it == id).unwrap();
-            assert_eq!(order.len(), ids.len());
-            assert!(pairs.iter().all(|it| at(&it.first) <= at(&it.second)), "seed {seed}");
+        let mut breaks = Vec::new();
+        for link in chain.windows(2) {
+            breaks.push(pair(link[0], link[1], PairReason::SecondBreaksFirst));
         }
+        let need = [pair(&ids[0], &ids[ids.len() - 1], PairReason::SecondNeedsFirst)];
+        for pairs in [&breaks[..], &need] {
+            let order = suite.schedule_with(pairs).ids(&suite.listing);
+            assert_eq!(order.len(), ids.len());
+            let places: BTreeMap<&str, usize> = order.into_iter().zip(0..).collect();
+            for Pair { first, second, .. } in pairs {
+                assert!(places[first.as_str()] <= places[second.as_str()], "seed {seed}");
+            }
+        }
+        let needed = suite.ranked[ids.len() - 1].test;
         let batches = suite.schedule_with(&need).batches;
-        let batch = |id: &str| batches.iter().position(|it| it.contains(&id.parse().unwrap()));
-        assert_eq!(batch(&need[0].first), batch(&need[0].second), "seed {seed}");
+        let batch = batches.iter().find(|batch| batch.contains(&needed)).unwrap();
+        assert!(batch.contains(&suite.ranked[0].test), "seed {seed}");
     }
 }

@@ -7,24 +7,13 @@ mod warning;
 
 use std::collections::HashMap;
 
-use prio_core::{Evidence, Order, Subset};
 use prio_techniques::{Limits, Omission};
 
 use self::ranked_units::RankedUnits;
+pub use self::ranked_units::Ranking;
 use self::sharding::Sharding;
 pub use self::warning::DivisionWarning;
-use crate::GroupedListing;
-
-/// What a technique has made of the tests, by their positions in the listing.
-#[derive(Clone, Copy)]
-pub struct Ranking<'a> {
-    /// The tests, best first. Those that it lacks go last.
-    pub order: &'a Order,
-    /// Their costs and track records.
-    pub evidence: &'a Evidence,
-    /// For each test, whether the runner itself skipped it the last time.
-    pub skipped_last: &'a [bool],
-}
+use crate::grouped::GroupedListing;
 
 /// What becomes of one test.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,32 +42,29 @@ impl GroupedListing<'_> {
     /// Applies `limits`, which speak of tests, to whole units.
     pub fn divide(&self, ranking: Ranking<'_>, limits: &Limits) -> Division {
         let units = RankedUnits::new(self, ranking);
-        let mut of_units = Limits::default();
-        of_units.budget = limits.budget;
-        of_units.always = limits.always.iter().map(|&test| units.of_test[test]).collect();
-        of_units.selection = limits.selection.as_ref().map(|selected| {
-            let is_kept = |unit: usize| units.members[unit].iter().any(|&it| selected.contains(it));
-            Subset::from_fn(units.members.len(), is_kept)
-        });
-        let plan = setup_budget::plan_within(self, &units, of_units);
-        let warnings = plan.warnings.iter().map(|it| units.warning(it));
-        let mut division = Division { warnings: warnings.collect(), ..Division::default() };
+        let plan = setup_budget::plan_within(self, &units, units.unsharded_limits(limits));
+        let mut division = Division::default();
+        for warning in &plan.warnings {
+            division.warnings.push(units.with_names(warning));
+        }
 
-        let omissions: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();
+        let left_out: HashMap<usize, Omission> = plan.left_out.iter().copied().collect();
         let mut elsewhere = HashMap::new();
         if let Some(shard) = limits.shard {
-            let sharding = Sharding { shard, suite: self, units: &units, ranking };
+            let sharding = Sharding { shard, grouped: self, units: &units, ranking };
             division.fingerprint = sharding.fingerprint(&plan.order);
             elsewhere.extend(sharding.elsewhere(&plan.order));
             // Each test that is left out is named by one shard.
-            elsewhere
-                .extend(sharding.elsewhere(&units.all().filter(|it| omissions.contains_key(&it))));
+            let unplanned = units.all().filter(|unit| left_out.contains_key(&unit));
+            elsewhere.extend(sharding.elsewhere(&unplanned));
         }
+
         for (unit, members) in units.members.iter().enumerate() {
-            let omission = omissions.get(&unit).or(elsewhere.get(&unit)).copied();
+            let omission = left_out.get(&unit).or(elsewhere.get(&unit)).copied();
             let is_elsewhere = elsewhere.contains_key(&unit);
-            let placements = members.iter().map(|&test| Placement { test, omission, is_elsewhere });
-            division.placements.extend(placements);
+            for &test in members {
+                division.placements.push(Placement { test, omission, is_elsewhere });
+            }
         }
         division
     }

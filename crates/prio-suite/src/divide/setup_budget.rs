@@ -8,35 +8,42 @@ use std::collections::HashMap;
 use prio_techniques::{Limits, Plan};
 
 use super::ranked_units::RankedUnits;
-use crate::GroupedListing;
+use crate::grouped::GroupedListing;
+use crate::listing::Listing;
 
 /// By this share set-ups may overrun a budget, as durations vary that much anyway.
 const SLACK: f64 = 0.05;
 const BISECTIONS: usize = 6;
 
 /// The plan for the largest budget whose tests, with their whole set-ups, fit in that of `limits`.
-pub(super) fn plan_within(suite: &GroupedListing, units: &RankedUnits, mut limits: Limits) -> Plan {
+pub(super) fn plan_within(
+    grouped: &GroupedListing,
+    units: &RankedUnits,
+    mut limits: Limits,
+) -> Plan {
     let mut best = Plan::new(&units.all(), &units.evidence, &limits);
-    let costs = units.evidence.costs();
-    let Some(amount) = limits.budget.map(|budget| budget.amount(costs)) else { return best };
-    let fits = |plan: &Plan| {
-        let unpaid = unpaid_setups(suite, units.tests(&plan.order));
-        unpaid <= SLACK * amount || costs.total_of(&plan.order) + unpaid <= amount
-    };
-    if fits(&best) {
+    let Some(budget) = limits.budget else { return best };
+    let amount = budget.amount(units.evidence.costs());
+    if fits(&best, amount, grouped, units) {
         return best;
     }
+
+    // The warnings are about the user's budget, and not about the smaller ones that are tried.
     let warnings = std::mem::take(&mut best.warnings);
-    let (mut low, mut high) = (0.0, amount);
+    let mut fitting = 0.0;
+    let mut too_large = amount;
     for _ in 0..BISECTIONS {
-        let middle = (low + high) / 2.0;
+        let middle = (fitting + too_large) / 2.0;
+        // A budget is only ever made from text.
         limits.budget = middle.to_string().parse().ok();
         let plan = Plan::new(&units.all(), &units.evidence, &limits);
-        if fits(&plan) {
-            (low, best) = (middle, plan);
+        if fits(&plan, amount, grouped, units) {
+            fitting = middle;
+            best = plan;
         } else {
-            high = middle;
-            if low == 0.0 {
+            too_large = middle;
+            // While none fits, the smallest overruns the least.
+            if fitting == 0.0 {
                 best = plan;
             }
         }
@@ -45,19 +52,33 @@ pub(super) fn plan_within(suite: &GroupedListing, units: &RankedUnits, mut limit
     best
 }
 
+fn fits(plan: &Plan, amount: f64, grouped: &GroupedListing, units: &RankedUnits) -> bool {
+    let unpaid = unpaid_setups(grouped, units.tests(&plan.order));
+    let paid = units.evidence.costs().total_of(&plan.order);
+    unpaid <= SLACK * amount || paid + unpaid <= amount
+}
+
 /// The seconds of the set-ups of `kept` that are in the costs of other tests.
-fn unpaid_setups(suite: &GroupedListing, kept: impl Iterator<Item = usize>) -> f64 {
-    let tests = &suite.listing.tests;
-    let mut users: HashMap<&String, (f64, f64)> = HashMap::new();
-    for setup in tests.iter().flat_map(|test| &test.setups) {
-        users.entry(setup).or_default().1 += 1.0;
+fn unpaid_setups(grouped: &GroupedListing, kept: impl Iterator<Item = usize>) -> f64 {
+    let listing = grouped.listing;
+    let all_users = count_users(listing, 0..listing.tests.len());
+    let kept_users = count_users(listing, kept);
+    let mut unpaid = 0.0;
+    for (setup, seconds) in grouped.setup_costs {
+        if let Some(kept) = kept_users.get(setup) {
+            unpaid += seconds * (1.0 - kept / all_users[setup]);
+        }
     }
-    for setup in kept.flat_map(|test| &tests[test].setups) {
-        users.entry(setup).or_default().0 += 1.0;
+    unpaid
+}
+
+/// How many of `tests` use each set-up.
+fn count_users(listing: &Listing, tests: impl Iterator<Item = usize>) -> HashMap<&String, f64> {
+    let mut users = HashMap::new();
+    for test in tests {
+        for setup in &listing.tests[test].setups {
+            *users.entry(setup).or_default() += 1.0;
+        }
     }
-    let unpaid = suite.setup_costs.iter().filter_map(|(setup, seconds)| {
-        let (kept, all) = users.get(setup).filter(|(kept, _)| *kept > 0.0)?;
-        Some(seconds * (1.0 - kept / all))
-    });
-    unpaid.sum()
+    users
 }

@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, HashMap};
 use prio_core::{Costs, Evidence, MAX_AMOUNT, Order, TestResult};
 use prio_techniques::{Limits, Omission, Plan, Shard};
 
-use super::Ranking;
-use super::ranked_units::RankedUnits;
+use super::ranked_units::{RankedUnits, Ranking};
+use crate::digest::hex_digest;
+use crate::grouped::GroupedListing;
 use crate::id::without_changing_digits;
-use crate::{GroupedListing, hex_digest};
 
 /// A set-up that takes less than this share of a shard's time may be paid in every shard.
 const SLOW_SETUP: f64 = 0.01;
@@ -18,7 +18,6 @@ const SLOW_SETUP: f64 = 0.01;
 const LARGEST_BUNDLE: f64 = 0.25;
 
 /// Units that go to one shard.
-#[derive(Default)]
 struct Bundle {
     units: Vec<usize>,
     cost: f64,
@@ -31,9 +30,16 @@ impl Bundle {
     }
 }
 
+/// The slower is the greater, and the name decides between equals.
+#[derive(PartialEq, PartialOrd)]
+struct TimedSetup<'a> {
+    seconds: f64,
+    name: &'a str,
+}
+
 pub(super) struct Sharding<'a> {
     pub(super) shard: Shard,
-    pub(super) suite: &'a GroupedListing<'a>,
+    pub(super) grouped: &'a GroupedListing<'a>,
     pub(super) units: &'a RankedUnits<'a>,
     pub(super) ranking: Ranking<'a>,
 }
@@ -47,78 +53,106 @@ impl Sharding<'_> {
         let mut limits = Limits::default();
         limits.shard = Some(self.shard);
         let plan = Plan::new(&Order::original(bundles.len()), &evidence, &limits);
-        let spread = |(bundle, omission): (usize, Omission)| {
-            bundles[bundle].units.iter().map(move |&unit| (unit, omission))
-        };
-        plan.left_out.into_iter().flat_map(spread).collect()
+
+        let mut elsewhere = HashMap::new();
+        for (bundle, omission) in plan.left_out {
+            for &unit in &bundles[bundle].units {
+                elsewhere.insert(unit, omission);
+            }
+        }
+        elsewhere
     }
 
     /// The same in all shards that divide `kept` alike.
     pub(super) fn fingerprint(&self, kept: &Order) -> String {
-        let part = |bundle: Bundle| {
+        let mut parts = Vec::new();
+        for bundle in self.bundles(kept) {
             let tests = self.units.tests(&bundle.units);
             let mut names: Vec<String> = tests.map(|test| self.steady_name(test)).collect();
             names.sort_unstable();
-            format!("{names:?} {}", bundle.cost.to_bits())
-        };
-        hex_digest(self.bundles(kept).into_iter().map(part).chain([self.shard.count().to_string()]))
+            parts.push(format!("{names:?} {}", bundle.cost.to_bits()));
+        }
+        parts.push(self.shard.count().to_string());
+        hex_digest(parts)
     }
 
+    /// Joins the bundles of each name further, where they share a slow set-up.
     fn bundles(&self, units: &Order) -> Vec<Bundle> {
-        let mut by_name: BTreeMap<String, Bundle> = BTreeMap::new();
-        for &unit in units.iter() {
-            let names = self.units.members[unit].iter().map(|&test| self.steady_name(test));
-            by_name.entry(names.min().unwrap_or_default()).or_default().units.push(unit);
-        }
-        by_name.values_mut().for_each(|bundle| bundle.cost = self.cost(&bundle.units));
-        let shard_time =
-            by_name.values().map(|it| it.cost).sum::<f64>() / self.shard.count() as f64;
+        let by_name = self.bundles_by_name(units);
+        let total: f64 = by_name.iter().map(|bundle| bundle.cost).sum();
+        let shard_time = total / self.shard.count() as f64;
 
-        let (mut bundles, mut open) = (Vec::<Bundle>::new(), HashMap::<&str, usize>::new());
-        for bundle in by_name.into_values() {
-            let slow = self.slowest_setup(&bundle).filter(|it| it.1 >= SLOW_SETUP * shard_time);
-            if let Some((setup, seconds)) = slow {
-                let room = (LARGEST_BUNDLE * shard_time).max(2.0 * seconds) - bundle.cost;
-                if let Some(&at) = open.get(setup).filter(|&&at| bundles[at].cost <= room) {
-                    bundles[at].append(bundle);
+        let mut bundles: Vec<Bundle> = Vec::new();
+        let mut latest_of_setup: HashMap<&str, usize> = HashMap::new();
+        for bundle in by_name {
+            if let Some(setup) = self.slowest_setup(&bundle)
+                && setup.seconds >= SLOW_SETUP * shard_time
+            {
+                let largest = (LARGEST_BUNDLE * shard_time).max(2.0 * setup.seconds);
+                if let Some(&latest) = latest_of_setup.get(setup.name)
+                    && bundles[latest].cost <= largest - bundle.cost
+                {
+                    bundles[latest].append(bundle);
                     continue;
                 }
-                open.insert(setup, bundles.len());
+                latest_of_setup.insert(setup.name, bundles.len());
             }
             bundles.push(bundle);
         }
         bundles
     }
 
+    /// One bundle for each steady name, sorted by that. A unit has the least name of its tests.
+    fn bundles_by_name(&self, units: &Order) -> Vec<Bundle> {
+        let mut by_name: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for &unit in units.iter() {
+            let names = self.units.members[unit].iter().map(|&test| self.steady_name(test));
+            by_name.entry(names.min().unwrap_or_default()).or_default().push(unit);
+        }
+        by_name.into_values().map(|units| Bundle { cost: self.cost(&units), units }).collect()
+    }
+
     /// Tests that were never seen, and differ only in digits that may change, cannot be told apart
     /// and so share a name.
     fn steady_name(&self, test: usize) -> String {
-        let id = &self.suite.listing.tests[test].id;
-        if let Some(file) = id.file.as_ref().filter(|_| self.suite.units.are_whole_files) {
-            return file.clone();
+        if let Some(file) = self.grouped.file_as_unit(test) {
+            return file.into();
         }
+        let id = &self.grouped.listing.tests[test].id.text;
         let records = self.ranking.evidence.track_records();
         let is_unseen = records.is_none_or(|records| records[test].usual_cost().is_none());
-        let steady = without_changing_digits(&id.text).filter(|_| is_unseen);
-        steady.unwrap_or_else(|| id.text.clone())
+        if is_unseen && let Some(name) = without_changing_digits(id) {
+            return name;
+        }
+        id.clone()
     }
 
-    /// A test that the runner skipped last time will most likely be skipped again.
     fn cost(&self, units: &[usize]) -> f64 {
-        let cost = |test: usize| match self.ranking.skipped_last[test] {
-            true => TestResult::OVERHEAD_SECONDS,
-            false => self.ranking.evidence.costs()[test],
-        };
-        let mut costs: Vec<f64> = self.units.tests(units).map(cost).collect();
+        let mut costs = Vec::new();
+        for test in self.units.tests(units) {
+            // A test that the runner skipped last time will most likely be skipped again.
+            if self.ranking.skipped_last[test] {
+                costs.push(TestResult::OVERHEAD_SECONDS);
+            } else {
+                costs.push(self.ranking.evidence.costs()[test]);
+            }
+        }
         // Each shard must add up the same numbers in the same order.
         costs.sort_by(f64::total_cmp);
         costs.iter().sum()
     }
 
-    fn slowest_setup(&self, bundle: &Bundle) -> Option<(&str, f64)> {
-        let tests = self.units.tests(&bundle.units);
-        let setups = tests.flat_map(|test| &self.suite.listing.tests[test].setups);
-        let timed = setups.filter_map(|it| Some((it.as_str(), *self.suite.setup_costs.get(it)?)));
-        timed.max_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(b.0)))
+    fn slowest_setup(&self, bundle: &Bundle) -> Option<TimedSetup<'_>> {
+        let mut slowest = None;
+        for test in self.units.tests(&bundle.units) {
+            for name in &self.grouped.listing.tests[test].setups {
+                let Some(&seconds) = self.grouped.setup_costs.get(name) else { continue };
+                let setup = TimedSetup { seconds, name };
+                if slowest.as_ref().is_none_or(|slowest| setup > *slowest) {
+                    slowest = Some(setup);
+                }
+            }
+        }
+        slowest
     }
 }
