@@ -73,10 +73,8 @@ fn replay_matches_the_reference() {
                 .iter()
                 .filter(|row| row["history"] == *name && !row[&score.technique].is_empty())
             {
-                let (found, expected) = (
-                    measure(&score, &row["measure"]),
-                    row[&score.technique].parse::<f64>().unwrap(),
-                );
+                let found = measure(&score, &row["measure"]);
+                let expected: f64 = row[&score.technique].parse().unwrap();
                 assert!(
                     (found - expected).abs() < 0.000051,
                     "{name} {} {}: {found}",
@@ -90,23 +88,24 @@ fn replay_matches_the_reference() {
     assert_eq!(compared, 14 * (7 + 7 + 6));
 }
 
+fn scoreboard(replays: &[Vec<ReplayScore>], name: &str) -> Scoreboard {
+    let mut board = Scoreboard::new();
+    for scores in replays {
+        board.push("", scores.iter().map(|score| (score.technique.as_str(), measure(score, name))));
+    }
+    board
+}
+
 /// Checks that `risk` reaches each floor, and has a higher mean APFDc than every rival.
 fn assert_risk_leads(histories: impl Iterator<Item = History>, floors: &[(&str, f64)]) {
     let names = [&RIVALS[..], &["risk"]].concat();
     let replays = Vec::from_iter(histories.map(|history| scores(&history, &names)));
-    let board = |name: &str| {
-        let mut board = Scoreboard::new();
-        for scores in &replays {
-            board.push("", scores.iter().map(|it| (it.technique.as_str(), measure(it, name))));
-        }
-        board
-    };
     for &(name, floor) in floors {
-        let mean = board(name).mean("risk").unwrap();
+        let mean = scoreboard(&replays, name).mean("risk").unwrap();
         println!("{name} on {} histories: {mean:.5}", replays.len());
         assert!(mean >= floor, "{name}: {mean}");
     }
-    let leads = board("apfdc").ranking("risk").unwrap().leads;
+    let leads = scoreboard(&replays, "apfdc").ranking("risk").unwrap().leads;
     assert!(leads.len() == RIVALS.len() && leads[0].paired.difference > 0.0, "{leads:?}");
 }
 
@@ -133,19 +132,21 @@ fn risk_leads_on_the_histories_with_changes() {
 #[test]
 #[ignore = "needs ../shared"]
 fn a_budget_chosen_on_the_first_half_holds_on_the_second() {
-    let (mut caught, mut runs) = (0, 0);
+    let mut caught = 0;
+    let mut runs = 0;
     for name in DENSE {
         let whole = history(name);
         let half = whole.runs.len() / 2;
         let first = History::new(whole.tests.clone(), whole.runs[..half].to_vec());
         let catch = catch_budget(&first, RISK, "95%".parse().unwrap(), 0).unwrap();
         let mut options = Options::default();
-        (options.warm_up, options.budgets) =
-            (half, vec![catch.budget.unwrap_or("100%".parse().unwrap())]);
+        options.warm_up = half;
+        options.budgets = vec![catch.budget.unwrap_or("100%".parse().unwrap())];
         let second = replay(&whole, &[Contender::Technique(RISK)], &options).unwrap();
         let score = &second.scores[0].budgets[0];
         let here = second.runs_with_new_failures;
-        let (kept, saved) = (here - score.assessment.missed_faults(), score.time_saved.unwrap());
+        let kept = here - score.assessment.missed_faults();
+        let saved = score.time_saved.unwrap();
         println!(
             "| {name} | {} | {} | {kept} of {here} | {:.1}% |",
             catch.runs,
@@ -153,7 +154,8 @@ fn a_budget_chosen_on_the_first_half_holds_on_the_second() {
             100.0 * saved
         );
         assert!(name != "dune" || saved >= 0.4, "dune saves {saved}");
-        (caught, runs) = (caught + kept, runs + here);
+        caught += kept;
+        runs += here;
     }
     println!("caught {caught} of {runs}");
     assert!(caught * 10 >= runs * 9);

@@ -18,7 +18,9 @@ const SOURCE: &str = "--source=https://example.com/tools/prio.git#v1";
 
 fn project(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
-    files.iter().for_each(|(path, text)| _ = sandbox.write(path, text));
+    for (path, text) in files {
+        sandbox.write(path, text);
+    }
     sandbox
 }
 
@@ -70,7 +72,9 @@ fn each_kind_of_project_gets_its_own_commands() {
         (&[("CMakeLists.txt", "INCLUDE(CTest)")], "ctest --test-dir build"),
     ] {
         let text = pipeline(&project(files), "--ci=github");
-        lines.split('|').for_each(|line| assert!(text.contains(line), "no `{line}` in\n{text}"));
+        for line in lines.split('|') {
+            assert!(text.contains(line), "no `{line}` in\n{text}");
+        }
     }
 }
 
@@ -94,10 +98,9 @@ fn the_ci_system_is_told_from_the_files() {
 #[test]
 fn it_writes_only_when_asked_and_overwrites_nothing() {
     let sandbox = project(&[PYTHON]);
-    let files = || fs::read_dir(sandbox.path()).unwrap().count();
     prio(&sandbox, "init --ci=github").ok();
     assert!(prio(&sandbox, "init --ci=github --write").refused().contains("--source"));
-    assert_eq!(files(), 1);
+    assert_eq!(fs::read_dir(sandbox.path()).unwrap().count(), 1);
 
     sandbox.write("prio.toml", "# Ours.");
     let line = format!("init --ci=github --write {SOURCE}");

@@ -1,15 +1,53 @@
 //! The commands on the real programs beside the checkout.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use prio_core::{Level, Step, Suite};
+use prio_core::{Level, Matrix, Step, Subject, Suite, Version};
 use prio_techniques::{Contender, REDUCERS, RISK, TECHNIQUES, technique};
 use prio_tests::{Sandbox, root, shared};
 
 fn folders() -> Vec<PathBuf> {
     let entries = fs::read_dir(shared("subjects")).unwrap();
-    entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect()
+    let mut folders = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    folders.retain(|path| path.is_dir());
+    assert!(!folders.is_empty());
+    folders
+}
+
+/// Judged by the subject's files and the technique's name alone.
+fn has_evidence(folder: &Path, version: Option<&Version>, technique: &str) -> bool {
+    match technique.split_once('-') {
+        Some((_, "changed-addtl")) => version.is_some(),
+        Some(("st", _)) => folder.join("coverage/statement.tsv").exists(),
+        Some(("br", _)) => folder.join("coverage/branch.tsv").exists(),
+        Some(("fn", rest)) => {
+            let lacks_index = rest.starts_with("fi") && !folder.join("fault-index.tsv").exists();
+            folder.join("coverage/function.tsv").exists() && !lacks_index
+        }
+        Some(("recently" | "pytest" | "lrts", _)) => false,
+        _ => {
+            folder.join("coverage").exists() || !["art", "genetic", "fast-pw"].contains(&technique)
+        }
+    }
+}
+
+fn detects_a_fault(subject: &Subject, suite: &Suite, version: Option<&Version>) -> bool {
+    let faults = subject.step(Some(suite), version).faults;
+    faults.is_some_and(|faults| faults.undetected().len() < faults.count())
+}
+
+fn covered_elements(matrix: &Matrix) -> Vec<bool> {
+    matrix.column_counts().into_iter().map(|count| count > 0).collect()
+}
+
+fn mean_apfdc(contender: Contender, steps: &[Step]) -> f64 {
+    let mut scores = Vec::new();
+    for step in steps {
+        let faults = step.faults.as_ref().unwrap();
+        scores.extend(contender.score(&step.evidence, faults, 0).unwrap().apfdc);
+    }
+    prio_study::stats::mean(scores).unwrap()
 }
 
 #[test]
@@ -19,40 +57,20 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
     for folder in folders() {
         let subject = prio_formats::read_subject(&folder).unwrap().value;
         let version = subject.versions().first();
-        let run = |args: &[&str]| {
-            let version = version.iter().flat_map(|it| ["--version", &it.name]);
-            sandbox.prio(
-                &args
-                    .iter()
-                    .copied()
-                    .chain([folder.to_str().unwrap()])
-                    .chain(version)
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let has = |file: &str| folder.join(file).exists();
-        let has_evidence = |name: &str| match name.split_once('-') {
-            Some((_, "changed-addtl")) => version.is_some(),
-            Some(("st", _)) => has("coverage/statement.tsv"),
-            Some(("br", _)) => has("coverage/branch.tsv"),
-            Some(("fn", rest)) => {
-                has("coverage/function.tsv") && (!rest.starts_with("fi") || has("fault-index.tsv"))
-            }
-            Some(("recently" | "pytest" | "lrts", _)) => false,
-            _ => has("coverage") || !["art", "genetic", "fast-pw"].contains(&name),
-        };
-        let names: Vec<&str> =
-            TECHNIQUES.iter().map(|it| it.name()).filter(|name| has_evidence(name)).collect();
+        let mut place = vec![folder.to_str().unwrap()];
+        if let Some(version) = version {
+            place.extend(["--version", &version.name]);
+        }
+        let mut names = Vec::from_iter(TECHNIQUES.iter().map(|technique| technique.name()));
+        names.retain(|name| has_evidence(&folder, version, name));
+
+        let mut line = [&["score", "--json"], &place[..]].concat();
         // The searches take long on a pool of thousands.
-        let detects_a_fault = |suite: &&Suite| {
-            let faults = subject.step(Some(suite), version).faults;
-            faults.is_some_and(|faults| faults.undetected().len() < faults.count())
-        };
-        let suite = subject.suites().iter().find(detects_a_fault);
-        let suite = suite.map(|suite| format!("--suite={}", suite.name));
-        let scores =
-            run(&["score", "--json"].into_iter().chain(suite.as_deref()).collect::<Vec<_>>())
-                .json();
+        let suite = subject.suites().iter().find(|suite| detects_a_fault(&subject, suite, version));
+        if let Some(suite) = suite {
+            line.extend(["--suite", &suite.name]);
+        }
+        let scores = sandbox.prio(&line).json();
         let scored = scores["scores"].as_array().unwrap().iter().filter(|it| it["apfdc"].is_f64());
         assert!(
             scored
@@ -61,7 +79,8 @@ fn every_subject_is_ordered_and_scored_by_each_technique_that_it_has_the_evidenc
             "{folder:?}"
         );
         for name in names.into_iter().filter(|it| technique(it).unwrap().scales_to_large_suites()) {
-            let tests = run(&["order", "--technique", name]).ok().lines().count();
+            let line = [&["order", "--technique", name], &place[..]].concat();
+            let tests = sandbox.prio(&line).ok().lines().count();
             assert_eq!(tests, subject.latest_release().tests().len(), "{name} on {folder:?}");
         }
     }
@@ -73,20 +92,14 @@ fn reduction_keeps_the_coverage_of_every_subject() {
     for folder in folders() {
         let subject = prio_formats::read_subject(&folder).unwrap().value;
         let evidence = subject.latest_release().evidence();
-        for (&level, reducer) in
-            Level::ALL.iter().flat_map(|level| REDUCERS.iter().map(move |it| (level, it)))
-        {
-            let Some(matrix) = evidence.coverage(level).map(|coverage| coverage.matrix()) else {
-                continue;
-            };
-            let subset = reducer.reduce(evidence, level).unwrap();
-            let covered =
-                |counts: Vec<usize>| Vec::from_iter(counts.into_iter().map(|count| count > 0));
-            assert!(!subset.left_out().is_empty());
-            assert_eq!(
-                covered(matrix.select_rows(subset.kept()).column_counts()),
-                covered(matrix.column_counts())
-            );
+        for &level in Level::ALL {
+            let Some(coverage) = evidence.coverage(level) else { continue };
+            for reducer in REDUCERS {
+                let subset = reducer.reduce(evidence, level).unwrap();
+                assert!(!subset.left_out().is_empty());
+                let kept = coverage.matrix().select_rows(subset.kept());
+                assert_eq!(covered_elements(&kept), covered_elements(coverage.matrix()));
+            }
         }
     }
 }
@@ -98,14 +111,11 @@ fn on_marshmallow_risk_closes_half_the_gap_between_the_papers_techniques_and_opt
     let steps: Vec<_> = suites
         .flat_map(|suite| subject.versions().iter().map(|it| subject.step(Some(suite), Some(it))))
         .collect();
-    let mean = |contender: Contender| {
-        let apfdc = |step: &Step| {
-            contender.score(&step.evidence, step.faults.as_ref().unwrap(), 0).unwrap().apfdc
-        };
-        prio_study::stats::mean(steps.iter().filter_map(apfdc)).unwrap()
-    };
-    let of_the_papers = ["st-addtl", "fn-addtl", "fn-fi-addtl", "fn-total"].map(Contender::named);
-    let best = of_the_papers.into_iter().flatten().map(mean).fold(0.0, f64::max);
-    let (risk, optimal) = (mean(Contender::Technique(RISK)), mean(Contender::Optimal));
+    let mut best: f64 = 0.0;
+    for name in ["st-addtl", "fn-addtl", "fn-fi-addtl", "fn-total"] {
+        best = best.max(mean_apfdc(Contender::named(name).unwrap(), &steps));
+    }
+    let risk = mean_apfdc(Contender::Technique(RISK), &steps);
+    let optimal = mean_apfdc(Contender::Optimal, &steps);
     assert!(risk - best >= (optimal - best) / 2.0, "{best} {risk} {optimal}");
 }

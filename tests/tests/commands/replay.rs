@@ -40,16 +40,15 @@ fn green_runs_count_in_both_verdicts() {
         "replay history.csv --technique risk --budget 10% --fixed-analysis-cost 2 --json",
     )
     .json();
-    let (score, number) =
-        (&found["scores"][0], |value: &serde_json::Value| value.as_f64().unwrap());
+    let score = &found["scores"][0];
     // Five runs follow the first. In the two red ones, a random order waits for half of 90.002 s.
     approx::assert_abs_diff_eq!(
-        number(&score["ordering"]["savings"]),
+        score["ordering"]["savings"].as_f64().unwrap(),
         2.0 * 45.001 - 5.0 * 2.0,
         epsilon = 1e-9
     );
     approx::assert_abs_diff_eq!(
-        number(&score["budgets"][0]["assessment"]["savings"]),
+        score["budgets"][0]["assessment"]["savings"].as_f64().unwrap(),
         5.0 * (90.002 - 2.0),
         epsilon = 1e-9
     );
@@ -67,12 +66,11 @@ fn the_store_replays_as_its_csv_does() {
 
 #[test]
 fn catch_keeps_every_test_until_it_rests_on_enough_runs() {
-    let order = |runs| {
+    let [too_few, enough] = [59, 60].map(|runs| {
         let sandbox = with_history(runs);
         prio(&sandbox, "record history.csv").ok();
         prio(&sandbox, "order --catch 95%")
-    };
-    let (too_few, enough) = (order(59), order(60));
+    });
     assert!(
         too_few.stderr.contains("it takes 20 past runs") && too_few.stderr.contains("has 19"),
         "{too_few:?}"
@@ -106,13 +104,14 @@ fn orders(name: &str, runs: &[Run]) -> Vec<Order> {
 }
 
 fn random_run(random: &mut ChaCha8Rng) -> Run {
-    let result = |test| {
+    let mut results = Vec::new();
+    for test in 0..8 {
         let outcome = if random.random_bool(0.3) { Outcome::Failed } else { Outcome::Passed };
         let mut result = TestResult::new(test, random.random_range(0.0..9.0), outcome);
         result.flaky = random.random_bool(0.05);
-        result
-    };
-    Run::new("", (0..8).map(result).collect())
+        results.push(result);
+    }
+    Run::new("", results)
 }
 
 #[test]
@@ -134,22 +133,19 @@ fn a_runs_outcomes_and_durations_change_neither_its_own_order_nor_any_earlier_on
 
 #[test]
 fn a_failure_on_a_side_branch_reorders_only_that_branch() {
-    let run = |branch: &str, outcome| {
-        let mut run = Run::new(
-            "",
-            vec![TestResult::new(0, 1.0, Outcome::Passed), TestResult::new(1, 1.0, outcome)],
-        );
+    let mut runs = Vec::new();
+    for (branch, outcome) in [
+        ("main", Outcome::Passed),
+        ("fix", Outcome::Failed),
+        ("main", Outcome::Passed),
+        ("fix", Outcome::Passed),
+        ("main", Outcome::Passed),
+    ] {
+        let steady = TestResult::new(0, 1.0, Outcome::Passed);
+        let mut run = Run::new("", vec![steady, TestResult::new(1, 1.0, outcome)]);
         run.branch = Some(branch.into());
-        run
-    };
-    let (green, red) = (Outcome::Passed, Outcome::Failed);
-    let runs = [
-        run("main", green),
-        run("fix", red),
-        run("main", green),
-        run("fix", green),
-        run("main", green),
-    ];
+        runs.push(run);
+    }
     assert_eq!(
         Vec::from_iter(orders("recently-failed", &runs).iter().map(|order| order[0])),
         [0, 0, 1, 0]

@@ -10,8 +10,8 @@ const NAMES: [&str; 6] = ["Cart", "Search", "Refund", "Invoice", "Login", "Expor
 
 /// Build 1 is green. Each later one changes one class, and only the test of that class fails.
 fn shop(sandbox: &Sandbox, folder: &str) {
-    let (mut history, mut changes) =
-        (String::from("build,test,duration,outcome\n"), String::from("build,path\n"));
+    let mut history = String::from("build,test,duration,outcome\n");
+    let mut changes = String::from("build,path\n");
     for build in 1..=NAMES.len() + 1 {
         for (at, name) in NAMES.iter().rev().enumerate() {
             let fails = build + at == NAMES.len() + 1;
@@ -66,9 +66,9 @@ fn several_histories_are_compared_on_one_page_and_each_scores_as_it_does_alone()
     sandbox.write("green.csv", "build,test,duration,outcome\n1,t,1,pass\n2,t,1,pass\n");
     let line = "replay a b/history.csv green.csv --out out";
     let together = prio(&sandbox, &format!("{line} --json")).json();
-    let alone = |path: &str| prio(&sandbox, &format!("replay {path} --json")).json();
     for (at, path) in ["a", "b/history.csv"].into_iter().enumerate() {
-        assert_eq!(together["histories"][at]["scores"], alone(path)["scores"]);
+        let alone = prio(&sandbox, &format!("replay {path} --json")).json();
+        assert_eq!(together["histories"][at]["scores"], alone["scores"]);
     }
     let page = sandbox.read("out/report.html");
     for history in together["histories"].as_array().unwrap() {

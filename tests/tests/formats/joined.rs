@@ -86,14 +86,14 @@ fn a_history_under_merged_names_stays_whole() {
 
 #[test]
 fn a_report_that_another_holds_counts_once() {
-    let case = |class: &str| format!("classname='app.{class}' name='t'");
-    let own = |class: &str| suite(&format!("name='app.{class}'"), &case(class), "");
-    let gathered = |class: &str| suite(&format!("package='app' name='{class}'"), &case(class), "");
-    let flat = format!("<testcase {} time='2.0004'/><testcase {} time='2'/>", case("B"), case("A"));
-    for all in [gathered("A") + &gathered("B"), format!("<testsuite name='all'>{flat}</testsuite>")]
-    {
+    let a = "classname='app.A' name='t'";
+    let b = "classname='app.B' name='t'";
+    let gathered = suite("package='app' name='A'", a, "") + &suite("package='app' name='B'", b, "");
+    let flat = format!("<testcase {b} time='2.0004'/><testcase {a} time='2'/>");
+    for all in [gathered, format!("<testsuite name='all'>{flat}</testsuite>")] {
         let sandbox = Sandbox::new();
-        sandbox.write("out/a.xml", own("A")).write("out/b.xml", own("B"));
+        sandbox.write("out/a.xml", suite("name='app.A'", a, ""));
+        sandbox.write("out/b.xml", suite("name='app.B'", b, ""));
         sandbox.write("out/all.xml", format!("<testsuites>{all}</testsuites>"));
         sandbox.write("out/copy/all.xml", sandbox.read("out/all.xml"));
         sandbox.prio(&["record", "out"]).ok();

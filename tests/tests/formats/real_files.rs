@@ -59,13 +59,14 @@ fn junit_reports_give_their_counts() {
 fn lcov_files_give_their_counts() {
     for (path, row) in expected("lcov") {
         let report = read_lcov(&path).unwrap().value;
-        let files = || report.tests.values().chain([&report.outside_tests]).flatten();
-        let paths: BTreeSet<_> = files().map(|(path, _)| path).collect();
-        let lines: BTreeSet<_> =
-            files().flat_map(|(path, hits)| hits.lines.iter().map(move |it| (path, it))).collect();
-        let functions: BTreeSet<_> = files()
-            .flat_map(|(path, hits)| hits.functions.iter().map(move |it| (path, it)))
-            .collect();
+        let mut paths = BTreeSet::new();
+        let mut lines = BTreeSet::new();
+        let mut functions = BTreeSet::new();
+        for (path, hits) in report.tests.values().chain([&report.outside_tests]).flatten() {
+            paths.insert(path);
+            lines.extend(hits.lines.iter().map(|line| (path, line)));
+            functions.extend(hits.functions.iter().map(|function| (path, function)));
+        }
         let counts = [report.tests.len(), paths.len(), lines.len(), functions.len()];
         assert_counts(&row, ["tests", "files", "lines_hit", "functions_hit"], counts);
     }
@@ -92,7 +93,8 @@ fn sir_fault_matrices_give_their_counts() {
     for (path, row) in expected("sir") {
         let subject = read_subject(&path).unwrap().warn(|it| panic!("{it}"));
         let faults = subject.latest_release().faults().unwrap();
-        let (matrix, detected) = (faults.detections(), faults.count() - faults.undetected().len());
+        let matrix = faults.detections();
+        let detected = faults.count() - faults.undetected().len();
         let counts = [matrix.rows(), faults.count(), detected, matrix.column_counts().iter().sum()];
         assert_counts(&row, ["tests", "faults", "detected_faults", "detections"], counts);
     }
@@ -101,8 +103,6 @@ fn sir_fault_matrices_give_their_counts() {
 #[test]
 #[ignore = "needs ../shared"]
 fn awkward_junit_reports_give_their_answers() {
-    let folder = shared("inputs/junit");
-    let read = |name: &str| read_junit(folder.join(name)).map(|it| it.warn(|it| panic!("{it}")));
     for (name, counts, total) in [
         ("thousands-separator.xml", [2, 0, 0], 1235.0),
         ("decimal-comma.xml", [2, 0, 0], 1.284),
@@ -111,16 +111,29 @@ fn awkward_junit_reports_give_their_answers() {
         ("two-failures-in-one-case.xml", [0, 1, 1], 2.0),
         ("nested-class.xml", [1, 1, 0], 3.0),
     ] {
-        let report = read(name).unwrap();
+        let report = awkward_report(name);
         assert_eq!(outcomes(&report), counts, "{name}");
         assert_abs_diff_eq!(seconds(&report), total, epsilon = 1e-9);
         assert_ne!(report.cases[0].id, report.cases[1].id);
     }
-    let wide = read("utf-16.xml").unwrap();
+    let wide = awkward_report("utf-16.xml");
     assert_eq!(outcomes(&wide), [1, 1, 0]);
     assert!(wide.cases.iter().map(|it| it.name.as_deref()).eq(["prüft_Größe", "合計"].map(Some)));
-    assert!(read("passed-on-retry.xml").unwrap().cases.iter().map(|it| it.flaky).eq([true, false]));
-    assert!(read("cut-short.xml").unwrap_err().cause().contains("cut short"));
+    assert!(
+        awkward_report("passed-on-retry.xml").cases.iter().map(|it| it.flaky).eq([true, false])
+    );
+    let error = read_junit(shared("inputs/junit/cut-short.xml")).unwrap_err();
+    assert!(error.cause().contains("cut short"));
+}
+
+fn awkward_report(name: &str) -> Report {
+    read_junit(shared("inputs/junit").join(name)).unwrap().warn(|warning| panic!("{warning}"))
+}
+
+/// How many elements a number or a range of numbers stands for.
+fn width(item: &str) -> usize {
+    let Some((first, last)) = item.split_once('-') else { return 1 };
+    last.parse::<usize>().unwrap() - first.parse::<usize>().unwrap() + 1
 }
 
 #[test]
@@ -182,10 +195,6 @@ fn real_histories_keep_every_row() {
 #[ignore = "needs ../shared"]
 fn real_subjects_keep_every_covered_pair() {
     let folder = shared("subjects");
-    let width = |item: &str| match item.split_once('-') {
-        Some((first, last)) => last.parse::<usize>().unwrap() - first.parse::<usize>().unwrap() + 1,
-        None => 1,
-    };
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.is_dir()) {
         let subject = read_subject(&path).unwrap().warn(|it| panic!("{it}"));
@@ -205,7 +214,8 @@ fn real_subjects_keep_every_covered_pair() {
 #[ignore = "needs ../shared"]
 fn a_real_subject_reads_back_the_same_after_it_is_written() {
     let path = shared("subjects/tcas");
-    let (subject, sandbox) = (read_subject(path).unwrap().value, Sandbox::new());
+    let subject = read_subject(path).unwrap().value;
+    let sandbox = Sandbox::new();
     write_subject(&subject, sandbox.path().join("tcas")).unwrap();
     assert!(read_subject(sandbox.path().join("tcas")).unwrap().value == subject);
 }

@@ -24,12 +24,12 @@ fn a_stored_folder_keeps_its_tests_and_code() {
     assert!(release.functions().iter().eq(["add", "pay", "Cart::new (id)"]));
     assert_eq!([0, 1, 2].map(|function| evidence.criticality(function)), [1.0, 8.0, 0.5]);
 
-    let coverage = |level| evidence.coverage(level).unwrap();
-    assert_eq!(rows(coverage(Level::Function).matrix()), [vec![0], vec![0, 1], vec![2], vec![]]);
-    let statements = coverage(Level::Statement);
+    let functions = evidence.coverage(Level::Function).unwrap();
+    assert_eq!(rows(functions.matrix()), [vec![0], vec![0, 1], vec![2], vec![]]);
+    let statements = evidence.coverage(Level::Statement).unwrap();
     assert_eq!(rows(statements.matrix()), [vec![0, 1, 2], vec![0, 3, 4], vec![6], vec![]]);
     assert!((0..7).map(|it| statements.function_of(it)).eq([0, 0, 0, 1, 1, 1, 2].map(Some)));
-    let branches = coverage(Level::Branch);
+    let branches = evidence.coverage(Level::Branch).unwrap();
     assert_eq!(rows(branches.matrix()), [vec![0], vec![1, 2], vec![], vec![]]);
     assert!((0..3).map(|it| branches.function_of(it)).eq([0, 0, 1].map(Some)));
 }
@@ -66,18 +66,19 @@ fn a_stored_series_keeps_its_releases() {
         ("1.1/final", 1, vec![1])
     ]));
 
-    let step =
-        |version: usize| subject.step(subject.suites().first(), subject.versions().get(version));
-    assert_eq!(step(0).tests, ["pays", "adds"]);
-    assert_eq!(step(2).tests, ["pays", "refunds", "adds"]);
-    assert_eq!(**step(2).evidence.costs(), [3.0, 5.0, 1.0]);
-    assert_eq!(step(2).evidence.change().unwrap().functions, [2]);
+    let first = subject.step(subject.suites().first(), subject.versions().first());
+    assert_eq!(first.tests, ["pays", "adds"]);
+    let last = subject.step(subject.suites().first(), subject.versions().get(2));
+    assert_eq!(last.tests, ["pays", "refunds", "adds"]);
+    assert_eq!(**last.evidence.costs(), [3.0, 5.0, 1.0]);
+    assert_eq!(last.evidence.change().unwrap().functions, [2]);
 }
 
 #[test]
 fn a_written_subject_reads_back_the_same() {
     for name in ["folder", "series"] {
-        let (subject, sandbox) = (stored(name), Sandbox::new());
+        let subject = stored(name);
+        let sandbox = Sandbox::new();
         write_subject(&subject, sandbox.path().join(name)).unwrap();
         assert_eq!(read_subject(sandbox.path().join(name)).unwrap().value, subject);
     }

@@ -15,6 +15,11 @@ fn on_a_branch() -> Project {
     project
 }
 
+/// What prio prints in a pull request from `branch`.
+fn in_ci(project: &Project, branch: &str, args: &[&str]) -> String {
+    Finished::of(project.command(binary()).env("GITHUB_HEAD_REF", branch).args(args)).ok()
+}
+
 #[test]
 fn a_selection_counts_every_edit_here_and_nothing_that_the_default_branch_gained() {
     let project = on_a_branch();
@@ -75,13 +80,12 @@ fn in_a_shallow_clone_coverage_selects_only_if_its_commit_is_there() {
         [("out/one", "--single-branch", COUNT), ("out/all", "--no-single-branch", 1)]
     {
         project.git(&["clone", "--depth=1", flag, &url, folder]);
-        let prio = |name: &str| {
+        let [ordered, selected] = ["order", "select"].map(|name| {
             let mut command = project.command(binary());
             command.current_dir(project.path().join(folder));
             Finished::of(command.args([name, "--store", "../../.prio/history.db"]))
-        };
-        assert!(prio("order").stderr.contains("fetch-depth: 0"));
-        let selected = prio("select");
+        });
+        assert!(ordered.stderr.contains("fetch-depth: 0"));
         assert_eq!(selected.stderr.contains("lacks the commit"), kept == COUNT);
         assert_eq!(selected.ok().lines().count(), kept);
     }
@@ -93,12 +97,9 @@ fn a_detached_checkout_takes_its_branch_from_ci() {
     project.git(&["checkout", "--detach"]);
     assert_eq!(project.select(&[]).0, ["test_label"]);
     project.write("out/red.xml", junit(&[("test_answer", false)], None));
-    let in_ci = |branch: &str, args: &[&str]| {
-        Finished::of(project.command(binary()).env("GITHUB_HEAD_REF", branch).args(args)).ok()
-    };
-    in_ci("work", &["record", "out/red.xml"]);
-    assert!(in_ci("work", &["select"]).contains("test_answer"));
-    assert!(!in_ci("other", &["select"]).contains("test_answer"));
+    in_ci(&project, "work", &["record", "out/red.xml"]);
+    assert!(in_ci(&project, "work", &["select"]).contains("test_answer"));
+    assert!(!in_ci(&project, "other", &["select"]).contains("test_answer"));
 }
 
 #[test]

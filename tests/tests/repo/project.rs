@@ -128,7 +128,8 @@ impl Project {
     }
 
     pub fn measure(&self) {
-        let (mut lcov, mut cases) = (String::new(), Vec::new());
+        let mut lcov = String::new();
+        let mut cases = Vec::new();
         for (test, pieces) in RUNS {
             let id =
                 if test.is_empty() { "".into() } else { format!("tests/test_cart.py::{test}") };
@@ -138,7 +139,9 @@ impl Project {
                 writeln!(lcov, "DA:{line},1\nBRDA:{line},0,{},1", test.len() % 2).unwrap();
             }
             lcov += "end_of_record\n";
-            cases.extend((!test.is_empty()).then_some((test, true)));
+            if !test.is_empty() {
+                cases.push((test, true));
+            }
         }
         self.write("out/lcov.info", lcov).write("out/junit.xml", junit(&cases, None));
         self.prio(&["record", "out/junit.xml", "out/lcov.info"]).ok();

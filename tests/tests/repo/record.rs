@@ -1,5 +1,6 @@
 //! `prio record` on JUnit reports and histories.
 
+use std::collections::HashMap;
 use std::fs;
 
 use prio_tests::shared;
@@ -15,15 +16,15 @@ fn real_reports_give_their_expected_counts() {
     let header = rows.next().unwrap();
     let project = Project::without_git();
     for row in rows {
-        let cell = |name: &str| row[header.iter().position(|it| *it == name).unwrap()];
+        let cells: HashMap<&str, &str> = header.iter().copied().zip(row.iter().copied()).collect();
         let finished = project.prio(&["record", "--json", folder.join(row[0]).to_str().unwrap()]);
-        if cell("cases") == "refuse" {
+        if cells["cases"] == "refuse" {
             assert!(finished.refused().contains(row[0]));
             continue;
         }
         let json = finished.json();
         for key in ["cases", "passed", "failed", "skipped", "seconds"] {
-            let difference = json[key].as_f64().unwrap() - cell(key).parse::<f64>().unwrap();
+            let difference = json[key].as_f64().unwrap() - cells[key].parse::<f64>().unwrap();
             assert!(difference.abs() < 1e-3, "{} {key}", row[0]);
         }
     }
@@ -94,20 +95,21 @@ fn only_a_fresh_report_is_taken_for_the_checked_out_commit() {
     let reports =
         [("old", Some("2020-01-01T00:00:00Z")), ("each", None), ("fresh", None), ("edited", None)];
     for (name, time) in reports {
-        project.write(&format!("{name}.xml"), junit(&[(name, true)], time));
-        project.record(
-            &[&[&*format!("{name}.xml")][..], if name == "each" { &["--each"] } else { &[] }]
-                .concat(),
-        );
+        let file = format!("{name}.xml");
+        project.write(&file, junit(&[(name, true)], time));
+        let flags: &[&str] = if name == "each" { &["--each"] } else { &[] };
+        project.record(&[&[file.as_str()], flags].concat());
         // The last report that is left lying about makes the next run's work tree dirty.
         if name != "fresh" {
-            fs::remove_file(project.path().join(format!("{name}.xml"))).unwrap();
+            fs::remove_file(project.path().join(file)).unwrap();
         }
     }
-    let stamps: Vec<_> =
-        project.runs("").into_iter().map(|it| (it.commit, it.branch, it.dirty)).collect();
-    let here = |dirty| (Some(head.clone()), Some("main".to_string()), dirty);
-    assert_eq!(stamps, [(None, None, false), (None, None, false), here(false), here(true)]);
+    let runs = project.runs("");
+    let commits = Vec::from_iter(runs.iter().map(|run| run.commit.as_deref()));
+    assert_eq!(commits, [None, None, Some(&*head), Some(&*head)]);
+    let branches = Vec::from_iter(runs.iter().map(|run| run.branch.as_deref()));
+    assert_eq!(branches, [None, None, Some("main"), Some("main")]);
+    assert_eq!(Vec::from_iter(runs.iter().map(|run| run.dirty)), [false, false, false, true]);
 }
 
 #[test]

@@ -73,8 +73,10 @@ fn one_name_in_two_files_is_two_tests_and_twice_in_one_file_is_a_retry() {
     );
     project.record(&["out/r.xml"]);
     let tests = project.prio(&["tests", "--json"]).json();
-    let row = |it: &serde_json::Value| format!("{} {} {}", it["test"], it["failures"], it["flaky"]);
-    let mut rows = Vec::from_iter(tests["tests"].as_array().unwrap().iter().map(row));
+    let mut rows = Vec::new();
+    for test in tests["tests"].as_array().unwrap() {
+        rows.push(format!("{} {} {}", test["test"], test["failures"], test["flaky"]));
+    }
     rows.sort();
     assert_eq!(rows, ["\"a.js::t\" 1 false", "\"again\" 1 true", "\"b.js::t\" 0 false"]);
 }

@@ -4,6 +4,15 @@ use crate::project::{CART, COUNT, Project, junit};
 
 const PATH: &str = "shop/cart.py";
 
+/// LCOV's record of a test that runs these lines of one file.
+fn lcov(test: &str, path: &str, lines: &[u32]) -> String {
+    let mut record = format!("TN:{test}\nSF:{path}\n");
+    for line in lines {
+        record += &format!("DA:{line},1\n");
+    }
+    record + "end_of_record\n"
+}
+
 #[test]
 fn the_tests_that_reach_a_changed_function_come_first_and_alone_are_selected() {
     let project = Project::measured();
@@ -54,13 +63,9 @@ fn a_test_that_got_a_cached_result_of_changed_code_is_kept() {
 #[test]
 fn a_test_that_coverage_shows_none_of_the_shared_work_of_is_kept_by_what_it_mentions() {
     let project = Project::committed();
-    let record = |test, line| {
-        format!("TN:tests/test_cart.py::{test}\nSF:{PATH}\nDA:{line},1\nend_of_record\n")
-    };
-    project.write(
-        "out/lcov.info",
-        record("test_total", 14) + &record("test_empty", 20) + &record("test_label", 20),
-    );
+    let records = [("test_total", 14), ("test_empty", 20), ("test_label", 20)]
+        .map(|(test, line)| lcov(&format!("tests/test_cart.py::{test}"), PATH, &[line]));
+    project.write("out/lcov.info", records.concat());
     project.record(&["out/lcov.info"]);
     assert_eq!(
         project.edit(PATH, "return 0", "return 1").select(&[]).0,
@@ -101,17 +106,14 @@ fn an_edit_between_tests_keeps_those_that_use_it() {
         .write("tests/test_most.py", "")
         .commit();
     project.measure();
-    let lcov =
-        |test| format!("TN:tests/{test}.py::{test}\nSF:shop/cart.py\nDA:20,1\nend_of_record\n");
-    project.write("out/more.info", lcov("test_more") + &lcov("test_most"));
-    project.record(&["out/more.info"]);
-    let list = "tests/test_more.py::test_more\ntests/test_most.py::test_most\n";
-    project.write("out/list", list).write(
-        "out/more.csv",
-        "build,test,duration,outcome\n".to_string()
-            + &list.lines().map(|id| format!("1,{id},1,pass\n")).collect::<String>(),
-    );
-    project.record(&["out/more.csv"]);
+    let mut coverage = String::new();
+    let mut history = String::from("build,test,duration,outcome\n");
+    for test in ["tests/test_more.py::test_more", "tests/test_most.py::test_most"] {
+        coverage += &lcov(test, PATH, &[20]);
+        history += &format!("1,{test},1,pass\n");
+    }
+    project.write("out/more.info", coverage).record(&["out/more.info"]);
+    project.write("out/more.csv", history).record(&["out/more.csv"]);
 
     assert_eq!(project.edit("tests/test_more.py", "1", "2").select(&[]).0, ["test_more"]);
     project.write("tests/test_most.py", "from test_more import LIMIT\ndef test_most(): LIMIT\n");
@@ -187,13 +189,9 @@ fn in_rust_an_edited_function_and_an_edited_test_beside_it_are_placed() {
     let project = Project::committed();
     let lib = "fn a() -> u8 { 1 }\nfn b() -> u8 { 2 }\n#[test]\nfn is_a() { a(); }\n#[test]\nfn is_b() { b(); }\n";
     project.write("src/lib.rs", lib).commit();
-    let record = |test, lines: [u8; 2]| {
-        format!(
-            "TN:shop::{test}\nSF:src/lib.rs\nDA:{},1\nDA:{},1\nend_of_record\n",
-            lines[0], lines[1]
-        )
-    };
-    project.write("out/lcov.info", record("is_a", [1, 4]) + &record("is_b", [2, 6]));
+    let records =
+        [lcov("shop::is_a", "src/lib.rs", &[1, 4]), lcov("shop::is_b", "src/lib.rs", &[2, 6])];
+    project.write("out/lcov.info", records.concat());
     project.record(&["out/lcov.info"]);
     assert_eq!(project.edit("src/lib.rs", "{ 1 }", "{ 3 }").select(&[]).0, ["is_a"]);
     project.write("src/lib.rs", lib);
@@ -219,6 +217,7 @@ fn every_technique_orders_the_store() {
 #[test]
 fn reduction_keeps_the_coverage_of_each_level() {
     let project = Project::measured();
-    let kept = |level| project.prio(&["reduce", "--level", level]).ok().lines().count();
-    assert_eq!(["function", "statement"].map(kept), [4, 5]);
+    for (level, kept) in [("function", 4), ("statement", 5)] {
+        assert_eq!(project.prio(&["reduce", "--level", level]).ok().lines().count(), kept);
+    }
 }

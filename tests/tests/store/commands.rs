@@ -19,6 +19,10 @@ fn recorded() -> Sandbox {
     sandbox
 }
 
+fn matching(sandbox: &Sandbox, pattern: &str) -> serde_json::Value {
+    sandbox.prio(&["tests", pattern, "--json"]).json()["tests"].clone()
+}
+
 #[test]
 fn tests_lists_cost_failures_flakiness_and_last_run() {
     assert_eq!(
@@ -33,14 +37,13 @@ fn tests_lists_cost_failures_flakiness_and_last_run() {
 #[test]
 fn a_pattern_is_plain_text_with_stars() {
     let sandbox = recorded();
-    let matching = |pattern| sandbox.prio(&["tests", pattern, "--json"]).json()["tests"].clone();
     let logout = json!({
         "test": "logout", "cost": 0.004, "runs": 1, "failures": 0, "flaky": true,
         "order_dependent": false, "file": null, "last_outcome": "passed", "runs_since": 1,
     });
-    assert_eq!(matching("o*ut"), json!([logout]));
-    assert_eq!(matching("[a b]")[0]["test"], "login[a b]");
-    assert_eq!(matching("l.g"), json!([]));
+    assert_eq!(matching(&sandbox, "o*ut"), json!([logout]));
+    assert_eq!(matching(&sandbox, "[a b]")[0]["test"], "login[a b]");
+    assert_eq!(matching(&sandbox, "l.g"), json!([]));
 }
 
 #[test]
@@ -106,7 +109,7 @@ fn a_hostile_name_stays_text_in_the_store_the_terminal_and_the_export() {
     let names =
         ["<script>x</script>", "=1+1", "'; DROP TABLE run; --", "$(touch x)", "\x1b[2J", "3-7"];
     let rows = names.map(|name| format!("1,\"{name}\",1,fail\n")).concat();
-    let (sandbox, again) = (Sandbox::new(), Sandbox::new());
+    let sandbox = Sandbox::new();
     let scope = ["--scope", "'; DROP TABLE scope; --"];
     sandbox.write("history.csv", format!("build,test,duration,outcome\n{rows}"));
     sandbox.prio(&[&["record", "history.csv"], &scope[..]].concat()).ok();
@@ -119,6 +122,7 @@ fn a_hostile_name_stays_text_in_the_store_the_terminal_and_the_export() {
     let exported = sandbox.read("out/history.csv");
     let mut rows = csv::Reader::from_reader(exported.as_bytes());
     assert!(rows.records().all(|row| row.unwrap().iter().all(|cell| !cell.starts_with('='))));
+    let again = Sandbox::new();
     again.write("history.csv", &exported).prio(&["record", "history.csv"]).ok();
     assert!(history(&again).tests.iter().eq(names));
     let subject = prio_formats::read_subject(sandbox.path().join("out")).unwrap().value;

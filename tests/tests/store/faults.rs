@@ -4,7 +4,6 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
-use std::process::Stdio;
 use std::thread;
 use std::time::Instant;
 
@@ -13,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rusqlite::Connection;
 
-use crate::{history, large_report, listing, record, run_ids, store_bytes, store_path};
+use crate::{history, large_report, listing, record, run_ids, start, store_bytes, store_path};
 
 const NOBODY: u32 = 65534;
 
@@ -27,23 +26,19 @@ fn with_one_run() -> Sandbox {
 fn a_kill_at_any_moment_loses_no_acknowledged_run_and_leaves_no_half_of_one() {
     const CASES: usize = 300;
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let (mut killed, mut while_writing) = (0, 0);
+    let mut killed = 0;
+    let mut while_writing = 0;
     // Many short lives, so that some kills hit the making of the store.
     while killed < 200 {
         let sandbox = Sandbox::new();
         sandbox.write("report.xml", large_report(CASES));
-        let start = |id: &str, store: &str| {
-            let mut command = sandbox.command(binary());
-            command.args(["record", "report.xml", "--run", id, "--store", store]);
-            command.stdout(Stdio::null()).spawn().unwrap()
-        };
         let clock = Instant::now();
-        assert!(start("timed", "timed.db").wait().unwrap().success());
+        sandbox.prio(&["record", "report.xml", "--run", "timed", "--store", "timed.db"]).ok();
         let lifetime = clock.elapsed();
 
         let mut landed = Vec::new();
         for id in (0..10).map(|id| id.to_string()) {
-            let mut prio = start(&id, ".prio/history.db");
+            let mut prio = start(&sandbox, &["record", "report.xml", "--run", &id]);
             thread::sleep(lifetime.mul_f64(random.random()));
             prio.kill().unwrap();
             let status = prio.wait().unwrap();
@@ -58,7 +53,7 @@ fn a_kill_at_any_moment_loses_no_acknowledged_run_and_leaves_no_half_of_one() {
             assert!(runs.iter().map(|run| &run.id).eq(&landed));
             assert!(runs.iter().all(|run| run.results.len() == CASES));
         }
-        assert!(start("last", ".prio/history.db").wait().unwrap().success());
+        sandbox.prio(&["record", "report.xml", "--run", "last"]).ok();
         assert_eq!(sandbox.prio(&["tests", "--json"]).json()["tests"][0]["runs"], landed.len() + 1);
         let db = Connection::open(store_path(&sandbox)).unwrap();
         assert_eq!(
@@ -112,33 +107,36 @@ fn a_store_in_a_read_only_folder_is_read_and_not_written() {
     // Without its cache, a reader would like to write too.
     Connection::open(store_path(&sandbox)).unwrap().execute("DELETE FROM cache", []).unwrap();
     let before = store_bytes(&sandbox);
-    let set_mode = |path: &str, mode| {
-        fs::set_permissions(sandbox.path().join(path), Permissions::from_mode(mode)).unwrap();
-    };
-    // Permissions do not bind root, and another user may not reach the build folder. The copy is
-    // made by `cp`, as a file that this process had open for writing may be too busy to run.
+    // Another user may not reach the build folder. The copy is made by `cp`, as a file that this
+    // process had open for writing may be too busy to run.
     Finished::of(sandbox.command("cp").arg(binary()).arg("prio")).ok();
-    let prio = |args: &[&str]| {
-        let mut command = sandbox.command(sandbox.path().join("prio"));
-        if sandbox.path().metadata().unwrap().uid() == 0 {
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        Finished::of(command.args(args))
-    };
-    set_mode(".", 0o555);
-    set_mode(".prio", 0o555);
+    set_mode(&sandbox, ".", 0o555);
+    set_mode(&sandbox, ".prio", 0o555);
     for file_mode in [0o444, 0o666] {
-        set_mode(".prio/history.db", file_mode);
-        assert_eq!(prio(&["order"]).ok(), "c::b\nc::a\n");
+        set_mode(&sandbox, ".prio/history.db", file_mode);
+        assert_eq!(unprivileged(&sandbox, &["order"]).ok(), "c::b\nc::a\n");
         let elsewhere = ["record", "report.xml", "--store", "new/history.db"];
         for write in [&["record", "report.xml"][..], &["prune", "--keep", "0"], &elsewhere] {
-            let refused = prio(write);
+            let refused = unprivileged(&sandbox, write);
             assert!(refused.code == Some(1) && refused.stderr.contains("read-only"), "{refused:?}");
         }
         assert!(store_bytes(&sandbox) == before);
     }
-    set_mode(".", 0o755);
-    set_mode(".prio", 0o755);
+    set_mode(&sandbox, ".", 0o755);
+    set_mode(&sandbox, ".prio", 0o755);
+}
+
+fn set_mode(sandbox: &Sandbox, path: &str, mode: u32) {
+    fs::set_permissions(sandbox.path().join(path), Permissions::from_mode(mode)).unwrap();
+}
+
+/// Runs the sandbox's copy of prio, but not as root, whom permissions do not bind.
+fn unprivileged(sandbox: &Sandbox, args: &[&str]) -> Finished {
+    let mut command = sandbox.command(sandbox.path().join("prio"));
+    if sandbox.path().metadata().unwrap().uid() == 0 {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    Finished::of(command.args(args))
 }
 
 #[track_caller]

@@ -1,15 +1,14 @@
 //! A store as the first release wrote it. The file is never made again: it must stay readable.
 
 use std::fs;
-use std::process::Stdio;
 
 use prio_core::Outcome::{Failed, Passed, Skipped};
 use prio_store::{Detail, Store, UNSCOPED};
 use prio_suite::Granularity;
-use prio_tests::{Sandbox, binary, root};
+use prio_tests::{Sandbox, root};
 use rusqlite::Connection;
 
-use crate::{order, record, store_path};
+use crate::{order, record, start, store_path};
 
 fn with_first_format() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -68,41 +67,44 @@ fn a_store_of_format_1_orders_tests_and_takes_new_runs() {
     assert_eq!(order(&sandbox, &flags)[0], "c::more");
 }
 
+#[derive(Debug, PartialEq)]
+struct State {
+    format: u32,
+    has_traces_table: bool,
+    runs: usize,
+}
+
+const BEFORE: State = State { format: 1, has_traces_table: false, runs: 2 };
+const AFTER: State = State { format: 3, has_traces_table: true, runs: 3 };
+const RECORD: [&str; 3] = ["record", "report.xml", "--scope=pytest"];
+
+fn state(sandbox: &Sandbox) -> State {
+    let runs = Store::open(store_path(sandbox)).unwrap().history("pytest").unwrap().runs.len();
+    let db = Connection::open(store_path(sandbox)).unwrap();
+    let format = db.query_row("PRAGMA user_version", [], |row| row.get(0)).unwrap();
+    State { format, has_traces_table: db.table_exists(None, "traces").unwrap(), runs }
+}
+
 #[test]
 fn the_upgrade_lands_whole_with_the_first_run_or_not_at_all() {
-    let state = |sandbox: &Sandbox| {
-        let runs = Store::open(store_path(sandbox)).unwrap().history("pytest").unwrap().runs.len();
-        let query =
-            "SELECT user_version, (SELECT count(*) FROM sqlite_schema WHERE name = 'traces')
-                     FROM pragma_user_version";
-        let db = Connection::open(store_path(sandbox)).unwrap();
-        (db.query_row(query, [], |row| <(u32, u32)>::try_from(row)).unwrap(), runs)
-    };
-    let start = || {
-        let sandbox = with_first_format();
-        sandbox.write("report.xml", "<testsuite><testcase name='new'/></testsuite>");
-        let mut command = sandbox.command(binary());
-        command.args(["record", "report.xml", "--scope=pytest"]).stdout(Stdio::null());
-        (command.spawn().unwrap(), sandbox)
-    };
-    let (before, after) = (((1, 0), 2), ((3, 1), 3));
-    let read = with_first_format();
-    order(&read, &["--scope", "pytest"]);
-    assert_eq!(state(&read), before);
-    let (mut prio, sandbox) = start();
-    assert!(prio.wait().unwrap().success());
-    assert_eq!(state(&sandbox), after);
+    let report = "<testsuite><testcase name='new'/></testsuite>";
+    let sandbox = with_first_format();
+    order(&sandbox, &["--scope", "pytest"]);
+    assert_eq!(state(&sandbox), BEFORE);
+    sandbox.write("report.xml", report).prio(&RECORD).ok();
+    assert_eq!(state(&sandbox), AFTER);
 
     let undone = (0..200).any(|_| {
-        let (mut prio, sandbox) = start();
+        let sandbox = with_first_format();
+        let mut prio = start(sandbox.write("report.xml", report), &RECORD);
         let journal = sandbox.path().join(".prio/history.db-journal");
         while !journal.exists() && prio.try_wait().unwrap().is_none() {}
         prio.kill().and_then(|()| prio.wait()).unwrap();
         let was_writing = journal.exists();
         // The scrub of the free pages comes after the upgrade, and has a journal too.
         let now = state(&sandbox);
-        assert!(now == after || was_writing && now == before, "{now:?}");
-        now == before
+        assert!(now == AFTER || was_writing && now == BEFORE, "{now:?}");
+        now == BEFORE
     });
     assert!(undone, "no kill came during the upgrade");
 }

@@ -8,18 +8,22 @@ mod scrub;
 
 use std::fs;
 use std::path::PathBuf;
+use std::process::{Child, Stdio};
 
 use prio_core::History;
 use prio_store::{Store, UNSCOPED};
-use prio_tests::Sandbox;
+use prio_tests::{Sandbox, binary};
 
 /// A JUnit report of the class `c`. Each case is a name and its seconds; `!name` fails.
 fn report<'a>(cases: impl IntoIterator<Item = (&'a str, f64)>) -> String {
-    let case = |(name, seconds): (&str, f64)| {
-        let (name, body) = name.strip_prefix('!').map_or((name, ""), |name| (name, "<failure/>"));
-        format!(r#"<testcase classname="c" name="{name}" time="{seconds}">{body}</testcase>"#)
-    };
-    format!("<testsuite>{}</testsuite>", cases.into_iter().map(case).collect::<String>())
+    let mut xml = String::from("<testsuite>");
+    for (name, seconds) in cases {
+        let body = if name.starts_with('!') { "<failure/>" } else { "" };
+        let name = name.trim_start_matches('!');
+        xml +=
+            &format!(r#"<testcase classname="c" name="{name}" time="{seconds}">{body}</testcase>"#);
+    }
+    xml + "</testsuite>"
 }
 
 /// A report of `count` cases that pass.
@@ -33,6 +37,11 @@ fn large_report(count: usize) -> String {
 fn record(sandbox: &Sandbox, id: &str, cases: &[(&str, f64)], flags: &[&str]) {
     sandbox.write("report.xml", report(cases.iter().copied()));
     sandbox.prio(&[&["record", "report.xml", "--run", id], flags].concat()).ok();
+}
+
+/// Starts `prio`, and does not wait for it.
+fn start(sandbox: &Sandbox, args: &[&str]) -> Child {
+    sandbox.command(binary()).args(args).stdout(Stdio::null()).spawn().unwrap()
 }
 
 #[track_caller]

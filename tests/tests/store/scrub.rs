@@ -6,16 +6,15 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::process::Stdio;
 use std::thread;
 use std::time::Instant;
 
 use prio_store::{Detail, Store};
-use prio_tests::{Finished, Sandbox, binary, root};
+use prio_tests::{Finished, Sandbox, root};
 use rusqlite::Connection;
 
 use crate::faults::prio_within;
-use crate::{listing, order, store_bytes, store_path};
+use crate::{listing, order, start, store_bytes, store_path};
 
 const TOKEN: &[u8] = b"NotASecret";
 const SUMS: &str = "def add(a, b):\n    return a + b\n";
@@ -119,15 +118,12 @@ fn after_a_kill_at_any_moment_the_next_write_finishes_the_scrub() {
     const KILLS: u32 = 60;
     let sandbox = with_old_store();
     let before = contents(&sandbox);
-    let start = || {
-        copy(&sandbox, "history.db", ".prio");
-        sandbox.command(binary()).args(RECORD).stdout(Stdio::null()).spawn().unwrap()
-    };
     let clock = Instant::now();
-    assert!(start().wait().unwrap().success());
+    sandbox.prio(&RECORD).ok();
     let lifetime = clock.elapsed();
     for kill in 0..KILLS {
-        let mut prio = start();
+        copy(&sandbox, "history.db", ".prio");
+        let mut prio = start(&sandbox, &RECORD);
         thread::sleep(lifetime * kill / KILLS);
         prio.kill().and_then(|()| prio.wait()).unwrap();
         assert_eq!(contents(&sandbox), before);

@@ -8,10 +8,9 @@ mod shipped;
 mod simulated;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::path::Path;
 
-use prio_tests::Sandbox;
+use prio_tests::{Sandbox, files_below};
 
 type Row = HashMap<String, String>;
 
@@ -25,15 +24,9 @@ fn rows(path: impl AsRef<Path>) -> Vec<Row> {
 /// Every file under `folder`, by its relative path.
 fn files(folder: &Path) -> BTreeMap<String, String> {
     let mut all = BTreeMap::new();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        if path.is_dir() {
-            all.extend(
-                files(&path).into_iter().map(|(inner, text)| (format!("{name}/{inner}"), text)),
-            );
-        } else {
-            all.insert(name.into(), fs::read_to_string(&path).unwrap());
-        }
+    for (path, bytes) in files_below(folder) {
+        let name = path.strip_prefix(folder).unwrap().to_str().unwrap();
+        all.insert(name.replace('\\', "/"), String::from_utf8(bytes).unwrap());
     }
     all
 }
@@ -51,4 +44,14 @@ fn assert_complete(sandbox: &Sandbox) {
         assert!(files[&format!("{table}.csv")].lines().count() > 1, "{table}");
     }
     assert!(files.values().all(|text| !text.contains("NaN")));
+}
+
+fn numbers<const N: usize>(row: &Row, columns: [&str; N]) -> [f64; N] {
+    columns.map(|column| row[column].parse().unwrap())
+}
+
+/// The claim in a study's summary that has these words.
+fn claim<'a>(summary: &'a serde_json::Value, words: &str) -> &'a serde_json::Value {
+    let mut claims = summary["claims"].as_array().unwrap().iter();
+    claims.find(|claim| claim["claim"].as_str().unwrap().contains(words)).unwrap()
 }

@@ -48,8 +48,9 @@ fn measured_costs_and_added_techniques_join_the_study() {
     assert_complete(&sandbox);
     assert!(sandbox.read("out/figures/techniques.svg").contains("With measured costs"));
     for case in rows(sandbox.path().join("out/observations.csv")).chunks(5) {
-        let apfdc = |at: usize| case[at]["apfdc"].parse::<f64>().unwrap();
-        assert!((0..4).all(|technique| apfdc(technique) <= apfdc(4) + 1e-9), "{case:?}");
+        let scores = Vec::from_iter(case.iter().map(|row| row["apfdc"].parse::<f64>().unwrap()));
+        let optimal = scores[4];
+        assert!(scores.iter().all(|&score| score <= optimal + 1e-9), "{case:?}");
     }
 }
 
@@ -90,12 +91,15 @@ fn hostile_names_stay_text_and_the_page_loads_nothing() {
 fn without_the_change_the_report_says_what_still_tells_of_it() {
     let sandbox = with_subject();
     sandbox.write("s/fault-index.tsv", "version\tfunction\tfault_index\n=1+1\t3\t1\n");
-    let warns = |flags: &[&str]| {
+    for (flags, warns) in [
+        (&["--without-change"][..], true),
+        (&["--without-change", "--without-fault-index"], false),
+        (&[], false),
+    ] {
         study(&sandbox, flags).ok();
-        sandbox.read("out/report.html").contains("The fault index still tells of the change")
-    };
-    assert!(warns(&["--without-change"]));
-    assert!(!warns(&["--without-change", "--without-fault-index"]) && !warns(&[]));
+        let page = sandbox.read("out/report.html");
+        assert_eq!(page.contains("The fault index still tells of the change"), warns, "{flags:?}");
+    }
 }
 
 #[test]

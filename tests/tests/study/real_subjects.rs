@@ -3,13 +3,18 @@ use std::collections::HashMap;
 use prio_tests::{Sandbox, shared};
 use serde_json::Value;
 
-use crate::{Row, assert_complete, rows};
+use crate::{Row, assert_complete, claim, numbers, rows};
 
 fn study(name: &str) -> (Sandbox, Value) {
-    let (subject, sandbox) = (shared(&format!("subjects/{name}")), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let subject = shared(&format!("subjects/{name}"));
     let subject = subject.to_str().unwrap();
     let summary = sandbox.prio(&["study", subject, "--out", "out", "--seeds=0", "--json"]).json();
     (sandbox, summary)
+}
+
+fn key(row: &Row) -> [String; 3] {
+    ["costs", "severities", "technique"].map(|column| row[column].clone())
 }
 
 /// The reference comes from a separate program with random numbers of its own.
@@ -19,7 +24,6 @@ fn matches_the_reference(name: &str) {
     if name == "schedule2" {
         assert_fn_addtl_is_reported_as_worse_than_random(&summary);
     }
-    let key = |row: &Row| ["costs", "severities", "technique"].map(|column| row[column].clone());
     let mut defined: HashMap<_, Vec<f64>> = HashMap::new();
     for row in rows(sandbox.path().join("out/observations.csv")) {
         defined.entry(key(&row)).or_default().extend(row["apfdc"].parse::<f64>());
@@ -28,12 +32,12 @@ fn matches_the_reference(name: &str) {
     reference.retain(|row| row["subject"] == name);
     assert_eq!((reference.len(), defined.len()), (36, 36));
     for row in reference {
-        let (ours, theirs) =
-            (&defined[&key(&row)], |column: &str| row[column].parse::<f64>().unwrap());
-        assert_eq!(ours.len() as f64, theirs("defined"), "{row:?}");
-        let mean = ours.iter().sum::<f64>() / theirs("defined");
-        let standard_error = theirs("deviation") * (2.0 / theirs("defined")).sqrt();
-        assert!((mean - theirs("mean")).abs() <= 4.0 * standard_error, "{mean} against {row:?}");
+        let ours = &defined[&key(&row)];
+        let [count, deviation, their_mean] = numbers(&row, ["defined", "deviation", "mean"]);
+        assert_eq!(ours.len() as f64, count, "{row:?}");
+        let mean = ours.iter().sum::<f64>() / count;
+        let standard_error = deviation * (2.0 / count).sqrt();
+        assert!((mean - their_mean).abs() <= 4.0 * standard_error, "{mean} against {row:?}");
     }
 }
 
@@ -52,8 +56,7 @@ macro_rules! siemens {
 siemens!(printtokens printtokens2 replace schedule schedule2 tcas totinfo);
 
 fn assert_fn_addtl_is_reported_as_worse_than_random(summary: &Value) {
-    let is_it = |claim: &&Value| claim["claim"].as_str().unwrap().contains("beats a random order");
-    let claim = summary["claims"].as_array().unwrap().iter().find(is_it).unwrap();
+    let claim = claim(summary, "beats a random order");
     let found = claim["found"].as_str().unwrap();
     assert_eq!(claim["outcome"], "fails");
     assert!(

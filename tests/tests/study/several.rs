@@ -32,25 +32,31 @@ fn the_unit_is_the_version_within_a_subject_and_the_subject_across_them() {
     for subject in ["s", "grid"] {
         let mut by_version: BTreeMap<String, Vec<f64>> = BTreeMap::new();
         for row in rows(sandbox.path().join(format!("out/{subject}/observations.csv"))) {
-            let sign =
-                [("risk", 1.0), ("random", -1.0)].into_iter().find(|it| it.0 == row["technique"]);
-            if let (Some((_, sign)), "measured", Ok(apfdc)) =
-                (sign, &*row["costs"], row["apfdc"].parse::<f64>())
+            let sign = match row["technique"].as_str() {
+                "risk" => 1.0,
+                "random" => -1.0,
+                _ => continue,
+            };
+            if row["costs"] == "measured"
+                && let Ok(apfdc) = row["apfdc"].parse::<f64>()
             {
                 by_version.entry(row["version"].clone()).or_default().push(sign * apfdc);
             }
         }
         leads.insert(subject, by_version.values().map(|signed| 2.0 * mean(signed)).collect());
     }
-    let check = |summary: &serde_json::Value, units: &[f64]| {
-        let all = summary["comparison"]["ranking"]["leads"].as_array().unwrap();
-        let lead = all.iter().find(|lead| lead["rival"] == "random").unwrap();
-        assert_eq!(lead["units"], units.len());
-        let found = lead["difference"].as_f64().unwrap();
-        approx::assert_abs_diff_eq!(found, mean(units), epsilon = 1e-6);
-    };
-    check(&serde_json::from_str(&sandbox.read("out/s/summary.json")).unwrap(), &leads["s"]);
-    check(&summary, &[mean(&leads["s"]), mean(&leads["grid"])]);
+    let of_one = serde_json::from_str(&sandbox.read("out/s/summary.json")).unwrap();
+    assert_lead_over_random(&of_one, &leads["s"]);
+    assert_lead_over_random(&summary, &[mean(&leads["s"]), mean(&leads["grid"])]);
+}
+
+#[track_caller]
+fn assert_lead_over_random(summary: &serde_json::Value, units: &[f64]) {
+    let all = summary["comparison"]["ranking"]["leads"].as_array().unwrap();
+    let lead = all.iter().find(|lead| lead["rival"] == "random").unwrap();
+    assert_eq!(lead["units"], units.len());
+    let found = lead["difference"].as_f64().unwrap();
+    approx::assert_abs_diff_eq!(found, mean(units), epsilon = 1e-6);
 }
 
 fn mean(values: &[f64]) -> f64 {

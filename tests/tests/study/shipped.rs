@@ -3,19 +3,21 @@
 use prio_tests::{Sandbox, root};
 use serde_json::Value;
 
-use crate::{assert_complete, rows};
+use crate::{assert_complete, claim, rows};
 
 fn study(name: &str, seeds: &str) -> (Sandbox, Value) {
-    let (subject, sandbox) = (root().join("data").join(name), Sandbox::new());
+    let sandbox = Sandbox::new();
+    let subject = root().join("data").join(name);
     let line = ["study", subject.to_str().unwrap(), "--out", "out", "--seeds", seeds, "--json"];
     let summary = sandbox.prio(&line).json();
     assert_complete(&sandbox);
     (sandbox, summary)
 }
 
-fn claim<'a>(summary: &'a Value, words: &str) -> &'a Value {
-    let mut claims = summary["claims"].as_array().unwrap().iter();
-    claims.find(|claim| claim["claim"].as_str().unwrap().contains(words)).unwrap()
+/// The place of the finding that starts with these words.
+fn finding(summary: &Value, start: &str) -> usize {
+    let mut findings = summary["findings"].as_array().unwrap().iter();
+    findings.position(|finding| finding.as_str().unwrap().starts_with(start)).unwrap()
 }
 
 #[test]
@@ -37,11 +39,9 @@ fn space_has_real_faults_and_says_which_verdicts_turn_with_the_seed() {
 fn on_bash_selection_turns_into_a_loss_and_both_orderings_get_their_break_even() {
     let (_, summary) = study("bash", "0");
     assert_eq!(claim(&summary, "some of those savings are really losses")["outcome"], "holds");
-    let findings = summary["findings"].as_array().unwrap();
-    let at =
-        |start| findings.iter().position(|it| it.as_str().unwrap().starts_with(start)).unwrap();
-    assert_eq!(at("Selecting tests"), 1);
-    assert!(at("Ordering with `fn-total`") < at("Ordering with `fn-addtl`"));
+    assert_eq!(finding(&summary, "Selecting tests"), 1);
+    let total = finding(&summary, "Ordering with `fn-total`");
+    assert!(total < finding(&summary, "Ordering with `fn-addtl`"));
 
     let tautology = claim(&summary, "rank alike at every ratio");
     assert!(tautology["by_definition"] == true && tautology["outcome"] == "untested");

@@ -1,18 +1,22 @@
 use prio_tests::Sandbox;
 use serde_json::{Value, json};
 
-use crate::{assert_complete, files, rows};
+use crate::{assert_complete, files, numbers, rows};
 
 /// The summary less its pairwise tests, rounded so that the last digits of a platform do not count.
 fn digest(mut summary: Value) -> String {
     let analysis = summary.as_object_mut().unwrap().shift_remove("analysis").unwrap();
-    let mean = |it: &Value| json!([it["costs"], it["severities"], it["technique"], it["mean"]]);
-    summary["means"] = analysis["means"].as_array().unwrap().iter().map(mean).collect();
-    let lines = summary.as_object().unwrap().iter().flat_map(|(key, value)| {
-        let items = value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]);
-        items.into_iter().map(move |item| format!("{key}: {}\n", rounded(item)))
-    });
-    lines.collect()
+    let means = analysis["means"].as_array().unwrap().iter();
+    summary["means"] = means
+        .map(|row| json!([row["costs"], row["severities"], row["technique"], row["mean"]]))
+        .collect();
+    let mut lines = String::new();
+    for (key, value) in summary.as_object().unwrap() {
+        for item in value.as_array().cloned().unwrap_or_else(|| vec![value.clone()]) {
+            lines += &format!("{key}: {}\n", rounded(item));
+        }
+    }
+    lines
 }
 
 fn rounded(value: Value) -> Value {
@@ -44,18 +48,21 @@ fn simulated_bash_gives_all_three_experiments() {
     let sandbox = Sandbox::new();
     let text = sandbox.prio(&["study", "--simulate", "bash", "--out", "out", "--seeds=2"]).ok();
     assert_complete(&sandbox);
-    let table = |name: &str| rows(sandbox.path().join(format!("out/{name}.csv")));
+    let [selection, reduction, prioritization] = ["selection", "reduction", "prioritization"]
+        .map(|name| rows(sandbox.path().join(format!("out/{name}.csv"))));
     // Nine versions, of which seven have two after them; four prices; three ways to order.
-    let sizes = ["selection", "reduction", "prioritization"].map(|name| table(name).len());
+    let sizes = [selection.len(), reduction.len(), prioritization.len()];
     assert_eq!(sizes, [9 * 4, 7 * 4, 9 * 4 * 3]);
     // Equations 14 and 28, with the paper's section 4.4 written out.
-    for (name, runs, analysis) in [("selection", 1.0, 0.01), ("reduction", 3.0, 0.0)] {
-        for row in table(name) {
-            let cell = |column: &str| row[column].parse::<f64>().unwrap();
-            let old = runs * (cell("tests") - cell("kept")) - analysis * cell("tests");
-            let new = old - cell("fault_cost") * cell("missed_faults");
-            approx::assert_abs_diff_eq!(cell("savings_ignoring_faults"), old, epsilon = 1e-6);
-            approx::assert_abs_diff_eq!(cell("savings"), new, epsilon = 1e-6);
+    for (table, runs, analysis) in [(selection, 1.0, 0.01), (reduction, 3.0, 0.0)] {
+        for row in table {
+            let [tests, kept, fault_cost, missed] =
+                numbers(&row, ["tests", "kept", "fault_cost", "missed_faults"]);
+            let old = runs * (tests - kept) - analysis * tests;
+            let new = old - fault_cost * missed;
+            let [found_old, found_new] = numbers(&row, ["savings_ignoring_faults", "savings"]);
+            approx::assert_abs_diff_eq!(found_old, old, epsilon = 1e-6);
+            approx::assert_abs_diff_eq!(found_new, new, epsilon = 1e-6);
         }
     }
     insta::assert_snapshot!(text);
