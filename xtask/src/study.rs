@@ -45,22 +45,17 @@ fn optional(subjects: clap::Arg) -> clap::Arg {
 pub fn run(Args { simulate, words }: Args) -> Result<()> {
     let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
     let out = crate::root().join(target).join("study");
-    let parse = |more: &[&str]| {
-        let start = ["study".into(), "--out".into(), out.clone().into()].into_iter();
-        let more = more.iter().map(OsString::from);
-        Study::parse_from(start.chain(more).chain(words.iter().cloned())).args
-    };
     if let Some(mut names) = simulate {
         if names.is_empty() {
             names = Simulation::ALL.iter().map(|it| it.name().into()).collect();
         }
         for name in names {
-            let mut args = parse(&["--simulate", &name]);
+            let mut args = parse(&out, &["--simulate", &name], &words);
             args.out.push(format!("simulated-{name}"));
             study::run(args)?;
         }
     } else {
-        let mut args = parse(&[]);
+        let mut args = parse(&out, &[], &words);
         if args.subjects.is_empty() {
             args.subjects = SUBJECTS.map(|path| crate::root().join(path)).into();
             args.all_techniques = args.techniques.is_empty();
@@ -72,6 +67,14 @@ pub fn run(Args { simulate, words }: Args) -> Result<()> {
     write_index(&out)
 }
 
+/// The arguments of `prio study`: this command's `own`, and then the user's `words`.
+fn parse(out: &Path, own: &[&str], words: &[OsString]) -> study::Args {
+    let mut line: Vec<OsString> = vec!["study".into(), "--out".into(), out.into()];
+    line.extend(own.iter().map(OsString::from));
+    line.extend_from_slice(words);
+    Study::parse_from(line).args
+}
+
 /// The index leads to every study that `out` holds, earlier ones too.
 fn write_index(out: &Path) -> Result<()> {
     let mut folders: Vec<PathBuf> =
@@ -80,17 +83,21 @@ fn write_index(out: &Path) -> Result<()> {
     let mut studies: Vec<(String, IndexEntry)> = Vec::new();
     for folder in folders {
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        studies.extend(summary_in(&folder)?.map(|summary| (name, summary)));
+        if let Some(summary) = summary_in(&folder)? {
+            studies.push((name, summary));
+        }
     }
-    let read = |file: &str| fs::read_to_string(out.join(file)).ok();
+    let together = summary_in(out)?;
+    let page =
+        index_page(&studies, together.as_ref(), |file| fs::read_to_string(out.join(file)).ok());
     let index = out.join("index.html");
-    fs::write(&index, index_page(&studies, summary_in(out)?.as_ref(), read))?;
+    fs::write(&index, page)?;
     output::say(format_args!("wrote {}", index.display()));
     Ok(())
 }
 
 fn summary_in<T: DeserializeOwned>(folder: &Path) -> Result<Option<T>> {
     let Ok(summary) = fs::read(folder.join("summary.json")) else { return Ok(None) };
-    let unreadable = || format!("cannot read the summary in {}", folder.display());
-    serde_json::from_slice(&summary).with_context(unreadable)
+    serde_json::from_slice(&summary)
+        .with_context(|| format!("cannot read the summary in {}", folder.display()))
 }

@@ -30,18 +30,30 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let releases = workspace::root().join("tests/fixtures/interfaces");
     let documented = document(args.checkout.as_deref().unwrap_or(workspace::root()))?;
-    let (mut checked, mut broken) = (0, 0);
+    match args.save {
+        Some(release) => save(&documented, &releases.join(release)),
+        None => check(&documented, &releases),
+    }
+}
+
+fn save(documented: &Path, release: &Path) -> Result<()> {
+    fs::create_dir_all(release)?;
     for name in STABLE {
-        let today = lines(&documented.join(format!("prio_{name}.json")))?;
-        let file = format!("{name}.txt");
-        if let Some(release) = &args.save {
-            fs::create_dir_all(releases.join(release))?;
-            let text: String = today.iter().map(|line| format!("{line}\n")).collect();
-            fs::write(releases.join(release).join(&file), text)?;
-        }
-        for release in fs::read_dir(&releases)?.filter(|_| args.save.is_none()) {
+        let today = lines(documented, name)?;
+        let text: String = today.iter().map(|line| format!("{line}\n")).collect();
+        fs::write(release.join(format!("{name}.txt")), text)?;
+    }
+    Ok(())
+}
+
+fn check(documented: &Path, releases: &Path) -> Result<()> {
+    let mut checked = 0;
+    let mut broken = 0;
+    for name in STABLE {
+        let today = lines(documented, name)?;
+        for release in fs::read_dir(releases)? {
             let release = release?;
-            for line in fs::read_to_string(release.path().join(&file))?.lines() {
+            for line in fs::read_to_string(release.path().join(format!("{name}.txt")))?.lines() {
                 checked += 1;
                 if !today.contains(line) {
                     broken += 1;
@@ -51,10 +63,8 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     ensure!(broken == 0, "{broken} released items are gone or have changed");
-    if args.save.is_none() {
-        ensure!(checked > 0, "no release is saved");
-        println!("{checked} released items are as they were");
-    }
+    ensure!(checked > 0, "no release is saved");
+    println!("{checked} released items are as they were");
     Ok(())
 }
 
@@ -70,7 +80,9 @@ fn document(checkout: &Path) -> Result<PathBuf> {
     Ok(target.join("doc"))
 }
 
-fn lines(json: &Path) -> Result<BTreeSet<String>> {
+/// A line for each public item of the crate `prio-NAME`.
+fn lines(documented: &Path, name: &str) -> Result<BTreeSet<String>> {
+    let json = &documented.join(format!("prio_{name}.json"));
     let items = public_api::Builder::from_rustdoc_json(json).omit_blanket_impls(true).build()?;
     let mut lines: BTreeSet<String> = items.items().map(ToString::to_string).collect();
     let documented: Value = serde_json::from_slice(&fs::read(json)?)?;
@@ -84,30 +96,46 @@ fn closed(item: &Value, index: &Value) -> Option<String> {
     if item["attrs"].as_array()?.iter().any(|attribute| attribute == "non_exhaustive") {
         return None;
     }
-    let inner = &item["inner"];
-    let has_private_fields = |fields: &&Value| fields["has_stripped_fields"] == true;
-    let kinds = [&inner["struct"]["kind"]["plain"], &inner["variant"]["kind"]["struct"]];
-    let fields = kinds.into_iter().filter(|it| !has_private_fields(it)).map(|it| &it["fields"]);
-    let mut lists = fields.chain([&inner["enum"]["variants"], &inner["trait"]["items"]]);
-    let parts = lists.find_map(Value::as_array)?.iter().map(|id| &index[id.to_string()]);
-    let required = parts.filter(|part| part["inner"]["function"]["has_body"] != true);
-    let names = Vec::from_iter(required.filter_map(|part| part["name"].as_str()));
-    Some(format!("{CLOSED}{}: {}", item["name"].as_str()?, names.join(", ")))
+    let mut required = Vec::new();
+    for id in parts(&item["inner"])? {
+        let part = &index[id.to_string()];
+        if part["inner"]["function"]["has_body"] != true {
+            required.extend(part["name"].as_str());
+        }
+    }
+    Some(format!("{CLOSED}{}: {}", item["name"].as_str()?, required.join(", ")))
+}
+
+/// The ids of an item's fields, variants or trait items, unless some field is private.
+fn parts(inner: &Value) -> Option<&Vec<Value>> {
+    for kind in [&inner["struct"]["kind"]["plain"], &inner["variant"]["kind"]["struct"]] {
+        if kind["has_stripped_fields"] == false {
+            return kind["fields"].as_array();
+        }
+    }
+    inner["enum"]["variants"].as_array().or(inner["trait"]["items"].as_array())
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
+
+    fn closed(attrs: Value, inner: Value) -> Option<String> {
+        let index = json!({
+            "1": { "name": "needed", "inner": { "function": { "has_body": false } } },
+            "2": { "name": "given", "inner": { "function": { "has_body": true } } },
+            "3": { "name": "a" },
+        });
+        super::closed(&json!({ "name": "T", "attrs": attrs, "inner": inner }), &index)
+    }
+
+    fn fields(some_are_private: bool) -> Value {
+        let plain = json!({ "fields": [3], "has_stripped_fields": some_are_private });
+        json!({ "struct": { "kind": { "plain": plain } } })
+    }
 
     #[test]
     fn only_what_a_user_must_name_in_full_is_closed() {
-        let method = |name, has_body| json!({ "name": name, "inner": { "function": { "has_body": has_body } } });
-        let index = json!({ "1": method("needed", false), "2": method("given", true), "3": { "name": "a" } });
-        let closed = |attrs, inner| {
-            super::closed(&json!({ "name": "T", "attrs": attrs, "inner": inner }), &index)
-        };
-        let fields = |hides| json!({ "struct": { "kind": { "plain": { "fields": [3], "has_stripped_fields": hides } } } });
-
         assert_eq!(
             closed(json!([]), json!({ "trait": { "items": [1, 2] } })).unwrap(),
             "all of T: needed"

@@ -28,33 +28,37 @@ pub const MANY_ROUNDS: Shape = Shape { wide_tests: 500, ..LARGE };
 
 struct Function {
     caller: Option<usize>,
-    /// Runs of statements, each with the chance that a call executes it.
-    blocks: Vec<(Range<usize>, f64)>,
+    blocks: Vec<Block>,
+}
+
+struct Block {
+    statements: Range<usize>,
+    /// That a call executes it.
+    chance: f64,
 }
 
 fn program(functions: usize, random: &mut ChaCha8Rng) -> Vec<Function> {
     // Numbered depth first, as source files keep callers and callees together.
     let mut stack: Vec<usize> = Vec::new();
-    let function = |index: usize| {
+    let mut program = Vec::new();
+    for index in 0..functions {
         while stack.len() > 1 && random.random_bool((stack.len() as f64 / 14.0).min(1.0)) {
             stack.pop();
         }
         let caller = stack.last().copied();
         stack.push(index);
-        let (mut start, end) =
-            (index * STATEMENTS_PER_FUNCTION, (index + 1) * STATEMENTS_PER_FUNCTION);
+        let mut start = index * STATEMENTS_PER_FUNCTION;
+        let end = start + STATEMENTS_PER_FUNCTION;
         let mut blocks = Vec::new();
         while start < end {
             let next = end.min(start + random.random_range(1..=8));
-            blocks.push((
-                start..next,
-                if blocks.is_empty() { 1.0 } else { random.random_range(0.05..1.0) },
-            ));
+            let chance = if blocks.is_empty() { 1.0 } else { random.random_range(0.05..1.0) };
+            blocks.push(Block { statements: start..next, chance });
             start = next;
         }
-        Function { caller, blocks }
-    };
-    (0..functions).map(function).collect()
+        program.push(Function { caller, blocks });
+    }
+    program
 }
 
 /// A test calls into its own part of the program, and into helpers that all tests share.
@@ -62,20 +66,27 @@ fn ordinary_test(program: &[Function], random: &mut ChaCha8Rng) -> Vec<Range<usi
     let count = program.len();
     let size = STATEMENTS_PER_TEST * random.random_range(0.2..1.8);
     let home = random.random_range(0..count);
-    let (mut called, mut blocks, mut covered) = (Vec::new(), Vec::new(), 0);
-    while (covered as f64) < size {
-        let mut next = Some(match random.random_bool(0.3) {
-            true => (count as f64).powf(random.random()) as usize % count,
-            false => (home + random.random_range(0..150)) % count,
-        });
-        while let Some(function) = next.filter(|it| !called.contains(it) && (covered as f64) < size)
+    let mut called = Vec::new();
+    let mut blocks = Vec::new();
+    let mut covered = 0.0;
+    while covered < size {
+        let is_helper = random.random_bool(0.3);
+        let callee = if is_helper {
+            (count as f64).powf(random.random()) as usize
+        } else {
+            home + random.random_range(0..150)
+        };
+        let mut next = Some(callee % count);
+        while let Some(function) = next
+            && !called.contains(&function)
+            && covered < size
         {
             called.push(function);
-            for (block, _) in
-                program[function].blocks.iter().filter(|(_, chance)| random.random_bool(*chance))
-            {
-                covered += block.len();
-                blocks.push(block.clone());
+            for block in &program[function].blocks {
+                if random.random_bool(block.chance) {
+                    covered += block.statements.len() as f64;
+                    blocks.push(block.statements.clone());
+                }
             }
             next = program[function].caller;
         }
@@ -85,21 +96,39 @@ fn ordinary_test(program: &[Function], random: &mut ChaCha8Rng) -> Vec<Range<usi
 
 fn wide_test(program: &[Function], random: &mut ChaCha8Rng) -> Vec<Range<usize>> {
     let blocks = program.iter().flat_map(|function| &function.blocks);
-    let runs = blocks.filter(|(_, chance)| *chance > 0.1 || random.random_bool(0.99));
-    runs.map(|(block, _)| block.clone()).collect()
+    let runs = blocks.filter(|block| block.chance > 0.1 || random.random_bool(0.99));
+    runs.map(|block| block.statements.clone()).collect()
+}
+
+/// A test that enters a faulty function detects its fault three times in ten.
+fn faults(functions: &Matrix, faulty: &[usize], random: &mut ChaCha8Rng) -> Result<Faults> {
+    let mut detections = MatrixBuilder::new();
+    for test in 0..functions.rows() {
+        for (fault, &function) in faulty.iter().enumerate() {
+            if functions.contains(test, function) && random.random_bool(0.3) {
+                detections.insert(test, fault);
+            }
+        }
+    }
+    Ok(Faults::equally_severe(detections.finish(functions.rows(), faulty.len())?))
+}
+
+fn ids(prefix: &str, count: usize) -> Ids {
+    (0..count).map(|number| format!("{prefix}{number}")).collect()
 }
 
 /// A subject with statement and function coverage, unequal costs, and one version.
 pub fn subject(shape: Shape) -> Result<Subject> {
     let random = &mut ChaCha8Rng::seed_from_u64(1);
     let program = program(shape.statements / STATEMENTS_PER_FUNCTION, random);
-    let (mut statements, mut functions, mut costs) =
-        (MatrixBuilder::new(), MatrixBuilder::new(), Vec::new());
+    let mut statements = MatrixBuilder::new();
+    let mut functions = MatrixBuilder::new();
+    let mut costs = Vec::new();
     for test in 0..shape.tests {
         let is_wide = test < shape.wide_tests;
-        for block in
-            if is_wide { wide_test(&program, random) } else { ordinary_test(&program, random) }
-        {
+        let blocks =
+            if is_wide { wide_test(&program, random) } else { ordinary_test(&program, random) };
+        for block in blocks {
             functions.insert(test, block.start / STATEMENTS_PER_FUNCTION);
             statements.insert_range(test, block);
         }
@@ -111,13 +140,7 @@ pub fn subject(shape: Shape) -> Result<Subject> {
     let functions = functions.finish(shape.tests, program.len())?;
 
     let faulty: Vec<usize> = (0..FAULTS).map(|_| random.random_range(0..program.len())).collect();
-    let detected = |test| {
-        Vec::from_iter(
-            (0..FAULTS)
-                .filter(|&it| functions.contains(test, faulty[it]) && random.random_bool(0.3)),
-        )
-    };
-    let faults = Faults::equally_severe(Matrix::from_rows(FAULTS, (0..shape.tests).map(detected))?);
+    let faults = faults(&functions, &faulty, random)?;
 
     let homes = (0..shape.statements).map(|statement| Some(statement / STATEMENTS_PER_FUNCTION));
     let evidence = Evidence::new(Costs::new(costs)?)
@@ -126,8 +149,6 @@ pub fn subject(shape: Shape) -> Result<Subject> {
             Coverage::new(statements).with_functions(homes.collect())?,
         )?
         .with_coverage(Level::Function, Coverage::new(functions))?;
-    let ids =
-        |prefix: &str, count: usize| (0..count).map(|it| format!("{prefix}{it}")).collect::<Ids>();
     let release = Release::new("generated", ids("t", shape.tests), evidence)?
         .with_functions(ids("", program.len()))
         .with_faults(ids("f", FAULTS), faults, faulty.iter().copied().map(Some).collect())?;

@@ -14,8 +14,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::generated::{self, LARGE, MANY_ROUNDS};
+use super::peers::SUBMODLIB;
+use super::table::{Target, row};
 use super::timing::{alternate, show, timed};
-use super::{SUBMODLIB, Target, row};
 use crate::workspace;
 
 /// A suite, and the technique that is to order it.
@@ -23,16 +24,24 @@ struct Work {
     evidence: Evidence,
     matrix: Matrix,
     technique: &'static str,
-    /// The textbook's order and its number of rounds. `risk` has none.
-    expected: Option<(Vec<usize>, usize)>,
+    /// `risk` has none.
+    expected: Option<Textbook>,
+}
+
+struct Textbook {
+    order: Vec<usize>,
+    rounds: usize,
 }
 
 impl Work {
     fn additional(evidence: &Evidence, level: Level) -> Result<Self> {
         let coverage = evidence.coverage(level).context("the subject lacks the coverage")?;
         let matrix = coverage.matrix().clone();
-        let weigh = |it| coverage.function_of(it).map_or(1.0, |it| evidence.criticality(it));
-        let weights: Vec<f64> = (0..matrix.columns()).map(weigh).collect();
+        let mut weights = Vec::new();
+        for element in 0..matrix.columns() {
+            let function = coverage.function_of(element);
+            weights.push(function.map_or(1.0, |function| evidence.criticality(function)));
+        }
         let ties = Order::original(matrix.rows());
         let expected = Some(textbook(&matrix, &weights, evidence.costs(), &ties));
         let technique = if level == Level::Branch { "br-addtl" } else { "st-addtl" };
@@ -44,7 +53,7 @@ impl Work {
         let (order, seconds) = timed(|| technique.order(&self.evidence, 0));
         let order = order?;
         ensure!(order.len() == self.matrix.rows(), "prio's order lacks tests");
-        let is_right = self.expected.as_ref().is_none_or(|(expected, _)| **expected == *order);
+        let is_right = self.expected.as_ref().is_none_or(|expected| expected.order == *order);
         ensure!(is_right, "prio's order is not the textbook's");
         Ok(seconds)
     }
@@ -53,46 +62,56 @@ impl Work {
         (0..self.matrix.rows()).map(|test| self.matrix.row_count(test)).sum()
     }
 
-    /// The medians of prio, and of the peer's choosing alone, without its set-up for each round.
-    fn beside_submodlib(&self, repeats: usize, python: &Path, scratch: &Path) -> Result<[f64; 2]> {
+    /// The seconds of one weighted pass over the matrix.
+    fn one_pass(&self, weights: &[u64]) -> Result<f64> {
+        let (total, seconds) = timed(|| {
+            let mut total = 0;
+            for test in 0..self.matrix.rows() {
+                total += self.matrix.row(test).map(|element| weights[element]).sum::<u64>();
+            }
+            total
+        });
+        ensure!(total == self.pairs() as u64, "the pass missed some pairs");
+        Ok(seconds)
+    }
+
+    fn write_for_submodlib(&self, file: &Path) -> Result<()> {
+        let rows: Vec<Vec<usize>> =
+            (0..self.matrix.rows()).map(|test| self.matrix.row(test).collect()).collect();
+        let rows = serde_json::to_string(&rows)?;
+        let costs = json!(**self.evidence.costs());
+        Ok(fs::write(file, format!(r#"{{"rows": {rows}, "costs": {costs}}}"#))?)
+    }
+
+    /// The seconds of the peer's choosing alone, without its set-up for each round.
+    fn submodlib(&self, python: &Path, file: &Path) -> Result<f64> {
         #[derive(Deserialize)]
         struct Answer {
             order: Vec<usize>,
             seconds: f64,
         }
-        let rows: Vec<Vec<usize>> =
-            (0..self.matrix.rows()).map(|test| self.matrix.row(test).collect()).collect();
-        let (input, costs) = (scratch.join("suite.json"), &**self.evidence.costs());
-        let suite =
-            format!(r#"{{"rows": {}, "costs": {}}}"#, serde_json::to_string(&rows)?, json!(costs));
-        fs::write(&input, suite)?;
-        let mut peer = || {
-            let script = include_str!("submodlib_order.py");
-            let stdout = workspace::stdout(Command::new(python).args(["-c", script]).arg(&input))?;
-            let answer: Answer = serde_json::from_str(&stdout)?;
-            // It breaks ties in its own way.
-            let ties = Order::new(answer.order, rows.len())?;
-            let weights = vec![1.0; self.matrix.columns()];
-            ensure!(
-                ties.len() == rows.len()
-                    && textbook(&self.matrix, &weights, costs, &ties).0 == *ties,
-                "submodlib's order is not the textbook's"
-            );
-            Ok(answer.seconds)
-        };
-        // The peer chooses from data that it has just built, so prio's is in the cache too.
-        alternate(repeats, [&mut || self.prio().and_then(|_| self.prio()), &mut peer])
+        let script = include_str!("submodlib_order.py");
+        let stdout = workspace::stdout(Command::new(python).args(["-c", script]).arg(file))?;
+        let answer: Answer = serde_json::from_str(&stdout)?;
+        // It breaks ties in its own way.
+        let ties = Order::new(answer.order, self.matrix.rows())?;
+        ensure!(ties.len() == self.matrix.rows(), "submodlib's order lacks tests");
+        let weights = vec![1.0; self.matrix.columns()];
+        let expected = textbook(&self.matrix, &weights, self.evidence.costs(), &ties);
+        ensure!(expected.order == *ties, "submodlib's order is not the textbook's");
+        Ok(answer.seconds)
     }
 }
 
 /// The plain lazy greedy, and how many rounds it takes. A tie goes to the test
 /// that is earlier in `ties`.
-fn textbook(matrix: &Matrix, weights: &[f64], costs: &[f64], ties: &Order) -> (Vec<usize>, usize) {
-    let (matrix, costs) =
-        (matrix.select_rows(ties), Vec::from_iter(ties.iter().map(|&test| costs[test])));
+fn textbook(matrix: &Matrix, weights: &[f64], costs: &[f64], ties: &Order) -> Textbook {
+    let matrix = matrix.select_rows(ties);
+    let costs = Vec::from_iter(ties.iter().map(|&test| costs[test]));
     let (mut left, empty): (Vec<usize>, Vec<usize>) =
         (0..costs.len()).partition(|&test| matrix.row_count(test) > 0);
-    let (mut order, mut rounds) = (Vec::new(), 0);
+    let mut order = Vec::new();
+    let mut rounds = 0;
     while !left.is_empty() {
         rounds += 1;
         let mut open = weights.to_vec();
@@ -110,12 +129,13 @@ fn textbook(matrix: &Matrix, weights: &[f64], costs: &[f64], ties: &Order) -> (V
             }
         }
     }
-    (order.iter().chain(&empty).map(|&place| ties[place]).collect(), rounds)
+    Textbook { order: order.iter().chain(&empty).map(|&place| ties[place]).collect(), rounds }
 }
 
 pub fn against_one_pass() -> Result<()> {
     let large = generated::subject(LARGE)?;
-    let (release, change) = (large.latest_release(), large.versions()[0].change.clone());
+    let release = large.latest_release();
+    let change = large.versions()[0].change.clone();
     let plain = Work::additional(release.evidence(), Level::Statement)?;
     beside_one_pass("on the large subject", &plain, 10.0)?;
 
@@ -135,17 +155,12 @@ pub fn against_one_pass() -> Result<()> {
 }
 
 fn beside_one_pass(what: &str, work: &Work, bound: f64) -> Result<()> {
-    let (matrix, weights) = (&work.matrix, black_box(vec![1_u64; work.matrix.columns()]));
-    let mut pass = || {
-        let weigh = |test| matrix.row(test).map(|element| weights[element]).sum::<u64>();
-        let (total, seconds) = timed(|| (0..matrix.rows()).map(weigh).sum::<u64>());
-        ensure!(total == work.pairs() as u64, "the pass missed some pairs");
-        Ok(seconds)
-    };
-    let [prio, pass] = alternate(7, [&mut || work.prio(), &mut pass])?;
-    let rounds = work.expected.as_ref().map(|(_, rounds)| format!(", {rounds} rounds"));
-    let size =
-        format!("{:.1} million pairs{}", work.pairs() as f64 / 1e6, rounds.unwrap_or_default());
+    let weights = black_box(vec![1; work.matrix.columns()]);
+    let [prio, pass] = alternate(7, [&mut || work.prio(), &mut || work.one_pass(&weights)])?;
+    let mut size = format!("{:.1} million pairs", work.pairs() as f64 / 1e6);
+    if let Some(expected) = &work.expected {
+        size += &format!(", {} rounds", expected.rounds);
+    }
     let measured = format!("{}; one weighted pass {}", show(prio), show(pass));
     let name = format!("`{}` {what} ({size})", work.technique);
     row(&name, &measured, prio / pass, "×", Target::AtMost(bound));
@@ -153,14 +168,6 @@ fn beside_one_pass(what: &str, work: &Work, bound: f64) -> Result<()> {
 }
 
 pub fn against_submodlib(python: &Path, subjects: &Path, scratch: &Path) -> Result<()> {
-    let compare = |name: &str, evidence: &Evidence, level, repeats| -> Result<()> {
-        let work = Work::additional(evidence, level)?;
-        let [prio, peer] = work.beside_submodlib(repeats, python, scratch)?;
-        let measured = format!("{}; the choosing of {SUBMODLIB} {}", show(prio), show(peer));
-        let name = format!("`{}` on {name}", work.technique);
-        row(&name, &measured, peer / prio, "×", Target::AtLeast(100.0));
-        Ok(())
-    };
     for (name, level) in
         [("flex", Level::Branch), ("grep", Level::Statement), ("math", Level::Statement)]
     {
@@ -170,8 +177,30 @@ pub fn against_submodlib(python: &Path, subjects: &Path, scratch: &Path) -> Resu
             continue;
         }
         let subject = prio_formats::read_subject(folder)?.value;
-        compare(&format!("`{name}`"), subject.latest_release().evidence(), level, 7)?;
+        let work = Work::additional(subject.latest_release().evidence(), level)?;
+        beside_submodlib(&format!("`{name}`"), &work, 7, python, scratch)?;
     }
     let large = generated::subject(LARGE)?;
-    compare("the large subject", large.latest_release().evidence(), Level::Statement, 5)
+    let work = Work::additional(large.latest_release().evidence(), Level::Statement)?;
+    beside_submodlib("the large subject", &work, 5, python, scratch)
+}
+
+fn beside_submodlib(
+    what: &str,
+    work: &Work,
+    repeats: usize,
+    python: &Path,
+    scratch: &Path,
+) -> Result<()> {
+    let file = scratch.join("suite.json");
+    work.write_for_submodlib(&file)?;
+    // The peer chooses from data that it has just built, so prio's is in the cache too.
+    let [prio, peer] = alternate(
+        repeats,
+        [&mut || work.prio().and_then(|_| work.prio()), &mut || work.submodlib(python, &file)],
+    )?;
+    let measured = format!("{}; the choosing of {SUBMODLIB} {}", show(prio), show(peer));
+    let name = format!("`{}` on {what}", work.technique);
+    row(&name, &measured, peer / prio, "×", Target::AtLeast(100.0));
+    Ok(())
 }

@@ -4,8 +4,10 @@ mod commands;
 mod generated;
 mod greedy;
 mod history;
+mod peers;
 mod python;
 mod selection;
+mod table;
 mod timing;
 
 use std::fs;
@@ -14,10 +16,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use self::table::{Target, row};
 use crate::workspace;
-
-const SUBMODLIB: &str = "submodlib-py==0.0.3";
-const TESTHUNCH: &str = "testhunch==0.6.0";
 
 /// Measure prio's speed and memory against its targets and its peers
 #[derive(clap::Args)]
@@ -53,38 +53,26 @@ enum Part {
 pub fn run(args: Args) -> Result<()> {
     let folder = workspace::target().join("bench");
     fs::create_dir_all(&folder)?;
-    // Only submodlib's compiled core is used, which needs none of its many dependencies.
-    let peers = ["--no-deps", SUBMODLIB, TESTHUNCH, "defusedxml==0.7.1"];
-    let python = || workspace::python_with(&args.python, &folder.join("venv"), &peers);
-    println!("| Work | Measured | Ratio or size | Target | |\n|---|---|---|---|---|");
-    for part in
-        Part::value_variants().iter().filter(|it| args.parts.is_empty() || args.parts.contains(it))
-    {
+    table::header();
+    for part in Part::value_variants() {
+        if !args.parts.is_empty() && !args.parts.contains(part) {
+            continue;
+        }
         let scratch = tempfile::tempdir_in(&folder)?;
         match part {
             Part::Pass => greedy::against_one_pass()?,
-            Part::Greedy => greedy::against_submodlib(&python()?, &args.subjects, scratch.path())?,
+            Part::Greedy => {
+                let python = peers::install(&args.python, &folder)?;
+                greedy::against_submodlib(&python, &args.subjects, scratch.path())?;
+            }
             Part::Commands => commands::run(&workspace::prio()?, scratch.path())?,
-            Part::History => history::run(&workspace::prio()?, &python()?, scratch.path())?,
+            Part::History => {
+                let python = peers::install(&args.python, &folder)?;
+                history::run(&workspace::prio()?, &python, scratch.path())?;
+            }
             Part::Selection => selection::run(&workspace::prio()?, scratch.path())?,
             Part::Python => python::run(&workspace::prio()?, &folder, scratch.path())?,
         }
     }
     Ok(())
-}
-
-enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-}
-
-/// One line of the Markdown table on stdout.
-fn row(work: &str, measured: &str, figure: f64, unit: &str, target: Target) {
-    let verdict = |met| if met { "met" } else { "**missed**" };
-    let (target, verdict) = match target {
-        Target::AtLeast(bound) => (format!("at least {bound}{unit}"), verdict(figure >= bound)),
-        Target::AtMost(bound) => (format!("at most {bound}{unit}"), verdict(figure <= bound)),
-    };
-    let decimals = usize::from(figure < 100.0) + usize::from(figure < 10.0);
-    println!("| {work} | {measured} | {figure:.decimals$}{unit} | {target} | {verdict} |");
 }

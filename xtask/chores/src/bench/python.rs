@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
+use super::table::{Target, row};
 use super::timing::{alternate, process, show};
-use super::{Target, row};
 use crate::workspace;
 
 const STUDY: &str = "import prio_study as ps; ps.study('space', 'risk', seeds=0).save('package')";
@@ -18,16 +18,18 @@ pub fn run(prio: &Path, folder: &Path, scratch: &Path) -> Result<()> {
     pip.args(["-m", "pip", "install", "--quiet", "--force-reinstall", "--no-deps"]);
     workspace::run(pip.arg(workspace::root().join("crates/prio-python")))?;
 
-    let (mut package, mut command) = (Command::new(&python), Command::new(prio));
+    let mut package = Command::new(&python);
     package.current_dir(scratch).args(["-c", STUDY]);
+    let mut command = Command::new(prio);
     command.current_dir(scratch).arg("study").arg(workspace::root().join("data/space"));
     command.args(["--technique=risk", "--seeds=0", "--out=command"]);
     let [through_python, direct] = alternate(
         5,
         [&mut || process(&mut package, |_| true), &mut || process(&mut command, |_| true)],
     )?;
-    let observations = |name: &str| fs::read(scratch.join(name).join("observations.csv"));
-    ensure!(observations("package")? == observations("command")?, "their observations differ");
+    let of_package = fs::read(scratch.join("package/observations.csv"))?;
+    let of_command = fs::read(scratch.join("command/observations.csv"))?;
+    ensure!(of_package == of_command, "their observations differ");
     let times = format!("{} against {}", show(through_python), show(direct));
     row(
         "`space` with `risk`, from Python",

@@ -33,7 +33,10 @@ pub(super) fn measure(prio: &Path, python: &str) -> Result<Vec<String>> {
          (millions: plain pytest {plain:.0}, the plugin {:.0}, prio and git {others:.0})",
         pytest - plain
     );
-    Ok(Vec::from_iter((percent > TARGET_PERCENT).then(|| format!("{percent:.1}% instructions"))))
+    if percent > TARGET_PERCENT {
+        return Ok(vec![format!("{percent:.1}% instructions")]);
+    }
+    Ok(Vec::new())
 }
 
 /// The millions of instructions that Valgrind counts, where it stands between `before` and `after`.

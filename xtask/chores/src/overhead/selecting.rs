@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::Alternation;
+use super::alternation::Alternation;
 use super::marshmallow::{self, RELEASE};
+use super::suite::Suite;
 use crate::median::median;
 use crate::workspace;
 
@@ -26,39 +27,70 @@ pub(super) fn measure(prio: &Path, python: &str, pairs: u16) -> Result<Vec<Strin
     // pytest loads every installed plugin, so each tool has an environment with only its own needs.
     let ours = marshmallow::prepare("marshmallow", python, &[])?;
     let theirs = marshmallow::prepare("marshmallow-testmon", python, &[TESTMON])?;
-    let with_prio = [prio, "run".as_ref(), "--select".as_ref(), "--".as_ref()];
+    let mut rivals = Rivals { prio, ours, theirs, edits: 0 };
     println!(
         "Wall time of selecting on marshmallow {RELEASE}, medians of {pairs} pairs; target 1×"
     );
-    let (mut misses, mut number) = (Vec::new(), 0);
+    let mut misses = Vec::new();
     for place in EDITS {
-        let mut run = |is_prios: bool| -> Result<(f64, f64)> {
-            let suite = if is_prios { &ours } else { &theirs };
-            let mut command = marshmallow::pytest(suite, if is_prios { &with_prio } else { &[] });
-            command.args((!is_prios).then_some("--testmon"));
-            number += 1;
-            marshmallow::edit(suite, place, number)?;
-            let started = Instant::now();
-            let stdout = workspace::stdout(&mut command)?;
-            Ok((started.elapsed().as_secs_f64(), passed(&stdout).context("no test passed")?))
-        };
         // The first run of each has every test to trace, or the last edit to forget.
-        run(true).and_then(|_| run(false))?;
-        let runs = Alternation::of(pairs, run)?;
-        let ratio = median(&runs.paired(|it| it.0, |a, b| a / b));
-        let control = median(&runs.control(|it| it.0, |a, b| a / b));
-        let [prio, testmon] = [&runs.with_prio, &runs.plain].map(|runs| {
-            let seconds = median(&Vec::from_iter(runs.iter().map(|it| it.0)));
-            format!("{seconds:.2} s for {} tests", runs[0].1)
-        });
-        let line = place.1;
-        println!("`{line}`: {ratio:.2}× (prio {prio}, {TESTMON} {testmon}, control {control:.2}×)");
-        misses.extend((ratio > 1.0).then(|| format!("{ratio:.2}× at `{line}`")));
+        rivals.edit_and_run(place, true)?;
+        rivals.edit_and_run(place, false)?;
+        let runs = Alternation::of(pairs, |with_prio| rivals.edit_and_run(place, with_prio))?;
+        let ratio = median(&runs.paired(|run| run.seconds, |a, b| a / b));
+        let control = median(&runs.control(|run| run.seconds, |a, b| a / b));
+        let (_, line) = place;
+        println!(
+            "`{line}`: {ratio:.2}× (prio {}, {TESTMON} {}, control {control:.2}×)",
+            describe(&runs.with_prio),
+            describe(&runs.plain)
+        );
+        if ratio > 1.0 {
+            misses.push(format!("{ratio:.2}× at `{line}`"));
+        }
     }
     Ok(misses)
 }
 
+struct Rivals<'a> {
+    prio: &'a Path,
+    ours: Suite,
+    theirs: Suite,
+    /// How many have been made.
+    edits: usize,
+}
+
+struct Run {
+    seconds: f64,
+    tests: usize,
+}
+
+impl Rivals<'_> {
+    fn edit_and_run(&mut self, place: (&str, &str), with_prio: bool) -> Result<Run> {
+        self.edits += 1;
+        let mut command;
+        if with_prio {
+            marshmallow::edit(&self.ours, place, self.edits)?;
+            let before = [self.prio, "run".as_ref(), "--select".as_ref(), "--".as_ref()];
+            command = marshmallow::pytest(&self.ours, &before);
+        } else {
+            marshmallow::edit(&self.theirs, place, self.edits)?;
+            command = marshmallow::pytest(&self.theirs, &[]);
+            command.arg("--testmon");
+        }
+        let started = Instant::now();
+        let stdout = workspace::stdout(&mut command)?;
+        let seconds = started.elapsed().as_secs_f64();
+        Ok(Run { seconds, tests: passed(&stdout).context("no test passed")? })
+    }
+}
+
+fn describe(runs: &[Run]) -> String {
+    let seconds = median(&Vec::from_iter(runs.iter().map(|run| run.seconds)));
+    format!("{seconds:.2} s for {} tests", runs[0].tests)
+}
+
 /// From pytest's last line.
-fn passed(stdout: &str) -> Option<f64> {
+fn passed(stdout: &str) -> Option<usize> {
     stdout.rsplit_once(" passed")?.0.rsplit(' ').next()?.parse().ok()
 }

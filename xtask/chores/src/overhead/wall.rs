@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Alternation;
+use super::alternation::Alternation;
 use super::suite::Suite;
 use crate::median::median;
 use crate::workspace;
@@ -58,7 +58,9 @@ pub(super) fn measure(
             median(&runs.plain),
             median(&control),
         );
-        misses.extend((ratio > TARGET_RATIO).then(|| format!("{ratio:.3} with {mode}")));
+        if ratio > TARGET_RATIO {
+            misses.push(format!("{ratio:.3} with {mode}"));
+        }
     }
     Ok(misses)
 }
