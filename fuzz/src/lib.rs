@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use prio_core::Subject;
-use prio_impact::{Graph, Observed, Texts, Traces};
+use prio_impact::{Candidate, Observed, Reason, Texts, Traces, decide};
 use tempfile::TempDir;
 
 /// Calls `read` with the path of a file that holds `bytes`.
@@ -23,17 +23,23 @@ pub fn parts<const N: usize>(bytes: &[u8]) -> [&[u8]; N] {
 
 /// A project of one file.
 pub fn tree(path: &str, text: &str) -> Texts {
-    Texts::new([(path.into(), text.into())])
+    Texts::new([(path, text)])
 }
 
 /// Asks `traces` all that a run asks of them, for the files of `tree`, and merges them.
 pub fn select(traces: Traces, tree: &Texts) {
-    let differences = traces.differences(tree, None, &());
-    let tests = Vec::from_iter(traces.entered().map(|(test, _)| test));
-    let all = Vec::from_iter(&differences);
-    let impact = Graph::new(&traces, &differences).impact(&all, &tests, &());
-    assert_eq!(impact.verdicts.len(), tests.len());
-    traces.skippable(&differences, &());
+    let decisions = decide(&traces, &traces.changes(tree, None, &()), &());
+    let tests = Vec::from_iter(traces.entered().map(|(test, _)| Candidate::passed(test)));
+    let selection = decisions.for_tests(&tests, &());
+    let unloaded = Vec::from_iter(decisions.files_to_leave_unloaded().files.values().flatten());
+    for (position, test) in tests.iter().enumerate() {
+        let reason = selection.reason(position);
+        // Wording a chain walks all of it.
+        let words = reason.to_string();
+        if unloaded.iter().any(|id| *id == test.id) {
+            assert!(matches!(reason, Reason::Unreached | Reason::LoadsModule(_)), "{words}");
+        }
+    }
     let merged = traces.merged(Observed::default().into_traces(tree, &(), None), &[], tree, &());
     Traces::from_bytes(&merged.to_bytes()).unwrap();
 }

@@ -1,90 +1,162 @@
-//! A chain of reasons in words, such as "enters `price`, which uses `RATE`, which changed".
+//! A chain of reasons, such as "enters `price`, which uses `RATE`, which changed".
 
-use std::iter;
+use std::fmt;
+use std::sync::Arc;
 
-use prio_source::{Definition, FileId, Name, Target, is_digest, name_in, shown};
+use crate::input::Input;
 
-use crate::graph::Node;
-use crate::spread::Spread;
+/// The steps from a test to what has changed. The chains of one decision share their steps.
+#[derive(Clone)]
+pub struct Chain {
+    links: Arc<Vec<Link>>,
+    start: usize,
+}
 
-impl Spread<'_, '_> {
-    /// The place `at` and its causes, down to something that differs.
-    pub(crate) fn causes(&self, at: usize) -> impl Iterator<Item = usize> {
-        iter::successors(Some(at), |&at| self.reached[at])
+/// How one thing in a chain depends on the next.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Step {
+    /// It ran the function of this name.
+    Enters(String),
+    /// It rests on the definition of this name.
+    DependsOn(String),
+    /// It mentions this name.
+    Uses(String),
+    /// It may read any name of this file.
+    ReadsNamesOf(String),
+    /// All that this file does applies to it.
+    DependsOnAllOf(String),
+    /// It loaded this file.
+    FirstToImport(String),
+    /// It read something other than code.
+    Reads(Input),
+    /// It did what no trace shows, in a tracer's words.
+    Unseen(String),
+}
+
+/// One thing that a change reaches.
+pub(crate) struct Link {
+    pub(crate) subject: Subject,
+    pub(crate) cause: Cause,
+}
+
+pub(crate) enum Subject {
+    /// A piece of work. It is no step itself.
+    Work,
+    /// A function, which work enters and other code depends on.
+    Function(String),
+    Other(Step),
+}
+
+pub(crate) enum Cause {
+    /// The link at this position.
+    Link(usize),
+    /// It is a definition of this file that has changed.
+    ChangedIn(String),
+    /// It is anything else that differs itself.
+    Itself,
+}
+
+impl Chain {
+    pub(crate) fn new(links: &Arc<Vec<Link>>, start: usize) -> Self {
+        Self { links: links.clone(), start }
     }
 
-    pub(crate) fn node(&self, at: usize) -> Node<'_> {
-        *self.reached.get_index(at).expect("it was reached").0
-    }
-
-    /// The file of what lies at `at`, if it has one.
-    pub(crate) fn path(&self, at: usize) -> Option<&str> {
-        match self.node(at) {
-            Node::Definition(file, _)
-            | Node::Loading(file)
-            | Node::Target(Target::Name(file, _) | Target::AnyName(file) | Target::Module(file)) => {
-                Some(self.graph.files[file].0)
-            }
-            Node::Input(input) => input.path(),
-            Node::Target(Target::Member(_)) | Node::Setting(_) => None,
-            Node::Unseen(_) | Node::Context(_) => None,
-        }
-    }
-
-    /// One that is gone is taken for one.
-    fn is_function(&self, file: FileId, key: &str) -> bool {
-        self.graph.definition(file, key).is_none_or(Definition::is_body)
-    }
-
-    /// A name that a string gives, as in `__all__`, can be read where the file defines it.
-    fn as_defined<'s>(&'s self, file: FileId, name: Name<'s>) -> &'s str {
-        if !is_digest(name.spelling()) {
-            return name.spelling();
-        }
-        let mut defined = self.graph.files[file].1.definitions.iter().map(|it| name_in(&it.key));
-        defined.find(|it| name.is(it)).unwrap_or(name.spelling())
-    }
-
-    /// Why the context at `at` is reached, as what follows its subject.
-    pub(crate) fn chain(&self, at: usize) -> String {
-        let (mut links, mut last) = (Vec::new(), String::new());
-        let (mut is_in_context, mut origin) = (false, at);
-        for at in self.causes(at) {
-            let path = self.path(at).unwrap_or_default();
-            let (verb, object) = match self.node(at) {
-                Node::Context(_) => {
-                    is_in_context = true;
+    /// The steps, from the test on.
+    pub fn steps(&self) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::new();
+        let mut follows_work = false;
+        for link in self.links() {
+            let step = match &link.subject {
+                Subject::Work => {
+                    follows_work = true;
                     continue;
                 }
-                Node::Unseen(what) => {
-                    links.push(what.to_string());
-                    return links.join(", which ");
-                }
-                Node::Definition(file, key) if is_in_context && self.is_function(file, key) => {
-                    ("enters", format!("`{}`", shown(name_in(key))))
-                }
-                Node::Definition(_, key) => ("depends on", format!("`{}`", shown(name_in(key)))),
-                Node::Target(Target::Name(file, name)) => {
-                    ("uses", format!("`{}`", shown(self.as_defined(file, name))))
-                }
-                Node::Target(Target::Member(name)) => {
-                    ("uses", format!("`{}`", shown(name.spelling())))
-                }
-                Node::Target(Target::AnyName(_)) => ("reads the names of", format!("`{path}`")),
-                Node::Target(Target::Module(_)) => ("depends on all of", format!("`{path}`")),
-                Node::Loading(_) => ("is the first to import", format!("`{path}`")),
-                Node::Input(input) => ("depends on", input.to_string()),
-                Node::Setting(key) => ("depends on", shown(key.spelling()).into_owned()),
+                Subject::Function(name) if follows_work => Step::Enters(name.clone()),
+                Subject::Function(name) => Step::DependsOn(name.clone()),
+                Subject::Other(step) => step.clone(),
             };
-            if object != last {
-                links.push(format!("{verb} {object}"));
+            follows_work = false;
+            // A name and its definition are two links, and one thing to a reader.
+            if steps.last().is_none_or(|last| last.object() != step.object()) {
+                steps.push(step);
             }
-            (last, is_in_context, origin) = (object, false, at);
         }
-        links.push(match (self.node(origin), self.path(origin)) {
-            (Node::Definition(..), Some(path)) => format!("changed in `{path}`"),
-            _ => "changed".into(),
-        });
-        links.join(", which ")
+        steps
+    }
+
+    /// The file of the changed definition at the chain's end, if that is where it ends.
+    pub fn changed_in(&self) -> Option<&str> {
+        match &self.links().last()?.cause {
+            Cause::ChangedIn(path) => Some(path),
+            Cause::Link(_) | Cause::Itself => None,
+        }
+    }
+
+    fn links(&self) -> impl Iterator<Item = &Link> {
+        std::iter::successors(Some(&self.links[self.start]), |link| match link.cause {
+            Cause::Link(at) => Some(&self.links[at]),
+            Cause::ChangedIn(_) | Cause::Itself => None,
+        })
+    }
+}
+
+/// What a step leads to.
+#[derive(PartialEq)]
+enum Object<'a> {
+    /// A name or a path.
+    Named(&'a str),
+    Input(&'a Input),
+    Unseen(&'a str),
+}
+
+impl Step {
+    fn object(&self) -> Object<'_> {
+        match self {
+            Self::Enters(name) | Self::DependsOn(name) | Self::Uses(name) => Object::Named(name),
+            Self::ReadsNamesOf(path)
+            | Self::DependsOnAllOf(path)
+            | Self::FirstToImport(path)
+            | Self::Reads(Input::File(path)) => Object::Named(path),
+            Self::Reads(input) => Object::Input(input),
+            Self::Unseen(what) => Object::Unseen(what),
+        }
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Enters(name) => write!(f, "enters `{name}`"),
+            Self::DependsOn(name) => write!(f, "depends on `{name}`"),
+            Self::Uses(name) => write!(f, "uses `{name}`"),
+            Self::ReadsNamesOf(path) => write!(f, "reads the names of `{path}`"),
+            Self::DependsOnAllOf(path) => write!(f, "depends on all of `{path}`"),
+            Self::FirstToImport(path) => write!(f, "is the first to import `{path}`"),
+            Self::Reads(input) => write!(f, "depends on {input}"),
+            Self::Unseen(what) => f.write_str(what),
+        }
+    }
+}
+
+/// The words follow "the test".
+impl fmt::Display for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for step in self.steps() {
+            write!(f, "{step}")?;
+            if matches!(step, Step::Unseen(_)) {
+                return Ok(());
+            }
+            f.write_str(", which ")?;
+        }
+        match self.changed_in() {
+            Some(path) => write!(f, "changed in `{path}`"),
+            None => f.write_str("changed"),
+        }
+    }
+}
+
+impl fmt::Debug for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.steps()).finish()
     }
 }

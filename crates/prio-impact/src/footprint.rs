@@ -1,162 +1,171 @@
-//! What a single test touches, for judging whether its failure is its own.
+//! The objects that tests share, for judging whether a test needs or disturbs another.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use prio_source::{Definition, FileId, Reference, Target};
+use foldhash::HashMap;
+use prio_source::{Reference, Target};
 
-use crate::graph::Node;
-use crate::{Graph, Observed, Owner, Traces, Use};
+use crate::candidate::Candidate;
+use crate::graph::{Graph, Node};
+use crate::reason::Reason;
+use crate::selection::Selection;
+use crate::traces::Traces;
+use crate::uses::Use;
 
 /// An object that outlives a test.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum SharedObject {
-    /// One at the top of a file: the file's path, and the digest of its name.
-    Own(String, u64),
+enum SharedObject<'a> {
+    /// One at the top of a file, by the digest of its name.
+    Own { path: &'a str, name: u64 },
     /// A library's, such as `os.environ`, by the first names with which the code spells it.
     Foreign(String),
 }
 
+type Objects<'a> = BTreeSet<SharedObject<'a>>;
+
 /// What some tests may take from others.
-#[derive(Debug, Default)]
-pub struct Footprint {
+#[derive(Default)]
+struct Footprint<'a> {
     /// The objects that their functions mention.
-    objects: BTreeSet<SharedObject>,
+    objects: Objects<'a>,
     /// The functions that they enter themselves, by path and key. What those set up, they need no
     /// other test for.
-    entered: BTreeSet<(String, String)>,
+    entered: BTreeSet<(&'a str, &'a str)>,
 }
 
-impl Observed {
-    /// The files that `test` used. `None` if it has no trace, or did what no trace shows.
-    pub fn files_used_by(&self, test: &str) -> Option<BTreeSet<&str>> {
-        let mut files = BTreeSet::new();
-        for &context in self.tests.get(test)? {
-            for &used in &self.contexts[context as usize].uses {
-                match &self.uses[used as usize] {
-                    Use::Unseen(_) => return None,
-                    Use::Reads(input) => files.extend(input.path()),
-                    Use::Enters(path, _)
-                    | Use::Inspects(path, _)
-                    | Use::Names(path, _)
-                    | Use::ReadsNames(path)
-                    | Use::Loads(path)
-                    | Use::Within(path)
-                    | Use::Imports(path)
-                    | Use::EntersAllBut(path, _) => _ = files.insert(path.as_str()),
+/// The tests that, by any of `all_traces`, alter an object that one of `tests` uses. A function that
+/// `tests` or their `company` enter themselves does not count.
+pub fn tests_that_alter_what_is_used(
+    all_traces: &[&Traces],
+    tests: &[&str],
+    company: &[&str],
+) -> BTreeSet<String> {
+    let graphs: Vec<Graph<'_>> = all_traces.iter().map(|traces| Graph::new(traces, &[])).collect();
+    let mut footprint = Footprint::default();
+    for graph in &graphs {
+        footprint.add(graph, tests, company);
+    }
+    let mut altering = BTreeSet::new();
+    for graph in &graphs {
+        altering.extend(footprint.tests_that_alter(graph));
+    }
+    altering
+}
+
+/// Whether the change reaches a test that uses an object which another test alters, through a
+/// function that it does not enter itself. `selection` is that of `candidates`.
+pub fn reached_test_uses_what_others_alter(
+    traces: &Traces,
+    selection: &Selection,
+    candidates: &[Candidate<'_>],
+) -> bool {
+    let mut reached = Vec::new();
+    for (test, candidate) in candidates.iter().enumerate() {
+        let is_edited = matches!(selection.reason_by_trace(test), Reason::Edited(_));
+        if !is_edited && !selection.places_of(test).is_empty() {
+            reached.push(candidate.traced_as);
+        }
+    }
+    !reached.is_empty() && any_uses_what_others_alter(&Graph::new(traces, &[]), &reached)
+}
+
+fn any_uses_what_others_alter(graph: &Graph<'_>, tests: &[&str]) -> bool {
+    let traces = graph.traces;
+    let mut altering = Vec::new();
+    for function in uses_of_any(traces, traces.tests.keys().map(String::as_str)) {
+        let objects = objects_altered(graph, function);
+        if !objects.is_empty() {
+            altering.push((function, objects));
+        }
+    }
+    let mut mentioned: HashMap<usize, Objects<'_>> = HashMap::default();
+    for test in tests {
+        let own = BTreeSet::from_iter(traces.own_uses(test));
+        for (_, altered) in altering.iter().filter(|(function, _)| !own.contains(function)) {
+            for &used in &own {
+                let objects =
+                    mentioned.entry(used).or_insert_with(|| objects_mentioned(graph, used));
+                if !objects.is_disjoint(altered) {
+                    return true;
                 }
             }
         }
-        Some(files)
     }
+    false
 }
 
-impl Traces {
-    /// Adds the objects that `tests` use, and the functions that they or their `company` enter.
-    pub fn add_footprint(&self, tests: &[&str], company: &[&str], footprint: &mut Footprint) {
-        let graph = Graph::new(self, &[]);
-        for used in BTreeSet::from_iter(tests.iter().flat_map(|test| self.own_uses(test))) {
-            footprint.objects.extend(graph.objects_mentioned(used));
+impl<'a> Footprint<'a> {
+    fn add(&mut self, graph: &Graph<'a>, tests: &[&str], company: &[&str]) {
+        let traces = graph.traces;
+        for used in uses_of_any(traces, tests.iter().copied()) {
+            self.objects.extend(objects_mentioned(graph, used));
         }
-        for used in tests.iter().chain(company).flat_map(|test| self.own_uses(test)) {
-            if let Use::Enters(path, key) = &self.uses[used] {
-                footprint.entered.insert((path.clone(), key.clone()));
+        for used in uses_of_any(traces, tests.iter().chain(company).copied()) {
+            if let Use::Enters(path, key) = &traces.uses[used] {
+                self.entered.insert((path, key));
             }
         }
     }
 
-    /// The tests that alter an object of `footprint`, through a function that it lacks.
-    pub fn tests_that_alter(&self, footprint: &Footprint) -> Vec<String> {
-        let graph = Graph::new(self, &[]);
+    fn tests_that_alter(&self, graph: &Graph<'a>) -> Vec<String> {
+        let traces = graph.traces;
         let mut altering = BTreeSet::new();
-        for (number, used) in self.uses.iter().enumerate() {
+        for (number, used) in traces.uses.iter().enumerate() {
             if let Use::Enters(path, key) = used
-                && !footprint.entered.contains(&(path.clone(), key.clone()))
-                && !graph.objects_altered(number).is_disjoint(&footprint.objects)
+                && !self.entered.contains(&(path, key))
+                && !objects_altered(graph, number).is_disjoint(&self.objects)
             {
                 altering.insert(number);
             }
         }
         let mut tests = Vec::new();
-        for test in self.tests.keys() {
-            if self.own_uses(test).any(|used| altering.contains(&used)) {
+        for test in traces.tests.keys() {
+            if traces.own_uses(test).iter().any(|used| altering.contains(used)) {
                 tests.push(test.clone());
             }
         }
         tests
     }
-
-    /// Whether one of `tests` uses an object that another test alters, through a function that it
-    /// does not enter itself.
-    pub fn any_uses_what_others_alter(&self, tests: &[&str]) -> bool {
-        let graph = Graph::new(self, &[]);
-        let mut altering = Vec::new();
-        for used in BTreeSet::from_iter(self.tests.keys().flat_map(|test| self.own_uses(test))) {
-            let objects = graph.objects_altered(used);
-            if !objects.is_empty() {
-                altering.push((used, objects));
-            }
-        }
-        let mut mentioned: HashMap<usize, BTreeSet<SharedObject>> = HashMap::new();
-        for test in tests {
-            let own = BTreeSet::from_iter(self.own_uses(test));
-            for (_, altered) in altering.iter().filter(|(function, _)| !own.contains(function)) {
-                for &used in &own {
-                    let objects =
-                        mentioned.entry(used).or_insert_with(|| graph.objects_mentioned(used));
-                    if !objects.is_disjoint(altered) {
-                        return true;
-                    }
-                }
-            }
-        }
-        false
-    }
-
-    /// The numbers of what `test` and its fixtures used, without the work that all tests share.
-    fn own_uses(&self, test: &str) -> impl Iterator<Item = usize> {
-        let contexts = self.tests.get(test).into_iter().flatten();
-        let contexts = contexts.map(|&context| &self.contexts[context as usize]);
-        let own = contexts.filter(|context| context.owner == Owner::Tests);
-        own.flat_map(|context| &context.uses).map(|&used| used as usize)
-    }
 }
 
-impl<'a> Graph<'a> {
-    fn function_of(&self, used: usize) -> Option<(FileId, &'a Definition)> {
-        let Some(Node::Definition(file, key)) = self.used[used] else { return None };
-        Some((file, self.definition(file, key)?))
-    }
+fn uses_of_any<'t>(traces: &Traces, tests: impl Iterator<Item = &'t str>) -> BTreeSet<usize> {
+    tests.flat_map(|test| traces.own_uses(test)).collect()
+}
 
-    fn objects_mentioned(&self, used: usize) -> BTreeSet<SharedObject> {
-        let mut objects = BTreeSet::new();
-        let Some((file, function)) = self.function_of(used) else { return objects };
-        for reference in &function.references {
-            for target in self.targets(file, reference) {
-                if let Target::Name(home, name) = target {
-                    objects.insert(SharedObject::Own(self.files[home].0.into(), name.digest()));
-                }
+/// By the function that is the use of this number.
+fn objects_mentioned<'a>(graph: &Graph<'a>, used: usize) -> Objects<'a> {
+    let mut objects = Objects::new();
+    let Some(Node::Definition(file, key)) = graph.used[used] else { return objects };
+    let Some(function) = graph.definition(file, key) else { return objects };
+    for reference in &function.references {
+        for target in graph.targets(file, reference) {
+            if let Target::Name(home, name) = target {
+                objects.insert(SharedObject::Own { path: graph.path(home), name: name.digest() });
             }
-            objects.extend(foreign(reference, 1));
-            objects.extend(foreign(reference, 2));
         }
-        objects
+        objects.extend(foreign(reference, 1));
+        objects.extend(foreign(reference, 2));
     }
+    objects
+}
 
-    fn objects_altered(&self, used: usize) -> BTreeSet<SharedObject> {
-        let mut objects = BTreeSet::new();
-        let Some((file, function)) = self.function_of(used) else { return objects };
-        for written in function.writes() {
-            objects.extend(match self.resolver(file).and_then(|it| it.origin(file, written)) {
-                Some(it) => Some(SharedObject::Own(self.files[it.file].0.into(), it.name.digest())),
-                None => foreign(written, 2),
-            });
+fn objects_altered<'a>(graph: &Graph<'a>, used: usize) -> Objects<'a> {
+    let mut objects = Objects::new();
+    let Some(Node::Definition(file, key)) = graph.used[used] else { return objects };
+    for written in graph.writes(file, key) {
+        match graph.origin(file, written) {
+            Some(origin) => {
+                let path = graph.path(origin.file);
+                objects.insert(SharedObject::Own { path, name: origin.name.digest() });
+            }
+            None => objects.extend(foreign(written, 2)),
         }
-        objects
     }
+    objects
 }
 
 /// The object that the first `count` names of `reference` stand for, if it is not the project's.
-fn foreign(reference: &Reference, count: usize) -> Option<SharedObject> {
+fn foreign(reference: &Reference, count: usize) -> Option<SharedObject<'static>> {
     let (Reference::Local(dotted) | Reference::Absolute(dotted)) = reference else { return None };
     let names: Vec<&str> = dotted.split('.').take(count).collect();
     Some(SharedObject::Foreign(names.join(".")))

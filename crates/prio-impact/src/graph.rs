@@ -5,12 +5,14 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use prio_source::{
-    Definition, File, FileId, LANGUAGES, Module, Name, Reference, Resolver, Role, Target,
+    Definition, File, FileId, LANGUAGES, Module, Name, Origin, Reference, Resolver, Role, Target,
 };
 use rayon::prelude::*;
 
-use crate::difference::Kind;
-use crate::{Difference, Input, Owner, Traces, Use};
+use crate::changes::Changed;
+use crate::input::Input;
+use crate::traces::Traces;
+use crate::uses::{Owner, Use};
 
 /// Something that a change can reach.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,44 +39,50 @@ impl<'a> Node<'a> {
     pub(crate) fn of_name(file: FileId, name: &'a str) -> Self {
         Self::Target(Target::Name(file, Name::new(name)))
     }
+
+    pub(crate) fn of_module(file: FileId) -> Self {
+        Self::Target(Target::Module(file))
+    }
 }
 
 /// The traces and the code, ready to spread any number of changes.
-pub struct Graph<'a> {
+pub(crate) struct Graph<'a> {
     pub(crate) traces: &'a Traces,
-    pub(crate) files: Vec<File<'a>>,
+    files: Vec<File<'a>>,
     ids: HashMap<&'a str, FileId>,
+    /// One for each language.
     resolvers: Vec<Box<dyn Resolver<'a> + 'a>>,
     by_key: Vec<OnceLock<HashMap<&'a str, &'a Definition>>>,
     /// An edit to bodies alone never needs this.
     mentions: OnceLock<HashMap<Target<'a>, Vec<Node<'a>>>>,
-    /// The node of each use, and the contexts that have each.
+    /// The node of each use.
     pub(crate) used: Vec<Option<Node<'a>>>,
+    /// The contexts that use each node.
     users: HashMap<Node<'a>, Vec<u32>>,
     /// The context of each statement that has one.
-    pub(crate) statements: HashMap<(FileId, &'a str), u32>,
+    statements: HashMap<(FileId, &'a str), u32>,
 }
 
 impl<'a> Graph<'a> {
-    /// For the code of `traces` once `differences` are applied to it.
-    pub fn new(traces: &'a Traces, differences: &'a [Difference]) -> Self {
-        let sources = traces.state.sources.iter();
-        let mut files: BTreeMap<&str, &Module> =
-            sources.map(|(path, it)| (path.as_str(), &*it.module)).collect();
-        for Difference(kind) in differences {
-            if let Kind::Source { path, new, .. } = kind {
-                files.insert(path, new);
+    /// For the code of `traces` once `changes` are applied to it.
+    pub(crate) fn new(traces: &'a Traces, changes: &'a [Changed]) -> Self {
+        let mut modules: BTreeMap<&str, &Module> = BTreeMap::new();
+        for (path, source) in &traces.state.sources {
+            modules.insert(path, &source.module);
+        }
+        for changed in changes {
+            if let Changed::Code(code) = changed {
+                modules.insert(&code.path, &code.new);
             }
         }
-        let files = Vec::from_iter(files);
+        let ids = modules.keys().copied().zip(0..).collect();
+        let files = Vec::from_iter(modules);
+        let links = &traces.state.links;
         let mut graph = Self {
             traces,
-            ids: files.iter().map(|(path, _)| *path).zip(0..).collect(),
-            resolvers: LANGUAGES
-                .iter()
-                .map(|language| language.resolver(&files, &traces.state.links))
-                .collect(),
-            by_key: files.iter().map(|_| OnceLock::new()).collect(),
+            ids,
+            resolvers: LANGUAGES.iter().map(|language| language.resolver(&files, links)).collect(),
+            by_key: vec![OnceLock::new(); files.len()],
             files,
             mentions: OnceLock::new(),
             used: Vec::new(),
@@ -82,22 +90,7 @@ impl<'a> Graph<'a> {
             statements: HashMap::default(),
         };
         graph.used = traces.uses.iter().map(|used| graph.node_of(used)).collect();
-        let mut users = vec![Vec::new(); traces.uses.len()];
-        for (number, context) in (0..).zip(&traces.contexts) {
-            context.uses.iter().for_each(|&used| users[used as usize].push(number));
-            if let Owner::Statement(path, key) = &context.owner {
-                graph.statements.extend(graph.id(path).map(|file| ((file, key.as_str()), number)));
-            }
-        }
-        graph.users.reserve(users.len());
-        for (node, mut users) in graph.used.iter().zip(users) {
-            // Two uses may be one node, as a setting's key and its digest are.
-            if let Some(node) = node {
-                let all = graph.users.entry(*node).or_default();
-                users.append(all);
-                *all = users;
-            }
-        }
+        graph.index_contexts();
         graph
     }
 
@@ -109,32 +102,91 @@ impl<'a> Graph<'a> {
             Use::Names(path, name) => Node::of_name(self.id(path)?, name),
             Use::ReadsNames(path) => Node::Target(Target::AnyName(self.id(path)?)),
             Use::EntersAllBut(..) => return None,
-            Use::Within(path) | Use::Imports(path) => Node::Target(Target::Module(self.id(path)?)),
+            Use::Within(path) | Use::Imports(path) => Node::of_module(self.id(path)?),
             Use::Loads(path) => Node::Loading(self.id(path)?),
             Use::Reads(input) => Node::of_input(input),
             Use::Unseen(what) => Node::Unseen(what),
         })
     }
 
+    fn index_contexts(&mut self) {
+        let mut users_by_use = vec![Vec::new(); self.used.len()];
+        for (number, context) in (0..).zip(&self.traces.contexts) {
+            for &used in &context.uses {
+                users_by_use[used as usize].push(number);
+            }
+            if let Owner::Statement(path, key) = &context.owner
+                && let Some(file) = self.id(path)
+            {
+                self.statements.insert((file, key), number);
+            }
+        }
+        self.users.reserve(users_by_use.len());
+        for (node, mut users) in self.used.iter().zip(users_by_use) {
+            let Some(node) = node else { continue };
+            // Two uses may be one node, as a setting's key and its digest are.
+            let known = self.users.entry(*node).or_default();
+            users.append(known);
+            *known = users;
+        }
+    }
+
     pub(crate) fn id(&self, path: &str) -> Option<FileId> {
         self.ids.get(path).copied()
     }
 
-    pub(crate) fn definition(&self, file: FileId, key: &str) -> Option<&'a Definition> {
-        let index =
-            || self.files[file].1.definitions.iter().map(|it| (it.key.as_str(), it)).collect();
-        self.by_key[file].get_or_init(index).get(key).copied()
+    pub(crate) fn path(&self, file: FileId) -> &'a str {
+        self.files[file].0
     }
 
-    pub(crate) fn resolver(&self, file: FileId) -> Option<&dyn Resolver<'a>> {
-        let language = LANGUAGES.iter().position(|language| language.claims(self.files[file].0))?;
+    pub(crate) fn module(&self, file: FileId) -> &'a Module {
+        self.files[file].1
+    }
+
+    /// The file in which `node` lies, if there is one.
+    pub(crate) fn path_of(&self, node: Node<'a>) -> Option<&'a str> {
+        match node {
+            Node::Definition(file, _)
+            | Node::Loading(file)
+            | Node::Target(Target::Name(file, _) | Target::AnyName(file) | Target::Module(file)) => {
+                Some(self.path(file))
+            }
+            Node::Input(input) => input.path(),
+            Node::Target(Target::Member(_)) | Node::Setting(_) => None,
+            Node::Unseen(_) | Node::Context(_) => None,
+        }
+    }
+
+    pub(crate) fn definition(&self, file: FileId, key: &str) -> Option<&'a Definition> {
+        let by_key = self.by_key[file].get_or_init(|| {
+            let definitions = self.module(file).definitions.iter();
+            definitions.map(|definition| (definition.key.as_str(), definition)).collect()
+        });
+        by_key.get(key).copied()
+    }
+
+    /// The objects outside it that the function with this key alters.
+    pub(crate) fn writes(&self, file: FileId, key: &str) -> &'a [Reference] {
+        self.definition(file, key).map_or(&[], Definition::writes)
+    }
+
+    fn resolver(&self, file: FileId) -> Option<&dyn Resolver<'a>> {
+        let language = LANGUAGES.iter().position(|language| language.claims(self.path(file)))?;
         Some(&*self.resolvers[language])
     }
 
+    /// All that `reference`, which stands in `file`, depends on.
     pub(crate) fn targets(&self, file: FileId, reference: &'a Reference) -> Vec<Target<'a>> {
         let mut targets = Vec::new();
-        self.resolver(file).inspect(|resolver| resolver.targets(file, reference, &mut targets));
+        if let Some(resolver) = self.resolver(file) {
+            resolver.targets(file, reference, &mut targets);
+        }
         targets
+    }
+
+    /// Where the object is defined that `reference` starts from, if it is the project's.
+    pub(crate) fn origin(&self, file: FileId, reference: &'a Reference) -> Option<Origin<'a>> {
+        self.resolver(file)?.origin(file, reference)
     }
 
     /// Whether `definition` can matter to these tests at all.
@@ -146,44 +198,67 @@ impl<'a> Graph<'a> {
         self.users.get(&node).map_or(&[], Vec::as_slice)
     }
 
+    pub(crate) fn uses_of(&self, context: u32) -> impl Iterator<Item = Node<'a>> {
+        self.traces.context(context).uses.iter().filter_map(|&used| self.used[used as usize])
+    }
+
+    /// What `context` did that no trace shows.
+    pub(crate) fn unseen_in(&self, context: u32) -> Option<&'a str> {
+        self.uses_of(context).find_map(|node| match node {
+            Node::Unseen(what) => Some(what),
+            _ => None,
+        })
+    }
+
+    /// The context of what ran for the statement with this key.
+    pub(crate) fn context_of_statement(&self, file: FileId, key: &'a str) -> Option<u32> {
+        self.statements.get(&(file, key)).copied()
+    }
+
     /// The definitions that mention `target`, or the modules that import it.
     pub(crate) fn mentions_of(&self, target: Target<'a>) -> &[Node<'a>] {
-        let index = || {
-            let of_files: Vec<_> =
-                (0..self.files.len()).into_par_iter().map(|it| self.mentions_in(it)).collect();
-            let mut mentions: HashMap<_, Vec<_>> = HashMap::default();
-            for (target, node) in of_files.into_iter().flatten() {
-                mentions.entry(target).or_default().push(node);
-            }
-            mentions
-        };
-        self.mentions.get_or_init(index).get(&target).map_or(&[], Vec::as_slice)
+        let mentions = self.mentions.get_or_init(|| self.index_mentions());
+        mentions.get(&target).map_or(&[], Vec::as_slice)
+    }
+
+    fn index_mentions(&self) -> HashMap<Target<'a>, Vec<Node<'a>>> {
+        let files = (0..self.files.len()).into_par_iter();
+        let by_file: Vec<_> = files.map(|file| self.mentions_in(file)).collect();
+        let mut mentions: HashMap<_, Vec<_>> = HashMap::default();
+        for (target, node) in by_file.into_iter().flatten() {
+            mentions.entry(target).or_default().push(node);
+        }
+        mentions
     }
 
     fn mentions_in(&self, file: FileId) -> Vec<(Target<'a>, Node<'a>)> {
-        let (module, mut mentions) = (self.files[file].1, Vec::new());
-        let mut known: HashMap<&Reference, Vec<Target<'a>>> = HashMap::default();
-        let skips_imports = self.resolver(file).is_some_and(|it| it.sees_through_imports());
-        for definition in module.definitions.iter().filter(|it| self.counts(it)) {
-            if skips_imports && definition.role == Role::Import {
+        let mut mentions = Vec::new();
+        let Some(resolver) = self.resolver(file) else { return mentions };
+        let mut resolved: HashMap<&Reference, Vec<Target<'a>>> = HashMap::default();
+        for definition in &self.module(file).definitions {
+            let is_import = definition.role == Role::Import;
+            if !self.counts(definition) || is_import && resolver.sees_through_imports() {
                 continue;
             }
-            let node = Node::Definition(file, &definition.key);
-            // To import a module is not yet to read its names.
-            let counts =
-                |it: &&Target| definition.role != Role::Import || !matches!(it, Target::AnyName(_));
             for reference in &definition.references {
                 let targets =
-                    known.entry(reference).or_insert_with(|| self.targets(file, reference));
-                mentions.extend(targets.iter().filter(counts).map(|&target| (target, node)));
+                    resolved.entry(reference).or_insert_with(|| self.targets(file, reference));
+                for &target in targets.iter() {
+                    // To import a module is not yet to read its names.
+                    if !(is_import && matches!(target, Target::AnyName(_))) {
+                        mentions.push((target, Node::Definition(file, &definition.key)));
+                    }
+                }
             }
         }
-        let mut imported =
-            Vec::from_iter(module.imports.iter().flat_map(|it| self.targets(file, it)));
-        self.resolver(file).inspect(|resolver| resolver.unspelled_imports(file, &mut imported));
-        mentions.extend(
-            imported.into_iter().map(|target| (target, Node::Target(Target::Module(file)))),
-        );
+        let mut imported = Vec::new();
+        for import in &self.module(file).imports {
+            imported.append(&mut self.targets(file, import));
+        }
+        resolver.unspelled_imports(file, &mut imported);
+        for target in imported {
+            mentions.push((target, Node::of_module(file)));
+        }
         mentions
     }
 }

@@ -1,32 +1,75 @@
 //! Finds the tests that a change reaches, for the prio command. Not a stable interface.
 //!
-//! `prio_source` splits a file into definitions. A runner says what it [`Observed`], which with
-//! the code of that moment becomes [`Traces`]. Later, a [`Graph`] spreads the [`Difference`]s
-//! between that code and today's to an [`Impact`], which has a reason for each test.
+//! A runner says what it [`Observed`], which with the code of that moment becomes [`Traces`].
+//! Later, [`decide`] spreads the [`Changes`] since then through names and traces. Its
+//! [`Decisions`] give any list of tests a [`Selection`], with a [`Reason`] for each.
 //!
 //! The crate does no I/O of its own: it sees files through a [`Tree`].
+//!
+//! ```
+//! use prio_impact::{Candidate, Observed, Texts, Use, decide};
+//!
+//! let code = "RATE = 2\ndef price(): return RATE\ndef label(): return 'net'\n";
+//! let mut observed = Observed::default();
+//! observed.add_test("test_price", [Use::Enters("shop.py".into(), 2)]);
+//! observed.add_test("test_label", [Use::Enters("shop.py".into(), 3)]);
+//! let traces = observed.into_traces(&Texts::new([("shop.py", code)]), &(), None);
+//!
+//! let today = Texts::new([("shop.py", code.replace("= 2", "= 3"))]);
+//! let decisions = decide(&traces, &traces.changes(&today, None, &()), &());
+//! let tests = [Candidate::passed("test_price"), Candidate::passed("test_label")];
+//! let selection = decisions.for_tests(&tests, &());
+//!
+//! assert!(selection.keeps(0) && !selection.keeps(1));
+//! assert_eq!(
+//!     selection.reason(0).to_string(),
+//!     "enters `price`, which uses `RATE`, which changed in `shop.py`"
+//! );
+//! ```
 
+mod candidate;
 mod chain;
-mod difference;
+mod changes;
+mod content;
+mod copier;
+mod decide;
+mod decisions;
+mod explain;
 mod footprint;
 mod graph;
-mod impact;
+mod input;
+mod judge;
+mod lines;
 mod merge;
 mod observed;
-mod project;
+mod reached;
+mod reason;
+mod rules;
+mod selection;
+mod settings;
+mod source_file;
 mod spread;
 mod state;
 mod traces;
+mod tree;
+mod unloaded;
+mod uses;
 mod watch;
-mod whole_files;
+mod whole_file;
 
-pub use difference::{Difference, Edit};
-pub use footprint::Footprint;
-pub use graph::Graph;
-pub use impact::{Impact, Place, Verdict};
+pub use candidate::{Candidate, Past};
+pub use chain::{Chain, Step};
+pub use changes::{Changes, Edit};
+pub use decide::{decide, decide_each};
+pub use decisions::Decisions;
+pub use footprint::{reached_test_uses_what_others_alter, tests_that_alter_what_is_used};
+pub use input::{Environment, Input};
 pub use observed::Observed;
-pub use prio_source::Links;
-pub use project::{Rules, Texts, Tree};
-pub use state::{Environment, Input};
-pub use traces::{Context, Fidelity, Owner, Traces, Use};
-pub use whole_files::{Skippable, WholeFile};
+pub use reason::{KeepAll, Reason, UntestedFunctions};
+pub use rules::Rules;
+pub use selection::{Place, Reach, Selection};
+pub use traces::{DecodeError, Traces};
+pub use tree::{Texts, Tree};
+pub use unloaded::Skippable;
+pub use uses::{Context, Owner, TraceLevel, Use};
+pub use whole_file::WholeFile;

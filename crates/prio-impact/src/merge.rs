@@ -4,15 +4,33 @@
 //! it reaches is dropped. So all traces always hold for one state, however many runs made them.
 
 use std::collections::BTreeMap;
+use std::mem;
+use std::time::Instant;
 
 use foldhash::{HashMap, HashSet};
 use prio_source::Name;
 
-use crate::graph::Node;
+use crate::changes::Changes;
+use crate::copier::{Copier, Copies};
+use crate::decide::files_that_keep_all;
+use crate::graph::{Graph, Node};
+use crate::input::Input;
+use crate::judge::Judge;
+use crate::rules::Rules;
+use crate::spread::Spread;
 use crate::state::State;
-use crate::traces::Tables;
-use crate::whole_files::edited;
-use crate::{Difference, Graph, Input, Owner, Rules, Traces, Tree, Verdict};
+use crate::traces::Traces;
+use crate::tree::Tree;
+use crate::unloaded::files_that_load_as_before;
+use crate::uses::Owner;
+
+/// The parts of some traces that a change reaches.
+#[derive(Default)]
+struct Outdated {
+    tests: Vec<String>,
+    whole_files: Vec<String>,
+    contexts: HashSet<u32>,
+}
 
 impl Traces {
     /// These and `newer` as one. What `newer` did not look at is taken from `tree`. The `deleted`
@@ -24,181 +42,154 @@ impl Traces {
         tree: &dyn Tree,
         rules: &dyn Rules,
     ) -> Self {
-        for test in newer.tests.keys().chain(&newer.unvouched).chain(deleted) {
+        let started = Instant::now();
+        for test in newer.tests.keys().chain(&newer.not_passed).chain(deleted) {
             self.tests.remove(test);
         }
-        let kind = |state: &State| (state.fidelity, state.checks_types);
-        if self.tests.is_empty() || kind(&self.state) != kind(&newer.state) {
+        let is_same_kind = self.state.level == newer.state.level
+            && self.state.checks_types == newer.state.checks_types;
+        if self.tests.is_empty() || !is_same_kind {
             return newer;
         }
-        let mut today = self.state.retaken(tree, None, rules, &newer.state);
-        today.overwrite_with(&newer.state);
-        let differences = self.state.differences(&today, tree, rules);
-        let outdated = self.drop_reached(&differences, rules);
-        if edited(&differences).all(|path| newer.state.sources.contains_key(path)) {
+
+        let mut today = self.state.read_again(tree, None, rules, &newer.state);
+        overwrite_state(&mut today, &newer.state);
+        let changes = Changes::between(&self.state, &today, tree, rules);
+        let outdated = Outdated::find(&self, &changes, rules);
+        for test in &outdated.tests {
+            self.tests.remove(test);
+        }
+        for path in &outdated.whole_files {
+            self.whole_files.remove(path);
+        }
+        // An edited module that the newer run did not load may keep the older files from loading.
+        if changes.sources().all(|path| newer.state.sources.contains_key(path)) {
             self.whole_files.append(&mut newer.whole_files);
-            newer.whole_files = std::mem::take(&mut self.whole_files);
+            newer.whole_files = mem::take(&mut self.whole_files);
         }
 
         newer.state.lacks_functions |= self.state.lacks_functions && !self.tests.is_empty();
-        newer.state.add_links_of(&self.state);
-
-        let mut copier = Copier::default();
-        let mut tests = copier.tests(&newer);
-        let is_retraced: HashSet<&Owner<String>> =
-            newer.contexts.iter().map(|it| &it.owner).collect();
-        copier.shared_work(&newer, |_| true);
-        copier.start_another();
-        tests.append(&mut copier.tests(&self));
-        copier.shared_work(&self, |number| {
-            let owner = &self.contexts[number as usize].owner;
-            let is_replaced = matches!(owner, Owner::Statement(..)) && is_retraced.contains(owner);
-            !is_replaced && !outdated.contains(&number)
-        });
-        copier.finish(&mut newer);
-        newer.tests = tests;
-        newer.state.add_the_rest(today, tree, rules);
+        add_links(&mut newer.state, &self.state);
+        add_contexts(&mut newer, &self, &outdated.contexts);
+        add_the_rest(&mut newer.state, today, tree, rules);
+        tracing::debug!(
+            carried_over = self.tests.len(),
+            dropped = outdated.tests.len(),
+            elapsed = ?started.elapsed(),
+            "merged the earlier traces"
+        );
         newer
     }
+}
 
-    /// Drops the tests and whole files that `differences` reach, and gives the contexts that they do.
-    fn drop_reached(&mut self, differences: &[Difference], rules: &dyn Rules) -> HashSet<u32> {
-        let (graph, all) = (Graph::new(self, differences), Vec::from_iter(differences));
-        let tests: Vec<&str> = self.tests.keys().map(String::as_str).collect();
-        let spread = graph.spread(&all);
-        let impact = graph.judge(&spread, &all, &tests, rules);
-        let context =
-            |node: &Node| if let Node::Context(number) = node { Some(*number) } else { None };
-        let outdated = spread.reached.keys().filter_map(context).collect();
-        let as_before = graph.files_that_load_as_before(&spread, differences);
-        let as_before: HashSet<String> = as_before.into_iter().map(String::from).collect();
-        drop(spread);
-        drop(graph);
-        self.whole_files.retain(|path, _| as_before.contains(path));
-        let mut verdicts = impact.verdicts.iter();
-        self.tests.retain(|_, _| {
-            verdicts.next() == Some(&Verdict::Unreached) && impact.everything.is_empty()
-        });
+impl Outdated {
+    fn find(traces: &Traces, changes: &Changes, rules: &dyn Rules) -> Self {
+        let graph = Graph::new(traces, &changes.since_traced);
+        let spread = Spread::new(&graph, changes.iter());
+        let mut outdated = Self::default();
+
+        let reaches_all = !files_that_keep_all(traces, changes, rules).is_empty();
+        let mut judge = Judge::new(&spread, changes, rules);
+        for (test, contexts) in &traces.tests {
+            if reaches_all || judge.reason(test, contexts).keeps() {
+                outdated.tests.push(test.clone());
+            }
+        }
+        let as_before = files_that_load_as_before(&spread, changes);
+        for path in traces.whole_files.keys() {
+            if !as_before.contains(path.as_str()) {
+                outdated.whole_files.push(path.clone());
+            }
+        }
+        for node in spread.reached.nodes() {
+            if let Node::Context(context) = node {
+                outdated.contexts.insert(context);
+            }
+        }
         outdated
     }
 }
 
-impl State {
-    /// Takes from `newer` what both have. It knows what the tests saw, also on another machine.
-    fn overwrite_with(&mut self, newer: &Self) {
-        fn overwrite<K: Ord, V: Clone>(older: &mut BTreeMap<K, V>, newer: &BTreeMap<K, V>) {
-            for (key, value) in older {
-                newer.get(key).inspect(|newer| value.clone_from(newer));
-            }
-        }
-        overwrite(&mut self.sources, &newer.sources);
-        overwrite(&mut self.inputs, &newer.inputs);
-        overwrite(&mut self.watched, &newer.watched);
-        self.overwrite_settings_with(newer);
-    }
+/// Adds the tests of `older`, and the work of its code that still holds.
+fn add_contexts(newer: &mut Traces, older: &Traces, outdated: &HashSet<u32>) {
+    let mut copies = Copies::default();
+    let mut from_newer = Copier::new(newer, &mut copies);
+    let mut tests = from_newer.copy_tests();
+    from_newer.copy_work_of_code(|_| true);
 
-    /// A setting that only one of the two has goes by its key there, and by a digest in the other.
-    fn overwrite_settings_with(&mut self, newer: &Self) {
-        let mut settings = HashMap::default();
-        for (input, content) in &newer.inputs {
-            if let Input::Setting(key) = input {
-                settings.insert(Name::new(key).digest(), *content);
-            }
-        }
-        for (input, content) in &mut self.inputs {
-            if let Input::Setting(key) = input
-                && let Some(newer) = settings.get(&Name::new(key).digest())
-            {
-                *content = *newer;
-            }
-        }
-    }
+    let traced_anew: HashSet<&Owner<String>> =
+        newer.contexts.iter().map(|context| &context.owner).collect();
+    let mut from_older = Copier::new(older, &mut copies);
+    tests.append(&mut from_older.copy_tests());
+    from_older.copy_work_of_code(|context| {
+        // A statement does all its work each time, and a cache only some.
+        let owner = &older.context(context).owner;
+        let is_replaced = matches!(owner, Owner::Statement(..)) && traced_anew.contains(owner);
+        !is_replaced && !outdated.contains(&context)
+    });
+    copies.move_into(newer);
+    newer.tests = tests;
+}
 
-    /// Those of a file that was edited and loaded again are outdated, unless it computes some.
-    fn add_links_of(&mut self, older: &Self) {
-        for (path, imported) in &older.links {
-            let both = self.sources.get(path).zip(older.sources.get(path));
-            if both.is_none_or(|(new, old)| {
-                new.content == old.content || new.module.has_computed_import()
-            }) {
-                self.links.entry(path.clone()).or_default().extend(imported.iter().cloned());
-            }
-        }
-    }
+/// Takes from `newer` what both have. It knows what the tests saw, also on another machine.
+fn overwrite_state(state: &mut State, newer: &State) {
+    overwrite(&mut state.sources, &newer.sources);
+    overwrite(&mut state.inputs, &newer.inputs);
+    overwrite(&mut state.watched, &newer.watched);
+    overwrite_settings(state, newer);
+}
 
-    fn add_the_rest(&mut self, rest: Self, tree: &dyn Tree, rules: &dyn Rules) {
-        for (path, source) in rest.sources {
-            self.sources.entry(path).or_insert(source);
+fn overwrite<K: Ord, V: Clone>(values: &mut BTreeMap<K, V>, newer: &BTreeMap<K, V>) {
+    for (key, value) in values {
+        if let Some(newer) = newer.get(key) {
+            value.clone_from(newer);
         }
-        for (input, content) in rest.inputs {
-            self.inputs.entry(input).or_insert(content);
-        }
-        for (path, content) in rest.watched {
-            self.watched.entry(path).or_insert(content);
-        }
-        let mut watched = self.watched_in(tree, rules);
-        watched.append(&mut self.watched);
-        self.watched = watched;
     }
 }
 
-/// Copies contexts from several traces into one table.
-#[derive(Default)]
-struct Copier {
-    tables: Tables,
-    /// The new numbers of the uses and the contexts of the traces at hand.
-    uses: HashMap<u32, u32>,
-    contexts: HashMap<u32, u32>,
-    /// A cache's trace is all that it has ever done.
-    shared_work: BTreeMap<Owner<String>, Vec<u32>>,
+/// A setting that only one of the two has goes by its key there, and by a digest in the other.
+fn overwrite_settings(state: &mut State, newer: &State) {
+    let mut settings = HashMap::default();
+    for (input, content) in &newer.inputs {
+        if let Input::Setting(key) = input {
+            settings.insert(Name::new(key).digest(), *content);
+        }
+    }
+    for (input, content) in &mut state.inputs {
+        if let Input::Setting(key) = input
+            && let Some(newer) = settings.get(&Name::new(key).digest())
+        {
+            *content = *newer;
+        }
+    }
 }
 
-impl Copier {
-    fn start_another(&mut self) {
-        self.uses.clear();
-        self.contexts.clear();
-    }
-
-    fn uses(&mut self, from: &Traces, context: u32) -> Vec<u32> {
-        let copy = |&used: &u32| {
-            *self
-                .uses
-                .entry(used)
-                .or_insert_with(|| self.tables.add_use(from.uses[used as usize].clone()))
-        };
-        from.contexts[context as usize].uses.iter().map(copy).collect()
-    }
-
-    fn context(&mut self, from: &Traces, context: u32) -> u32 {
-        if let Some(&number) = self.contexts.get(&context) {
-            return number;
+/// Those of a file that was edited and loaded again are outdated, unless it computes some.
+fn add_links(state: &mut State, older: &State) {
+    for (path, imported) in &older.links {
+        if let Some(new) = state.sources.get(path)
+            && let Some(old) = older.sources.get(path)
+            && new.content != old.content
+            && !new.module.has_computed_import()
+        {
+            continue;
         }
-        let uses = self.uses(from, context);
-        let number = self.tables.add_context(from.contexts[context as usize].owner.clone(), uses);
-        self.contexts.insert(context, number);
-        number
+        state.links.entry(path.clone()).or_default().extend(imported.iter().cloned());
     }
+}
 
-    fn tests(&mut self, from: &Traces) -> BTreeMap<String, Vec<u32>> {
-        let copy = |(test, contexts): (&String, &Vec<u32>)| {
-            (test.clone(), contexts.iter().map(|&context| self.context(from, context)).collect())
-        };
-        from.tests.iter().map(copy).collect()
-    }
+/// Adds what only the older traces looked at, as it is `today`.
+fn add_the_rest(state: &mut State, today: State, tree: &dyn Tree, rules: &dyn Rules) {
+    add_missing(&mut state.sources, today.sources);
+    add_missing(&mut state.inputs, today.inputs);
+    add_missing(&mut state.watched, today.watched);
+    // More sources put more files among loaded code.
+    let watched = state.read_watched(tree, rules);
+    add_missing(&mut state.watched, watched);
+}
 
-    fn shared_work(&mut self, from: &Traces, is_kept: impl Fn(u32) -> bool) {
-        for (number, context) in (0..).zip(&from.contexts) {
-            if !matches!(context.owner, Owner::Tests | Owner::Everyone) && is_kept(number) {
-                let uses = self.uses(from, number);
-                self.shared_work.entry(context.owner.clone()).or_default().extend(uses);
-            }
-        }
-    }
-
-    fn finish(mut self, traces: &mut Traces) {
-        for (owner, uses) in self.shared_work {
-            self.tables.add_context(owner, uses);
-        }
-        self.tables.move_into(traces);
+fn add_missing<K: Ord, V>(values: &mut BTreeMap<K, V>, more: BTreeMap<K, V>) {
+    for (key, value) in more {
+        values.entry(key).or_insert(value);
     }
 }

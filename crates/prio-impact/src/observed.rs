@@ -1,24 +1,27 @@
 //! From what a runner saw, by lines, to traces, by definitions.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
 
-use foldhash::{HashMap, HashSet};
-use prio_source::{
-    Definition, Module, Name, Role, description_key, digested, language_of, name_in,
-};
+use prio_source::{Links, digested, language_of};
 use rayon::prelude::*;
 
-use crate::state::{Content, Source, State};
-use crate::traces::Tables;
-use crate::{
-    Context, Environment, Fidelity, Input, Links, Owner, Rules, Traces, Tree, Use, WholeFile,
-};
+use crate::content::Content;
+use crate::input::{Environment, Input};
+use crate::lines::{Lines, with_surroundings};
+use crate::rules::Rules;
+use crate::source_file::SourceFile;
+use crate::state::State;
+use crate::traces::{Tables, Traces};
+use crate::tree::Tree;
+use crate::uses::{Context, Owner, TraceLevel, Use};
+use crate::whole_file::WholeFile;
 
 /// What a runner saw of one run. Paths start at the project's root.
 #[derive(Debug, Clone, Default)]
 pub struct Observed {
     /// How much it could see. With less than everything, [`Use::Enters`] is any line that ran.
-    pub fidelity: Fidelity,
+    pub level: TraceLevel,
     /// Whether it saw modules and no functions. An edit to one then counts for all that mentions it.
     pub lacks_functions: bool,
     /// Whether an error in the types fails a test.
@@ -36,7 +39,7 @@ pub struct Observed {
     /// Each test that passed, with the numbers of its own context and then those that it shares.
     pub tests: BTreeMap<String, Vec<u32>>,
     /// The other tests that ran.
-    pub unvouched: Vec<String>,
+    pub not_passed: Vec<String>,
     /// The test files of which the runner listed every test.
     pub whole_files: BTreeMap<String, WholeFile>,
     /// The source files that were loaded.
@@ -48,6 +51,43 @@ pub struct Observed {
 }
 
 impl Observed {
+    /// Adds a piece of work, and the sources that it uses. It gives the number of its context.
+    pub fn add_context(
+        &mut self,
+        owner: Owner<u32>,
+        uses: impl IntoIterator<Item = Use<u32>>,
+    ) -> u32 {
+        let mut numbers = Vec::new();
+        for used in uses {
+            self.sources.extend(used.source().map(String::from));
+            numbers.push(self.uses.len() as u32);
+            self.uses.push(used);
+        }
+        self.contexts.push(Context { owner, uses: numbers });
+        self.contexts.len() as u32 - 1
+    }
+
+    /// Adds a test that passed, and that shares no work with another.
+    pub fn add_test(&mut self, id: &str, uses: impl IntoIterator<Item = Use<u32>>) {
+        let context = self.add_context(Owner::Tests, uses);
+        self.tests.insert(id.into(), vec![context]);
+    }
+
+    /// The files that `test` used. `None` if it has no trace, or did what no trace shows.
+    pub fn files_used_by(&self, test: &str) -> Option<BTreeSet<&str>> {
+        let mut files = BTreeSet::new();
+        for &context in self.tests.get(test)? {
+            for &used in &self.contexts[context as usize].uses {
+                match &self.uses[used as usize] {
+                    Use::Unseen(_) => return None,
+                    Use::Reads(input) => files.extend(input.path()),
+                    code => files.extend(code.source()),
+                }
+            }
+        }
+        Some(files)
+    }
+
     /// The traces, given the files as they were. `earlier` ones save parsing.
     pub fn into_traces(
         mut self,
@@ -55,42 +95,59 @@ impl Observed {
         rules: &dyn Rules,
         earlier: Option<&Traces>,
     ) -> Traces {
+        let started = Instant::now();
         self.digest_absent_settings();
         let state = self.state(tree, rules, earlier);
-        let mut places = Places { state: &state, by_line: HashMap::default() };
         let mut tables = Tables::default();
-        let mut numbered = |used: &Use<u32>| -> Vec<u32> {
-            places.uses(used).into_iter().map(|used| tables.add_use(used)).collect()
-        };
-        let uses: Vec<Vec<u32>> = self.uses.iter().map(&mut numbered).collect();
-
-        let mut of_code: BTreeMap<Owner<String>, Vec<u32>> = BTreeMap::new();
-        let mut numbers = Vec::new();
-        for Context { owner, uses: used } in &self.contexts {
-            let used = || used.iter().flat_map(|&it| &uses[it as usize]).copied();
-            numbers.push(match owner {
-                Owner::Tests => Some(tables.add_context(Owner::Tests, used().collect())),
-                Owner::Everyone => Some(tables.add_context(Owner::Everyone, used().collect())),
-                _ => None,
-            });
-            for owner in places.owners(owner) {
-                of_code.entry(owner).or_default().extend(used());
-            }
-        }
-        of_code.into_iter().for_each(|(owner, uses)| _ = tables.add_context(owner, uses));
+        let numbers = self.add_contexts_to(&mut tables, &state);
         for contexts in self.tests.values_mut() {
-            *contexts = contexts.iter().filter_map(|&it| numbers[it as usize]).collect();
+            *contexts = contexts.iter().filter_map(|&old| numbers[old as usize]).collect();
         }
         let mut traces = Traces {
             interpreter: self.interpreter,
             state,
             tests: self.tests,
-            unvouched: self.unvouched,
+            not_passed: self.not_passed,
             whole_files: self.whole_files,
             ..Traces::default()
         };
         tables.move_into(&mut traces);
+        tracing::debug!(
+            tests = traces.tests.len(),
+            sources = traces.state.sources.len(),
+            inputs = traces.state.inputs.len(),
+            watched = traces.state.watched.len(),
+            elapsed = ?started.elapsed(),
+            "made traces"
+        );
         traces
+    }
+
+    /// It gives the new number of each context that tests can name.
+    fn add_contexts_to(&self, tables: &mut Tables, state: &State) -> Vec<Option<u32>> {
+        let mut lines = Lines::new(state);
+        let mut new_uses: Vec<Vec<u32>> = Vec::with_capacity(self.uses.len());
+        for used in &self.uses {
+            new_uses.push(lines.uses(used).into_iter().map(|new| tables.add_use(new)).collect());
+        }
+
+        // One definition may own several contexts, by several of its lines.
+        let mut work_of_code: BTreeMap<Owner<String>, Vec<u32>> = BTreeMap::new();
+        let mut numbers = vec![None; self.contexts.len()];
+        for (context, number) in self.contexts.iter().zip(&mut numbers) {
+            let uses = context.uses.iter().flat_map(|&old| &new_uses[old as usize]).copied();
+            for owner in lines.owners(&context.owner) {
+                if owner.is_code() {
+                    work_of_code.entry(owner).or_default().extend(uses.clone());
+                } else {
+                    *number = Some(tables.add_context(owner, uses.clone().collect()));
+                }
+            }
+        }
+        for (owner, uses) in work_of_code {
+            tables.add_context(owner, uses);
+        }
+        numbers
     }
 
     /// A test may ask for a package by any text, so a key is only kept if the environment has it.
@@ -102,6 +159,27 @@ impl Observed {
                 *key = digested(key);
             }
         }
+    }
+
+    fn state(&self, tree: &dyn Tree, rules: &dyn Rules, earlier: Option<&Traces>) -> State {
+        let mut state = State {
+            level: self.level,
+            lacks_functions: self.lacks_functions,
+            checks_types: self.checks_types,
+            links: self.links_to_code(tree),
+            sources: self.read_sources(tree, earlier),
+            inputs: self.read_inputs(tree),
+            watched: BTreeMap::new(),
+        };
+        state.watched = state.read_watched(tree, rules);
+        for (path, content) in &mut state.watched {
+            if self.unsettled.contains(path) {
+                *content = Content::Unsettled;
+            } else if self.outputs.contains(path) {
+                *content = Content::Output;
+            }
+        }
+        state
     }
 
     /// A runner may take any specifier for a path, even a URL with a password in it.
@@ -116,135 +194,51 @@ impl Observed {
         links
     }
 
-    fn state(&self, tree: &dyn Tree, rules: &dyn Rules, earlier: Option<&Traces>) -> State {
-        let (mut sources, mut inputs) = (self.sources.clone(), BTreeSet::new());
-        let has_types = |path: &&String| language_of(path).is_some_and(|it| it.has_types(path));
-        sources
-            .extend(tree.files().iter().filter(|_| self.checks_types).filter(has_types).cloned());
+    /// Those that were loaded, and those that count without that.
+    fn source_paths(&self, tree: &dyn Tree) -> BTreeSet<String> {
+        let mut paths = self.sources.clone();
+        if self.checks_types {
+            for path in tree.files() {
+                if language_of(path).is_some_and(|language| language.has_types(path)) {
+                    paths.insert(path.clone());
+                }
+            }
+        }
         for used in &self.uses {
-            match used {
-                Use::Within(path) => sources.extend(surrounded(path)),
-                Use::Reads(input) => _ = inputs.insert(input),
-                _ => {}
+            if let Use::Within(path) = used {
+                paths.extend(with_surroundings(path));
             }
         }
-        let unsettled = |path: &str| self.unsettled.contains(path).then_some(Content::Unsettled);
-        let source = |path: String| {
+        paths
+    }
+
+    fn read_sources(
+        &self,
+        tree: &dyn Tree,
+        earlier: Option<&Traces>,
+    ) -> BTreeMap<String, SourceFile> {
+        let sources = self.source_paths(tree).into_par_iter().map(|path| {
+            if self.unsettled.contains(&path) {
+                return (path, SourceFile::unsettled());
+            }
             let known = earlier.and_then(|earlier| earlier.state.sources.get(&path));
-            let source = match unsettled(&path) {
-                Some(content) => Source { content, module: Module::opaque().into() },
-                None => Source::read(tree, &path, known),
-            };
+            let source = tree.source(&path, known);
             (path, source)
-        };
-        let input = |input: &Input| {
-            let content = input.path().and_then(unsettled);
-            (input.clone(), content.unwrap_or_else(|| input.content(tree, &self.environment)))
-        };
-        let mut state = State {
-            fidelity: self.fidelity,
-            lacks_functions: self.lacks_functions,
-            checks_types: self.checks_types,
-            links: self.links_to_code(tree),
-            sources: sources.into_par_iter().map(source).collect(),
-            inputs: inputs.into_par_iter().map(input).collect(),
-            watched: BTreeMap::new(),
-        };
-        state.watched = state.watched_in(tree, rules);
-        for (path, content) in &mut state.watched {
-            let output = self.outputs.contains(path).then_some(Content::Output);
-            *content = unsettled(path).or(output).unwrap_or(*content);
-        }
-        state
-    }
-}
-
-/// `path` and the files that apply to the tests in it.
-fn surrounded(path: &str) -> Vec<String> {
-    let around = language_of(path).map(|language| language.surroundings(path));
-    around.into_iter().flatten().chain([path.into()]).collect()
-}
-
-/// Finds the definitions at lines.
-struct Places<'a> {
-    state: &'a State,
-    by_line: HashMap<&'a str, Vec<Option<&'a Definition>>>,
-}
-
-impl<'a> Places<'a> {
-    /// The function at `line`, or else the statement or class that holds a lambda there.
-    fn code_at(&mut self, path: &str, line: u32) -> Option<&'a Definition> {
-        let (path, source) = self.state.sources.get_key_value(path)?;
-        let is_traced = self.state.fidelity == Fidelity::Traced;
-        let is_code = |role: &Role| match role {
-            Role::Body { .. } | Role::Statement => true,
-            Role::Header => is_traced,
-            Role::Description | Role::Import | Role::Types => false,
-        };
-        let lines = self.by_line.entry(path).or_insert_with(|| source.module.by_line(is_code));
-        let found = (*lines.get(line as usize)?)?;
-        let is_only_defined =
-            matches!(found.role, Role::Body { first_line, .. } if !is_traced && line < first_line);
-        (!is_only_defined).then_some(found)
+        });
+        sources.collect()
     }
 
-    fn uses(&mut self, used: &Use<u32>) -> Vec<Use<String>> {
-        let is_opaque = |path| self.state.sources.get(path).is_some_and(|it| it.module.is_opaque);
-        let used = match used {
-            Use::Enters(path, _) | Use::Inspects(path, _) if is_opaque(path) => {
-                Some(Use::Within(path.clone()))
-            }
-            Use::Enters(path, line) => {
-                self.code_at(path, *line).map(|it| Use::Enters(path.clone(), it.key.clone()))
-            }
-            Use::Inspects(path, line) => self.code_at(path, *line).map(|it| match it.is_body() {
-                true => Use::Inspects(path.clone(), description_key(&it.key)),
-                false => Use::Enters(path.clone(), it.key.clone()),
-            }),
-            Use::Within(path) => return surrounded(path).into_iter().map(Use::Within).collect(),
-            Use::Imports(path) => Some(Use::Imports(path.clone())),
-            Use::EntersAllBut(path, idle) => return self.entered(path, idle),
-            Use::Names(path, name) => Some(Use::Names(path.clone(), name.clone())),
-            Use::ReadsNames(path) => Some(Use::ReadsNames(path.clone())),
-            Use::Loads(path) => Some(Use::Loads(path.clone())),
-            Use::Reads(input) => Some(Use::Reads(input.clone())),
-            Use::Unseen(what) => Some(Use::Unseen(what.clone())),
-        };
-        Vec::from_iter(used)
-    }
-
-    fn entered(&self, path: &str, idle: &[String]) -> Vec<Use<String>> {
-        let idle: HashSet<Name<'_>> = idle.iter().map(|name| Name::new(name)).collect();
-        let is_idle = |it: &Definition| {
-            let mut parts = name_in(&it.key).rsplit('.');
-            let name = parts.find(|part| *part != "constructor");
-            name.is_some_and(|name| idle.contains(&Name::new(name)))
-        };
-        let all = self.state.sources.get(path).into_iter().flat_map(|it| &it.module.definitions);
-        let entered = all.filter(|it| it.is_body() && !is_idle(it));
-        entered.map(|it| Use::Enters(path.into(), it.key.clone())).collect()
-    }
-
-    /// The definitions that own a context. In a file that was not parsed, that is the whole file.
-    fn owners(&mut self, owner: &Owner<u32>) -> Vec<Owner<String>> {
-        let mut key_at =
-            |path, line| self.code_at(path, line).map(|it| it.key.clone()).unwrap_or_default();
-        match owner {
-            Owner::Tests | Owner::Everyone => Vec::new(),
-            Owner::Cache(path, line) => vec![Owner::Cache(path.clone(), key_at(path, *line))],
-            Owner::Keeper(path, line) => vec![Owner::Keeper(path.clone(), key_at(path, *line))],
-            Owner::Statement(path, line) => {
-                let all =
-                    self.state.sources.get(path).into_iter().flat_map(|it| &it.module.definitions);
-                let runs = |it: &&Definition| {
-                    it.lines.contains(line)
-                        && matches!(it.role, Role::Header | Role::Statement | Role::Import)
-                };
-                let mut keys: Vec<String> = all.filter(runs).map(|it| it.key.clone()).collect();
-                let is_opaque = self.state.sources.get(path).is_some_and(|it| it.module.is_opaque);
-                keys.extend(is_opaque.then(String::new));
-                keys.into_iter().map(|key| Owner::Statement(path.clone(), key)).collect()
+    fn read_inputs(&self, tree: &dyn Tree) -> BTreeMap<Input, Content> {
+        let mut inputs = BTreeSet::new();
+        for used in &self.uses {
+            if let Use::Reads(input) = used {
+                inputs.insert(input);
             }
         }
+        let contents = inputs.into_par_iter().map(|input| match input.path() {
+            Some(path) if self.unsettled.contains(path) => (input.clone(), Content::Unsettled),
+            _ => (input.clone(), input.content(tree, &self.environment)),
+        });
+        contents.collect()
     }
 }

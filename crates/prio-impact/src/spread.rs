@@ -1,15 +1,14 @@
-//! Spreads differences through the graph until nothing is added. Each node remembers the one that
-//! reached it, so the shortest chain of reasons can be read off.
+//! The rules by which a change spreads through the graph, until nothing is added.
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
 use prio_source::{
-    Definition, Effect, FileId, Module, Name, Origin, Reference, Role, Target, header_key, name_in,
+    Definition, Effect, FileId, Name, Origin, Reference, Role, Target, header_key, name_in,
 };
 
-use crate::difference::Kind;
+use crate::changes::{Changed, ChangedCode};
 use crate::graph::{Graph, Node};
-use crate::{Difference, Fidelity, Owner};
+use crate::reached::Reached;
+use crate::uses::{Owner, TraceLevel};
 
 /// Every release changes these. Who reads one names it, and does not come across it among a
 /// module's other names, as a framework does across settings.
@@ -17,257 +16,300 @@ const VERSION_NAMES: [&str; 2] = ["__version__", "VERSION"];
 
 pub(crate) struct Spread<'g, 'a> {
     pub(crate) graph: &'g Graph<'a>,
-    /// What is reached, nearest first, each with the place here of its cause. `None` if it differs itself.
-    pub(crate) reached: IndexMap<Node<'a>, Option<usize>, foldhash::fast::RandomState>,
+    pub(crate) reached: Reached<'a>,
     /// The descriptions that differ. They reach only the tests that read descriptions.
-    pub(crate) descriptions: Vec<(FileId, &'a Definition)>,
+    descriptions: Vec<(FileId, &'a Definition)>,
 }
 
 impl<'g, 'a> Spread<'g, 'a> {
-    pub(crate) fn new(graph: &'g Graph<'a>) -> Self {
-        Self { graph, reached: IndexMap::default(), descriptions: Vec::new() }
+    /// All that `changes` reach.
+    pub(crate) fn new(
+        graph: &'g Graph<'a>,
+        changes: impl IntoIterator<Item = &'a Changed>,
+    ) -> Self {
+        let mut spread = Self::empty(graph);
+        for changed in changes {
+            match changed {
+                Changed::Code(code) => spread.add_code(code),
+                Changed::Input(input) => _ = spread.reached.add_changed(Node::of_input(input)),
+                Changed::Unread(_) | Changed::Declared(_) => {}
+            }
+        }
+        spread.add_unseen_work_of_code();
+        spread.finish();
+        spread
     }
 
-    pub(crate) fn add_difference(&mut self, Difference(kind): &'a Difference) {
-        match kind {
-            Kind::Source { path, old, new, is_gone } => {
-                let Some(file) = self.graph.id(path) else { return };
-                if old.is_opaque || new.is_opaque || *is_gone {
-                    self.reach(Node::Target(Target::Module(file)), None);
-                    self.reach(Node::Loading(file), None);
-                }
-                self.compare(file, old, new);
+    pub(crate) fn empty(graph: &'g Graph<'a>) -> Self {
+        Self { graph, reached: Reached::default(), descriptions: Vec::new() }
+    }
+
+    /// What the changed descriptions would reach if they were code.
+    pub(crate) fn of_descriptions(&self) -> Self {
+        let mut spread = Self::empty(self.graph);
+        for &(file, description) in &self.descriptions {
+            let at = spread.reached.add_changed(Node::Definition(file, &description.key));
+            for effect in &description.effects {
+                spread.apply(file, effect, at);
             }
-            Kind::Input(input) => _ = self.reach(Node::of_input(input), None),
-            Kind::Unread(_) | Kind::Declared(_) => {}
+        }
+        spread.finish();
+        spread
+    }
+
+    fn add_code(&mut self, code: &'a ChangedCode) {
+        let Some(file) = self.graph.id(&code.path) else { return };
+        if code.old.is_opaque || code.new.is_opaque || code.is_gone {
+            self.reached.add_changed(Node::of_module(file));
+            self.reached.add_changed(Node::Loading(file));
+        }
+        for (one, other) in [(&code.old, &code.new), (&code.new, &code.old)] {
+            let mut fingerprints = HashMap::default();
+            for definition in &other.definitions {
+                fingerprints.insert(&definition.key, definition.fingerprint);
+            }
+            for definition in &one.definitions {
+                let before = fingerprints.get(&definition.key);
+                if before != Some(&definition.fingerprint) {
+                    self.add_definition(file, definition, before.is_some());
+                }
+            }
+        }
+    }
+
+    /// Adds one version of a definition that differs.
+    fn add_definition(&mut self, file: FileId, definition: &'a Definition, is_in_both: bool) {
+        if !self.graph.counts(definition) {
+            return;
+        }
+        let at = self.reached.add_changed(Node::Definition(file, &definition.key));
+        self.reached.add_changed(Node::Loading(file));
+        if definition.role != Role::Description {
+            self.take_effect(file, definition, at);
+            self.load_for_effect(file, definition, at);
+        } else if is_in_both {
+            self.descriptions.push((file, definition));
         }
     }
 
     /// What no trace shows may differ at any time. For tests that is judged one by one.
-    pub(crate) fn add_unseen_work_of_code(&mut self) {
+    fn add_unseen_work_of_code(&mut self) {
         let graph = self.graph;
         for &node in graph.used.iter().flatten().filter(|node| matches!(node, Node::Unseen(_))) {
             for &context in graph.users_of(node) {
-                if !matches!(
-                    graph.traces.contexts[context as usize].owner,
-                    Owner::Tests | Owner::Everyone
-                ) {
-                    let cause = self.reach(node, None);
-                    self.add(Node::Context(context), cause);
+                if graph.traces.context(context).owner.is_code() {
+                    let cause = self.reached.add_changed(node);
+                    self.reached.add(Node::Context(context), cause);
                 }
             }
         }
     }
 
-    pub(crate) fn add_description(&mut self, file: FileId, description: &'a Definition) {
-        let cause = self.reach(Node::Definition(file, &description.key), None);
-        description.effects.iter().for_each(|effect| self.apply(file, effect, cause));
-    }
-
-    fn compare(&mut self, file: FileId, old: &'a Module, new: &'a Module) {
-        let graph = self.graph;
-        for (one, other) in [(old, new), (new, old)] {
-            let known: HashMap<&str, u64> =
-                other.definitions.iter().map(|it| (it.key.as_str(), it.fingerprint)).collect();
-            let differs = |it: &&Definition| known.get(it.key.as_str()) != Some(&it.fingerprint);
-            for definition in one.definitions.iter().filter(|it| graph.counts(it)).filter(differs) {
-                let at = self.reach(Node::Definition(file, &definition.key), None);
-                self.reach(Node::Loading(file), None);
-                if definition.role != Role::Description {
-                    self.take_effect(file, definition, at);
-                    self.load_for_effect(file, definition, at);
-                } else if known.contains_key(definition.key.as_str()) {
-                    self.descriptions.push((file, definition));
-                }
-            }
-        }
-    }
-
-    pub(crate) fn finish(&mut self) {
+    fn finish(&mut self) {
         let mut at = 0;
-        while let Some((&node, _)) = self.reached.get_index(at) {
-            self.follow(node, at);
+        while at < self.reached.len() {
+            self.follow(at);
             at += 1;
         }
     }
 
-    fn reach(&mut self, node: Node<'a>, cause: Option<usize>) -> usize {
-        let entry = self.reached.entry(node);
-        let at = entry.index();
-        let known = entry.or_insert(cause);
-        *known = cause.and(*known);
-        at
-    }
-
-    fn add(&mut self, node: Node<'a>, cause: usize) {
-        self.reach(node, Some(cause));
-    }
-
-    fn follow(&mut self, node: Node<'a>, at: usize) {
-        let graph = self.graph;
+    /// Adds what the node at `at` reaches directly.
+    fn follow(&mut self, at: usize) {
+        let node = self.reached.node(at);
         match node {
             Node::Definition(file, key) => {
-                let definition = graph.definition(file, key);
-                if let Some(definition) = definition.filter(|it| it.role != Role::Description) {
+                if let Some(definition) = self.graph.definition(file, key)
+                    && definition.role != Role::Description
+                {
                     self.take_effect(file, definition, at);
                 }
             }
-            Node::Target(target) => {
-                for &mention in graph.mentions_of(target) {
-                    self.add(mention, at);
-                }
-                match target {
-                    Target::Name(_, name) if VERSION_NAMES.iter().any(|it| name.is(it)) => {
-                        self.reach_readers_of_unknown_objects(name, at);
-                    }
-                    Target::Name(file, _) | Target::Module(file) => {
-                        self.add(Node::Target(Target::AnyName(file)), at);
-                    }
-                    Target::Member(_) | Target::AnyName(_) => {}
-                }
-                if let Target::Module(file) = target {
-                    for definition in
-                        graph.files[file].1.definitions.iter().filter(|it| graph.counts(it))
-                    {
-                        self.add(Node::Definition(file, &definition.key), at);
-                    }
-                }
-            }
+            Node::Target(target) => self.follow_target(target, at),
             Node::Context(context) => self.reach_owner(context, at),
             Node::Loading(_) | Node::Input(_) | Node::Setting(_) => {}
             Node::Unseen(_) => return,
         }
-        for &context in graph.users_of(node) {
-            self.add(Node::Context(context), at);
+        for &context in self.graph.users_of(node) {
+            self.reached.add(Node::Context(context), at);
+        }
+    }
+
+    fn follow_target(&mut self, target: Target<'a>, at: usize) {
+        for &mention in self.graph.mentions_of(target) {
+            self.reached.add(mention, at);
+        }
+        match target {
+            Target::Name(file, name) => match VERSION_NAMES.iter().find(|known| name.is(known)) {
+                Some(version) => self.reach_readers_of_unknown_objects(version, at),
+                None => _ = self.reached.add(Node::Target(Target::AnyName(file)), at),
+            },
+            Target::Module(file) => {
+                self.reached.add(Node::Target(Target::AnyName(file)), at);
+                for definition in &self.graph.module(file).definitions {
+                    if self.graph.counts(definition) {
+                        self.reached.add(Node::Definition(file, &definition.key), at);
+                    }
+                }
+            }
+            Target::Member(_) | Target::AnyName(_) => {}
         }
     }
 
     /// Reaches `module.name` where `module` is a variable, and not where it is known to be another.
-    fn reach_readers_of_unknown_objects(&mut self, name: Name<'a>, at: usize) {
-        let graph = self.graph;
-        let Some(name) = VERSION_NAMES.into_iter().find(|it| name.is(it)) else { return };
-        let is_known =
-            |it: &Reference| matches!(it, Reference::Local(dotted) if dotted.ends_with(name));
-        for &node in graph.mentions_of(Target::Member(Name::new(name))) {
+    fn reach_readers_of_unknown_objects(&mut self, name: &'a str, at: usize) {
+        for &node in self.graph.mentions_of(Target::Member(Name::new(name))) {
             let Node::Definition(file, key) = node else { continue };
-            if graph.definition(file, key).is_some_and(|it| !it.references.iter().any(is_known)) {
-                self.add(node, at);
+            let Some(reader) = self.graph.definition(file, key) else { continue };
+            let knows_the_object = reader.references.iter().any(
+                |reference| matches!(reference, Reference::Local(dotted) if dotted.ends_with(name)),
+            );
+            if !knows_the_object {
+                self.reached.add(node, at);
             }
         }
     }
 
     fn take_effect(&mut self, file: FileId, definition: &'a Definition, at: usize) {
         let graph = self.graph;
-        definition.effects.iter().for_each(|effect| self.apply(file, effect, at));
+        for effect in &definition.effects {
+            self.apply(file, effect, at);
+        }
+        // Where it is not known who entered a function, it counts for all that mentions it.
         let state = &graph.traces.state;
-        if definition.is_body() && (state.lacks_functions || state.fidelity == Fidelity::Coverage) {
-            self.reach_definition(file, &header_key(&definition.key), at);
+        if definition.is_body() && (state.lacks_functions || state.level == TraceLevel::Coverage) {
+            self.reach_header(file, &definition.key, at);
         }
         if definition.role == Role::Types {
-            self.add(Node::Loading(file), at);
+            self.reached.add(Node::Loading(file), at);
         }
         // A statement alters what the functions that it ran do, as one that fills a registry.
-        let context = graph.statements.get(&(file, definition.key.as_str()));
-        for &used in context.into_iter().flat_map(|&it| &graph.traces.contexts[it as usize].uses) {
-            if let Some(Node::Definition(file, key)) = graph.used[used as usize] {
+        let Some(context) = graph.context_of_statement(file, &definition.key) else { return };
+        for used in graph.uses_of(context) {
+            if let Node::Definition(file, key) = used {
                 self.alter_what_is_written(file, key, at);
             }
         }
     }
 
     fn apply(&mut self, file: FileId, effect: &'a Effect, at: usize) {
-        let origin = |reference| self.graph.resolver(file)?.origin(file, reference);
-        let (is_placed, or_module) = match effect {
-            Effect::Binds(name) => return self.add(Node::of_name(file, name), at),
-            Effect::BindsMember(name) => {
-                return self.add(Node::Target(Target::Member(Name::new(name))), at);
-            }
-            Effect::Reaches(key) => return self.add(Node::Definition(file, key), at),
+        let node = match effect {
+            Effect::Binds(name) => Node::of_name(file, name),
+            Effect::BindsMember(name) => Node::Target(Target::Member(Name::new(name))),
+            Effect::Reaches(key) => Node::Definition(file, key),
+            Effect::WholeModule => Node::of_module(file),
             Effect::Loads(_) => return,
-            Effect::WholeModule => (false, true),
-            Effect::Alters { object, or_module } => (self.alter(file, object, at), *or_module),
-            Effect::Calls { callee, or_module } => match origin(callee) {
-                Some(Origin { file, name, has_attribute: false }) => {
-                    (self.alter_what_is_written(file, name.spelling(), at), *or_module)
+            Effect::Alters { object, or_module } => {
+                if self.alter(file, object, at) || !or_module {
+                    return;
                 }
-                _ => (self.alter(file, callee, at), *or_module),
-            },
+                Node::of_module(file)
+            }
+            Effect::Calls { callee, or_module } => {
+                if self.call(file, callee, at) || !or_module {
+                    return;
+                }
+                Node::of_module(file)
+            }
         };
-        if or_module && !is_placed {
-            self.add(Node::Target(Target::Module(file)), at);
-        }
+        self.reached.add(node, at);
     }
 
-    /// Whether `object` is the project's.
+    /// Reaches `object`, and says whether it is the project's.
     fn alter(&mut self, file: FileId, object: &'a Reference, at: usize) -> bool {
-        let origin = self.graph.resolver(file).and_then(|resolver| resolver.origin(file, object));
-        origin
-            .map(|it| self.reach(Node::Target(Target::Name(it.file, it.name)), Some(at)))
-            .is_some()
+        let Some(origin) = self.graph.origin(file, object) else { return false };
+        self.reached.add(Node::Target(Target::Name(origin.file, origin.name)), at);
+        true
     }
 
-    /// Whether the function with this key alters any of the project's objects. To fill a cache is
-    /// not to alter it.
-    fn alter_what_is_written(&mut self, file: FileId, key: &str, at: usize) -> bool {
-        let is_cache = |it: &Reference| matches!(it, Reference::Local(name) if name.to_lowercase().contains("cache"));
-        let mut is_placed = false;
-        for object in self.graph.definition(file, key).map_or(&[][..], Definition::writes) {
-            is_placed |= !is_cache(object) && self.alter(file, object, at);
+    /// Reaches what a function alters, or a method's object. It says whether that is the project's.
+    fn call(&mut self, file: FileId, callee: &'a Reference, at: usize) -> bool {
+        match self.graph.origin(file, callee) {
+            Some(Origin { file, name, has_attribute: false }) => {
+                self.alter_what_is_written(file, name.spelling(), at)
+            }
+            _ => self.alter(file, callee, at),
         }
-        is_placed
     }
 
+    /// The same for the function with this key. To fill a cache is not to alter it.
+    fn alter_what_is_written(&mut self, file: FileId, key: &str, at: usize) -> bool {
+        let mut alters_any = false;
+        for object in self.graph.writes(file, key) {
+            if !is_named_as_cache(object) {
+                alters_any |= self.alter(file, object, at);
+            }
+        }
+        alters_any
+    }
+
+    /// An import that is there for nothing else does what its module does to others.
     fn load_for_effect(&mut self, file: FileId, import: &'a Definition, at: usize) {
-        let graph = self.graph;
-        let acts = |it: &Effect| matches!(it, Effect::Alters { .. } | Effect::Calls { .. });
         for effect in &import.effects {
             let Effect::Loads(module) = effect else { continue };
-            let whole =
-                |target| if let Target::AnyName(loaded) = target { Some(loaded) } else { None };
-            let Some(loaded) = graph.targets(file, module).into_iter().find_map(whole) else {
-                continue;
-            };
-            let all = graph.files[loaded].1.definitions.iter();
-            for effect in all.flat_map(|it| &it.effects).filter(|it| acts(it)) {
-                self.apply(loaded, effect, at);
+            let Some(loaded) = self.file_imported_by(file, module) else { continue };
+            let definitions = &self.graph.module(loaded).definitions;
+            for effect in definitions.iter().flat_map(|definition| &definition.effects) {
+                if acts_on_others(effect) {
+                    self.apply(loaded, effect, at);
+                }
             }
         }
     }
 
+    fn file_imported_by(&self, file: FileId, import: &'a Reference) -> Option<FileId> {
+        self.graph.targets(file, import).into_iter().find_map(|target| match target {
+            Target::AnyName(imported) => Some(imported),
+            _ => None,
+        })
+    }
+
+    /// Work that was done once for some code counts for all that uses the code.
     fn reach_owner(&mut self, context: u32, at: usize) {
-        let graph = self.graph;
-        let owner = &graph.traces.contexts[context as usize].owner;
-        let (Owner::Statement(path, key) | Owner::Cache(path, key) | Owner::Keeper(path, key)) =
+        let owner = &self.graph.traces.context(context).owner;
+        let (Owner::Statement(path, key) | Owner::Cache(path, key) | Owner::Memoizer(path, key)) =
             owner
         else {
             return;
         };
-        let Some(file) = graph.id(path) else { return };
+        let Some(file) = self.graph.id(path) else { return };
         if key.is_empty() {
-            return self.add(Node::Target(Target::Module(file)), at);
+            self.reached.add(Node::of_module(file), at);
+            return;
         }
-        let at = self.reach(Node::Definition(file, key), Some(at));
+        let at = self.reached.add(Node::Definition(file, key), at);
         if !matches!(owner, Owner::Statement(..)) {
-            for object in graph.definition(file, key).map_or(&[][..], Definition::writes) {
+            for object in self.graph.writes(file, key) {
                 self.alter(file, object, at);
             }
         }
         if matches!(owner, Owner::Cache(..)) {
-            let mention = match name_in(key).rsplit_once('.') {
-                None => Target::Name(file, Name::new(name_in(key))),
-                // Nothing mentions a special method: it is called on the class's objects.
-                Some((_, name)) if name.starts_with("__") => {
-                    return self.reach_definition(file, &header_key(key), at);
-                }
-                Some((_, name)) => Target::Member(Name::new(name)),
-            };
-            self.add(Node::Target(mention), at);
+            self.reach_callers(file, key, at);
         }
     }
 
-    fn reach_definition(&mut self, file: FileId, key: &str, at: usize) {
-        if let Some(definition) = self.graph.definition(file, key) {
-            self.add(Node::Definition(file, &definition.key), at);
+    /// No trace shows who got a cached result, so it counts for all that mentions the function.
+    fn reach_callers(&mut self, file: FileId, key: &'a str, at: usize) {
+        let mention = match name_in(key).rsplit_once('.') {
+            None => Target::Name(file, Name::new(name_in(key))),
+            // Nothing mentions a special method: it is called on the class's objects.
+            Some((_, name)) if name.starts_with("__") => return self.reach_header(file, key, at),
+            Some((_, name)) => Target::Member(Name::new(name)),
+        };
+        self.reached.add(Node::Target(mention), at);
+    }
+
+    fn reach_header(&mut self, file: FileId, body_key: &str, at: usize) {
+        if let Some(header) = self.graph.definition(file, &header_key(body_key)) {
+            self.reached.add(Node::Definition(file, &header.key), at);
         }
     }
+}
+
+/// Whether `effect` calls or alters something, and does not merely bind a name.
+pub(crate) fn acts_on_others(effect: &Effect) -> bool {
+    matches!(effect, Effect::Alters { .. } | Effect::Calls { .. })
+}
+
+fn is_named_as_cache(object: &Reference) -> bool {
+    matches!(object, Reference::Local(name) if name.to_lowercase().contains("cache"))
 }

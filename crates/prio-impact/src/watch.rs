@@ -1,11 +1,16 @@
 //! Which files may matter though no trace shows them: C code may read them, or a build turn them
 //! into something else.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 use prio_source::language_of;
 
-use crate::state::{Content, State};
-use crate::{Fidelity, Rules};
+use crate::content::Content;
+use crate::rules::Rules;
+use crate::source_file::SourceFile;
+use crate::tree::{file_name, folder_of};
+use crate::uses::TraceLevel;
 
 /// Files that make their folder a package of its own.
 const MANIFESTS: [&str; 6] =
@@ -52,55 +57,74 @@ const INERT_FOLDERS: [&str; 4] = ["doc", "docs", "htmlcov", "requirements"];
 const AT_ANY_ROOT: [&str; 2] = ["conftest.py", "setup.py"];
 
 pub(crate) struct Watch<'a> {
-    state: &'a State,
+    sources: &'a BTreeMap<String, SourceFile>,
+    level: TraceLevel,
     rules: &'a dyn Rules,
-    /// The folders with code that was loaded, and those of packages.
+    /// The folders with code that was loaded.
     loaded: HashSet<&'a str>,
+    /// The folders with a manifest.
     packages: HashSet<&'a str>,
 }
 
 impl<'a> Watch<'a> {
-    pub(crate) fn new(state: &'a State, files: &'a [String], rules: &'a dyn Rules) -> Self {
-        let present = state.sources.iter().filter(|(_, source)| source.content != Content::Absent);
-        let loaded = present.map(|(path, _)| split(path)).filter(|it| !AT_ANY_ROOT.contains(&it.1));
-        let manifests = files.iter().map(|path| split(path)).filter(|it| MANIFESTS.contains(&it.1));
-        Self {
-            state,
-            rules,
-            loaded: loaded.map(|(folder, _)| folder).collect(),
-            packages: manifests.map(|(folder, _)| folder).collect(),
+    pub(crate) fn new(
+        sources: &'a BTreeMap<String, SourceFile>,
+        level: TraceLevel,
+        files: &'a [String],
+        rules: &'a dyn Rules,
+    ) -> Self {
+        let mut loaded = HashSet::default();
+        for (path, source) in sources {
+            if source.content != Content::Absent && !AT_ANY_ROOT.contains(&file_name(path)) {
+                loaded.insert(folder_of(path));
+            }
         }
+        let mut packages = HashSet::default();
+        for path in files {
+            if MANIFESTS.contains(&file_name(path)) {
+                packages.insert(folder_of(path));
+            }
+        }
+        Self { sources, level, rules, loaded, packages }
     }
 
     pub(crate) fn covers(&self, path: &str) -> bool {
         if self.rules.runs_everything(path) || self.rules.has_dependents(path) {
             return true;
         }
-        if self.rules.ignores(path) || self.state.sources.contains_key(path) {
+        if self.rules.ignores(path) || self.sources.contains_key(path) {
             return false;
         }
         // Without a trace of what was opened and imported, any file may have been.
-        self.state.fidelity != Fidelity::Traced
-            || language_of(path).is_none() && !is_inert(path) && self.lies_among_code(path)
+        if self.level != TraceLevel::Traced {
+            return true;
+        }
+        language_of(path).is_none() && !is_inert(path) && self.lies_among_loaded_code(path)
     }
 
-    fn lies_among_code(&self, path: &str) -> bool {
-        let mut folders = path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""]);
-        let nearest = folders.find(|it| self.loaded.contains(it) || self.packages.contains(it));
-        nearest.is_some_and(|folder| self.loaded.contains(folder))
+    /// A package in between, of which nothing was loaded, keeps its files to itself.
+    fn lies_among_loaded_code(&self, path: &str) -> bool {
+        let mut folder = folder_of(path);
+        while !self.loaded.contains(folder) {
+            if folder.is_empty() || self.packages.contains(folder) {
+                return false;
+            }
+            folder = folder_of(folder);
+        }
+        true
     }
-}
-
-pub(crate) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }
 
 fn is_inert(path: &str) -> bool {
-    let (folder, name) = split(path);
-    let (top, lowercase) = (folder.split('/').next().unwrap_or_default(), name.to_lowercase());
-    MANIFESTS.contains(&name)
-        || top.starts_with('.')
-        || INERT_FOLDERS.contains(&top)
-        || INERT_ENDINGS.iter().any(|ending| lowercase.ends_with(ending))
-        || folder.is_empty() && INERT_STARTS.iter().any(|start| lowercase.starts_with(start))
+    if MANIFESTS.contains(&file_name(path)) {
+        return true;
+    }
+    let name = file_name(path).to_lowercase();
+    if INERT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+        return true;
+    }
+    match path.split_once('/') {
+        Some((top_folder, _)) => top_folder.starts_with('.') || INERT_FOLDERS.contains(&top_folder),
+        None => INERT_STARTS.iter().any(|start| name.starts_with(start)),
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use prio_impact::{Context, Graph, Observed, Owner, Texts, Traces, Use, Verdict};
+use prio_impact::{Candidate, Observed, Texts, Traces, Use, decide};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -20,7 +20,9 @@ struct Code {
 impl Code {
     fn tree(self) -> Texts {
         Texts::new((0..MODULES).map(|n| {
-            let (next, constant, body) = ((n + 1) % MODULES, self.constants[n], self.bodies[n]);
+            let next = (n + 1) % MODULES;
+            let constant = self.constants[n];
+            let body = self.bodies[n];
             (
                 format!("m{n}.py"),
                 format!("import m{next}\nC = {constant}\ndef f(): return m{next}.C + {body}\n"),
@@ -34,11 +36,10 @@ impl Code {
 
     fn run(self, tests: &[usize]) -> Traces {
         let mut observed = Observed::default();
-        for (&test, number) in tests.iter().zip(0..) {
-            observed.sources.extend([test, test + 1].map(|n| format!("m{}.py", n % MODULES)));
-            observed.uses.push(Use::Enters(format!("m{}.py", test % MODULES), 3));
-            observed.contexts.push(Context { owner: Owner::Tests, uses: vec![number] });
-            observed.tests.insert(test.to_string(), vec![number]);
+        for &test in tests {
+            let module = format!("m{}.py", test % MODULES);
+            observed.add_test(&test.to_string(), [Use::Enters(module, 3)]);
+            observed.sources.insert(format!("m{}.py", (test + 1) % MODULES));
         }
         observed.into_traces(&self.tree(), &(), None)
     }
@@ -47,29 +48,34 @@ impl Code {
 #[test]
 fn merged_traces_keep_exactly_the_tests_whose_code_has_changed_since_they_passed() {
     let ids = Vec::from_iter((0..TESTS).map(|test| test.to_string()));
-    let ids = Vec::from_iter(ids.iter().map(String::as_str));
+    let candidates = Vec::from_iter(ids.iter().map(|id| Candidate::passed(id)));
     for seed in 0..20 {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let (mut code, mut traces, mut passed_on) =
-            (Code::default(), Traces::default(), BTreeMap::new());
+        let mut code = Code::default();
+        let mut traces = Traces::default();
+        let mut passed_on = BTreeMap::new();
         for step in 1..15 {
             let values = if random.random() { &mut code.constants } else { &mut code.bodies };
             values[random.random_range(0..MODULES)] = step;
 
-            let differences = traces.differences(&code.tree(), None, &());
-            let impact =
-                Graph::new(&traces, &differences).impact(&Vec::from_iter(&differences), &ids, &());
-            for (test, verdict) in impact.verdicts.into_iter().enumerate() {
+            let changes = traces.changes(&code.tree(), None, &());
+            let selection = decide(&traces, &changes, &()).for_tests(&candidates, &());
+            for test in 0..TESTS {
                 let is_same = passed_on.get(&test) == Some(&code.seen_by(test));
                 assert_eq!(
-                    verdict == Verdict::Unreached,
+                    !selection.keeps(test),
                     is_same,
                     "seed {seed}, step {step}, test {test}"
                 );
             }
 
-            let ran = Vec::from_iter((0..TESTS).filter(|_| random.random_bool(0.4)));
-            passed_on.extend(ran.iter().map(|&test| (test, code.seen_by(test))));
+            let mut ran = Vec::new();
+            for test in 0..TESTS {
+                if random.random_bool(0.4) {
+                    ran.push(test);
+                    passed_on.insert(test, code.seen_by(test));
+                }
+            }
             traces = traces.merged(code.run(&ran), &[], &code.tree(), &());
         }
     }

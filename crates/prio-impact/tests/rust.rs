@@ -1,8 +1,6 @@
 //! What an edit to Rust reaches, given the lines that each test ran.
 
-use std::collections::BTreeMap;
-
-use prio_impact::{Context, Fidelity, Graph, Observed, Owner, Texts, Traces, Use, Verdict};
+use prio_impact::{Candidate, DecodeError, Observed, Texts, TraceLevel, Traces, Use, decide};
 
 const PATH: &str = "src/lib.rs";
 const LIB: &str = r#"use std::cmp::max as pick;
@@ -21,25 +19,25 @@ fn larger() -> u32 { pick(1, twice!(2)) }
 "#;
 const RAN: [(&str, [u32; 2]); 3] = [("prices", [9, 11]), ("picks", [10, 12]), ("grows", [7, 13])];
 
-fn tree(text: &str) -> Texts {
-    Texts::new([(PATH.into(), text.into())])
+fn traces() -> Traces {
+    let mut observed = Observed { level: TraceLevel::Functions, ..Observed::default() };
+    for (test, lines) in RAN {
+        observed.add_test(test, lines.map(|line| Use::Enters(PATH.into(), line)));
+    }
+    observed.into_traces(&Texts::new([(PATH, LIB)]), &(), None)
 }
 
-fn traces() -> Traces {
-    let mut observed = Observed { fidelity: Fidelity::Functions, ..Observed::default() };
-    observed.sources.insert(PATH.into());
-    observed.uses =
-        RAN.iter().flat_map(|it| it.1).map(|line| Use::Enters(PATH.into(), line)).collect();
-    observed.contexts =
-        (0..3).map(|it| Context { owner: Owner::Tests, uses: vec![2 * it, 2 * it + 1] }).collect();
-    observed.tests =
-        BTreeMap::from_iter(RAN.iter().zip(0..).map(|(it, number)| (it.0.into(), vec![number])));
-    observed.into_traces(&tree(LIB), &(), None)
+/// The tests that are kept once the file holds `text`.
+fn kept(traces: &Traces, text: &str) -> Vec<&'static str> {
+    let candidates = RAN.map(|(test, _)| Candidate::passed(test));
+    let changes = traces.changes(&Texts::new([(PATH, text)]), None, &());
+    let selection = decide(traces, &changes, &()).for_tests(&candidates, &());
+    (0..RAN.len()).filter(|&test| selection.keeps(test)).map(|test| RAN[test].0).collect()
 }
 
 #[test]
 fn each_kind_of_item_reaches_the_tests_that_rest_on_it() {
-    let (traces, tests) = (traces(), RAN.map(|it| it.0));
+    let traces = traces();
     for (from, to, expected) in [
         ("fn price", "// Gross.\nfn  price", ""),
         ("+= 1", "+= 2", "grows"),
@@ -54,11 +52,7 @@ fn each_kind_of_item_reaches_the_tests_that_rest_on_it() {
         ("fn price()", "fn price(", "prices picks grows"),
     ] {
         assert!(LIB.contains(from));
-        let differences = traces.differences(&tree(&LIB.replacen(from, to, 1)), None, &());
-        let impact =
-            Graph::new(&traces, &differences).impact(&Vec::from_iter(&differences), &tests, &());
-        let reached = tests.iter().zip(impact.verdicts).filter(|it| it.1 != Verdict::Unreached);
-        assert_eq!(Vec::from_iter(reached.map(|it| *it.0)).join(" "), expected, "{to}");
+        assert_eq!(kept(&traces, &LIB.replacen(from, to, 1)).join(" "), expected, "{to}");
     }
 }
 
@@ -70,13 +64,16 @@ fn traces_that_are_cut_short_or_altered_are_refused_or_still_safe_to_read() {
         let mut altered = bytes.clone();
         altered[at] ^= 0x15;
         if let Ok(traces) = Traces::from_bytes(&altered) {
-            let differences = traces.differences(&tree(""), None, &());
-            let impact = Graph::new(&traces, &differences).impact(
-                &Vec::from_iter(&differences),
-                &["picks"],
-                &(),
-            );
-            assert_eq!(impact.verdicts.len(), 1);
+            // The file is emptied, so whatever one byte does to one trace, another is reached.
+            assert!(!kept(&traces, "").is_empty(), "byte {at}");
         }
     }
+}
+
+#[test]
+fn traces_of_another_release_are_told_from_damaged_ones() {
+    let mut bytes = traces().to_bytes();
+    assert_eq!(Traces::from_bytes(&bytes[..bytes.len() / 2]).err(), Some(DecodeError::Damaged));
+    bytes[0] -= 1;
+    assert_eq!(Traces::from_bytes(&bytes).err(), Some(DecodeError::OtherRelease));
 }

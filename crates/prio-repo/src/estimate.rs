@@ -2,7 +2,7 @@
 //! each commit, so nothing is checked out and no test runs.
 
 use prio_core::{Costs, Subset};
-use prio_impact::{Graph, Tree, Verdict};
+use prio_impact::{Candidate, Changes, KeepAll, Past, Reason, decide_each};
 use prio_store::Store;
 
 use crate::traces::{self, WorkTree, edits_of};
@@ -40,10 +40,13 @@ impl Repository {
     /// Selection on the last `count` commits of this branch.
     pub fn estimate(&self, store: &Store, scope: &str, count: usize) -> Result<Estimate, Error> {
         let advice = "take them with `prio run --select -- COMMAND`, or for Rust with `--coverage`";
-        let traces =
-            traces::load(store, scope, None)?.unwrap_or(Err("there are no traces of this suite"));
+        let traces = match traces::load(store, scope, None)? {
+            Some(traces) => traces.map_err(|cause| cause.to_string()),
+            None => Err("there are no traces of this suite".into()),
+        };
         let traces = traces.map_err(|cause| Error::Mismatch(format!("{cause}\n  {advice}")))?;
-        let (git, policy, config) = (self.git(), self.policy(store.path())?, self.config()?);
+        let git = self.git();
+        let policy = self.policy(store.path())?;
         let unknown =
             |cause| Error::Mismatch(format!("the last commits are not known, as {cause}"));
         let commits = git.last_commits(count).map_err(unknown)?;
@@ -54,10 +57,13 @@ impl Repository {
         }
         let mut summary = store.summary(scope, &self.branches(), None)?;
         summary.forget_deleted(|file| self.root().join(file).exists());
-        let tests: Vec<&str> = summary.current.iter().map(|&test| &summary.tests[test]).collect();
         let evidence = summary.memory.evidence(summary.current.iter().map(|&test| Some(test)));
         // A test that is always skipped has no trace and no cost of its own.
-        let runs = |test: usize| !summary.skipped_last(summary.current[test]);
+        let mut tests = Vec::new();
+        for &test in &summary.current {
+            let past = if summary.skipped_last(test) { Past::NeverRuns } else { Past::Passed };
+            tests.push(Candidate::new(&summary.tests[test], past));
+        }
 
         let tree = WorkTree::new(self, &policy);
         // The traces go by what is installed, which no commit shows.
@@ -65,38 +71,36 @@ impl Repository {
             prio_runners::of_scope(scope).map_or(&[][..], |runner| runner.description().lock_files);
         let is_lock =
             |path: &&String| path.rsplit('/').next().is_some_and(|it| locks.contains(&it));
-        let mut differences = Vec::new();
+        let mut all_changes = Vec::new();
         for [commit, parent, _] in &commits {
             let changed = git.edits_between(parent, commit).map_err(unknown)?;
             let edits =
                 edits_of(git, &changed, (parent, Some(commit)), &policy).map_err(unknown)?;
-            let lock = changed.iter().map(|edit| &edit.path).find(is_lock).cloned();
-            differences.push((traces.differences_in(&edits, tree.files(), &policy), lock));
+            let changes = all_changes.push_mut(Changes::default());
+            changes.add_edits(&edits, &traces, &tree, &policy);
+            if let Some(lock) = changed.iter().map(|edit| &edit.path).find(is_lock) {
+                changes.add_lock_file(lock);
+            }
         }
-        let graph = Graph::new(&traces, &[]);
         let mut estimate = Estimate {
             costs: evidence.costs().clone(),
             commits: Vec::new(),
             own_seconds: traces.own_seconds,
             untraced: 0,
         };
-        for ([commit, _, subject], (differences, lock)) in commits.into_iter().zip(&differences) {
-            let mut impact = graph.impact(&Vec::from_iter(differences), &tests, &policy);
-            impact.everything.extend(lock.as_ref().map(|path| format!("`{path}` changed")));
-            let is_kept = |test: usize| {
-                !impact.everything.is_empty()
-                    || runs(test) && impact.verdicts[test] != Verdict::Unreached
-                    || config.always_runs(tests[test])
-            };
-            let selected = Subset::from_fn(tests.len(), is_kept);
-            let is_untraced =
-                |&test: &usize| runs(test) && impact.verdicts[test] == Verdict::Untraced;
-            estimate.untraced = (0..tests.len()).filter(is_untraced).count();
+        let all_decisions = decide_each(&traces, &all_changes, &policy);
+        for ([commit, _, subject], decisions) in commits.into_iter().zip(all_decisions) {
+            let selection = decisions.for_tests(&tests, &policy);
+            let untraced = (0..tests.len()).filter(|&test| {
+                tests[test].past != Past::NeverRuns
+                    && matches!(selection.reason_by_trace(test), Reason::Untraced)
+            });
+            estimate.untraced = untraced.count();
             estimate.commits.push(EstimatedCommit {
                 commit,
                 subject,
-                selected,
-                everything: impact.everything,
+                selected: Subset::from_fn(tests.len(), |test| selection.keeps(test)),
+                everything: selection.keeps_all().iter().map(KeepAll::to_string).collect(),
             });
         }
         Ok(estimate)

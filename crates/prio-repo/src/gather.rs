@@ -2,7 +2,7 @@
 
 use prio_core::History;
 use prio_store::Store;
-use prio_suite::{Pair, SetupCosts};
+use prio_suite::{Findings, Pair, SetupCosts};
 
 use crate::{Error, PlanOptions, Repository, Survey, Tests, Wanted};
 
@@ -22,12 +22,14 @@ impl Repository {
         scope: &str,
         tests: Tests<'_>,
         options: &PlanOptions<'_>,
+        findings: Option<&Findings>,
     ) -> Result<Gathered, Error> {
         let wanted = Wanted {
             since: options.since,
             order: true,
             selection: options.selector.is_some(),
             coverage: !options.is_by_risk(),
+            findings,
         };
         let history = options.catch.map(|_| self.history(store, scope)).transpose()?;
         Ok(Gathered {

@@ -25,6 +25,7 @@ pub use config::Config;
 pub use error::Error;
 pub use estimate::{Estimate, EstimatedCommit};
 pub use plan::{PlanOptions, Planned, PlannedTest};
+pub use prio_impact::Reach;
 pub use record::{RecordOptions, Recorded, RunReport};
 pub use repository::Repository;
-pub use survey::{Reach, Selection, Survey, Tests, Wanted};
+pub use survey::{Selection, Survey, Tests, Wanted};

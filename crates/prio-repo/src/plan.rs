@@ -111,7 +111,7 @@ impl Repository {
         tests: Tests<'_>,
         options: &PlanOptions<'_>,
     ) -> Result<Planned, Error> {
-        let gathered = self.gather(store, scope, tests, options)?;
+        let gathered = self.gather(store, scope, tests, options, None)?;
         let listing = Listing::of(gathered.survey.tests.iter().cloned());
         let suite = gathered.suite(&listing, Granularity::Test);
         let mut planned = gathered.plan(&suite, options)?;
@@ -233,7 +233,7 @@ fn entry(survey: &Survey, index: usize, reason: &str, omission: Option<Omission>
     let evidence = &survey.evidence;
     // A technique tells of the last failure itself.
     let kept = survey.reason_to_keep(index).filter(|kept| !reason.contains(kept));
-    let first = omission.map(|it| it.to_string()).or_else(|| kept.map(String::from));
+    let first = omission.map(|it| it.to_string()).or(kept);
     let record = evidence.track_records().map(|records| records[index]).unwrap_or_default();
     PlannedTest {
         index,

@@ -87,11 +87,17 @@ fn select_in_store(args: &Args) -> Result<()> {
         output::say("note: these are the recorded tests; `prio run --select` also finds new ones");
     }
     let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
-    let reason = |test| match survey.reason_to_keep(test).filter(|_| subset.contains(test)) {
-        _ if !args.format.shows_reasons() => String::new(),
-        Some(reason) => reason.into(),
-        None => {
-            keeps_all.as_deref().and_then(|it| it.lines().next()).unwrap_or(reason(false)).into()
+    let reason = |test| {
+        if !args.format.shows_reasons() {
+            return String::new();
+        }
+        match survey.reason_to_keep(test) {
+            Some(reason) if subset.contains(test) => reason,
+            _ => keeps_all
+                .as_deref()
+                .and_then(|it| it.lines().next())
+                .unwrap_or(reason(false))
+                .into(),
         }
     };
     TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)

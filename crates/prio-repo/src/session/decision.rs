@@ -47,9 +47,9 @@ impl Session<'_> {
         if let Some(retry) = retry {
             retry.restore_own_order(listing);
         }
-        let mut gathered = self.repo.gather(&store, &scope, Tests::Listed(listing), &options)?;
         let findings = store.findings(&scope, &self.repo.branches())?;
-        gathered.survey.keep_uncleared_failures(&findings);
+        let tests = Tests::Listed(listing);
+        let gathered = self.repo.gather(&store, &scope, tests, &options, Some(&findings))?;
         let last_order = if self.again { store.last_order(&scope)? } else { None };
 
         let suite = gathered.suite(listing, self.smallest).with_findings(&findings);

@@ -23,15 +23,15 @@ impl Session<'_> {
         let Some(Ok(traces)) = traces::load(&store, &scope, interpreter)? else {
             return Ok(Skippable::default());
         };
-        let (config, policy) = (self.repo.config()?, &self.repo.policy(&self.store)?);
+        let policy = &self.repo.policy(&self.store)?;
         let tree = &WorkTree::new(self.repo, policy);
-        let mut skippable = Question { tree, policy, environment, since: &[] }.skippable(&traces);
+        let decisions = Question { tree, policy, environment, since: &[] }.ask(&traces);
+        let mut skippable = decisions.files_to_leave_unloaded().clone();
 
         let pairs = store.pairs(&scope)?;
         let paired: HashSet<&String> =
             pairs.iter().flat_map(|it| [&it.first, &it.second]).collect();
-        let may_run = |test: &String| config.always_runs(test) || paired.contains(test);
-        skippable.files.retain(|_, tests| !tests.iter().any(may_run));
+        skippable.files.retain(|_, tests| !tests.iter().any(|test| paired.contains(test)));
         Ok(skippable)
     }
 }

@@ -11,22 +11,21 @@ mod edited;
 mod past;
 mod selection;
 
-use std::collections::HashSet;
 use std::thread;
 
 use prio_core::{Change, Evidence, Hints, Ids};
-use prio_impact::Verdict;
+use prio_impact::{Candidate, Past, reached_test_uses_what_others_alter};
 use prio_store::{Detail, Store, Summary};
-use prio_suite::{Listing, TestId};
+use prio_suite::{Findings, Listing, TestId};
 use prio_techniques::names::Affinity;
 
 use self::base::Base;
 use self::change::{FileChange, Finder};
 use self::covered::Covered;
 use self::edited::{Index, changed_definitions, name_of};
-pub use self::selection::{Reach, Selection};
+pub use self::selection::Selection;
 use crate::source::Outlines;
-use crate::traces::{self, Question, Reached, WorkTree, edits_of};
+use crate::traces::{self, Question, WorkTree, add_places, edits_of, no_evidence};
 use crate::{Error, Repository};
 
 /// In a suite of no more seconds than this, no order shows a failure much sooner than another.
@@ -44,6 +43,8 @@ pub struct Wanted<'a> {
     pub selection: bool,
     /// Functions, statements and branches from coverage, as the papers' techniques take them.
     pub coverage: bool,
+    /// The failures that have not been cleared, which a selection keeps.
+    pub findings: Option<&'a Findings>,
 }
 
 /// The tests to survey.
@@ -83,9 +84,8 @@ pub struct Survey {
     pub is_covered: Vec<bool>,
     /// Whether a new order would gain little, and might hide a fault that shows only after other tests.
     pub(crate) is_safer_unmoved: bool,
-    uncleared_failures: HashSet<usize>,
-    /// Which tests today's files reach, or why that is not known.
-    reached: Result<Reached, String>,
+    /// Which tests today's files reach.
+    selection: prio_impact::Selection,
 }
 
 impl Repository {
@@ -139,6 +139,21 @@ impl Repository {
             seconds += summary.memory.track_record(test).usual_cost().unwrap_or(0.0);
         }
         let is_quick = seconds <= QUICK_SUITE && listing.is_some_and(|it| it.shares_processes);
+        let mut candidates = Vec::with_capacity(tests.len());
+        for ((test, &traced_as), &known) in tests.iter().zip(&stored_ids).zip(&known) {
+            let id = test.text.as_str();
+            let past = match known {
+                Some(known) if summary.memory.track_record(known).failed_last() => {
+                    Past::FailedLastTime
+                }
+                _ if wanted.findings.is_some_and(|it| it.failure_of(id).is_some()) => {
+                    Past::UnclearedFailure
+                }
+                Some(_) => Past::Passed,
+                None => Past::New,
+            };
+            candidates.push(Candidate { id, traced_as, past });
+        }
         let mut is_safer_unmoved = false;
         let reached = (|| {
             let traces = traces
@@ -160,13 +175,24 @@ impl Repository {
                 Question { tree: &WorkTree::new(self, policy), policy, environment, since: &since };
             Ok(match &traces {
                 Some(traces) => {
-                    let reached = question.ask(traces, &stored_ids);
-                    is_safer_unmoved = is_quick && reached.meets_shared_state(traces, &stored_ids);
+                    let reached = question.ask(traces).for_tests(&candidates, policy);
+                    is_safer_unmoved = is_quick
+                        && reached_test_uses_what_others_alter(traces, &reached, &candidates);
                     reached
                 }
-                None => question.ask_coverage(self, &snapshots, &tests, &covered.measured()),
+                None => question.ask_coverage(
+                    self,
+                    &snapshots,
+                    &tests,
+                    &candidates,
+                    &covered.measured(),
+                ),
             })
         })();
+        let has_evidence = reached.is_ok();
+        let selection = reached.unwrap_or_else(|cause| {
+            prio_impact::Selection::without_evidence(no_evidence(cause), &candidates, policy)
+        });
 
         let mut evidence = summary.memory.evidence(known.iter().copied());
         let skipped_last: Vec<bool> =
@@ -175,24 +201,18 @@ impl Repository {
         for (test, hints) in hints.iter_mut().enumerate() {
             hints.severity = config.severity(&tests[test].text);
             hints.coverage_unknown = has_coverage && covered.row_of[test].is_none();
-            hints.edited |= reached.as_ref().is_ok_and(|reached| match reached.0.verdicts[test] {
-                Verdict::Edited(_) => true,
-                Verdict::Untraced => known[test].is_none(),
-                Verdict::Reached(_) | Verdict::Unreached => false,
-            });
+            hints.edited |= selection.is_new_or_edited(test);
         }
         evidence = evidence.with_hints(hints).expect("the weights were checked");
         let (shown, functions) = coverage::shown_functions(&covered);
         if has_coverage {
             evidence = coverage::add(evidence, &covered, &shown, &change, config, detail);
         }
-        match &reached {
-            Ok(reached) if !reads_coverage => evidence = reached.add_to(evidence, config, true),
-            _ if unknown_change.is_none() || !change.is_empty() => {
-                let changed = covered.changed(&change).into_iter().filter_map(|it| shown[it]);
-                evidence = evidence.with_change(Change::new(changed.collect()));
-            }
-            _ => {}
+        if has_evidence && !reads_coverage {
+            evidence = add_places(evidence, &selection, config);
+        } else if unknown_change.is_none() || !change.is_empty() {
+            let changed = covered.changed(&change).into_iter().filter_map(|it| shown[it]);
+            evidence = evidence.with_change(Change::new(changed.collect()));
         }
         let current = summary.current.iter().map(|&test| &summary.tests[test]);
         let deleted = listing.map(|listing| listing.deleted(current)).unwrap_or_default();
@@ -205,16 +225,15 @@ impl Repository {
             has_every_known_test: missing <= deleted.len(),
             deleted,
             always: (0..tests.len()).filter(|&at| config.always_runs(&tests[at].text)).collect(),
-            unknown_change: unknown_change.filter(|_| reached.is_err()),
+            unknown_change: if has_evidence { None } else { unknown_change },
             lacks_files: summary.lacks_files(),
             is_covered: covered.row_of.iter().map(Option::is_some).collect(),
-            uncleared_failures: HashSet::new(),
             is_safer_unmoved,
             skipped_last,
             tests,
             evidence,
             functions,
-            reached,
+            selection,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use diffy::DiffOptions;
 use prio_formats::{CoverageReport, Files};
-use prio_impact::{Context, Fidelity, Input, Observed, Owner, Rules, Traces, Tree, Use};
+use prio_impact::{Context, Input, Observed, Owner, Rules, TraceLevel, Traces, Tree, Use};
 use prio_source::language_of;
 use prio_store::Snapshot;
 use prio_suite::TestId;
@@ -18,10 +18,10 @@ use crate::{Repository, source};
 /// `report` with a context for each test. `place` gives what a test depends on by where it stands.
 pub(super) fn observed(
     report: &CoverageReport,
-    fidelity: Fidelity,
+    level: TraceLevel,
     place: impl Fn(&str) -> Vec<Use<u32>>,
 ) -> Observed {
-    let mut observed = Observed { fidelity, ..Observed::default() };
+    let mut observed = Observed { level, ..Observed::default() };
     let mut numbers: HashMap<Use<u32>, u32> = HashMap::new();
     let mut add = |owner, uses: Vec<Use<u32>>| {
         let number = |used: Use<u32>| {
@@ -98,7 +98,7 @@ impl Repository {
 
         let place =
             |test: &str| self.place_of(test, tests.get(test).and_then(|it| it.file.as_deref()));
-        let mut observed = observed(&snapshot.report, Fidelity::Coverage, place);
+        let mut observed = observed(&snapshot.report, TraceLevel::Coverage, place);
         for (path, measured) in &snapshot.sources {
             let text = source::read(&self.root().join(path)).unwrap_or_default();
             if text == measured.text {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use prio_core::Outcome;
 use prio_formats::{Case, CoverageReport};
-use prio_impact::{Fidelity, Input, Observed, Traces, Tree, Use};
+use prio_impact::{Input, Observed, TraceLevel, Traces, Tree, Use};
 use prio_runners::{Runner, Traced};
 use prio_store::Store;
 
@@ -27,7 +27,7 @@ impl Repository {
             return None;
         };
         let build = build_of(self.root(), tree.files());
-        let mut observed = from_coverage::observed(report, Fidelity::Functions, |_| Vec::new());
+        let mut observed = from_coverage::observed(report, TraceLevel::Functions, |_| Vec::new());
         observed.sources.extend(build.sources);
         for input in build.inputs {
             from_coverage::add_for_everyone(&mut observed, Use::Reads(Input::File(input)));
@@ -49,8 +49,8 @@ impl Repository {
                 observed.tests.remove(&case.id);
             }
         }
-        let unvouched = cases.iter().filter(|case| !observed.tests.contains_key(&case.id));
-        observed.unvouched = unvouched.map(|case| case.id.clone()).collect();
+        let not_passed = cases.iter().filter(|case| !observed.tests.contains_key(&case.id));
+        observed.not_passed = not_passed.map(|case| case.id.clone()).collect();
 
         let read = observed.uses.iter().filter_map(|used| match used {
             Use::Reads(Input::File(path) | Input::Section(path, _) | Input::Keys(path, _)) => {

@@ -7,11 +7,11 @@ mod trees;
 
 use std::path::Path;
 
-use prio_impact::{Rules, Traces};
+use prio_impact::{DecodeError, Rules, Traces};
 use prio_store::Store;
 
 pub(crate) use self::keeping::{add_to_store, has_changed_since};
-pub(crate) use self::reached::{Question, Reached};
+pub(crate) use self::reached::{Question, add_places, no_evidence};
 pub(crate) use self::trees::{WorkTree, edits_of};
 use crate::repository::is_left_behind;
 use crate::{Config, Error, Repository};
@@ -49,12 +49,16 @@ impl Rules for Policy<'_> {
         self.config.has_dependents(path)
     }
 
-    fn dependents(&self, path: &str, tests: &[&str]) -> Vec<usize> {
-        (0..tests.len()).filter(|&test| self.config.depends(tests[test], Some(path))).collect()
+    fn depends_on(&self, test: &str, path: &str) -> bool {
+        self.config.depends(test, Some(path))
     }
 
-    fn describes(&self, test: &str) -> bool {
+    fn has_dependencies(&self, test: &str) -> bool {
         self.config.depends(test, None)
+    }
+
+    fn always_runs(&self, test: &str) -> bool {
+        self.config.always_runs(test)
     }
 }
 
@@ -63,6 +67,6 @@ pub(crate) fn load(
     store: &Store,
     scope: &str,
     interpreter: Option<&str>,
-) -> Result<Option<Result<Traces, &'static str>>, Error> {
+) -> Result<Option<Result<Traces, DecodeError>>, Error> {
     Ok(store.traces(scope, interpreter)?.map(|bytes| Traces::from_bytes(&bytes)))
 }

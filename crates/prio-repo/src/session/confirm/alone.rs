@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use prio_impact::{Footprint, Traces};
+use prio_impact::{Traces, tests_that_alter_what_is_used};
 use prio_runners::{Ran, Tracing};
 use prio_store::Store;
 use prio_suite::{Finding, Granularity, GroupedListing, Listing, SetupCosts};
@@ -138,14 +138,11 @@ impl Confirming<'_> {
         let ids = in_file.map(|test| test.id.text.as_str());
         let company: Vec<&str> = ids.take_while(|test| !suspect.tests.contains(test)).collect();
         let all_traces: Vec<&Traces> = stored.iter().chain([&latest]).collect();
-        let mut footprint = Footprint::default();
-        for traces in &all_traces {
-            traces.add_footprint(&suspect.tests, &company, &mut footprint);
-        }
-        let mut tests = HashSet::new();
-        for traces in all_traces {
-            tests.extend(traces.tests_that_alter(&footprint));
-        }
+        let mut tests = HashSet::from_iter(tests_that_alter_what_is_used(
+            &all_traces,
+            &suspect.tests,
+            &company,
+        ));
         for test in &suspect.tests {
             let used = traced.observed.files_used_by(test).unwrap_or_default();
             for (writer, files) in &traced.written_by {

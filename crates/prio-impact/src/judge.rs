@@ -1,0 +1,185 @@
+//! Reads each traced test's reason off a spread.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use prio_source::{FileId, Role, Target};
+
+use crate::chain::{Chain, Link};
+use crate::changes::{Changed, Changes};
+use crate::explain;
+use crate::graph::{Graph, Node};
+use crate::reached::Root;
+use crate::reason::Reason;
+use crate::rules::Rules;
+use crate::selection::Place;
+use crate::spread::Spread;
+
+/// How far a function that uses a constant is from it: the name lies between them.
+const NEAR: usize = 2;
+
+/// What a change means for one traced test.
+#[derive(Debug, Clone)]
+pub(crate) struct Judged {
+    pub(crate) reason: Reason,
+    /// The positions of its places among the judge's.
+    pub(crate) places: Vec<u32>,
+}
+
+pub(crate) struct Judge<'s, 'g, 'a> {
+    graph: &'g Graph<'a>,
+    rules: &'s dyn Rules,
+    spread: &'s Spread<'g, 'a>,
+    links: Arc<Vec<Link>>,
+    roots: Vec<Root>,
+    /// What the descriptions would reach if they were code.
+    described: Spread<'g, 'a>,
+    described_links: Arc<Vec<Link>>,
+    /// The changed files on which some tests are said to depend.
+    declared: Vec<Arc<str>>,
+    /// What each context that did something unseen did.
+    unseen: HashMap<u32, Arc<str>>,
+    /// For each context that the descriptions reach, whether it reads them.
+    readers: HashMap<u32, bool>,
+    /// For each reached node, its position among the places once a test goes through it.
+    place_numbers: Vec<Option<u32>>,
+    pub(crate) places: Vec<Place>,
+}
+
+impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
+    pub(crate) fn new(spread: &'s Spread<'g, 'a>, changes: &Changes, rules: &'s dyn Rules) -> Self {
+        let graph = spread.graph;
+        let has_readers = graph.used.iter().flatten().any(|&node| is_reader(graph, node));
+        let described = if has_readers { spread.of_descriptions() } else { Spread::empty(graph) };
+        Self {
+            graph,
+            rules,
+            spread,
+            links: explain::links(spread),
+            roots: spread.reached.roots(),
+            described_links: explain::links(&described),
+            described,
+            declared: files_with_dependents(changes, rules),
+            unseen: unseen_work(graph),
+            readers: HashMap::default(),
+            place_numbers: vec![None; spread.reached.len()],
+            places: Vec::new(),
+        }
+    }
+
+    /// `contexts` are the test's own, and then those that it shares.
+    pub(crate) fn judge(&mut self, test: &str, contexts: &[u32]) -> Judged {
+        Judged { reason: self.reason(test, contexts), places: self.places_of(contexts) }
+    }
+
+    pub(crate) fn reason(&mut self, test: &str, contexts: &[u32]) -> Reason {
+        for &context in contexts {
+            if let Some(at) = self.spread.reached.position(Node::Context(context)) {
+                let chain = Chain::new(&self.links, at);
+                if context == contexts[0] && self.is_edited(context) {
+                    return Reason::Edited(chain);
+                }
+                return Reason::Reached(chain);
+            }
+            if let Some(at) = self.described.reached.position(Node::Context(context))
+                && self.reads_descriptions(context)
+            {
+                return Reason::ReadsDescriptions(Chain::new(&self.described_links, at));
+            }
+            if let Some(what) = self.unseen.get(&context)
+                && !self.rules.has_dependencies(test)
+            {
+                return Reason::Unseen(what.clone());
+            }
+        }
+        match self.declared.iter().find(|path| self.rules.depends_on(test, path)) {
+            Some(path) => Reason::Declared(path.clone()),
+            None => Reason::Unreached,
+        }
+    }
+
+    fn reads_descriptions(&mut self, context: u32) -> bool {
+        let graph = self.graph;
+        let known = self.readers.entry(context);
+        *known.or_insert_with(|| graph.uses_of(context).any(|node| is_reader(graph, node)))
+    }
+
+    /// Whether a change in the file of the context's test reaches anything that it uses.
+    fn is_edited(&self, context: u32) -> bool {
+        let Some(own_file) = self.file_of_test(context) else { return false };
+        let reached = &self.spread.reached;
+        for at in self.graph.uses_of(context).filter_map(|node| reached.position(node)) {
+            if matches!(reached.node(self.roots[at].at), Node::Definition(file, _) if file == own_file)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn file_of_test(&self, context: u32) -> Option<FileId> {
+        self.graph.uses_of(context).find_map(|node| match node {
+            Node::Target(Target::Name(file, _)) => Some(file),
+            _ => None,
+        })
+    }
+
+    /// What is reached of a test's own uses, and the shared work that is.
+    fn places_of(&mut self, contexts: &[u32]) -> Vec<u32> {
+        let graph = self.graph;
+        let mut places = Vec::new();
+        let Some((&own, shared)) = contexts.split_first() else { return places };
+        if self.spread.reached.contains(Node::Context(own)) {
+            for node in graph.uses_of(own) {
+                places.extend(self.place_of(node));
+            }
+        }
+        for &context in shared {
+            places.extend(self.place_of(Node::Context(context)));
+        }
+        places
+    }
+
+    fn place_of(&mut self, node: Node<'a>) -> Option<u32> {
+        let at = self.spread.reached.position(node)?;
+        if self.place_numbers[at].is_none() {
+            let root = self.roots[at];
+            let path = self.graph.path_of(self.spread.reached.node(root.at)).unwrap_or_default();
+            let is_near = root.distance <= NEAR && !matches!(node, Node::Loading(_));
+            self.place_numbers[at] = Some(self.places.len() as u32);
+            self.places.push(Place { path: path.into(), is_near });
+        }
+        self.place_numbers[at]
+    }
+}
+
+fn is_reader(graph: &Graph<'_>, node: Node<'_>) -> bool {
+    let Node::Definition(file, key) = node else { return false };
+    let Some(definition) = graph.definition(file, key) else { return false };
+    matches!(definition.role, Role::Body { is_reader: true, .. })
+}
+
+fn files_with_dependents(changes: &Changes, rules: &dyn Rules) -> Vec<Arc<str>> {
+    let mut paths = Vec::new();
+    for changed in changes.iter() {
+        if let Changed::Declared(path) = changed
+            && !rules.runs_everything(path)
+        {
+            paths.push(path.as_str().into());
+        }
+    }
+    paths
+}
+
+/// The first thing that each context did that no trace shows.
+fn unseen_work(graph: &Graph<'_>) -> HashMap<u32, Arc<str>> {
+    let mut unseen = HashMap::default();
+    for &node in graph.used.iter().flatten() {
+        let Node::Unseen(what) = node else { continue };
+        let what: Arc<str> = what.into();
+        for &context in graph.users_of(node) {
+            unseen.entry(context).or_insert_with(|| what.clone());
+        }
+    }
+    unseen
+}

@@ -1,0 +1,90 @@
+//! How the crate sees a project's files.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+
+use prio_source::Modules;
+
+use crate::content::Content;
+use crate::source_file::SourceFile;
+
+/// The files of a project, by their paths from its root.
+pub trait Tree: Sync {
+    /// Those that git does not ignore, sorted.
+    fn files(&self) -> &[String];
+
+    /// `None` if there is no such file. It may be one that git ignores.
+    fn open(&self, path: &str) -> Option<Box<dyn Read + '_>>;
+
+    /// Where what is parsed of its files may be kept.
+    fn modules(&self) -> Option<&Modules> {
+        None
+    }
+}
+
+impl dyn Tree + '_ {
+    pub(crate) fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open(path)?.read_to_end(&mut bytes).ok()?;
+        Some(bytes)
+    }
+
+    pub(crate) fn content(&self, path: &str) -> Content {
+        self.open(path).map_or(Content::Absent, Content::of_stream)
+    }
+
+    /// It is parsed only if it is not the version that is `known`.
+    pub(crate) fn source(&self, path: &str, known: Option<&SourceFile>) -> SourceFile {
+        SourceFile::new(path, self.bytes(path).as_deref(), known, self.modules())
+    }
+
+    /// The files and folders that lie directly in `folder`.
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<&str> {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let first = self.files().partition_point(|path| *path < start);
+        let mut names = Vec::new();
+        for path in &self.files()[first..] {
+            let Some(below) = path.strip_prefix(&start) else { break };
+            names.push(below.split_once('/').map_or(below, |(name, _)| name));
+        }
+        names.dedup();
+        names
+    }
+}
+
+/// The folder of `path`, which is empty at the root.
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Files in memory.
+#[derive(Debug, Clone, Default)]
+pub struct Texts {
+    paths: Vec<String>,
+    texts: BTreeMap<String, String>,
+}
+
+impl Texts {
+    /// From each file's path and text.
+    pub fn new(files: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>) -> Self {
+        let mut texts = BTreeMap::new();
+        for (path, text) in files {
+            texts.insert(path.into(), text.into());
+        }
+        Self { paths: texts.keys().cloned().collect(), texts }
+    }
+}
+
+impl Tree for Texts {
+    fn files(&self) -> &[String] {
+        &self.paths
+    }
+
+    fn open(&self, path: &str) -> Option<Box<dyn Read + '_>> {
+        Some(Box::new(self.texts.get(path)?.as_bytes()))
+    }
+}
