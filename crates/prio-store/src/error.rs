@@ -1,7 +1,10 @@
-use std::io;
+//! Why a store could not be read or written.
+
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
+use rusqlite::ffi::SQLITE_IOERR_WRITE;
 
 /// Why a store could not be read or written. A write that fails leaves the store as it was.
 #[derive(Debug, thiserror::Error)]
@@ -14,7 +17,10 @@ pub struct Error {
 impl Error {
     /// Whether the user can mend it with a flag or another file, as opposed to a fault of the machine.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self.cause, Cause::ReadOnly | Cause::Full | Cause::Busy | Cause::Other(_))
+        !matches!(
+            self.cause,
+            Cause::ReadOnly | Cause::Full | Cause::Busy | Cause::Sqlite(_) | Cause::Io(_)
+        )
     }
 }
 
@@ -33,7 +39,7 @@ pub(crate) enum Cause {
         "the store is damaged ({0}), and was left untouched\n  \
          restore a copy, or move it away to start a new one"
     )]
-    Damaged(String),
+    Damaged(Damage),
     #[error(
         "the store or its folder is read-only or cannot be opened, so nothing was written\n  \
          check their permissions, or name another store with `--store`"
@@ -50,8 +56,29 @@ pub(crate) enum Cause {
     SeveralScopes(Vec<String>),
     #[error("the store has no scope '{asked}'; it has {}", quoted(known))]
     UnknownScope { asked: String, known: Vec<String> },
-    #[error("{0}")]
-    Other(String),
+    #[error(transparent)]
+    Sqlite(rusqlite::Error),
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+/// What showed that a store is damaged.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Damage {
+    #[error("a checksum does not match")]
+    BadChecksum,
+    #[error("there is no format {0}")]
+    UnknownFormat(i32),
+    #[error("a path is missing")]
+    MissingPath,
+    #[error("a test is missing")]
+    MissingTest,
+    #[error("a result has no outcome")]
+    UnknownOutcome,
+    #[error("a finding is of no known kind")]
+    UnknownFinding,
+    #[error(transparent)]
+    Sqlite(rusqlite::Error),
 }
 
 impl Cause {
@@ -61,17 +88,27 @@ impl Cause {
 }
 
 fn quoted(scopes: &[String]) -> String {
+    if scopes.is_empty() {
+        return "none".into();
+    }
     let quoted: Vec<String> = scopes.iter().map(|scope| format!("'{scope}'")).collect();
-    if quoted.is_empty() { "none".into() } else { quoted.join(", ") }
+    quoted.join(", ")
+}
+
+impl From<Damage> for Cause {
+    fn from(damage: Damage) -> Self {
+        Self::Damaged(damage)
+    }
 }
 
 impl From<rusqlite::Error> for Cause {
     fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::ffi::SQLITE_IOERR_WRITE;
+        // A quota or a limit on file size shows as a failed write.
+        if error.sqlite_extended_error_code() == Some(SQLITE_IOERR_WRITE) {
+            return Self::Full;
+        }
         match error.sqlite_error_code() {
             Some(ErrorCode::DiskFull) => Self::Full,
-            // A quota or a limit on file size shows as a failed write.
-            _ if error.sqlite_extended_error_code() == Some(SQLITE_IOERR_WRITE) => Self::Full,
             Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
                 Self::ReadOnly
             }
@@ -83,19 +120,20 @@ impl From<rusqlite::Error> for Cause {
                 | ErrorCode::ConstraintViolation
                 | ErrorCode::Unknown,
             )
-            | None => Self::Damaged(error.to_string()),
-            Some(_) => Self::Other(error.to_string()),
+            | None => Self::Damaged(Damage::Sqlite(error)),
+            Some(_) => Self::Sqlite(error),
         }
     }
 }
 
 impl From<io::Error> for Cause {
     fn from(error: io::Error) -> Self {
-        use io::ErrorKind::*;
         match error.kind() {
-            PermissionDenied | ReadOnlyFilesystem => Self::ReadOnly,
-            StorageFull | QuotaExceeded | FileTooLarge => Self::Full,
-            _ => Self::Other(error.to_string()),
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::ReadOnly,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Self::Full
+            }
+            _ => Self::Io(error),
         }
     }
 }

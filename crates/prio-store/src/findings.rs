@@ -1,28 +1,29 @@
 //! What confirming found, by run and test.
+//!
+//! `finding.kind` is the name that serde gives a [`Finding`], as in a run report.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use prio_suite::{Finding, Findings, PastFinding, PastRun, RUNS_REMEMBERED};
 use rusqlite::{Connection, params};
+use serde::de::value::{self, StrDeserializer};
+use serde::{Deserialize, Serialize};
 
-use crate::error::Cause;
+use crate::branches::Branches;
+use crate::error::{Cause, Damage, Error};
 use crate::renames::Renames;
-use crate::sql::rows;
-use crate::{Branches, Error, Store, format, runs};
+use crate::store::Store;
+use crate::{results, sql};
 
-/// The values of `finding.kind`.
-const KINDS: [(&str, Finding); 10] = [
-    ("fails_by_itself", Finding::FailsByItself),
-    ("fails_with_its_file", Finding::FailsWithItsFile),
-    ("fails_in_own_order", Finding::FailsInOwnOrder),
-    ("fails_after_others", Finding::FailsAfterOthers),
-    ("fails_unconfirmed", Finding::FailsUnconfirmed),
-    ("passes_elsewhere", Finding::PassesElsewhere),
-    ("mended", Finding::Mended),
-    ("flaky", Finding::Flaky),
-    ("needs_its_file", Finding::NeedsItsFile),
-    ("needs_its_place", Finding::NeedsItsPlace),
-];
+fn kind_of(finding: Finding) -> String {
+    fmt::from_fn(|formatter| finding.serialize(formatter)).to_string()
+}
+
+fn parse_kind(kind: &str) -> Result<Finding, Damage> {
+    let deserializer = StrDeserializer::<value::Error>::new(kind);
+    Finding::deserialize(deserializer).map_err(|_| Damage::UnknownFinding)
+}
 
 pub(crate) fn add(
     db: &Connection,
@@ -32,10 +33,9 @@ pub(crate) fn add(
     if findings.is_empty() {
         return Ok(());
     }
-    for (test, finding) in findings {
-        let (kind, _) = KINDS.iter().find(|(_, it)| it == finding).expect("all are listed");
-        db.prepare_cached("INSERT INTO finding VALUES (?, ?, ?)")?
-            .execute(params![run, test, kind])?;
+    let mut insert = db.prepare_cached("INSERT INTO finding VALUES (?, ?, ?)")?;
+    for (test, &finding) in findings {
+        insert.execute(params![run, test, kind_of(finding)])?;
     }
     // A test that fails for months would otherwise add a row in each run.
     db.execute(
@@ -52,34 +52,17 @@ impl Store {
     /// The findings of `scope` that still hold. Failures count only on `branches`.
     pub fn findings(&self, scope: &str, branches: &Branches) -> Result<Findings, Error> {
         self.read(|db| {
-            let any =
-                format::rows_if_any::<(i64,)>(db, "finding", "SELECT 1 FROM finding LIMIT 1", [])?;
-            if any.is_empty() {
+            if !sql::has_table(db, "finding")? || !sql::exists(db, "SELECT 1 FROM finding", [])? {
                 return Ok(Findings::default());
             }
-            let renames = Renames::load(db, scope)?;
-            let mut past = Vec::new();
-            for (number, branch, mut run) in
-                latest_runs(db, scope, RUNS_REMEMBERED)?.into_iter().rev()
-            {
-                let found = of_run(db, number)?;
-                if found.iter().any(|(_, finding)| finding.is_failure()) {
-                    run.tests = runs::unpack(db, number)?.len();
-                }
-                for (test, finding) in found {
-                    if finding.blames_the_order() || branches.count(&branch) {
-                        let test = renames.today(&test).into();
-                        past.push(PastFinding { test, finding, run: run.clone() });
-                    }
-                }
-            }
-            Ok(Findings::new(past))
+            Ok(Findings::new(past_findings(db, scope, branches)?))
         })
     }
 
     /// The newest run of `scope`, without its number of tests.
     pub fn latest_run(&self, scope: &str) -> Result<Option<PastRun>, Error> {
-        self.read(|db| Ok(latest_runs(db, scope, 1)?.pop().map(|(_, _, run)| run)))
+        let mut latest = self.read(|db| recent_runs(db, scope, 1))?;
+        Ok(latest.pop().map(|recent| recent.run))
     }
 
     /// The tests that failed at the first try of the last command in `scope`, and then passed.
@@ -88,8 +71,10 @@ impl Store {
                      WHERE scope = ?1 AND time = (SELECT max(time) FROM run WHERE scope = ?1)
                      AND kind IN ('flaky', 'needs_its_file', 'needs_its_place') ORDER BY test";
         self.read(|db| {
-            let tests = format::rows_if_any::<(String,)>(db, "finding", query, [scope])?;
-            Ok(tests.into_iter().map(|(test,)| test).collect())
+            if !sql::has_table(db, "finding")? {
+                return Ok(Vec::new());
+            }
+            Ok(sql::values(db, query, [scope])?)
         })
     }
 
@@ -104,30 +89,58 @@ impl Store {
     }
 }
 
-/// The number and the branch of each, newest first.
-fn latest_runs(
+/// The findings of the runs that are remembered, oldest first.
+fn past_findings(
     db: &Connection,
     scope: &str,
-    count: usize,
-) -> Result<Vec<(i64, Option<String>, PastRun)>, Cause> {
-    let query = "SELECT number, branch, time, iif(dirty, NULL, git_commit) FROM run
-                 WHERE scope = ? ORDER BY time DESC, number DESC LIMIT ?";
-    let mut latest = Vec::new();
-    for (number, branch, time, clean_commit) in rows(db, query, params![scope, count as i64])? {
-        let run = PastRun { age: latest.len(), time, clean_commit, tests: 0 };
-        latest.push((number, branch, run));
+    branches: &Branches,
+) -> Result<Vec<PastFinding>, Cause> {
+    let renames = Renames::load(db, scope)?;
+    let mut past = Vec::new();
+    for recent in recent_runs(db, scope, RUNS_REMEMBERED)?.into_iter().rev() {
+        let RecentRun { number, branch, mut run } = recent;
+        let findings = findings_of_run(db, number)?;
+        // Counting takes a read of all the results, and only failures need the count.
+        if findings.iter().any(|(_, finding)| finding.is_failure()) {
+            run.tests = results::load(db, number)?.len();
+        }
+        for (test, finding) in findings {
+            if finding.blames_the_order() || branches.includes(branch.as_deref()) {
+                let test = renames.current_id(&test).into();
+                past.push(PastFinding { test, finding, run: run.clone() });
+            }
+        }
     }
-    Ok(latest)
+    Ok(past)
 }
 
-fn of_run(db: &Connection, run: i64) -> Result<Vec<(String, Finding)>, Cause> {
-    let query = "SELECT test, kind FROM finding WHERE run = ?";
-    let mut found = Vec::new();
-    for (test, kind) in rows::<(String, String)>(db, query, [run])? {
-        let Some((_, finding)) = KINDS.iter().find(|(name, _)| *name == kind) else {
-            return Err(Cause::Damaged("a finding is of no known kind".into()));
-        };
-        found.push((test, *finding));
+struct RecentRun {
+    number: i64,
+    branch: Option<String>,
+    run: PastRun,
+}
+
+/// The last `count` runs of `scope`, newest first.
+fn recent_runs(db: &Connection, scope: &str, count: usize) -> Result<Vec<RecentRun>, Cause> {
+    let mut query = db.prepare_cached(
+        "SELECT number, branch, time, iif(dirty, NULL, git_commit) FROM run
+         WHERE scope = ? ORDER BY time DESC, number DESC LIMIT ?",
+    )?;
+    let mut rows = query.query(params![scope, count as i64])?;
+    let mut runs = Vec::new();
+    while let Some(row) = rows.next()? {
+        let run =
+            PastRun { age: runs.len(), time: row.get(2)?, clean_commit: row.get(3)?, tests: 0 };
+        runs.push(RecentRun { number: row.get(0)?, branch: row.get(1)?, run });
     }
-    Ok(found)
+    Ok(runs)
+}
+
+fn findings_of_run(db: &Connection, run: i64) -> Result<Vec<(String, Finding)>, Cause> {
+    let query = "SELECT test, kind FROM finding WHERE run = ?";
+    let mut findings = Vec::new();
+    for (test, kind) in sql::pairs::<String, String>(db, query, [run])? {
+        findings.push((test, parse_kind(&kind)?));
+    }
+    Ok(findings)
 }

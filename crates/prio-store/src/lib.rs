@@ -7,32 +7,45 @@
 //! and [`Store::summary`] what ordering needs of them, without reading them again.
 
 mod blob;
+mod branches;
+mod cache;
+mod choose_scope;
 mod coverage;
 mod error;
 mod file;
 mod findings;
 mod format;
-mod identity;
+mod history;
+mod hits;
+mod listed;
+mod measured_files;
 mod presence;
 mod prune;
 mod record;
 mod renames;
+mod results;
 mod run_notes;
 mod runner_notes;
 mod runs;
 mod scopes;
 mod scrub;
+mod scrub_step;
+mod snapshot;
 mod sql;
 mod store;
 mod summary;
+mod test_index;
+mod test_rows;
 mod traces;
 mod tracking;
 
-pub use coverage::{Detail, MeasuredText, Snapshot, Untracked};
+pub use branches::Branches;
 pub use error::Error;
+pub use hits::Detail;
 pub use prune::Pruned;
 pub use record::Batch;
 pub use scopes::UNSCOPED;
+pub use snapshot::{MeasuredText, Snapshot, Untracked};
 pub use store::Store;
-pub use summary::{Branches, Summary};
+pub use summary::Summary;
 pub use tracking::Tracking;

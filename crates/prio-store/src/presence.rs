@@ -22,8 +22,13 @@ pub(crate) struct Presence {
     /// The tests that the runner itself skipped the last time.
     pub(crate) skipped: BTreeSet<usize>,
     whole_runs: u32,
-    /// The size and the time of the last whole run.
-    last_whole: Option<(usize, i64)>,
+    last_whole: Option<WholeRun>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+struct WholeRun {
+    results: usize,
+    time: i64,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -41,10 +46,13 @@ impl Presence {
     pub(crate) fn learn(&mut self, run: &Run, counted: bool, partial: bool) {
         if counted && !partial && self.looks_whole(run) {
             self.whole_runs += 1;
-            self.last_whole = Some((run.results.len(), run.time.unwrap_or_default()));
+            self.last_whole =
+                Some(WholeRun { results: run.results.len(), time: run.time.unwrap_or_default() });
         }
         for result in &run.results {
-            self.seen.resize(self.seen.len().max(result.test + 1), Seen::Never);
+            if self.seen.len() <= result.test {
+                self.seen.resize(result.test + 1, Seen::Never);
+            }
             let seen = &mut self.seen[result.test];
             if *seen == Seen::Never {
                 self.appeared.push(result.test);
@@ -61,26 +69,31 @@ impl Presence {
         }
     }
 
+    /// Notes that the runner has shown `test` to be gone.
     pub(crate) fn forget(&mut self, test: usize) {
         if let Some(seen @ Seen::After(_)) = self.seen.get_mut(test) {
             *seen = Seen::Deleted;
         }
     }
 
+    /// A run with half the results of the last whole one, or fewer, was most likely filtered.
     fn looks_whole(&self, run: &Run) -> bool {
-        self.last_whole.is_none_or(|(size, time)| {
-            let waited = run.time.unwrap_or_default().saturating_sub(time);
-            run.results.len() * 2 > size || waited > SHRUNK_AFTER_MILLIS
-        })
+        let Some(last) = self.last_whole else { return true };
+        let waited = run.time.unwrap_or_default().saturating_sub(last.time);
+        run.results.len() * 2 > last.results || waited > SHRUNK_AFTER_MILLIS
     }
 
     /// The suite, as its tests first appeared. When only other branches have runs, it is theirs.
     pub(crate) fn current(&self) -> Vec<usize> {
-        let is_current = |&test: &usize| match self.seen[test] {
+        let mut current = self.appeared.clone();
+        current.retain(|&test| self.is_current(test));
+        if current.is_empty() { self.appeared.clone() } else { current }
+    }
+
+    fn is_current(&self, test: usize) -> bool {
+        match self.seen[test] {
             Seen::After(runs) => self.whole_runs - runs < MISSED_RUNS,
             Seen::Never | Seen::OnOtherBranches | Seen::Deleted => false,
-        };
-        let current: Vec<usize> = self.appeared.iter().copied().filter(is_current).collect();
-        if current.is_empty() { self.appeared.clone() } else { current }
+        }
     }
 }

@@ -1,18 +1,24 @@
+//! Adding runs, a listing and coverage to a scope.
+
 use std::collections::BTreeMap;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
-use foldhash::HashMap;
 use prio_core::{History, Run};
-use prio_suite::{Finding, Granularity, Listing, Pair};
-use rusqlite::{Connection, params};
+use prio_suite::{Finding, Listing, Pair};
+use rusqlite::Connection;
 
+use crate::branches::Branches;
 use crate::error::{Cause, Error};
-use crate::identity::{Recorded, Roster, recorded_tests};
 use crate::run_notes::RunNote;
-use crate::{
-    Branches, Snapshot, Store, UNSCOPED, coverage, findings, renames, runner_notes, runs, scopes,
-    summary,
-};
+use crate::scopes::{self, UNSCOPED};
+use crate::snapshot::Snapshot;
+use crate::store::Store;
+use crate::test_index::TestIndex;
+use crate::test_rows::TestWriter;
+use crate::{cache, coverage, findings, renames, results, runner_notes, runs};
+
+/// Rows are numbered from 1, so this marks a test that no added run has named yet.
+const NO_ROW: i64 = 0;
 
 /// What is added to a scope in one transaction.
 #[derive(Debug, Clone, Default)]
@@ -49,60 +55,74 @@ impl Store {
         batch: &Batch,
         branches: &Branches,
     ) -> Result<Vec<bool>, Error> {
-        self.write(|db| {
-            let changes = db.total_changes();
-            let mut tests = Tests::load(db, scope)?;
+        let started = Instant::now();
+        let added = self.write(|db| {
+            let changes_before = db.total_changes();
+            let mut tests = TestWriter::load(db, scope)?;
             if let Some(listing) = &batch.listing {
-                tests.list(listing)?;
-                renames::record(db, scope, listing)?;
+                add_listing(db, scope, listing, &mut tests)?;
             }
             let added = add_runs(db, scope, batch, &mut tests)?;
             // The coverage of a deleted test would keep its snapshot for good.
-            if !batch.deleted.is_empty() {
-                coverage::forget(db, scope, &batch.deleted.iter().map(String::as_str).collect())?;
-            }
+            coverage::forget(db, scope, &batch.deleted)?;
             for snapshot in &batch.coverage {
                 coverage::add(db, scope, snapshot, self.tracking())?;
             }
-            if db.total_changes() > changes {
+            // A batch that brings nothing new leaves the file as it was.
+            if db.total_changes() > changes_before {
                 scopes::add(db, scope)?;
-                let roster = Roster::with_rows(db, scope, &tests.rows, None)?;
-                summary::refresh(db, scope, &roster, branches)?;
+                let index = TestIndex::from_rows(db, scope, tests.rows(), None)?;
+                cache::refresh(db, scope, &index, branches)?;
             }
             Ok(added)
-        })
+        })?;
+        tracing::debug!(
+            scope,
+            runs = batch.history.runs.len(),
+            tests = batch.history.tests.len(),
+            snapshots = batch.coverage.len(),
+            took = ?started.elapsed(),
+            "recorded a batch"
+        );
+        Ok(added)
     }
 }
 
+fn add_listing(
+    db: &Connection,
+    scope: &str,
+    listing: &Listing,
+    tests: &mut TestWriter,
+) -> Result<(), Cause> {
+    scopes::set_granularity(db, scope, listing.granularity)?;
+    for id in listing.ids() {
+        tests.add_listed(id)?;
+    }
+    renames::add(db, scope, listing)
+}
+
+/// Says for each run whether it was added.
 fn add_runs(
     db: &Connection,
     scope: &str,
     batch: &Batch,
-    tests: &mut Tests,
+    tests: &mut TestWriter,
 ) -> Result<Vec<bool>, Cause> {
-    let newest = "SELECT max(time) FROM run WHERE scope IN (?, ?)";
-    let newest: Option<i64> = db.query_row(newest, [scope, UNSCOPED], |row| row.get(0))?;
     // A report's clock may be ahead of this one, as when it leaves out its time zone.
-    let mut arrival = now().max(newest.unwrap_or_default());
-    // Row numbers start at 1, so 0 marks a test that no added run has named yet.
-    let mut numbers = vec![0; batch.history.tests.len()];
+    let mut newest_time = now().max(newest_stored_time(db, scope)?);
+    // The row in the table `test` for each of the batch's tests.
+    let mut test_rows = vec![NO_ROW; batch.history.tests.len()];
     let mut added = Vec::new();
     for run in &batch.history.runs {
-        let time = run.time.unwrap_or(arrival);
-        let number = add_header(db, scope, run, time, batch.partial)?;
+        let time = run.time.unwrap_or(newest_time);
+        let number = runs::add_header(db, scope, run, time, batch.partial)?;
         added.push(number.is_some());
         let Some(number) = number else { continue };
-        arrival = arrival.max(time);
-        for result in &run.results {
-            if numbers[result.test] == 0 {
-                let file = batch.files.get(result.test).and_then(Option::as_deref);
-                numbers[result.test] = tests.report(&batch.history.tests[result.test], file)?;
-            }
-        }
-        db.prepare_cached("INSERT INTO results VALUES (?, ?)")?
-            .execute(params![number, runs::pack(&run.results, &numbers)])?;
-        let deleted = batch.deleted.iter().filter_map(|id| Some(tests.get(id)?.number));
-        RunNote::new(&run.results, deleted.collect()).save(db, number)?;
+        newest_time = newest_time.max(time);
+
+        add_tests_of(run, batch, tests, &mut test_rows)?;
+        results::add(db, number, &run.results, &test_rows)?;
+        RunNote::new(&run.results, deleted_rows(batch, tests)).save(db, number)?;
         findings::add(db, number, &batch.findings)?;
         for pair in &batch.pairs {
             runner_notes::add_pair(db, scope, pair)?;
@@ -111,101 +131,33 @@ fn add_runs(
     Ok(added)
 }
 
-/// The new run's number, unless its id is taken.
-fn add_header(
-    db: &Connection,
-    scope: &str,
+/// Fills in `test_rows` for the tests that `run` is the first to name.
+fn add_tests_of(
     run: &Run,
-    time: i64,
-    partial: bool,
-) -> Result<Option<i64>, Cause> {
-    // An ignored insert would still use up a number, and so change the file.
-    let mut known = db.prepare_cached("SELECT 1 FROM run WHERE scope = ? AND id = ?")?;
-    if known.exists([scope, &run.id])? {
-        return Ok(None);
+    batch: &Batch,
+    tests: &mut TestWriter,
+    test_rows: &mut [i64],
+) -> Result<(), Cause> {
+    for result in &run.results {
+        let test = result.test;
+        if test_rows[test] == NO_ROW {
+            let file = batch.files.get(test).and_then(Option::as_deref);
+            test_rows[test] = tests.add_reported(&batch.history.tests[test], file)?;
+        }
     }
-    let mut insert = db.prepare_cached("INSERT INTO run VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?;
-    let row = params![scope, run.id, time, run.commit, run.branch, run.dirty, partial];
-    Ok(Some(insert.insert(row)?))
+    Ok(())
 }
 
+fn deleted_rows(batch: &Batch, tests: &TestWriter) -> Vec<i64> {
+    batch.deleted.iter().filter_map(|id| tests.get(id)).map(|row| row.number).collect()
+}
+
+fn newest_stored_time(db: &Connection, scope: &str) -> Result<i64, Cause> {
+    let query = "SELECT coalesce(max(time), 0) FROM run WHERE scope IN (?, ?)";
+    Ok(db.query_row(query, [scope, UNSCOPED], |row| row.get(0))?)
+}
+
+/// In milliseconds since the Unix epoch.
 fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as i64)
-}
-
-/// A scope's rows in `test`. They are looked up in memory, which spares the file an index of ids.
-struct Tests<'a> {
-    db: &'a Connection,
-    scope: &'a str,
-    rows: Vec<Recorded>,
-    places: HashMap<String, usize>,
-}
-
-impl<'a> Tests<'a> {
-    fn load(db: &'a Connection, scope: &'a str) -> Result<Self, Cause> {
-        let rows = recorded_tests(db, scope)?;
-        let places = rows.iter().map(|row| row.test.text.clone()).zip(0..).collect();
-        Ok(Self { db, scope, rows, places })
-    }
-
-    fn get(&self, id: &str) -> Option<&Recorded> {
-        self.places.get(id).map(|&place| &self.rows[place])
-    }
-
-    fn list(&mut self, listing: &Listing) -> Result<(), Cause> {
-        self.db.execute(
-            "INSERT INTO scope (name, unit) VALUES (?1, ?2)
-             ON CONFLICT DO UPDATE SET unit = ?2 WHERE unit IS NOT ?2",
-            [self.scope, if listing.granularity == Granularity::File { "file" } else { "test" }],
-        )?;
-        for test in listing.ids() {
-            if self.get(&test.text).is_some_and(|row| row.listed && row.test == *test) {
-                continue;
-            }
-            let mut row = self.row(&test.text);
-            row.listed = true;
-            row.test.junit = test.junit.clone().or(row.test.junit);
-            row.test.file = test.file.clone().or(row.test.file);
-            self.put(row)?;
-        }
-        Ok(())
-    }
-
-    /// The number of a test that a run names.
-    fn report(&mut self, id: &str, file: Option<&str>) -> Result<i64, Cause> {
-        if let (Some(row), None) = (self.get(id), file) {
-            return Ok(row.number);
-        }
-        let mut row = self.row(id);
-        if file.is_some() && !(row.listed && row.test.file.is_some()) {
-            row.test.file = file.map(String::from);
-        }
-        self.put(row)
-    }
-
-    fn row(&self, id: &str) -> Recorded {
-        self.get(id).cloned().unwrap_or_else(|| {
-            let mut row = Recorded::default();
-            row.test.text = id.into();
-            row
-        })
-    }
-
-    fn put(&mut self, mut row: Recorded) -> Result<i64, Cause> {
-        let old = self.get(&row.test.text);
-        if old == Some(&row) {
-            return Ok(row.number);
-        }
-        let (number, test) = (old.map(|old| old.number), &row.test);
-        let mut put = self.db.prepare_cached("REPLACE INTO test VALUES (?, ?, ?, ?, ?, ?)")?;
-        let number =
-            put.insert(params![number, self.scope, test.text, test.junit, test.file, row.listed])?;
-        row.number = number;
-        let place = *self.places.entry(row.test.text.clone()).or_insert(self.rows.len());
-        match self.rows.get_mut(place) {
-            Some(old) => *old = row,
-            None => self.rows.push(row),
-        }
-        Ok(number)
-    }
 }

@@ -2,71 +2,68 @@
 
 use std::collections::BTreeMap;
 
-use prio_suite::{Listing, TestId};
+use prio_suite::Listing;
 use rusqlite::Connection;
 
 use crate::error::Cause;
-use crate::identity::recorded_tests;
-use crate::sql::rows;
-use crate::{Error, Store, format};
+use crate::sql;
 
-/// Today's id for each former one.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Renames(BTreeMap<String, String>);
+pub(crate) struct Renames {
+    /// Today's id for each former one.
+    current_ids: BTreeMap<String, String>,
+}
 
 impl Renames {
     pub(crate) fn load(db: &Connection, scope: &str) -> Result<Self, Cause> {
-        let query = "SELECT former, id FROM renamed WHERE scope = ?";
-        Ok(Self(format::rows_if_any(db, "renamed", query, [scope])?.into_iter().collect()))
+        if !sql::has_table(db, "renamed")? {
+            return Ok(Self::default());
+        }
+        let rows = sql::pairs(db, "SELECT former, id FROM renamed WHERE scope = ?", [scope])?;
+        Ok(Self { current_ids: rows.into_iter().collect() })
     }
 
     /// Takes in the former ids of `listing`. An id that it lists is a former one no longer.
     pub(crate) fn update(&mut self, listing: &Listing) {
-        let tests = listing.tests.iter();
-        let new = tests.filter_map(|test| Some((test.former.clone()?, test.id.text.clone())));
-        let mut new = Self(new.collect());
-        self.0.values_mut().for_each(|id| *id = new.today(id).into());
-        self.0.append(&mut new.0);
-        listing.ids().for_each(|id| _ = self.0.remove(&id.text));
+        let mut moved = BTreeMap::new();
+        for test in &listing.tests {
+            if let Some(former) = &test.former {
+                moved.insert(former.clone(), test.id.text.clone());
+            }
+        }
+        // A test that has moved before has now moved again.
+        for id in self.current_ids.values_mut() {
+            if let Some(newer) = moved.get(id) {
+                id.clone_from(newer);
+            }
+        }
+        self.current_ids.append(&mut moved);
+        for id in listing.ids() {
+            self.current_ids.remove(&id.text);
+        }
     }
 
-    pub(crate) fn today<'a>(&'a self, id: &'a str) -> &'a str {
-        self.0.get(id).map_or(id, String::as_str)
+    pub(crate) fn current_id<'a>(&'a self, id: &'a str) -> &'a str {
+        self.current_ids.get(id).map_or(id, String::as_str)
     }
 
     pub(crate) fn is_former(&self, id: &str) -> bool {
-        self.0.contains_key(id)
+        self.current_ids.contains_key(id)
     }
 }
 
-pub(crate) fn record(db: &Connection, scope: &str, listing: &Listing) -> Result<(), Cause> {
+/// Stores the former ids of `listing`. Where nothing changes, nothing is written.
+pub(crate) fn add(db: &Connection, scope: &str, listing: &Listing) -> Result<(), Cause> {
     let before = Renames::load(db, scope)?;
     let mut after = before.clone();
     after.update(listing);
-    if after != before {
-        db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
-        for (former, id) in &after.0 {
-            db.prepare_cached("INSERT INTO renamed VALUES (?, ?, ?)")?
-                .execute([scope, former, id])?;
-        }
+    if after == before {
+        return Ok(());
+    }
+    db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
+    let mut insert = db.prepare_cached("INSERT INTO renamed VALUES (?, ?, ?)")?;
+    for (former, id) in &after.current_ids {
+        insert.execute([scope, former, id])?;
     }
     Ok(())
-}
-
-impl Store {
-    /// The files of those tests that a runner has ever listed in `scope`.
-    pub fn listed_files(&self, scope: &str) -> Result<Vec<String>, Error> {
-        let query = "SELECT DISTINCT file FROM test WHERE scope = ? AND listed AND file NOT NULL";
-        self.read(|db| Ok(rows(db, query, [scope])?.into_iter().map(|(file,)| file).collect()))
-    }
-
-    /// Every test that a runner has listed in `scope`, under its latest id.
-    pub fn listed_tests(&self, scope: &str) -> Result<Vec<TestId>, Error> {
-        self.read(|db| {
-            let renames = Renames::load(db, scope)?;
-            let rows = recorded_tests(db, scope)?.into_iter();
-            let today = rows.filter(|row| row.listed && !renames.is_former(&row.test.text));
-            Ok(today.map(|row| row.test).collect())
-        })
-    }
 }

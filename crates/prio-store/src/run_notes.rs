@@ -7,7 +7,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Cause;
-use crate::{blob, format};
+use crate::{blob, sql};
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunNote {
@@ -19,8 +19,8 @@ pub(crate) struct RunNote {
 
 impl RunNote {
     pub(crate) fn new(results: &[TestResult], deleted: Vec<i64>) -> Self {
-        let end = results.iter().rposition(|result| result.inflated).map_or(0, |last| last + 1);
-        let mut inflated: BitVec<u8> = results[..end].iter().map(|it| it.inflated).collect();
+        let mut inflated: BitVec<u8> = results.iter().map(|result| result.inflated).collect();
+        inflated.truncate(inflated.len() - inflated.trailing_zeros());
         inflated.set_uninitialized(false);
         Self { deleted, inflated: inflated.into_vec() }
     }
@@ -29,16 +29,22 @@ impl RunNote {
         self.inflated.view_bits::<Lsb0>().get(result).is_some_and(|bit| *bit)
     }
 
+    /// A note that says nothing takes no row.
     pub(crate) fn save(&self, db: &Connection, run: i64) -> Result<(), Cause> {
         if *self != Self::default() {
-            db.execute("INSERT INTO run_note VALUES (?, ?)", params![run, blob::seal(self)])?;
+            db.execute("INSERT INTO run_note VALUES (?, ?)", params![run, blob::encode(self)])?;
         }
         Ok(())
     }
 
     pub(crate) fn load(db: &Connection, run: i64) -> Result<Self, Cause> {
+        if !sql::has_table(db, "run_note")? {
+            return Ok(Self::default());
+        }
         let query = "SELECT packed FROM run_note WHERE run = ?";
-        let packed = format::rows_if_any::<(Vec<u8>,)>(db, "run_note", query, [run])?.pop();
-        packed.map_or(Ok(Self::default()), |(packed,)| blob::open(&packed))
+        match sql::first_value::<Vec<u8>>(db, query, [run])? {
+            Some(packed) => Ok(blob::decode(&packed)?),
+            None => Ok(Self::default()),
+        }
     }
 }

@@ -1,39 +1,31 @@
 //! What one `prio run` leaves for the next, besides its results.
 
 use prio_suite::{Pair, PairReason, SetupCosts};
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Row, params};
 
-use crate::error::Cause;
+use crate::error::{Cause, Error};
 use crate::renames::Renames;
-use crate::sql::rows;
-use crate::{Error, Store, blob, format, scopes};
-
-pub(crate) fn add_pair(db: &Connection, scope: &str, pair: &Pair) -> Result<(), Cause> {
-    let Pair { first, second, reason } = pair;
-    let reversed = "DELETE FROM pair WHERE scope = ? AND first = ? AND second = ?";
-    db.execute(reversed, [scope, second, first])?;
-    let row = params![scope, first, second, *reason == PairReason::SecondNeedsFirst];
-    db.execute("REPLACE INTO pair VALUES (?, ?, ?, ?)", row)?;
-    Ok(())
-}
+use crate::store::Store;
+use crate::{blob, scopes, sql};
 
 impl Store {
     /// Keeps `order` as the scope's last, in place of the one before.
     pub fn save_order(&self, scope: &str, order: &[impl AsRef<str>]) -> Result<(), Error> {
-        let order = blob::seal(&order.iter().map(AsRef::as_ref).collect::<Vec<&str>>());
+        let ids: Vec<&str> = order.iter().map(AsRef::as_ref).collect();
+        let packed = blob::encode(&ids);
         self.write(|db| {
             scopes::add(db, scope)?;
-            db.execute("UPDATE scope SET last_order = ? WHERE name = ?", params![order, scope])?;
+            db.execute("UPDATE scope SET last_order = ? WHERE name = ?", params![packed, scope])?;
             Ok(())
         })
     }
 
     /// The order that was last saved for `scope`.
     pub fn last_order(&self, scope: &str) -> Result<Option<Vec<String>>, Error> {
-        self.read(|db| {
-            let query = "SELECT last_order FROM scope WHERE name = ? AND last_order IS NOT NULL";
-            let order = rows::<(Vec<u8>,)>(db, query, [scope])?.pop();
-            order.map(|(order,)| blob::open(&order)).transpose()
+        let query = "SELECT last_order FROM scope WHERE name = ? AND last_order IS NOT NULL";
+        self.read(|db| match sql::first_value::<Vec<u8>>(db, query, [scope])? {
+            Some(packed) => Ok(Some(blob::decode(&packed)?)),
+            None => Ok(None),
         })
     }
 
@@ -44,9 +36,9 @@ impl Store {
         costs: impl IntoIterator<Item = (&'a str, f64)>,
     ) -> Result<(), Error> {
         self.write(|db| {
-            let mut put = db.prepare("REPLACE INTO setup VALUES (?, ?, ?)")?;
+            let mut replace = db.prepare("REPLACE INTO setup VALUES (?, ?, ?)")?;
             for (id, seconds) in costs {
-                put.execute(params![scope, id, seconds])?;
+                replace.execute(params![scope, id, seconds])?;
             }
             Ok(())
         })
@@ -55,7 +47,8 @@ impl Store {
     /// The latest cost of each such group, in seconds.
     pub fn setup_costs(&self, scope: &str) -> Result<SetupCosts, Error> {
         let query = "SELECT id, seconds FROM setup WHERE scope = ?";
-        self.read(|db| Ok(rows(db, query, [scope])?.into_iter().collect()))
+        let costs = self.read(|db| Ok(sql::pairs(db, query, [scope])?))?;
+        Ok(costs.into_iter().collect())
     }
 
     /// Remembers `pair`, in place of what was known about those two tests.
@@ -65,19 +58,33 @@ impl Store {
 
     /// The tests of `scope` that pass in only one order, under their latest ids.
     pub fn pairs(&self, scope: &str) -> Result<Vec<Pair>, Error> {
+        let query = "SELECT first, second, needs FROM pair WHERE scope = ? ORDER BY 1, 2";
         self.read(|db| {
+            if !sql::has_table(db, "pair")? {
+                return Ok(Vec::new());
+            }
             let renames = Renames::load(db, scope)?;
-            let pair = |(first, second, needs): (String, String, bool)| Pair {
-                first: renames.today(&first).into(),
-                second: renames.today(&second).into(),
-                reason: if needs {
-                    PairReason::SecondNeedsFirst
-                } else {
-                    PairReason::SecondBreaksFirst
-                },
-            };
-            let query = "SELECT first, second, needs FROM pair WHERE scope = ? ORDER BY 1, 2";
-            Ok(format::rows_if_any(db, "pair", query, [scope])?.into_iter().map(pair).collect())
+            Ok(sql::rows(db, query, [scope], |row| read_pair(row, &renames))?)
         })
     }
+}
+
+pub(crate) fn add_pair(db: &Connection, scope: &str, pair: &Pair) -> Result<(), Cause> {
+    let Pair { first, second, reason } = pair;
+    let delete_reversed = "DELETE FROM pair WHERE scope = ? AND first = ? AND second = ?";
+    db.execute(delete_reversed, [scope, second, first])?;
+    let needs = *reason == PairReason::SecondNeedsFirst;
+    db.execute("REPLACE INTO pair VALUES (?, ?, ?, ?)", params![scope, first, second, needs])?;
+    Ok(())
+}
+
+fn read_pair(row: &Row, renames: &Renames) -> rusqlite::Result<Pair> {
+    let first: String = row.get(0)?;
+    let second: String = row.get(1)?;
+    let needs: bool = row.get(2)?;
+    Ok(Pair {
+        first: renames.current_id(&first).into(),
+        second: renames.current_id(&second).into(),
+        reason: if needs { PairReason::SecondNeedsFirst } else { PairReason::SecondBreaksFirst },
+    })
 }

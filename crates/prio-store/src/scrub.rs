@@ -3,94 +3,55 @@
 //! A step cannot always be taken at once: git may be missing, or the disk full. So each stands in
 //! the table `scrub` until it is done, and every write tries those that are left.
 
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 
-use crate::coverage::{self, Untracked};
 use crate::error::Cause;
-use crate::format::rows_if_any;
-use crate::sql::rows;
+use crate::scrub_step::ScrubStep;
 use crate::tracking::Tracking;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Step {
-    /// Some sources may be of files that git does not track.
-    Sources,
-    /// Text that was deleted may still lie in the file.
-    FreePages,
-}
-
-impl Step {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Sources => "sources",
-            Self::FreePages => "free pages",
-        }
-    }
-
-    pub(crate) fn plan(self, db: &Connection) -> Result<(), Cause> {
-        db.execute("INSERT OR IGNORE INTO scrub VALUES (?)", [self.name()])?;
-        Ok(())
-    }
-
-    fn is_planned(self, db: &Connection) -> Result<bool, Cause> {
-        let query = "SELECT 1 FROM scrub WHERE step = ?";
-        Ok(!rows_if_any::<(i64,)>(db, "scrub", query, [self.name()])?.is_empty())
-    }
-
-    fn mark_done(self, db: &Connection) -> Result<(), Cause> {
-        db.execute("DELETE FROM scrub WHERE step = ?", [self.name()])?;
-        Ok(())
-    }
-}
+use crate::{measured_files, sql};
 
 /// For the transaction that upgrades a store. Its traces have literals and command lines in them.
 pub(crate) fn begin(db: &Connection) -> Result<(), Cause> {
     db.execute("DELETE FROM traces", [])?;
-    Step::Sources.plan(db)?;
-    Step::FreePages.plan(db)
+    ScrubStep::Sources.plan(db)?;
+    ScrubStep::FreePages.plan(db)
 }
 
 /// Leaves only a digest of each file that git does not track. It must be called within a transaction.
 pub(crate) fn remove_untracked_text(db: &Connection, tracking: &dyn Tracking) -> Result<(), Cause> {
-    if !Step::Sources.is_planned(db)? {
+    if !ScrubStep::Sources.is_planned(db)? {
         return Ok(());
     }
-    let snapshots: Vec<(i64, Option<String>)> =
-        rows(db, "SELECT number, git_commit FROM snapshot", [])?;
-    let mut found = Vec::new();
-    for (snapshot, commit) in snapshots {
-        let paths: Vec<(String,)> =
-            rows(db, "SELECT path FROM snapshot_source WHERE snapshot = ?", [snapshot])?;
-        let paths: Vec<&str> = paths.iter().map(|(path,)| path.as_str()).collect();
-        let Some(untracked) = tracking.untracked(commit.as_deref(), &paths) else { return Ok(()) };
-        found.extend(untracked.into_iter().map(|path| (snapshot, path)));
+    let mut untracked_files = Vec::new();
+    let query = "SELECT number, git_commit FROM snapshot";
+    for (snapshot, commit) in sql::pairs::<i64, Option<String>>(db, query, [])? {
+        let paths = measured_files::paths_with_text(db, snapshot)?;
+        let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+        let Some(untracked) = tracking.untracked(commit.as_deref(), &paths) else {
+            // Git cannot tell, so the step stays for a later write.
+            return Ok(());
+        };
+        for path in untracked {
+            untracked_files.push((snapshot, path));
+        }
     }
-    for (snapshot, path) in &found {
-        replace_by_digest(db, *snapshot, path)?;
-    }
-    if !found.is_empty() {
-        coverage::drop_unused_sources(db)?;
-        Step::FreePages.plan(db)?;
-    }
-    Step::Sources.mark_done(db)
-}
 
-fn replace_by_digest(db: &Connection, snapshot: i64, path: &str) -> Result<(), Cause> {
-    let query = "SELECT text FROM snapshot_source JOIN source ON source = number
-                 WHERE snapshot = ? AND path = ?";
-    let text: String = db.query_row(query, params![snapshot, path], |row| row.get(0))?;
-    coverage::add_untracked(db, snapshot, path, &Untracked::of(&text))?;
-    let query = "DELETE FROM snapshot_source WHERE snapshot = ? AND path = ?";
-    db.execute(query, params![snapshot, path])?;
-    Ok(())
+    for (snapshot, path) in &untracked_files {
+        measured_files::replace_by_digest(db, *snapshot, path)?;
+    }
+    if !untracked_files.is_empty() {
+        measured_files::drop_unused_texts(db)?;
+        ScrubStep::FreePages.plan(db)?;
+    }
+    ScrubStep::Sources.mark_done(db)
 }
 
 /// Writes the file anew from its rows alone. That takes room for a copy, and no transaction may be
 /// open.
 pub(crate) fn clear_free_pages(db: &Connection) -> Result<(), Cause> {
-    if Step::FreePages.is_planned(db)? {
+    if ScrubStep::FreePages.is_planned(db)? {
         db.execute_batch("VACUUM")?;
-        Step::FreePages.mark_done(db)?;
+        ScrubStep::FreePages.mark_done(db)?;
     }
     Ok(())
 }

@@ -1,9 +1,12 @@
 //! The traces of each scope and interpreter. The store does not look inside them.
 
-use rusqlite::{Connection, params};
+use std::time::Instant;
 
-use crate::error::Cause;
-use crate::{Error, Store, blob, format};
+use rusqlite::{Connection, Params, params};
+
+use crate::error::{Cause, Error};
+use crate::store::Store;
+use crate::{blob, sql};
 
 /// A scope keeps the traces of this many interpreters, those that ran last.
 const INTERPRETERS: u32 = 8;
@@ -11,11 +14,9 @@ const INTERPRETERS: u32 = 8;
 impl Store {
     /// The traces of `interpreter`, or else the newest. Damaged ones are empty.
     pub fn traces(&self, scope: &str, interpreter: Option<&str>) -> Result<Option<Vec<u8>>, Error> {
-        self.read(|db| {
-            let query = "SELECT packed FROM traces WHERE number = (SELECT number FROM traces
-                         WHERE scope = ? ORDER BY interpreter IS ? DESC, number DESC LIMIT 1)";
-            first(db, query, params![scope, interpreter])
-        })
+        let query = "SELECT packed FROM traces WHERE number = (SELECT number FROM traces
+                     WHERE scope = ? ORDER BY interpreter IS ? DESC, number DESC LIMIT 1)";
+        self.read(|db| load(db, query, params![scope, interpreter]))
     }
 
     /// Replaces the traces of `interpreter` by what `update` makes of them, as the only writer.
@@ -27,25 +28,36 @@ impl Store {
     ) -> Result<(), Error> {
         self.write(|db| {
             let query = "SELECT packed FROM traces WHERE scope = ? AND interpreter = ?";
-            let packed = blob::seal_bytes(update(first(db, query, [scope, interpreter])?));
-            // The old ones go first, so that the new ones take their pages.
-            db.execute("DELETE FROM traces WHERE scope = ? AND interpreter = ?", [scope, interpreter])?;
-            db.execute("INSERT INTO traces VALUES (NULL, ?, ?, ?)", params![scope, interpreter, packed])?;
-            db.execute(
-                "DELETE FROM traces WHERE number IN
-                 (SELECT number FROM traces WHERE scope = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
-                params![scope, INTERPRETERS],
-            )?;
-            Ok(())
+            let old = load(db, query, [scope, interpreter])?;
+            replace(db, scope, interpreter, update(old))
         })
     }
 }
 
-fn first(
-    db: &Connection,
-    query: &str,
-    params: impl rusqlite::Params,
-) -> Result<Option<Vec<u8>>, Cause> {
-    let packed = format::rows_if_any::<(Vec<u8>,)>(db, "traces", query, params)?.pop();
-    Ok(packed.map(|(packed,)| blob::open_bytes(packed).unwrap_or_default()))
+fn load(db: &Connection, query: &str, params: impl Params) -> Result<Option<Vec<u8>>, Cause> {
+    if !sql::has_table(db, "traces")? {
+        return Ok(None);
+    }
+    let started = Instant::now();
+    let Some(packed) = sql::first_value(db, query, params)? else {
+        tracing::debug!("found no traces");
+        return Ok(None);
+    };
+    // Traces can be taken anew, so damage to them is no error.
+    let traces = blob::without_checksum(packed).unwrap_or_default();
+    tracing::debug!(bytes = traces.len(), took = ?started.elapsed(), "read the traces");
+    Ok(Some(traces))
+}
+
+fn replace(db: &Connection, scope: &str, interpreter: &str, traces: Vec<u8>) -> Result<(), Cause> {
+    let packed = blob::with_checksum(traces);
+    // The old ones go first, so that the new ones take their pages.
+    db.execute("DELETE FROM traces WHERE scope = ? AND interpreter = ?", [scope, interpreter])?;
+    db.execute("INSERT INTO traces VALUES (NULL, ?, ?, ?)", params![scope, interpreter, packed])?;
+    db.execute(
+        "DELETE FROM traces WHERE number IN
+         (SELECT number FROM traces WHERE scope = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
+        params![scope, INTERPRETERS],
+    )?;
+    Ok(())
 }

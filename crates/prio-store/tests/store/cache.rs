@@ -12,13 +12,20 @@ const BRANCHES: [Option<&str>; 4] = [None, Some("main"), Some("x"), Some("y")];
 
 #[derive(Debug, Clone)]
 enum Event {
-    Run { scoped: bool, time: i64, branch: usize, results: Vec<(usize, u8, bool)> },
+    Run { scoped: bool, time: i64, branch: usize, results: Vec<TestResult> },
     List(usize),
     Prune(usize),
 }
 
+fn result() -> impl Strategy<Value = TestResult> {
+    (0..TESTS.len(), any::<u8>(), any::<bool>()).prop_map(|(test, millis, failed)| {
+        let outcome = if failed { Outcome::Failed } else { Outcome::Passed };
+        TestResult::new(test, f64::from(millis) / 1e3, outcome)
+    })
+}
+
 fn event() -> impl Strategy<Value = Event> {
-    let results = vec((0..TESTS.len(), any::<u8>(), any::<bool>()), 0..5);
+    let results = vec(result(), 0..5);
     let run = (any::<bool>(), 0..8_i64, 0..BRANCHES.len(), results);
     prop_oneof![
         8 => run.prop_map(|(scoped, time, branch, results)| Event::Run { scoped, time, branch, results }),
@@ -30,14 +37,11 @@ fn event() -> impl Strategy<Value = Event> {
 fn apply(store: &Store, step: usize, event: Event, branches: &Branches) {
     match event {
         Event::Run { scoped, time, branch, results } => {
-            let result = |(test, millis, failed): (usize, u8, bool)| {
-                let outcome = if failed { Outcome::Failed } else { Outcome::Passed };
-                TestResult::new(test, f64::from(millis) / 1e3, outcome)
-            };
-            let mut run = Run::new(step.to_string(), results.into_iter().map(result).collect());
-            (run.time, run.branch) = (Some(step as i64 + time), BRANCHES[branch].map(String::from));
-            let id = |test: &str| if scoped { test.into() } else { test.to_uppercase() };
-            let history = History::new(TESTS.into_iter().map(id).collect(), vec![run]);
+            let mut run = Run::new(step.to_string(), results);
+            run.time = Some(step as i64 + time);
+            run.branch = BRANCHES[branch].map(String::from);
+            let ids = if scoped { TESTS.map(String::from) } else { TESTS.map(str::to_uppercase) };
+            let history = History::new(ids.into_iter().collect(), vec![run]);
             let scope = if scoped { "runner" } else { UNSCOPED };
             store.record(scope, &Batch { history, ..Batch::default() }, branches).unwrap();
         }
@@ -61,11 +65,13 @@ proptest! {
             let branches = Branches { default: Some("main".into()), current: current.map(String::from) };
             apply(&store, step, event, &branches);
 
-            let (history, mut memory) = (store.history("runner").unwrap(), Memory::new());
+            let history = store.history("runner").unwrap();
+            let mut memory = Memory::new();
             for run in &history.runs {
-                match [None, Some("main"), current].contains(&run.branch.as_deref()) {
-                    true => memory.learn(run),
-                    false => memory.learn_costs(run),
+                if [None, Some("main"), current].contains(&run.branch.as_deref()) {
+                    memory.learn(run);
+                } else {
+                    memory.learn_costs(run);
                 }
             }
             let summary = store.summary("runner", &branches, None).unwrap();

@@ -24,16 +24,19 @@ fn add(store: &Store, snapshot: Snapshot) {
     record(store, UNSCOPED, &Batch { coverage: vec![snapshot], ..Batch::default() });
 }
 
+fn stored(store: &Store) -> Vec<Snapshot> {
+    store.coverage(UNSCOPED, None, Detail::Everything).unwrap()
+}
+
 #[test]
 fn a_partial_measurement_replaces_only_its_own_tests() {
     let (_folder, store) = new_store();
-    let stored = || store.coverage(UNSCOPED, None, Detail::Everything).unwrap();
     add(&store, snapshot("old", &["a", "b"]));
     add(&store, snapshot("new", &["b", "c"]));
-    assert_eq!(stored(), [snapshot("new", &["b", "c"]), snapshot("old", &["a"])]);
+    assert_eq!(stored(&store), [snapshot("new", &["b", "c"]), snapshot("old", &["a"])]);
 
     add(&store, snapshot("newest", &["a", "b", "c"]));
-    assert_eq!(stored(), [snapshot("newest", &["a", "b", "c"])]);
+    assert_eq!(stored(&store), [snapshot("newest", &["a", "b", "c"])]);
     let db = rusqlite::Connection::open(store.path()).unwrap();
     assert_eq!(db.query_row("SELECT count(*) FROM source", [], |row| row.get(0)), Ok(1));
 }

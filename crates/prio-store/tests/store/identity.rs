@@ -48,12 +48,11 @@ fn cases_roll_up_to_the_listed_file() {
     let files = listing(Granularity::File, &files);
 
     let summary = store.summary("jest", &Branches::default(), Some(&files)).unwrap();
-    let cost = |id| summary.memory.track_record(summary.find(id).unwrap()).usual_cost();
     assert_eq!(counts(&summary, "a.test.ts"), (1, 1));
-    assert_eq!(
-        ["a.test.ts", "b.test.ts", "lib/b.test.ts"].map(cost),
-        [2.001, 1.001, 1.001].map(Some)
-    );
+    for (file, cost) in [("a.test.ts", 2.001), ("b.test.ts", 1.001), ("lib/b.test.ts", 1.001)] {
+        let record = summary.memory.track_record(summary.find(file).unwrap());
+        assert_eq!(record.usual_cost(), Some(cost), "{file}");
+    }
     assert!(!summary.lacks_files());
 }
 

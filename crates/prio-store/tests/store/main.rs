@@ -4,6 +4,7 @@ mod cache;
 mod coverage;
 mod file;
 mod identity;
+mod staying_open;
 mod suite;
 
 use prio_core::{History, Outcome, Run, TestResult};
@@ -30,11 +31,11 @@ fn batch(id: &str, tests: &[&str]) -> Batch {
 
 /// Each test is its id and its JUnit id.
 fn listing(granularity: Granularity, tests: &[(&str, Option<&str>)]) -> Listing {
-    let id = |&(id, junit): &(&str, Option<&str>)| TestId {
-        junit: junit.map(String::from),
-        ..TestId::new(id)
-    };
-    Listing { granularity, ..Listing::of(tests.iter().map(id)) }
+    let mut ids = Vec::new();
+    for &(id, junit) in tests {
+        ids.push(TestId { junit: junit.map(String::from), ..TestId::new(id) });
+    }
+    Listing { granularity, ..Listing::of(ids) }
 }
 
 fn record(store: &Store, scope: &str, batch: &Batch) -> Vec<bool> {
