@@ -3,14 +3,14 @@
 #![no_main]
 
 use prio_impact::{Context, Observed, Owner, Use};
-use prio_source::language_of;
-use prio_source::outline::{Outline, difference};
+use prio_source::{Module, difference};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [path, old, new] = prio_fuzz::parts(bytes).map(String::from_utf8_lossy);
-    let Some(language) = language_of(&path) else { return };
-    let [before, after] = [&old, &new].map(|text| Outline::parse(language, &path, text));
+    let [before, after] =
+        [&old, &new].map(|text| Module::parse_with_statements(&path, text.as_bytes()));
     difference(&before, &after);
+    assert_eq!(Module::from_bytes(&after.to_bytes()), Some(after));
 
     // A test for each line, which enters whatever stands there.
     let mut observed = Observed::default();

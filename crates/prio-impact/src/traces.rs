@@ -42,7 +42,7 @@ pub enum DecodeError {
 
 impl Traces {
     /// Changes whenever definitions or traces do. Traces of another version are taken anew.
-    const VERSION: u32 = 4;
+    const VERSION: u32 = 5;
 
     /// For the store, or a report.
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
+use prio_source::Module;
 use prio_source::language_of;
-use prio_source::outline::Outline;
 use prio_store::{MeasuredText, Untracked};
 
 /// A larger file is taken to be generated, and is not read.
@@ -26,30 +26,33 @@ pub(crate) fn read(path: &Path) -> Option<String> {
 
 /// A source for the store, with its outline so that no plan has to parse it again.
 pub(crate) fn with_outline(path: &str, text: String) -> MeasuredText {
-    let outline =
-        language_of(path).map(|language| Outline::parse(language, path, &text).to_bytes());
+    let outline = language_of(path).map(|_| parse(path, &text).to_bytes());
     MeasuredText { module: outline.unwrap_or_default(), text }
 }
 
 /// The names and digests of what `text` defines, for a file whose text is not stored.
 pub(crate) fn outline_alone(path: &str, text: &str) -> Untracked {
     let mut file = Untracked::of(text);
-    if let Some(language) = language_of(path) {
-        file.module = Outline::parse(language, path, text).without_literals().to_bytes();
+    if language_of(path).is_some() {
+        file.module = parse(path, text).to_bytes();
     }
     file
 }
 
+fn parse(path: &str, text: &str) -> Module {
+    Module::parse_with_statements(path, text.as_bytes())
+}
+
 /// Outlines by their text, so that no text is parsed twice.
 #[derive(Default)]
-pub(crate) struct Outlines(RefCell<HashMap<String, Rc<Outline>>>);
+pub(crate) struct Outlines(RefCell<HashMap<String, Rc<Module>>>);
 
 impl Outlines {
-    pub(crate) fn of_text(&self, path: &str, text: &str) -> Option<Rc<Outline>> {
+    pub(crate) fn of_text(&self, path: &str, text: &str) -> Option<Rc<Module>> {
         self.get(path, text, &[])
     }
 
-    pub(crate) fn of_source(&self, path: &str, source: &MeasuredText) -> Option<Rc<Outline>> {
+    pub(crate) fn of_source(&self, path: &str, source: &MeasuredText) -> Option<Rc<Module>> {
         self.get(path, &source.text, &source.module)
     }
 
@@ -60,18 +63,17 @@ impl Outlines {
         root: &Path,
         path: &str,
         file: &Untracked,
-    ) -> Option<Rc<Outline>> {
-        if let Some(outline) = Outline::from_bytes(&file.module) {
+    ) -> Option<Rc<Module>> {
+        if let Some(outline) = Module::from_bytes(&file.module) {
             return Some(outline.into());
         }
         let text = read(&root.join(path)).filter(|text| file.was(text))?;
-        Some(Outline::parse(language_of(path)?, path, &text).without_literals().into())
+        language_of(path).map(|_| parse(path, &text).into())
     }
 
-    fn get(&self, path: &str, text: &str, stored: &[u8]) -> Option<Rc<Outline>> {
-        let language = language_of(path)?;
-        let make =
-            || Outline::from_bytes(stored).unwrap_or_else(|| Outline::parse(language, path, text));
+    fn get(&self, path: &str, text: &str, stored: &[u8]) -> Option<Rc<Module>> {
+        language_of(path)?;
+        let make = || Module::from_bytes(stored).unwrap_or_else(|| parse(path, text));
         Some(self.0.borrow_mut().entry(text.into()).or_insert_with(|| make().into()).clone())
     }
 }

@@ -1,28 +1,42 @@
 //! Splits source files into definitions, for the prio command. Not a stable interface.
 //!
-//! The crate does no I/O.
+//! One parse turns a file into a [`Module`], and [`difference`] compares two. Each [`Language`]
+//! has a folder with all that is particular to it. The crate does no I/O.
+//!
+//! ```
+//! use prio_source::{Module, difference};
+//!
+//! let old = Module::parse("cart.py", b"class Cart:\n    def total(self):\n        return 1\n");
+//! let new = Module::parse("cart.py", b"class Cart:\n    def total(self):\n        return 2\n");
+//! assert_eq!(difference(&old, &new).edited, ["Cart.total"]);
+//! ```
 
+mod builder;
+mod definition;
+mod difference;
 mod digest;
+mod function;
 mod language;
+mod languages;
 mod literal;
 mod module;
 mod modules;
-pub mod outline;
 mod python;
+mod resolver;
 mod rust;
 mod script;
-pub mod syntax;
+mod tree;
 
+pub use definition::{Definition, Effect, Reference, Role, description_key, header_key, name_in};
+pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};
-pub use language::{File, FileId, Language, Links, Origin, Resolver, Target, language_of};
+pub use function::{Function, METRICS, Statement};
+pub use language::{Language, Pass};
+pub use languages::{LANGUAGES, language_of};
 pub use literal::{Name, Prefix, digested, is_digest, shown};
-pub use module::{
-    Definition, Effect, Module, Reference, Role, description_key, header_key, name_in,
-};
+pub use module::{Branch, Module};
 pub use modules::Modules;
 pub use python::Python;
+pub use resolver::{File, FileId, Links, Origin, Resolver, Target};
 pub use rust::Rust;
 pub use script::Script;
-
-/// Every language.
-pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust, &Script];

@@ -1,121 +1,46 @@
-//! A source file as definitions, in terms that fit every language.
-//!
-//! A module is stored, so the only text in it is identifiers. Whatever comes from a literal or a
-//! comment is a digest, which [`digested`](crate::digested) makes.
+//! A source file as definitions and functions.
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::language_of;
-use crate::literal::Prefix;
+use crate::definition::{Definition, Reference, Role};
+use crate::function::{Function, METRICS, Statement};
 
-/// A larger file is taken to be generated, and is not parsed.
-const MAX_BYTES: usize = 4 << 20;
+/// Rises whenever a text's module changes, so that stored ones are made again.
+const VERSION: u32 = 4;
 
-/// A source file.
+/// A source file. It holds no text of a literal or a comment.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Module {
     /// Each has a key of its own.
     pub definitions: Vec<Definition>,
     /// What it imports while it is itself imported.
     pub imports: Vec<Reference>,
-    /// Whether it could not be parsed, so that it only changes as a whole.
+    /// Whether it could not be parsed, so that it has no definitions and only changes as a whole.
     pub is_opaque: bool,
+    pub(crate) functions: Vec<Function>,
+    pub(crate) attributes: Vec<Attribute>,
 }
 
-/// A part of a file that changes on its own.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Definition {
-    /// Its name, and after a tab whatever else makes it unique in the file.
-    pub key: String,
-    /// What kind of part it is.
-    pub role: Role,
-    /// A hash of what it says, without comments or layout.
-    pub fingerprint: u64,
-    /// Its lines, counted from 1.
-    pub lines: RangeInclusive<u32>,
-    /// What it mentions, sorted.
-    pub references: Vec<Reference>,
-    /// What else is reached once it is.
-    pub effects: Vec<Effect>,
+/// A name that a class binds. It takes effect as a part of the class's definition, and is listed
+/// only so that a difference can name it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Attribute {
+    pub(crate) name: String,
+    pub(crate) fingerprint: u64,
 }
 
-/// When a definition takes effect.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Role {
-    /// What takes effect only when a function is called.
-    Body {
-        /// The first of its lines that does not run when the function is merely defined.
-        first_line: u32,
-        /// The objects outside it that it alters.
-        writes: Vec<Reference>,
-        /// Whether it looks at descriptions.
-        is_reader: bool,
-    },
-    /// What defining a function or a class does.
-    Header,
-    /// Docstrings, annotations and parameters, as code that inspects a definition sees them.
-    Description,
-    /// One name that an import binds.
-    Import,
-    /// Any other code that runs when the file is loaded.
-    Statement,
-    /// What only a type checker sees of a declaration.
-    Types,
-}
-
-/// Something that a definition mentions.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Reference {
-    /// A name of its own file, perhaps with attributes, such as `app.RATE`.
-    Local(String),
-    /// The same from the top of the project.
-    Absolute(String),
-    /// An attribute of any object.
-    Member(String),
-    /// A name that the test runner looks up, as it does a fixture's.
-    Injected(String),
-    /// A module that is imported.
-    Import(String),
-    /// Any name of its own file.
-    OwnNames,
-    /// Any name of any module whose own name starts like this.
-    ModulesFrom(Prefix),
-    /// A name, or with `*` all names, of the module that is spelled like this. It may be computed,
-    /// and is then empty.
-    Imported(String, String),
-}
-
-/// What is reached once a definition is.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Effect {
-    /// A name at the top of its file.
-    Binds(String),
-    /// This name, wherever it is mentioned.
-    BindsMember(String),
-    /// The definition with this key.
-    Reaches(String),
-    /// An object. If that is not the project's, then perhaps the whole module.
-    Alters {
-        /// What is altered.
-        object: Reference,
-        /// Whether the whole module is reached if the object is not the project's.
-        or_module: bool,
-    },
-    /// The object whose method this is, or what this function alters, or else the same.
-    Calls {
-        /// What is called.
-        callee: Reference,
-        /// Whether the whole module is reached if the object is not the project's.
-        or_module: bool,
-    },
-    /// What the module that is imported for nothing else does to other modules.
-    Loads(Reference),
-    /// All that depends on its file.
-    WholeModule,
+/// A way out of a statement that decides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Branch {
+    /// The place of its function among the module's.
+    pub function: usize,
+    /// The place of the statement that decides among the function's.
+    pub from: usize,
+    /// The statement that it leads to, unless it returns.
+    pub to: Option<usize>,
 }
 
 impl Module {
@@ -124,97 +49,123 @@ impl Module {
         Self { is_opaque: true, ..Self::default() }
     }
 
-    /// Adds a definition that as yet mentions and affects nothing.
-    pub(crate) fn add(
-        &mut self,
-        key: String,
-        role: Role,
-        fingerprint: u64,
-        lines: RangeInclusive<u32>,
-    ) -> &mut Definition {
-        let (references, effects) = (Vec::new(), Vec::new());
-        self.definitions.push_mut(Definition { key, role, fingerprint, lines, references, effects })
-    }
-
-    /// The module that `bytes` are, as the file at `path`. It is opaque if they cannot be parsed.
-    pub fn parse(path: &str, bytes: &[u8]) -> Self {
-        let text = str::from_utf8(bytes).ok().filter(|text| text.len() <= MAX_BYTES);
-        let Some((language, text)) = language_of(path).zip(text) else { return Self::opaque() };
-        let text = text.replace("\r\n", "\n");
-        let tree = language.syntax_tree(path, &text);
-        if tree.root_node().has_error() {
-            return Self::opaque();
-        }
-        let mut module = language.definitions(path, &text, tree.root_node());
-        for definition in &mut module.definitions {
-            definition.references.sort_unstable();
-            definition.references.dedup();
-        }
-        module
-    }
-
     /// Whether it may import a module that its text does not name.
     pub fn has_computed_import(&self) -> bool {
-        let mut references = self.definitions.iter().flat_map(|it| &it.references);
-        self.is_opaque
-            || references
-                .any(|it| matches!(it, Reference::Imported(source, _) if source.is_empty()))
+        let mut references = self.definitions.iter().flat_map(|definition| &definition.references);
+        self.is_opaque || references.any(is_computed_import)
     }
 
     /// For each line, the innermost of the definitions that are `wanted` and span it.
     pub fn by_line(&self, wanted: impl Fn(&Role) -> bool) -> Vec<Option<&Definition>> {
-        let mut definitions: Vec<_> =
-            self.definitions.iter().filter(|it| wanted(&it.role)).collect();
-        definitions.sort_by_key(|it| (Reverse(it.lines.end() - it.lines.start()), it.is_body()));
-        let last = definitions.iter().map(|it| *it.lines.end()).max().unwrap_or(0);
-        let mut lines = vec![None; last as usize + 1];
+        let mut definitions = Vec::from_iter(&self.definitions);
+        definitions.retain(|definition| wanted(&definition.role));
+        // The longest come first, and those within them are written over them.
+        definitions.sort_by_key(|definition| {
+            let length = definition.lines.end().saturating_sub(*definition.lines.start());
+            (Reverse(length), definition.is_body())
+        });
+        let last = definitions.iter().map(|definition| *definition.lines.end()).max();
+        let mut lines = vec![None; last.unwrap_or(0) as usize + 1];
         for definition in definitions {
             let span = *definition.lines.start() as usize..=*definition.lines.end() as usize;
-            lines[span].fill(Some(definition));
+            lines.get_mut(span).unwrap_or_default().fill(Some(definition));
         }
         lines
     }
-}
 
-impl Definition {
-    /// The objects outside it that it alters, if it is a body.
-    pub fn writes(&self) -> &[Reference] {
-        match &self.role {
-            Role::Body { writes, .. } => writes,
-            _ => &[],
+    /// Its functions, in the order of the text. An opaque module has those that the parser could
+    /// still make out.
+    pub fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
+    /// The function with this qualified name.
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        self.functions.iter().find(|function| function.name == name)
+    }
+
+    /// The place of the function that `line` runs in.
+    pub fn function_at(&self, line: u32) -> Option<usize> {
+        let place = self.functions.partition_point(|function| *function.lines.end() < line);
+        self.functions.get(place)?.lines.contains(&line).then_some(place)
+    }
+
+    /// The place of the function that `line` runs in, and of the innermost of its statements there.
+    pub fn statement_at(&self, line: u32) -> Option<(usize, usize)> {
+        let function = self.function_at(line)?;
+        let statements = &self.functions[function].statements;
+        let begun = statements.partition_point(|statement| *statement.lines.start() <= line);
+        let innermost =
+            statements[..begun].iter().rposition(|begun| begun.lines.contains(&line))?;
+        Some((function, innermost))
+    }
+
+    /// The branch that a tracer's step from `line` to `arm` is, if it is one.
+    pub fn branch_at(&self, line: u32, arm: i64) -> Option<Branch> {
+        let (function, from) = self.statement_at(line)?;
+        // A tracer gives a return as a negative line.
+        let reached = u32::try_from(arm).ok().and_then(|line| self.statement_at(line));
+        let to = reached.map(|(_, statement)| statement);
+        if !self.functions[function].statements[from].decides || to == Some(from) {
+            return None;
         }
+        Some(Branch { function, from, to })
     }
 
-    /// Whether it takes effect only when a function is called.
-    pub fn is_body(&self) -> bool {
-        matches!(self.role, Role::Body { .. })
+    /// The functions that mention any of `names`, or are methods of a class among them.
+    pub fn users_of<'a>(&'a self, names: &'a [String]) -> impl Iterator<Item = &'a Function> {
+        let names: HashSet<&str> = names.iter().map(String::as_str).collect();
+        self.functions.iter().filter(move |function| self.uses_any(function, &names))
     }
-}
 
-/// The name that a definition's key starts with.
-pub fn name_in(key: &str) -> &str {
-    key.split('\t').next().unwrap_or(key)
-}
+    fn uses_any(&self, function: &Function, names: &HashSet<&str>) -> bool {
+        let classes = function.name.rsplit('.').skip(1);
+        let mentioned = self.definitions_of(function).iter().flat_map(Definition::mentioned_names);
+        classes.chain(mentioned).any(|name| names.contains(name))
+    }
 
-/// The key of the header of the function whose body has the key `body`.
-pub fn header_key(body: &str) -> String {
-    format!("{body}\theader")
-}
+    fn definitions_of(&self, function: &Function) -> &[Definition] {
+        self.definitions.get(function.definitions.clone()).unwrap_or_default()
+    }
 
-/// The same for its description.
-pub fn description_key(body: &str) -> String {
-    format!("{body}\tdescription")
-}
+    /// Whether no function lacks its statements and metrics.
+    pub fn has_statements(&self) -> bool {
+        self.functions.iter().all(|function| function.metrics.len() == METRICS.len())
+    }
 
-/// Makes keys unique by counting.
-#[derive(Default)]
-pub(crate) struct Keys(HashMap<String, usize>);
+    /// For the store, so that no plan has to parse the text again. Statements and metrics are kept.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let measured: Vec<(&[Statement], &[f64])> = self
+            .functions
+            .iter()
+            .map(|function| (&function.statements[..], &function.metrics[..]))
+            .collect();
+        postcard::to_allocvec(&(VERSION, (self, measured))).expect("a module is plain data")
+    }
 
-impl Keys {
-    pub(crate) fn next(&mut self, key: String) -> String {
-        match self.0.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => key,
-            count => format!("{key}\t{count}"),
+    /// `None` if another release wrote them, or if they are damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        type Measured = (Vec<Statement>, Vec<f64>);
+
+        let (version, rest) = postcard::take_from_bytes::<u32>(bytes).ok()?;
+        if version != VERSION {
+            return None;
         }
+        let (mut module, measured) = postcard::from_bytes::<(Self, Vec<Measured>)>(rest).ok()?;
+        if measured.len() != module.functions.len() {
+            return None;
+        }
+        for (function, (statements, metrics)) in module.functions.iter_mut().zip(measured) {
+            if !metrics.is_empty() && metrics.len() != METRICS.len() {
+                return None;
+            }
+            function.statements = statements;
+            function.metrics = metrics;
+        }
+        Some(module)
     }
+}
+
+fn is_computed_import(reference: &Reference) -> bool {
+    matches!(reference, Reference::Imported(source, _) if source.is_empty())
 }

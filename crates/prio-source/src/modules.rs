@@ -1,10 +1,12 @@
 //! Parses each text once.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
 use crate::digest::content_digest;
+use crate::language::Pass;
+use crate::languages::parse;
 use crate::module::Module;
 
 /// Modules by their path and content. Threads that ask for the same one wait for a single parse.
@@ -13,28 +15,49 @@ pub struct Modules {
     slots: Mutex<HashMap<(String, u64), Arc<Slot>>>,
 }
 
-type Slot = OnceLock<Arc<Module>>;
+type Slot = Mutex<Option<Arc<Module>>>;
 
 impl Modules {
     /// The module that `bytes` are, as the file at `path`.
     pub fn get(&self, path: &str, bytes: &[u8]) -> Arc<Module> {
-        let slot = self.slot(path, content_digest(bytes));
-        let module = slot.get_or_init(|| {
-            tracing::debug!(path, "parsed");
-            Arc::new(Module::parse(path, bytes))
-        });
-        Arc::clone(module)
+        self.get_or_parse(path, bytes, Pass::Definitions)
+    }
+
+    /// The same with its statements and metrics. That module also serves [`Modules::get`], so ask
+    /// for it first where both are needed.
+    pub fn get_with_statements(&self, path: &str, bytes: &[u8]) -> Arc<Module> {
+        self.get_or_parse(path, bytes, Pass::Statements)
     }
 
     /// Takes note of a module that is known already, so that the content with this
     /// [`content_digest`] is not parsed at all.
     pub fn remember(&self, path: &str, digest: u64, module: Arc<Module>) {
-        self.slot(path, digest).get_or_init(|| module);
+        let slot = self.slot(path, digest);
+        let mut known = lock(&slot);
+        if known.as_ref().is_none_or(|known| !known.has_statements()) {
+            *known = Some(module);
+        }
     }
 
-    /// The lock is not held during a parse, so other files are parsed meanwhile.
-    fn slot(&self, path: &str, digest: u64) -> Arc<Slot> {
-        let mut slots = self.slots.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(slots.entry((path.to_string(), digest)).or_default())
+    fn get_or_parse(&self, path: &str, bytes: &[u8], pass: Pass) -> Arc<Module> {
+        // Only this slot is locked during the parse, so other files are parsed meanwhile.
+        let slot = self.slot(path, content_digest(bytes));
+        let mut known = lock(&slot);
+        if let Some(module) = &*known
+            && (pass == Pass::Definitions || module.has_statements())
+        {
+            return Arc::clone(module);
+        }
+        tracing::debug!(path, "parsed");
+        Arc::clone(known.insert(Arc::new(parse(path, bytes, pass))))
     }
+
+    fn slot(&self, path: &str, digest: u64) -> Arc<Slot> {
+        Arc::clone(lock(&self.slots).entry((path.to_string(), digest)).or_default())
+    }
+}
+
+/// A thread that panicked has left nothing half done, since each value is put in whole.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

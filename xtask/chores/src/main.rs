@@ -8,6 +8,7 @@ mod matrix;
 mod measure;
 mod median;
 mod overhead;
+mod syntax;
 mod test;
 mod trial;
 mod workspace;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use prio_impact::Rules;
 use prio_source::language_of;
-use prio_source::outline::{Difference, Outline, difference};
+use prio_source::{Difference, Module, difference};
 use prio_store::Snapshot;
 use prio_techniques::names::is_named_as_tests;
 
@@ -29,8 +29,8 @@ pub(super) struct FileChange {
 
 #[derive(Debug)]
 pub(super) struct Compared {
-    pub(super) old: Rc<Outline>,
-    pub(super) new: Rc<Outline>,
+    pub(super) old: Rc<Module>,
+    pub(super) new: Rc<Module>,
     pub(super) difference: Difference,
 }
 
@@ -107,7 +107,7 @@ impl Finder<'_> {
                 continue;
             };
             let outlines =
-                Outline::from_bytes(&file.module).zip(self.outlines.of_text(path, &today));
+                Module::from_bytes(&file.module).zip(self.outlines.of_text(path, &today));
             let code = outlines.map(|(old, new)| Compared {
                 difference: difference(&old, &new),
                 old: old.into(),

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use prio_core::{CodeMetrics, Coverage, Evidence, Ids, Level, Matrix, MatrixBuilder, Weights};
 use prio_formats::Hits;
+use prio_source::Module;
 use prio_source::language_of;
-use prio_source::outline::Outline;
 use prio_store::Detail;
 
 use super::change::FileChange;
@@ -65,7 +65,7 @@ fn code_metrics(regions: &[&Region], change: &[FileChange]) -> CodeMetrics {
         change.iter().filter_map(|file| Some((file.path.as_str(), file.code.as_ref()?))).collect();
     let before_and_after = |region: &&Region| {
         let Some(function) = region.function() else { return (None, None) };
-        let within = |outline: &Outline| Some(outline.function(&function.name)?.metrics.to_vec());
+        let within = |outline: &Module| Some(outline.function(&function.name)?.metrics.to_vec());
         match changed.get(region.path.as_str()) {
             Some(code) => (within(&code.old), within(&code.new)),
             None => (Some(function.metrics.to_vec()), Some(function.metrics.to_vec())),
@@ -113,7 +113,7 @@ fn statement(covered: &Covered<'_>, file: &Measured, line: u32) -> Option<Elemen
     let (region, revision, from) = match &file.outline {
         Some(outline) => {
             let (function, statement) = outline.statement_at(line)?;
-            (file.regions[function], outline.functions[function].revision(), statement)
+            (file.regions[function], outline.functions()[function].revision, statement)
         }
         None => (covered.ids.position(&file.path)?, 0, line as usize),
     };
@@ -134,7 +134,7 @@ fn branches(covered: &Covered<'_>, file: &Measured, hits: &Hits) -> Vec<Element>
         let Some(outline) = with_arcs else {
             return Some(Element { to: Some(branch.arm), ..from });
         };
-        let (_, _, to) = outline.branch_at(branch.line, branch.arm)?;
+        let to = outline.branch_at(branch.line, branch.arm)?.to;
         Some(Element { to: Some(to.map_or(-1, |to| to as i64)), ..from })
     });
     let entries = statements(covered, file, hits).into_iter().map(|it| Element { from: 0, ..it });

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use prio_core::{Ids, Matrix, MatrixBuilder};
 use prio_formats::{Files, Hits};
-use prio_source::outline::{Function, Outline};
+use prio_source::{Function, Module};
 use prio_store::Snapshot;
 use prio_suite::dotted;
 use prio_techniques::names::{is_named_as_tests, stem};
@@ -17,19 +17,19 @@ use super::edited::differing;
 pub(super) struct Region {
     pub(super) path: String,
     pub(super) is_test_code: bool,
-    parsed: Option<(Rc<Outline>, usize)>,
+    parsed: Option<(Rc<Module>, usize)>,
 }
 
 impl Region {
     pub(super) fn function(&self) -> Option<&Function> {
-        self.parsed.as_ref().map(|(outline, at)| &outline.functions[*at])
+        self.parsed.as_ref().map(|(outline, at)| &outline.functions()[*at])
     }
 }
 
 /// A file as one snapshot saw it.
 pub(super) struct Measured {
     pub(super) path: String,
-    pub(super) outline: Option<Rc<Outline>>,
+    pub(super) outline: Option<Rc<Module>>,
     /// The region of each function of the outline.
     pub(super) regions: Vec<usize>,
 }
@@ -132,20 +132,20 @@ impl<'a> Covered<'a> {
 }
 
 impl Regions {
-    fn add(&mut self, id: &str, path: &str, parsed: Option<(Rc<Outline>, usize)>) -> usize {
+    fn add(&mut self, id: &str, path: &str, parsed: Option<(Rc<Module>, usize)>) -> usize {
         let number = self.ids.intern(id);
         if number == self.all.len() {
-            let function = parsed.as_ref().map(|(outline, at)| &outline.functions[*at]);
+            let function = parsed.as_ref().map(|(outline, at)| &outline.functions()[*at]);
             let is_test_code = is_test_code(path, function);
             self.all.push(Region { path: path.into(), is_test_code, parsed });
         }
         number
     }
 
-    fn add_file(&mut self, path: &str, outline: Option<Rc<Outline>>) -> Measured {
+    fn add_file(&mut self, path: &str, outline: Option<Rc<Module>>) -> Measured {
         let mut regions = Vec::new();
         if let Some(outline) = &outline {
-            for (at, function) in outline.functions.iter().enumerate() {
+            for (at, function) in outline.functions().iter().enumerate() {
                 regions.push(self.add(
                     &region_id(path, &function.name),
                     path,
@@ -172,12 +172,12 @@ impl Regions {
             let first = lines.partition_point(|line| line < function.lines.start());
             lines.get(first).is_some_and(|line| function.lines.contains(line))
         };
-        let functions = outline.functions.iter().zip(&file.regions);
+        let functions = outline.functions().iter().zip(&file.regions);
         functions.filter(|(function, _)| ran(function)).map(|(_, &region)| region).collect()
     }
 }
 
-fn measured_outline(snapshot: &Snapshot, path: &str, finder: &Finder<'_>) -> Option<Rc<Outline>> {
+fn measured_outline(snapshot: &Snapshot, path: &str, finder: &Finder<'_>) -> Option<Rc<Module>> {
     if let Some(source) = snapshot.sources.get(path) {
         return finder.outlines.of_source(path, source);
     }

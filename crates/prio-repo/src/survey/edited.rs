@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use prio_source::outline::Function;
+use prio_source::Function;
 use prio_suite::TestId;
 use prio_techniques::names::{TestName, is_named_as_tests, stem};
 
@@ -42,7 +42,7 @@ impl<'a> Index<'a> {
             };
             // In a script the tests are calls, and no functions of their own.
             let has_tests = |code: &&Compared| {
-                code.old.functions.iter().chain(&code.new.functions).any(|it| it.is_test)
+                code.old.functions().iter().chain(code.new.functions()).any(|it| it.is_test)
             };
             let Some(code) = file.code.as_ref().filter(has_tests) else {
                 edited.extend(in_file().filter(|_| is_named_as_tests(&file.path)));

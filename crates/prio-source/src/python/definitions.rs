@@ -1,310 +1,236 @@
-//! Splits a module into definitions: its imports, statements and classes. Functions have a file of
-//! their own.
-
-use std::ops::RangeInclusive;
+//! Splits a module into definitions, down through its conditions and classes.
 
 use foldhash::HashSet;
 use tree_sitter::Node;
 
+use super::conventions::binding;
+use super::decorators::Decorated;
 use super::fingerprint::Fingerprint;
-use super::imports::{self, Imported, STAR, is_import};
-use super::scan::{Scan, bound_names, leading_text};
-use super::{OPENERS, Source, first_name};
-use crate::literal::{Name, digested, without_literals};
-use crate::module::{
-    Definition, Effect, Keys, Module, Reference, Role, description_key, header_key, name_in,
-};
-use crate::outline::is_docstring;
-use crate::syntax::{Visit, lines, parts, walk};
+use super::functions::Function;
+use super::imports::{self, Imported, is_import};
+use super::listing::DefinedFunctions;
+use super::scan::{bound_names, references_in};
+use super::scope::Scope;
+use super::source::{OPENERS, Source, first_name, is_docstring, split_docstring};
+use super::statements;
+use crate::builder::Builder;
+use crate::definition::{Effect, Reference, Role, description_key, header_key};
+use crate::literal::{Name, without_literals};
+use crate::tree::{lines, parts};
 
-/// Python refuses code that is indented more deeply.
-const MAX_DEPTH: usize = 100;
-/// Names that are looked up in a module, though nothing mentions them.
-const LOOKED_UP: [&str; 14] = [
-    "__getattr__",
-    "__path__",
-    "__test__",
-    "collect_ignore",
-    "collect_ignore_glob",
-    "load_tests",
-    "pytestmark",
-    "setUpModule",
-    "setup",
-    "setup_function",
-    "setup_module",
-    "tearDownModule",
-    "teardown_function",
-    "teardown_module",
-];
+/// Words by which a class shows that it may call a method without naming it.
+const REFLECTING: [&str; 5] = ["getattr", "dir(", "getmembers", "vars(", "__dict__"];
 
-pub(super) struct Reader<'a> {
-    pub(super) source: Source<'a>,
-    pub(super) module: Module,
-    pub(super) keys: Keys,
+struct Reader<'b, 'a> {
+    builder: &'b mut Builder,
+    source: Source<'a>,
+    functions: DefinedFunctions,
+    /// What each import binds, by the place of its definition.
+    imports: Vec<(usize, Imported<'a>)>,
 }
 
-/// What lies around a statement.
-#[derive(Clone)]
-pub(super) struct Scope<'a> {
-    /// The classes, such as `Outer.Inner.`.
-    pub(super) prefix: String,
-    /// The branches of `if` and `try`, so that a statement changes when it moves to another.
-    pub(super) branch: Fingerprint<'a>,
-    /// Whether the class is one whose private methods are called only by code that names them.
-    pub(super) is_closed: bool,
-    depth: usize,
-}
-
-impl Scope<'_> {
-    /// The name at the top of the module by which `name` is reached.
-    pub(super) fn top_name<'s>(&'s self, name: &'s str) -> &'s str {
-        if self.prefix.is_empty() { name } else { first_name(&self.prefix) }
-    }
-}
-
-pub(super) fn read<'a>(source: Source<'a>, root: Node<'a>) -> Module {
-    let mut reader = Reader { source, module: Module::default(), keys: Keys::default() };
-    let scope = Scope {
-        prefix: String::new(),
-        branch: Fingerprint::new(source),
-        is_closed: false,
-        depth: 0,
-    };
+pub(super) fn add_all<'a>(
+    builder: &mut Builder,
+    source: Source<'a>,
+    root: Node<'a>,
+) -> DefinedFunctions {
+    let mut reader =
+        Reader { builder, source, functions: DefinedFunctions::default(), imports: Vec::new() };
     let (docstring, statements) = split_docstring(root);
     if let Some(docstring) = docstring {
-        let role =
-            if source.text.contains("__doc__") { Role::Statement } else { Role::Description };
-        let fingerprint = scope.branch.clone().with([docstring]);
-        let added = reader.add("__doc__".into(), role, &fingerprint, lines(docstring));
+        reader.add_module_docstring(docstring);
+    }
+    let scope = Scope::top(source);
+    for statement in statements {
+        reader.add_statement(statement, &scope);
+    }
+    reader.mark_imports_for_effect();
+    reader.functions
+}
+
+impl<'a> Reader<'_, 'a> {
+    fn add_module_docstring(&mut self, docstring: Node<'a>) {
+        let is_read = self.source.text.contains("__doc__");
+        let role = if is_read { Role::Statement } else { Role::Description };
+        let fingerprint = Fingerprint::new(self.source).with(&[docstring]).finish();
+        let added = self.builder.add("__doc__".into(), role, fingerprint, lines(docstring));
         added.effects.push(Effect::Binds("__doc__".into()));
     }
-    statements.into_iter().for_each(|statement| reader.top_statement(statement, &scope));
-    reader.mark_imports_for_effect();
-    reader.module
-}
 
-/// The docstring of a module or a block, and its other statements.
-pub(super) fn split_docstring(block: Node<'_>) -> (Option<Node<'_>>, Vec<Node<'_>>) {
-    let mut statements = parts(block);
-    let has_one = statements.first().is_some_and(|first| is_docstring(*first));
-    (has_one.then(|| statements.remove(0)), statements)
-}
-
-/// What binding `name` at the top of a module reaches.
-pub(super) fn binding(name: &str) -> Effect {
-    match LOOKED_UP.contains(&name) || name.starts_with("pytest_") || name == STAR {
-        true => Effect::WholeModule,
-        false => Effect::Binds(name.into()),
-    }
-}
-
-impl<'a> Reader<'a> {
-    pub(super) fn add(
-        &mut self,
-        key: String,
-        role: Role,
-        fingerprint: &Fingerprint<'_>,
-        lines: RangeInclusive<u32>,
-    ) -> &mut Definition {
-        self.module.add(key, role, fingerprint.finish(), lines)
-    }
-
-    fn top_statement(&mut self, node: Node<'a>, scope: &Scope<'a>) {
+    fn add_statement(&mut self, node: Node<'a>, scope: &Scope<'a>) {
+        if does_nothing(node) || self.add_if_function_or_class(node, scope) {
+            return;
+        }
+        let source = self.source;
         match node.kind() {
-            _ if self.definition(node, scope) => {}
-            kind if is_import(kind) => self.import(node, scope),
-            "if_statement" if self.source.field(node, "condition").contains("__main__") => {
-                let references = Scan::of(self.source, [node]).finish(Vec::new()).references;
-                let (key, fingerprint) = (self.keys.next("__main__".into()), scope.branch.clone());
-                let added = self.add(key, Role::Statement, &fingerprint.with([node]), lines(node));
-                (added.references, added.effects) = (references, vec![binding("__main__")]);
-                if node.child_by_field_name("alternative").is_some() {
-                    self.statement(node, scope);
-                }
+            kind if is_import(kind) => self.add_import(node, scope),
+            "if_statement" if source.field(node, "condition").contains("__main__") => {
+                statements::add_main(self.builder, source, node, scope);
             }
-            "if_statement" | "try_statement" if scope.depth < MAX_DEPTH => {
-                self.branches(node, scope)
-            }
-            "pass_statement" => {}
-            _ if is_docstring(node) || self.exports(node, scope) => {}
-            _ => self.statement(node, scope),
+            "if_statement" | "try_statement" if scope.has_room() => self.add_branches(node, scope),
+            _ => match statements::exported_names(source, node) {
+                Some(names) => statements::add_exports(self.builder, &names, node, scope),
+                None => statements::add(self.builder, source, node, scope),
+            },
         }
     }
 
-    /// Adds `node` if it is a function or a class.
-    fn definition(&mut self, node: Node<'a>, scope: &Scope<'a>) -> bool {
-        let inner = node.child_by_field_name("definition").unwrap_or(node);
-        let decorators = || {
-            let decorators = parts(node).into_iter().filter(|part| part.kind() == "decorator");
-            decorators.filter_map(|decorator| decorator.named_child(0)).collect::<Vec<_>>()
-        };
-        match inner.kind() {
-            "function_definition" => self.function(inner, &decorators(), lines(node), scope),
-            "class_definition" if scope.depth < MAX_DEPTH => {
-                self.class(inner, &decorators(), lines(node), scope);
+    /// Says whether `node` was one.
+    fn add_if_function_or_class(&mut self, node: Node<'a>, scope: &Scope<'a>) -> bool {
+        let decorated = Decorated::of(self.source, node);
+        match decorated.node.kind() {
+            "function_definition" => {
+                let first = self.builder.definitions().len();
+                Function::of(self.source, &decorated).add_definitions(self.builder, scope);
+                self.functions.insert(decorated.node.id(), first..self.builder.definitions().len());
             }
+            "class_definition" if scope.has_room() => self.add_class(&decorated, scope),
             _ => return false,
         }
         true
     }
 
     /// The statements under `if` and `try` are definitions of their own. A condition reaches them.
-    fn branches(&mut self, node: Node<'a>, scope: &Scope<'a>) {
-        let clauses = parts(node).into_iter().filter(|part| part.kind().ends_with("_clause"));
-        let mut scope = Scope { depth: scope.depth + 1, ..scope.clone() };
-        let (first, mut conditions) = (self.module.definitions.len(), Vec::new());
-        for clause in [node].into_iter().chain(clauses) {
+    fn add_branches(&mut self, node: Node<'a>, scope: &Scope<'a>) {
+        let mut scope = scope.deeper();
+        let first = self.builder.definitions().len();
+        let mut conditions = Vec::new();
+        let later_clauses = parts(node).into_iter().filter(|part| is_clause(*part));
+        for clause in [node].into_iter().chain(later_clauses) {
             scope.branch.add_text(clause.kind());
-            for part in parts(clause).into_iter().filter(|part| !part.kind().ends_with("_clause")) {
+            for part in parts(clause) {
                 if part.kind() == "block" {
-                    parts(part).into_iter().for_each(|inner| self.top_statement(inner, &scope));
-                } else {
+                    for statement in parts(part) {
+                        self.add_statement(statement, &scope);
+                    }
+                } else if !is_clause(part) {
                     scope.branch.add(part);
                     conditions.push(part);
                 }
             }
         }
-        let within = self.module.definitions[first..].iter().filter(|it| !it.is_body());
-        let reached: Vec<Effect> = within.map(|it| Effect::Reaches(it.key.clone())).collect();
-        for condition in conditions {
-            let text = self.source.of(condition).lines().next().unwrap_or_default();
-            let key = self.keys.next(format!("{}\tcondition", without_literals(text, &OPENERS)));
-            let references = Scan::of(self.source, [condition]).finish(Vec::new()).references;
-            let bound = bound_names(self.source, condition).into_iter().map(binding);
-            let effects = reached.iter().cloned().chain(bound).collect();
-            // An edit to it shows in the fingerprints of the statements under it.
-            if !references.is_empty() {
-                let constant = Fingerprint::new(self.source);
-                let added = self.add(key, Role::Statement, &constant, lines(condition));
-                (added.references, added.effects) = (references, effects);
+        let mut reached = Vec::new();
+        for definition in &self.builder.definitions()[first..] {
+            if !definition.is_body() {
+                reached.push(Effect::Reaches(definition.key.clone()));
             }
+        }
+        for condition in conditions {
+            self.add_condition(condition, &reached);
         }
     }
 
-    fn import(&mut self, node: Node<'a>, scope: &Scope<'a>) {
-        for Imported { name, target, loaded } in imports::read(self.source, node) {
-            let key = self.keys.next(format!("{name}\timport {loaded}"));
+    fn add_condition(&mut self, condition: Node<'a>, reached: &[Effect]) {
+        let first_line = self.source.of(condition).lines().next().unwrap_or_default();
+        let name = without_literals(first_line, &OPENERS);
+        let key = self.builder.unique_key(format!("{name}\tcondition"));
+        let references = references_in(self.source, &[condition]);
+        if references.is_empty() {
+            return;
+        }
+        // An edit to it shows in the fingerprints of the statements under it.
+        let constant = Fingerprint::new(self.source).finish();
+        let added = self.builder.add(key, Role::Statement, constant, lines(condition));
+        added.references = references;
+        added.effects = reached.to_vec();
+        added.effects.extend(bound_names(self.source, condition).into_iter().map(binding));
+    }
+
+    fn add_import(&mut self, node: Node<'a>, scope: &Scope<'a>) {
+        for imported in imports::read(self.source, node) {
+            let Imported { name, target, loaded } = &imported;
+            let place = self.builder.definitions().len();
+            let key = self.builder.unique_key(format!("{name}\timport {loaded}"));
             let mut fingerprint = scope.branch.clone();
-            fingerprint.add_text(&target);
-            let added = self.add(key, Role::Import, &fingerprint, lines(node));
-            added.references.push(Reference::Absolute(target));
+            fingerprint.add_text(target);
+            let added = self.builder.add(key, Role::Import, fingerprint.finish(), lines(node));
+            added.references.push(Reference::Absolute(target.clone()));
             added.effects.push(binding(name));
-            self.module.imports.push(Reference::Import(loaded));
+            self.builder.add_import(Reference::Import(loaded.clone()));
+            self.imports.push((place, imported));
         }
     }
 
     /// A module that is imported and never mentioned is there for what importing it does.
     fn mark_imports_for_effect(&mut self) {
-        let references = self.module.definitions.iter().flat_map(|it| &it.references);
-        let mentioned = references.filter_map(|reference| match reference {
-            Reference::Local(dotted) => Some(Name::new(first_name(dotted)).digest()),
-            _ => None,
-        });
-        let mentioned: HashSet<u64> = mentioned.collect();
-        let imports = self.module.definitions.iter_mut().filter(|it| it.role == Role::Import);
-        for (import, loaded) in imports.zip(&self.module.imports) {
-            if let (false, Reference::Import(name)) =
-                (mentioned.contains(&Name::new(name_in(&import.key)).digest()), loaded)
-            {
-                import.effects.push(Effect::Loads(Reference::Absolute(name.clone())));
+        let mut mentioned = HashSet::default();
+        for definition in self.builder.definitions() {
+            for reference in &definition.references {
+                if let Reference::Local(dotted) = reference {
+                    mentioned.insert(Name::new(first_name(dotted)).digest());
+                }
             }
         }
-    }
-
-    /// Adds each name in a plain `__all__` as a definition, so that a new one reaches no other.
-    fn exports(&mut self, node: Node<'a>, scope: &Scope<'a>) -> bool {
-        let assignment =
-            node.named_child(0).filter(|it| self.source.field(*it, "left") == "__all__");
-        let list = assignment.and_then(|assignment| assignment.child_by_field_name("right"));
-        let list = list.filter(|list| matches!(list.kind(), "list" | "tuple")).map(parts);
-        let names = list.and_then(|list| {
-            list.into_iter().map(|it| leading_text(self.source, it)).collect::<Option<Vec<_>>>()
-        });
-        for name in names.iter().flatten() {
-            let key = self.keys.next(format!("__all__\t{}\texport", digested(name)));
-            let binds = match binding(name) {
-                Effect::Binds(name) => Effect::Binds(digested(&name)),
-                other => other,
-            };
-            let added = self.add(key, Role::Statement, &scope.branch, lines(node));
-            added.effects = vec![binds, binding("__all__")];
-        }
-        names.is_some()
-    }
-
-    fn statement(&mut self, node: Node<'a>, scope: &Scope<'a>) {
-        let source = self.source;
-        let (bound, found) =
-            (bound_names(source, node), Scan::of(source, [node]).finish(Vec::new()));
-        let mut effects: Vec<Effect> = bound.iter().copied().map(binding).collect();
-        let or_module = bound.is_empty() || node.kind() != "expression_statement";
-        effects.extend(found.writes.into_iter().map(|object| Effect::Alters { object, or_module }));
-        walk(node, |Visit { node, kind, parent, .. }| {
-            if kind == "call" && parent == "expression_statement" {
-                let callee = source.start_of(node).map(Reference::Local);
-                effects.push(callee.map_or(Effect::WholeModule, |callee| Effect::Calls {
-                    callee,
-                    or_module: true,
-                }));
+        for (place, imported) in self.imports.drain(..) {
+            if !mentioned.contains(&Name::new(imported.name).digest()) {
+                let loads = Effect::Loads(Reference::Absolute(imported.loaded));
+                self.builder.definition_mut(place).effects.push(loads);
             }
-            if kind == "augmented_assignment" {
-                let target = node.child_by_field_name("left").and_then(|it| source.start_of(it));
-                let alters = |it| Effect::Alters { object: Reference::Local(it), or_module: true };
-                effects.extend(target.map(alters));
-            }
-            kind != "function_definition"
-        });
-        if effects.is_empty() {
-            effects.push(Effect::WholeModule);
         }
-        let start = source.of(node).split(['(', '[', '=', '\n']).next().unwrap_or_default();
-        let name = without_literals(bound.first().unwrap_or(&start.trim()), &OPENERS);
-        let key = self.keys.next(format!("{name}\tstatement"));
-        let added = self.add(key, Role::Statement, &scope.branch.clone().with([node]), lines(node));
-        (added.references, added.effects) = (found.references, effects);
     }
 
     /// A class's header holds its attributes too, in their order.
-    fn class(
-        &mut self,
-        node: Node<'a>,
-        decorators: &[Node<'a>],
-        lines: RangeInclusive<u32>,
-        scope: &Scope<'a>,
-    ) {
-        let (source, name) = (self.source, self.source.field(node, "name"));
-        let key = self.keys.next(format!("{}{name}", scope.prefix));
-        let prefix = format!("{}{name}.", scope.prefix);
-        let is_closed = decorators.is_empty()
-            && node.child_by_field_name("superclasses").is_none()
-            && !["getattr", "dir(", "getmembers", "vars(", "__dict__"]
-                .iter()
-                .any(|it| source.of(node).contains(it));
-        let within = Scope { prefix, is_closed, depth: scope.depth + 1, ..scope.clone() };
-        let body = node.child_by_field_name("body");
-        let (docstring, mut header) = body.map(split_docstring).unwrap_or_default();
-        header.retain(|it| !(self.definition(*it, &within) || is_docstring(*it)));
-        header.retain(|statement| statement.kind() != "pass_statement");
-        header.extend(
-            ["superclasses", "type_parameters"]
-                .map(|it| node.child_by_field_name(it))
-                .into_iter()
-                .flatten(),
-        );
-        header.extend(decorators);
-        if !decorators.is_empty() || source.field(node, "superclasses").contains("metaclass") {
+    fn add_class(&mut self, class: &Decorated<'a>, scope: &Scope<'a>) {
+        let source = self.source;
+        let name = format!("{}{}", scope.prefix, class.name());
+        let key = self.builder.unique_key(name.clone());
+        let mut within = scope.deeper();
+        within.prefix = format!("{name}.");
+        within.is_closed = is_closed(source, class);
+
+        let block = class.node.child_by_field_name("body");
+        let (docstring, members) = block.map(split_docstring).unwrap_or_default();
+        let mut header = Vec::new();
+        for member in members {
+            if !does_nothing(member) && !self.add_if_function_or_class(member, &within) {
+                self.add_attributes(member, &name);
+                header.push(member);
+            }
+        }
+        header.extend(class.node.child_by_field_name("superclasses"));
+        header.extend(class.node.child_by_field_name("type_parameters"));
+        header.extend(&class.decorators);
+        // A decorator or a metaclass may read the docstring.
+        let has_metaclass = source.field(class.node, "superclasses").contains("metaclass");
+        if has_metaclass || !class.decorators.is_empty() {
             header.extend(docstring);
         }
 
-        let binds = binding(scope.top_name(name));
-        let mut effects = self.decorating(decorators);
-        effects.push(binds.clone());
-        let fingerprint = scope.branch.clone().with(header.iter().copied());
-        let references = Scan::of(source, header).finish(Vec::new()).references;
-        let added = self.add(header_key(&key), Role::Header, &fingerprint, lines.clone());
-        (added.references, added.effects) = (references, effects);
+        let binds = binding(scope.top_name(class.name()));
+        let fingerprint = scope.branch.clone().with(&header).finish();
+        let added =
+            self.builder.add(header_key(&key), Role::Header, fingerprint, class.lines.clone());
+        added.references = references_in(source, &header);
+        added.effects = class.effects();
+        added.effects.push(binds.clone());
 
-        let fingerprint = Fingerprint::new(source).with(docstring);
-        self.add(description_key(&key), Role::Description, &fingerprint, lines).effects.push(binds);
+        let fingerprint = Fingerprint::new(source).with(docstring.as_slice()).finish();
+        let lines = class.lines.clone();
+        let added = self.builder.add(description_key(&key), Role::Description, fingerprint, lines);
+        added.effects.push(binds);
     }
+
+    fn add_attributes(&mut self, statement: Node<'a>, class: &str) {
+        let mut fingerprint = Fingerprint::new(self.source).with(&[statement]);
+        fingerprint.add_text(class);
+        for name in bound_names(self.source, statement) {
+            self.builder.add_attribute(name, fingerprint.finish());
+        }
+    }
+}
+
+/// Whether only code that names a private method of the class can call it.
+fn is_closed(source: Source<'_>, class: &Decorated<'_>) -> bool {
+    let text = source.of(class.node);
+    class.decorators.is_empty()
+        && class.node.child_by_field_name("superclasses").is_none()
+        && !REFLECTING.iter().any(|word| text.contains(word))
+}
+
+fn is_clause(node: Node<'_>) -> bool {
+    node.kind().ends_with("_clause")
+}
+
+fn does_nothing(statement: Node<'_>) -> bool {
+    statement.kind() == "pass_statement" || is_docstring(statement)
 }

@@ -6,8 +6,8 @@ use std::hash::Hasher;
 use tree_sitter::Node;
 use twox_hash::XxHash64;
 
-use super::Source;
-use crate::syntax::{Visit, walk};
+use super::source::Source;
+use crate::tree::{Visit, walk};
 
 const LISTS: [&str; 7] =
     ["argument_list", "parameters", "list", "dictionary", "set", "tuple", "type_parameter"];
@@ -25,6 +25,7 @@ impl<'a> Fingerprint<'a> {
 
     pub(super) fn add_text(&mut self, text: &str) {
         self.hasher.write(text.as_bytes());
+        // No text has this byte, so it tells where one ends.
         self.hasher.write(&[0xff]);
     }
 
@@ -37,8 +38,10 @@ impl<'a> Fingerprint<'a> {
                 "parenthesized_expression" => parentheses.push(depth),
                 "(" | ")" | "string_end" => {}
                 "," if LISTS.contains(&parent) => {}
+                // A prefix such as `f` or `b` counts.
                 "string_start" => self.add_text(self.source.of(node).trim_end_matches(['"', '\''])),
                 _ => {
+                    // Depths tell blocks apart where only indentation does.
                     self.hasher.write(&((depth - parentheses.len()) as u32).to_le_bytes());
                     self.add_text(kind);
                     // Not all of a string's text lies in the nodes below it.
@@ -53,8 +56,10 @@ impl<'a> Fingerprint<'a> {
         });
     }
 
-    pub(super) fn with(mut self, nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
-        nodes.into_iter().for_each(|node| self.add(node));
+    pub(super) fn with(mut self, nodes: &[Node<'_>]) -> Self {
+        for &node in nodes {
+            self.add(node);
+        }
         self
     }
 

@@ -2,8 +2,8 @@
 
 use tree_sitter::Node;
 
-use super::{Source, first_name};
-use crate::syntax::parts;
+use super::source::{Source, first_name};
+use crate::tree::parts;
 
 pub(super) const STAR: &str = "*";
 
@@ -23,19 +23,28 @@ pub(super) fn is_import(kind: &str) -> bool {
 pub(super) fn read<'a>(source: Source<'a>, statement: Node<'_>) -> Vec<Imported<'a>> {
     let from = statement.child_by_field_name("module_name");
     let package = from.map(|from| absolute(source.path, source.of(from)));
-    let imported = |part: Node<'_>| {
-        let alias = part.child_by_field_name("alias").map(|alias| source.of(alias));
-        let written = source.of(part.child_by_field_name("name").unwrap_or(part));
-        let loaded = match package.as_deref() {
-            Some(package) if written == STAR => package.into(),
-            Some(package) if !package.is_empty() => format!("{package}.{written}"),
-            _ => written.to_string(),
-        };
-        let name = alias.unwrap_or(first_name(written));
-        let target = if from.is_none() && alias.is_none() { name.into() } else { loaded.clone() };
-        Imported { name, target, loaded }
+    let mut found = Vec::new();
+    for part in parts(statement) {
+        if Some(part) != from {
+            found.push(read_one(source, part, package.as_deref()));
+        }
+    }
+    found
+}
+
+/// One of the names after `import`. `package` is what stands after `from`.
+fn read_one<'a>(source: Source<'a>, part: Node<'_>, package: Option<&str>) -> Imported<'a> {
+    let alias = part.child_by_field_name("alias").map(|alias| source.of(alias));
+    let written = source.of(part.child_by_field_name("name").unwrap_or(part));
+    let loaded = match package {
+        Some(package) if written == STAR => package.into(),
+        Some(package) if !package.is_empty() => format!("{package}.{written}"),
+        _ => written.to_string(),
     };
-    parts(statement).into_iter().filter(|part| Some(*part) != from).map(imported).collect()
+    let name = alias.unwrap_or(first_name(written));
+    // `import a.b` binds only `a`.
+    let target = if package.is_none() && alias.is_none() { name.into() } else { loaded.clone() };
+    Imported { name, target, loaded }
 }
 
 /// A module's name as the file at `path` writes it, without the dots that make it relative.
@@ -47,6 +56,8 @@ pub(super) fn absolute(path: &str, written: &str) -> String {
     }
     let mut names: Vec<&str> = path.split('/').collect();
     names.truncate(names.len().saturating_sub(steps_up));
-    names.extend(Some(rest).filter(|rest| !rest.is_empty()));
+    if !rest.is_empty() {
+        names.push(rest);
+    }
     names.join(".")
 }

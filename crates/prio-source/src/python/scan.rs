@@ -1,12 +1,14 @@
 //! What a stretch of code mentions, binds and alters.
 
+use std::mem;
+
 use tree_sitter::Node;
 
 use super::imports::{self, Imported, is_import};
-use super::{Source, first_name, last_name};
+use super::source::{Source, first_name, last_name};
+use crate::definition::Reference;
 use crate::literal::{Prefix, digested, digested_names};
-use crate::module::Reference;
-use crate::syntax::{Visit, parts, walk};
+use crate::tree::{Visit, parts, walk};
 
 /// Methods that alter their object.
 const ALTERING: [&str; 12] = [
@@ -41,8 +43,13 @@ pub(super) struct Found {
     pub(super) writes: Vec<Reference>,
 }
 
+/// What code mentions that has no local variables.
+pub(super) fn references_in<'a>(source: Source<'a>, nodes: &[Node<'a>]) -> Vec<Reference> {
+    Scan::of(source, nodes).finish(Vec::new()).references
+}
+
 impl<'a> Scan<'a> {
-    pub(super) fn of(source: Source<'a>, nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
+    pub(super) fn of(source: Source<'a>, nodes: &[Node<'a>]) -> Self {
         let mut scan = Self {
             source,
             references: Vec::new(),
@@ -51,46 +58,54 @@ impl<'a> Scan<'a> {
             imports: Vec::new(),
             globals: Vec::new(),
         };
-        nodes.into_iter().for_each(|node| walk(node, |visit| scan.visit(visit)));
+        for &node in nodes {
+            walk(node, |visit| scan.visit(visit));
+        }
         scan
     }
 
     pub(super) fn finish(mut self, mut locals: Vec<&str>) -> Found {
         locals.retain(|name| !self.globals.contains(name));
         locals.sort_unstable();
-        let placed = |dotted: &str| -> Vec<Reference> {
-            let name = first_name(dotted);
-            let imports = self.imports.iter().filter(|it| it.name == name);
-            let absolute = |it: &Imported| format!("{}{}", it.target, &dotted[name.len()..]);
-            let local = locals.binary_search(&name).is_err().then(|| dotted.to_string());
-            imports
-                .map(absolute)
-                .map(Reference::Absolute)
-                .chain(local.map(Reference::Local))
-                .collect()
-        };
         self.references.sort_unstable();
         self.references.dedup();
         let mut found = Found::default();
-        for reference in self.references {
+        for reference in mem::take(&mut self.references) {
             match reference {
-                Reference::Local(dotted) => found.references.extend(placed(&dotted)),
+                Reference::Local(dotted) => found.references.extend(self.place(&dotted, &locals)),
                 other => found.references.push(other),
             }
         }
-        for reference in self.quoted.iter().flat_map(|dotted| placed(dotted)) {
-            found.references.push(match reference {
-                Reference::Local(dotted) => Reference::Local(digested_names(&dotted)),
-                Reference::Absolute(dotted) => Reference::Absolute(digested_names(&dotted)),
-                other => other,
-            });
+        for dotted in &self.quoted {
+            found.references.extend(self.place(dotted, &locals).into_iter().map(as_digests));
         }
-        found.references.extend(self.imports.iter().map(|it| Reference::Import(it.loaded.clone())));
-        let written = self.writes.iter().map(String::as_str).chain(self.globals.iter().copied());
-        found.writes = written.flat_map(placed).collect();
+        for imported in &self.imports {
+            found.references.push(Reference::Import(imported.loaded.clone()));
+        }
+        for dotted in self.writes.iter().map(String::as_str).chain(self.globals.iter().copied()) {
+            found.writes.extend(self.place(dotted, &locals));
+        }
         found
     }
 
+    /// What `dotted` may stand for outside this code: what the code itself imports under that name,
+    /// and a name of the file unless one of the sorted `locals` hides it.
+    fn place(&self, dotted: &str, locals: &[&str]) -> Vec<Reference> {
+        let name = first_name(dotted);
+        let attributes = &dotted[name.len()..];
+        let mut places = Vec::new();
+        for imported in &self.imports {
+            if imported.name == name {
+                places.push(Reference::Absolute(format!("{}{attributes}", imported.target)));
+            }
+        }
+        if locals.binary_search(&name).is_err() {
+            places.push(Reference::Local(dotted.into()));
+        }
+        places
+    }
+
+    /// Says whether to go on to the nodes below.
     fn visit(&mut self, Visit { node, kind, parent, field, .. }: Visit<'a>) -> bool {
         let source = self.source;
         match kind {
@@ -112,7 +127,9 @@ impl<'a> Scan<'a> {
             "type" => self.forward_references(node),
             "call" => return self.call(node),
             "assignment" | "delete_statement" => self.store(node.named_child(0)),
-            "global_statement" => self.globals.extend(parts(node).iter().map(|it| source.of(*it))),
+            "global_statement" => {
+                self.globals.extend(parts(node).iter().map(|name| source.of(*name)))
+            }
             _ if is_import(kind) => {
                 self.imports.extend(imports::read(source, node));
                 return false;
@@ -122,12 +139,9 @@ impl<'a> Scan<'a> {
         true
     }
 
+    /// A string such as `shop.cart:total` may name an object, as for `mock.patch`.
     fn string(&mut self, text: &str) {
-        let is_name = |name: &str| {
-            name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
-        if text.contains(['.', ':']) && text.split(['.', ':']).all(is_name) {
+        if text.contains(['.', ':']) && text.split(['.', ':']).all(is_identifier) {
             self.references.push(Reference::Absolute(digested_names(&text.replace(':', "."))));
         }
     }
@@ -146,21 +160,25 @@ impl<'a> Scan<'a> {
     fn store(&mut self, target: Option<Node<'a>>) {
         let Some(target) = target else { return };
         let targets = if is_pattern(target.kind()) { parts(target) } else { vec![target] };
-        let places =
-            targets.into_iter().filter(|it| matches!(it.kind(), "attribute" | "subscript"));
-        let source = self.source;
-        // `cls.name = …` alters whichever subclass is at hand, and not what they all share.
-        let places =
-            places.filter(|it| it.kind() == "subscript" || !source.of(*it).starts_with("cls."));
-        self.writes.extend(places.filter_map(|place| source.start_of(place)));
+        for target in targets {
+            let outlives_the_code = match target.kind() {
+                "subscript" => true,
+                // `cls.name = …` alters whichever subclass is at hand, and not what they all share.
+                "attribute" => !self.source.of(target).starts_with("cls."),
+                _ => false,
+            };
+            if outlives_the_code {
+                self.writes.extend(self.source.start_of(target));
+            }
+        }
     }
 
+    /// Says whether to go on to the callee and the arguments.
     fn call(&mut self, call: Node<'a>) -> bool {
         let source = self.source;
         let Some(function) = call.child_by_field_name("function") else { return true };
-        let arguments = || call.child_by_field_name("arguments").map(parts).unwrap_or_default();
-        let strings = || arguments().into_iter().filter_map(|it| leading_text(source, it));
         match last_name(source.of(function)) {
+            // A logger reads nothing of the module that it is named after.
             "getLogger" | "get_logger" if source.field(call, "arguments") == "(__name__)" => {
                 self.references.extend(source.dotted(function).map(Reference::Local));
                 return false;
@@ -168,21 +186,14 @@ impl<'a> Scan<'a> {
             "globals" | "eval" | "exec" if function.kind() == "identifier" => {
                 self.references.push(Reference::OwnNames);
             }
-            "import_module" | "__import__" | "importorskip" => {
-                let start = arguments().first().and_then(|name| leading_text(source, *name));
-                let start = imports::absolute(source.path, start.unwrap_or_default());
-                // With nothing to go by, the tracer says which module it was.
-                if !start.is_empty() {
-                    self.references.push(Reference::ModulesFrom(Prefix::new(&start)));
+            "import_module" | "__import__" | "importorskip" => self.computed_import(call),
+            "usefixtures" | "getfixturevalue" => self.names_in_strings(call, Reference::Injected),
+            "getattr" | "hasattr" => self.names_in_strings(call, Reference::Member),
+            "setattr" | "delattr" => {
+                self.names_in_strings(call, Reference::Member);
+                if let Some(&object) = arguments(call).first() {
+                    self.writes.extend(source.start_of(object));
                 }
-            }
-            "usefixtures" | "getfixturevalue" => {
-                self.references.extend(strings().map(digested).map(Reference::Injected));
-            }
-            name @ ("getattr" | "hasattr" | "setattr" | "delattr") => {
-                self.references.extend(strings().map(digested).map(Reference::Member));
-                let object = arguments().first().and_then(|object| source.start_of(*object));
-                self.writes.extend(object.filter(|_| matches!(name, "setattr" | "delattr")));
             }
             name if ALTERING.contains(&name) && function.kind() == "attribute" => {
                 self.writes.extend(source.start_of(function));
@@ -191,15 +202,41 @@ impl<'a> Scan<'a> {
         }
         true
     }
+
+    fn computed_import(&mut self, call: Node<'a>) {
+        let written = arguments(call).first().and_then(|name| self.source.leading_text(*name));
+        let start = imports::absolute(self.source.path, written.unwrap_or_default());
+        // With nothing to go by, the tracer says which module it was.
+        if !start.is_empty() {
+            self.references.push(Reference::ModulesFrom(Prefix::new(&start)));
+        }
+    }
+
+    fn names_in_strings(&mut self, call: Node<'a>, reference: fn(String) -> Reference) {
+        for argument in arguments(call) {
+            if let Some(name) = self.source.leading_text(argument) {
+                self.references.push(reference(digested(name)));
+            }
+        }
+    }
 }
 
-/// The text that a string, or a sum or a formatting of strings, surely starts with.
-pub(super) fn leading_text<'a>(source: Source<'a>, mut node: Node<'_>) -> Option<&'a str> {
-    while node.kind() == "binary_operator" {
-        node = node.child_by_field_name("left")?;
+fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+    call.child_by_field_name("arguments").map(parts).unwrap_or_default()
+}
+
+fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// For a reference that comes from a string.
+fn as_digests(reference: Reference) -> Reference {
+    match reference {
+        Reference::Local(dotted) => Reference::Local(digested_names(&dotted)),
+        Reference::Absolute(dotted) => Reference::Absolute(digested_names(&dotted)),
+        other => other,
     }
-    let content = node.named_child(1).filter(|it| it.kind() == "string_content")?;
-    source.of(content).split('%').next()
 }
 
 fn is_pattern(kind: &str) -> bool {
@@ -229,7 +266,7 @@ pub(super) fn bound_names<'a>(source: Source<'a>, root: Node<'_>) -> Vec<&'a str
             "type_alias_statement" => names.extend(source.field(node, "left").split('[').next()),
             "lambda" | "for_in_clause" | "string" => {}
             _ if is_import(kind) => {
-                names.extend(imports::read(source, node).iter().map(|it| it.name))
+                names.extend(imports::read(source, node).iter().map(|imported| imported.name));
             }
             _ => return true,
         }

@@ -2,15 +2,16 @@
 
 mod declarations;
 mod definitions;
-mod outline;
+mod functions;
+mod names;
+mod resolver;
+mod tokens;
 
-use tree_sitter::Node;
-
-use crate::language::{File, FileId, Resolver, Target};
-use crate::literal::Name;
-use crate::module::{Module, Reference};
-use crate::outline::Builder;
-use crate::{Language, Links};
+use crate::builder::Builder;
+use crate::language::{Language, Pass};
+use crate::module::Module;
+use crate::resolver::{File, Links, Resolver};
+use crate::tree;
 
 /// Files that end in `.rs`.
 pub struct Rust;
@@ -20,30 +21,21 @@ impl Language for Rust {
         path.ends_with(".rs")
     }
 
-    fn grammar(&self, _path: &str) -> tree_sitter::Language {
-        tree_sitter_rust::LANGUAGE.into()
-    }
-
-    fn definitions(&self, _path: &str, text: &str, root: Node<'_>) -> Module {
-        definitions::read(text, root)
-    }
-
-    fn outline<'a>(&self, builder: &mut Builder<'a>, root: Node<'a>) {
-        outline::outline(builder, root);
+    fn parse(&self, _path: &str, text: &str, pass: Pass) -> Module {
+        let tree = tree::parse(&tree_sitter_rust::LANGUAGE.into(), text);
+        let has_error = tree.root_node().has_error();
+        let mut builder = Builder::default();
+        for declaration in declarations::all(text, tree.root_node()) {
+            let first = builder.definitions().len();
+            if !has_error {
+                definitions::add(&mut builder, &declaration);
+            }
+            functions::list(&mut builder, &declaration, first, pass);
+        }
+        if has_error { builder.finish_opaque() } else { builder.finish() }
     }
 
     fn resolver<'a>(&self, _files: &[File<'a>], _links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
-        Box::new(ByName)
-    }
-}
-
-struct ByName;
-
-impl<'a> Resolver<'a> for ByName {
-    fn targets(&self, file: FileId, reference: &'a Reference, found: &mut Vec<Target<'a>>) {
-        if let Reference::Local(name) = reference {
-            let name = Name::new(name);
-            found.extend([Target::Name(file, name), Target::Member(name)]);
-        }
+        Box::new(resolver::ByName)
     }
 }

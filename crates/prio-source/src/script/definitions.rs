@@ -13,9 +13,21 @@ use super::imports::{self, Alias};
 use super::scan::{Scan, digest};
 use super::specifier::BUILT_IN;
 use super::statements::{self, Kind, Statement};
+use crate::builder::{Builder, FoundFunction};
+use crate::definition::{Definition, Effect, Reference, Role, header_key};
 use crate::literal::without_literals;
-use crate::module::{Definition, Effect, Keys, Module, Reference, Role, header_key};
-use crate::syntax::lines;
+use crate::tree::{Kinds, lines, measure};
+use crate::{Module, Pass};
+
+const KINDS: Kinds = Kinds {
+    branching: &["if_statement", "for_statement", "while_statement", "for_in_statement"],
+    clauses: &[],
+    calls: &["call_expression"],
+    exits: &["return"],
+    separators: &[],
+    is_other_decision: |node| matches!(node.kind(), "&&" | "||"),
+    is_inert: |_| false,
+};
 
 const TOP_LEVEL: &str = "(top level)";
 /// Words in the comments that steer a runner or a compiler.
@@ -26,21 +38,21 @@ const JSX_FACTORIES: [&str; 5] = ["React", "h", "jsx", "createElement", "Fragmen
 struct Reader<'a> {
     text: &'a str,
     has_types: bool,
-    keys: Keys,
-    module: Module,
+    pass: Pass,
+    module: Builder,
     /// All the statements that declare nothing, as one, since their order matters.
     top_level: Scan,
 }
 
-pub(super) fn read<'a>(text: &'a str, program: Node<'a>, has_types: bool) -> Module {
-    let (keys, module, top_level) = Default::default();
-    let mut reader = Reader { text, has_types, keys, module, top_level };
+pub(super) fn read<'a>(text: &'a str, program: Node<'a>, has_types: bool, pass: Pass) -> Module {
+    let (module, top_level) = Default::default();
+    let mut reader = Reader { text, has_types, pass, module, top_level };
     let (links, others): (Vec<_>, Vec<_>) =
         statements::all(text, program).into_iter().partition(|it| it.kind == Kind::Link);
     others.iter().for_each(|statement| reader.add_statement(statement));
     reader.add_links(&links);
     reader.add_top_level(program);
-    reader.module
+    reader.module.finish()
 }
 
 impl<'a> Reader<'a> {
@@ -51,7 +63,8 @@ impl<'a> Reader<'a> {
         role: Role,
         fingerprint: u64,
     ) -> &mut Definition {
-        self.module.add(self.keys.next(key), role, fingerprint, lines(node))
+        let key = self.module.unique_key(key);
+        self.module.add(key, role, fingerprint, lines(node))
     }
 
     fn add_statement(&mut self, statement: &Statement<'a>) {
@@ -65,6 +78,7 @@ impl<'a> Reader<'a> {
         let mut names = statement.names.clone();
         names.extend(statement.is_default.then_some("default"));
         let binds = Vec::from_iter(names.iter().map(|it| Effect::Binds(it.to_string())));
+        let first = self.module.definitions().len();
         if self.has_types && statement.kind != Kind::Code {
             self.add_types(statement, &mut scan, binds.clone());
         }
@@ -77,9 +91,10 @@ impl<'a> Reader<'a> {
                 self.top_level.references.append(&mut scan.references);
                 self.top_level.type_references.append(&mut scan.type_references);
             }
-            Kind::Function(_) => {
+            Kind::Function(function) => {
                 let header = digest((statement.is_exported, statement.is_default));
                 self.add_function(name.into(), node, scan, header, binds.clone());
+                self.list(name, name, function, first);
             }
             Kind::Class(_) | Kind::Value => {
                 let key = format!("{}\tvalue", statement.names.join(", "));
@@ -92,8 +107,25 @@ impl<'a> Reader<'a> {
             let scan = Scan::of(self.text, node, &[], self.has_types);
             // A number can name a method.
             let method = without_literals(method, &[]);
+            let first = self.module.definitions().len();
             self.add_function(format!("{name}.{method}"), node, scan, 0, binds.clone());
+            self.list(&format!("{name}.{method}"), &method, node, first);
         }
+    }
+
+    fn list(&mut self, name: &str, short_name: &str, node: Node<'_>, first: usize) {
+        let end = self.module.definitions().len();
+        let revision = self.module.definitions()[end - 2].fingerprint;
+        let measures = (self.pass == Pass::Statements).then(|| measure(node, self.text, &KINDS));
+        self.module.add_function(FoundFunction {
+            name,
+            short_name,
+            lines: lines(node),
+            is_test: false,
+            revision,
+            definitions: first..end,
+            measures,
+        });
     }
 
     fn add_function(
@@ -125,7 +157,7 @@ impl<'a> Reader<'a> {
 
     fn add_links(&mut self, statements: &[Statement<'a>]) {
         let links = Vec::from_iter(statements.iter().map(|it| imports::read(self.text, it.node)));
-        let running = self.module.definitions.iter().filter(|it| it.role != Role::Types);
+        let running = self.module.definitions().iter().filter(|it| it.role != Role::Types);
         let exported = links.iter().flat_map(|it| &it.aliases).filter(|it| !it.is_type);
         let mentions = (running.flat_map(|it| &it.references).chain(&self.top_level.references))
             .chain(exported.map(|it| &it.target));
@@ -154,7 +186,7 @@ impl<'a> Reader<'a> {
             {
                 let key = format!("(an import)\t{source}");
                 let module = Reference::Import(source);
-                self.module.imports.push(module.clone());
+                self.module.add_import(module.clone());
                 let load = self.add(key, statement.node, Role::Statement, 0);
                 load.effects.push(Effect::Alters { object: module, or_module: true });
             }

@@ -4,9 +4,9 @@ use tree_sitter::Node;
 
 use super::scan::unquoted;
 use super::specifier::digested_path;
+use crate::definition::Reference;
 use crate::literal::digested;
-use crate::module::Reference;
-use crate::syntax::{children, walk};
+use crate::tree::{children, walk};
 
 pub(super) struct Link {
     /// The module that it names, as [`digested_path`] spells that.

@@ -2,19 +2,15 @@
 
 mod definitions;
 mod imports;
-mod outline;
 mod resolver;
 mod scan;
 mod specifier;
 mod statements;
 
-use tree_sitter::Node;
-
 use crate::Language;
 use crate::Links;
-use crate::language::{File, Resolver};
 use crate::module::Module;
-use crate::outline::Builder;
+use crate::{File, Pass, Resolver};
 
 const TYPED: [&str; 4] = ["ts", "mts", "cts", "tsx"];
 const UNTYPED: [&str; 4] = ["js", "mjs", "cjs", "jsx"];
@@ -28,23 +24,17 @@ impl Language for Script {
         [&TYPED[..], &UNTYPED, &COMPONENTS].iter().any(|it| it.contains(&extension(path)))
     }
 
-    fn grammar(&self, path: &str) -> tree_sitter::Language {
+    fn parse(&self, path: &str, text: &str, pass: Pass) -> Module {
         // `<T>x` is a cast in these, and JSX in all others.
-        match extension(path) {
-            "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-            _ => tree_sitter_typescript::LANGUAGE_TSX.into(),
-        }
-    }
-
-    fn definitions(&self, path: &str, text: &str, root: Node<'_>) -> Module {
-        if COMPONENTS.contains(&extension(path)) {
+        let grammar = match extension(path) {
+            "ts" | "mts" | "cts" => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+            _ => tree_sitter_typescript::LANGUAGE_TSX,
+        };
+        let tree = crate::tree::parse(&grammar.into(), text);
+        if COMPONENTS.contains(&extension(path)) || tree.root_node().has_error() {
             return Module::opaque();
         }
-        definitions::read(text, root, self.has_types(path))
-    }
-
-    fn outline<'a>(&self, builder: &mut Builder<'a>, root: Node<'a>) {
-        outline::outline(builder, root);
+        definitions::read(text, tree.root_node(), self.has_types(path), pass)
     }
 
     fn resolver<'a>(&self, files: &[File<'a>], links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {

@@ -10,9 +10,10 @@ use super::specifier::{BUILT_IN, digested_path};
 use super::{Script, TYPED, UNTYPED, extension};
 use crate::Language;
 use crate::Links;
-use crate::language::{File, FileId, Origin, Resolver, Target};
+use crate::definition::{Effect, Reference, Role, name_in};
 use crate::literal::Name;
-use crate::module::{Effect, Module, Reference, Role, name_in};
+use crate::module::Module;
+use crate::resolver::{File, FileId, Origin, Resolver, Target};
 
 pub(super) struct Exports<'a> {
     files: Vec<Linked<'a>>,

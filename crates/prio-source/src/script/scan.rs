@@ -8,8 +8,8 @@ use twox_hash::XxHash64;
 
 use super::specifier::digested_path;
 use super::statements::is_function;
-use crate::module::Reference;
-use crate::syntax::{Visit, children, parts, walk};
+use crate::definition::Reference;
+use crate::tree::{Visit, children, parts, walk};
 
 /// How many parts of a dotted name are followed.
 const MAX_PARTS: usize = 8;

@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use crate::syntax::{children, parts, walk};
+use crate::tree::{children, parts, walk};
 
 /// A statement, or one variable of a statement that declares several.
 pub(super) struct Statement<'a> {

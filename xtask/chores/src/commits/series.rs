@@ -10,8 +10,7 @@ use prio_core::{
 };
 use prio_core::{Provenance, Release, Subject, Version};
 use prio_impact::Traces;
-use prio_source::Python;
-use prio_source::outline::{Outline, difference};
+use prio_source::{Module, difference};
 use prio_store::Store;
 
 use super::{Commit, Selected};
@@ -100,9 +99,8 @@ struct Code {
 
 impl Code {
     fn of(trial: &Trial, commit: &Commit, entered: &Entered) -> Self {
-        let outline = |bytes: Option<&[u8]>| {
-            Outline::parse(&Python, "a.py", &String::from_utf8_lossy(bytes.unwrap_or_default()))
-        };
+        let outline =
+            |bytes: Option<&[u8]>| Module::parse_with_statements("a.py", bytes.unwrap_or_default());
         let ids: BTreeSet<&String> = entered.values().flatten().collect();
         let paths: BTreeSet<&str> = ids.iter().filter_map(|id| id.split("::").next()).collect();
         let mut code = Self::default();
@@ -113,7 +111,7 @@ impl Code {
                 taken_back.map_or_else(|| before.clone(), |(_, bytes)| outline(bytes.as_deref()));
             let found = difference(&before, &after);
             let users: Vec<&String> = before.users_of(&found.names).map(|it| &it.name).collect();
-            for function in &before.functions {
+            for function in before.functions() {
                 let (name, id) = (&function.name, format!("{path}::{}", function.name));
                 if !ids.contains(&id) {
                     continue;

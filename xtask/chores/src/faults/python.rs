@@ -2,11 +2,11 @@
 
 use std::iter;
 
-use prio_source::syntax::{Node, descendants};
-use prio_source::{Language, Python};
+use tree_sitter::Node;
 
 use super::kinds::{Edit, Kind};
 use super::seeder::all_mutants;
+use crate::syntax::{self, parse_python};
 
 /// Methods that a class may gain, and that nothing has to name.
 const SPECIAL: [&str; 3] = [
@@ -16,7 +16,7 @@ const SPECIAL: [&str; 3] = [
 ];
 
 pub(super) fn edits(text: &str) -> Vec<Edit> {
-    let tree = Python.syntax_tree("a.py", text);
+    let tree = parse_python(text);
     let mut edits = Vec::new();
     for mutant in all_mutants(text) {
         let node = tree.root_node().descendant_for_byte_range(mutant.bytes.start, mutant.bytes.end);
@@ -33,7 +33,7 @@ pub(super) fn edits(text: &str) -> Vec<Edit> {
             replacement: mutant.replacement,
         });
     }
-    let nodes = || descendants(tree.root_node()).map(|(node, _)| node);
+    let nodes = || syntax::nodes(&tree).into_iter();
     let methods_of = |class: Node<'_>| {
         let body = class.child_by_field_name("body");
         let members =
@@ -96,10 +96,7 @@ mod tests {
         for Edit { kind, bytes, replacement } in edits(text) {
             let mut broken = text.to_string();
             broken.replace_range(bytes, &replacement);
-            assert!(
-                broken != text && !Python.syntax_tree("a.py", &broken).root_node().has_error(),
-                "{broken}"
-            );
+            assert!(broken != text && !parse_python(&broken).root_node().has_error(), "{broken}");
             kinds.push(kind);
         }
         kinds.sort();

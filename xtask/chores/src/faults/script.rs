@@ -3,18 +3,28 @@
 
 use std::iter;
 
-use prio_source::syntax::{Node, descendants};
-use prio_source::{Language, Script};
+use tree_sitter::Node;
 
 use super::kinds::{Edit, Kind};
+use crate::syntax::nodes;
 
 const OPERATORS: [(&str, &str); 7] =
     [("+", "-"), ("*", "/"), ("&&", "||"), ("===", "!=="), ("==", "!="), ("<", "<="), (">", ">=")];
 
+fn parse(path: &str, text: &str) -> tree_sitter::Tree {
+    let grammar = match path.ends_with("ts") {
+        true => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        false => tree_sitter_typescript::LANGUAGE_TSX,
+    };
+    let mut parser = tree_sitter::Parser::new();
+    parser.set_language(&grammar.into()).expect("the grammar fits this tree-sitter");
+    parser.parse(text, None).expect("the parser has a language")
+}
+
 pub(super) fn edits(path: &str, text: &str) -> Vec<Edit> {
-    let tree = Script.syntax_tree(path, text);
+    let tree = parse(path, text);
     let mut edits = Vec::new();
-    for (node, _) in descendants(tree.root_node()) {
+    for node in nodes(&tree) {
         let mut edit = |kind, bytes, replacement| edits.push(Edit { kind, bytes, replacement });
         if let Some((kind, (part, replacement))) = place_of(node).zip(mutation(node, text)) {
             edit(kind, part.byte_range(), replacement);
@@ -93,7 +103,7 @@ mod tests {
         for Edit { kind, bytes, replacement } in edits("a.ts", text) {
             let mut broken = text.to_string();
             broken.replace_range(bytes, &replacement);
-            assert!(!Script.syntax_tree("a.ts", &broken).root_node().has_error(), "{broken}");
+            assert!(!parse("a.ts", &broken).root_node().has_error(), "{broken}");
             assert!(broken != text && broken.contains("'./x';\ntype T = 'one'"), "{broken}");
             kinds.insert(kind);
         }

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use prio_source::outline::Outline;
-use prio_source::syntax::{Node, descendants};
-use prio_source::{Language, Python};
+use prio_source::Module;
+use tree_sitter::Node;
+
+use crate::syntax::{nodes, parse_python};
 
 /// The kind of slip that a mutant imitates.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +23,7 @@ pub enum Kind {
 /// One edit that keeps the text valid, and every line in its place.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutant {
-    /// The qualified name of the function that it lies in, as [`Outline`] gives it.
+    /// The qualified name of the function that it lies in, as [`Module`] gives it.
     pub function: String,
     pub line: u32,
     pub kind: Kind,
@@ -48,11 +49,11 @@ pub fn mutants(text: &str) -> Vec<Mutant> {
 
 /// The same with the mutants outside functions, whose `function` is empty.
 pub fn all_mutants(text: &str) -> Vec<Mutant> {
-    let outline = Outline::parse(&Python, "a.py", text);
-    let tree = Python.syntax_tree("a.py", text);
+    let outline = Module::parse_with_statements("a.py", text.as_bytes());
+    let tree = parse_python(text);
     let mut found = Vec::new();
     let mut skipped_until = 0;
-    for (node, _) in descendants(tree.root_node()) {
+    for node in nodes(&tree) {
         if node.start_byte() < skipped_until {
             continue;
         }
@@ -65,7 +66,7 @@ pub fn all_mutants(text: &str) -> Vec<Mutant> {
         }
         if let Some((kind, bytes, replacement)) = mutation(node, text) {
             let line = node.start_position().row as u32 + 1;
-            let function = outline.function_at(line).map(|at| outline.functions[at].name.clone());
+            let function = outline.function_at(line).map(|at| outline.functions()[at].name.clone());
             let function = function.unwrap_or_default();
             found.push(Mutant { function, line, kind, bytes, replacement });
         }

@@ -25,12 +25,12 @@ pub fn coverage(
         for (path, hits) in report.tests.get(test).into_iter().flatten() {
             let outline = &program.0[path].outline;
             // A file's functions are numbered in a row.
-            let first = outline.functions.first().map(|it| function_id(path, &it.name));
+            let first = outline.functions().first().map(|it| function_id(path, &it.name));
             let Some(first) = first.and_then(|id| functions.position(&id)) else { continue };
             let lines = hits.lines.iter().filter_map(|&line| outline.statement_at(line));
             ran.extend(lines.map(|(function, statement)| (first + function, statement, None)));
             let arcs = hits.branches.iter().filter_map(|arc| outline.branch_at(arc.line, arc.arm));
-            taken.extend(arcs.map(|(function, from, to)| (first + function, from, to)));
+            taken.extend(arcs.map(|branch| (first + branch.function, branch.from, branch.to)));
         }
         // Entering a function is a branch too, or else one with no decision would need no test.
         taken.extend(ran.iter().map(|&(function, ..)| (function, 0, Some(0))));

@@ -5,16 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use prio_source::outline::{Function, Outline, difference};
-use prio_source::syntax::descendants;
-use prio_source::{Language, Python};
+use prio_source::{Function, Module, difference};
+
+use crate::syntax::{nodes, parse_python};
 
 /// Python files, by their paths from the release's root.
 pub struct Program(pub BTreeMap<String, File>);
 
 pub struct File {
     pub text: String,
-    pub outline: Outline,
+    pub outline: Module,
 }
 
 pub fn function_id(path: &str, name: &str) -> String {
@@ -25,7 +25,10 @@ impl Program {
     pub fn read<'a>(root: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Self> {
         let read = |path: &String| {
             let text = fs::read_to_string(root.join(path)).with_context(|| format!("in {path}"))?;
-            Ok((path.clone(), File { outline: Outline::parse(&Python, "a.py", &text), text }))
+            Ok((
+                path.clone(),
+                File { outline: Module::parse_with_statements("a.py", text.as_bytes()), text },
+            ))
         };
         paths.map(read).collect::<Result<_>>().map(Self)
     }
@@ -34,7 +37,7 @@ impl Program {
     pub fn functions(&self) -> impl Iterator<Item = (String, &Function)> {
         self.0.iter().flat_map(|(path, file)| {
             file.outline
-                .functions
+                .functions()
                 .iter()
                 .map(|function| (function_id(path, &function.name), function))
         })
@@ -49,10 +52,11 @@ impl Program {
         let mut changed = BTreeSet::new();
         for path in old.0.keys().chain(self.0.keys()).collect::<BTreeSet<_>>() {
             let texts = [old, self].map(|it| it.0.get(path).map_or("", |file| &file.text));
-            let [before, after] =
-                texts.map(|text| Outline::parse(&Python, "a.py", &without_docstrings(text)));
+            let [before, after] = texts.map(|text| {
+                Module::parse_with_statements("a.py", without_docstrings(text).as_bytes())
+            });
             let mut difference = difference(&before, &after);
-            let classes = after.functions.iter().flat_map(|it| it.name.rsplit('.').skip(1));
+            let classes = after.functions().iter().flat_map(|it| it.name.rsplit('.').skip(1));
             let classes: BTreeSet<&str> = classes.collect();
             difference.names.retain(|name| !classes.contains(name.as_str()));
             let users = after.users_of(&difference.names).map(|function| &function.name);
@@ -66,9 +70,9 @@ impl Program {
 
 /// `text` with every string that stands alone emptied.
 fn without_docstrings(text: &str) -> String {
-    let tree = Python.syntax_tree("a.py", text);
+    let tree = parse_python(text);
     let (mut code, mut copied) = (String::new(), 0);
-    for (node, _) in descendants(tree.root_node()) {
+    for node in nodes(&tree) {
         let is_string = node.named_child(0).is_some_and(|child| child.kind() == "string");
         if node.kind() == "expression_statement" && is_string {
             code += &text[copied..node.start_byte()];
@@ -84,7 +88,10 @@ mod tests {
     use super::*;
 
     fn program(text: &str) -> Program {
-        let file = File { text: text.into(), outline: Outline::parse(&Python, "a.py", text) };
+        let file = File {
+            text: text.into(),
+            outline: Module::parse_with_statements("a.py", text.as_bytes()),
+        };
         Program([("a.py".into(), file)].into())
     }
 

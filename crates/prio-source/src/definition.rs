@@ -1,0 +1,148 @@
+//! The parts of a source file, in terms that fit every language.
+//!
+//! They are stored, so the only text in them is identifiers. Whatever comes from a literal or a
+//! comment is a digest, which [`digested`](crate::digested) makes.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::literal::Prefix;
+
+/// A part of a file that changes on its own.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    /// Its name, and after a tab whatever else makes it unique in the file.
+    pub key: String,
+    /// What kind of part it is.
+    pub role: Role,
+    /// A hash of what it says, without comments or layout.
+    pub fingerprint: u64,
+    /// Its lines, counted from 1.
+    pub lines: RangeInclusive<u32>,
+    /// What it mentions, sorted.
+    pub references: Vec<Reference>,
+    /// What else is reached once it is.
+    pub effects: Vec<Effect>,
+}
+
+/// When a definition takes effect.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// What takes effect only when a function is called.
+    Body {
+        /// The first of its lines that does not run when the function is merely defined.
+        first_line: u32,
+        /// The objects outside it that it alters.
+        writes: Vec<Reference>,
+        /// Whether it looks at descriptions.
+        is_reader: bool,
+    },
+    /// What defining a function or a class does.
+    Header,
+    /// Docstrings, annotations and parameters, as code that inspects a definition sees them.
+    Description,
+    /// One name that an import binds.
+    Import,
+    /// Any other code that runs when the file is loaded.
+    Statement,
+    /// What only a type checker sees of a declaration.
+    Types,
+}
+
+/// Something that a definition mentions.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Reference {
+    /// A name of its own file, perhaps with attributes, such as `app.RATE`.
+    Local(String),
+    /// The same from the top of the project.
+    Absolute(String),
+    /// An attribute of any object.
+    Member(String),
+    /// A name that the test runner looks up, as it does a fixture's.
+    Injected(String),
+    /// A module that is imported.
+    Import(String),
+    /// Any name of its own file.
+    OwnNames,
+    /// Any name of any module whose own name starts like this.
+    ModulesFrom(Prefix),
+    /// A name, or with `*` all names, of the module that is spelled like this. It may be computed,
+    /// and is then empty.
+    Imported(String, String),
+}
+
+/// What is reached once a definition is.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Effect {
+    /// A name at the top of its file.
+    Binds(String),
+    /// This name, wherever it is mentioned.
+    BindsMember(String),
+    /// The definition with this key.
+    Reaches(String),
+    /// An object. If that is not the project's, then perhaps the whole module.
+    Alters {
+        /// What is altered.
+        object: Reference,
+        /// Whether the whole module is reached if the object is not the project's.
+        or_module: bool,
+    },
+    /// The object whose method this is, or what this function alters, or else the same.
+    Calls {
+        /// What is called.
+        callee: Reference,
+        /// Whether the whole module is reached if the object is not the project's.
+        or_module: bool,
+    },
+    /// What the module that is imported for nothing else does to other modules.
+    Loads(Reference),
+    /// All that depends on its file.
+    WholeModule,
+}
+
+impl Reference {
+    /// Empty if it is a whole module that is meant.
+    fn dotted_name(&self) -> &str {
+        match self {
+            Self::Local(name) | Self::Absolute(name) => name,
+            Self::Member(name) | Self::Injected(name) | Self::Imported(_, name) => name,
+            Self::Import(_) | Self::OwnNames | Self::ModulesFrom(_) => "",
+        }
+    }
+}
+
+impl Definition {
+    /// The identifiers in its references.
+    pub(crate) fn mentioned_names(&self) -> impl Iterator<Item = &str> {
+        self.references.iter().flat_map(|reference| reference.dotted_name().split('.'))
+    }
+
+    /// The objects outside it that it alters, if it is a body.
+    pub fn writes(&self) -> &[Reference] {
+        match &self.role {
+            Role::Body { writes, .. } => writes,
+            _ => &[],
+        }
+    }
+
+    /// Whether it takes effect only when a function is called.
+    pub fn is_body(&self) -> bool {
+        matches!(self.role, Role::Body { .. })
+    }
+}
+
+/// The name that a definition's key starts with.
+pub fn name_in(key: &str) -> &str {
+    key.split('\t').next().unwrap_or(key)
+}
+
+/// The key of the header of the function whose body has the key `body`.
+pub fn header_key(body: &str) -> String {
+    format!("{body}\theader")
+}
+
+/// The same for its description.
+pub fn description_key(body: &str) -> String {
+    format!("{body}\tdescription")
+}
