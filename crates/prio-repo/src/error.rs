@@ -1,5 +1,7 @@
 use prio_techniques::MissingEvidence;
 
+use crate::record::RecordError;
+
 /// Why a repository could not be surveyed, planned for or recorded in.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -10,6 +12,9 @@ pub enum Error {
     /// The store cannot be read or written.
     #[error(transparent)]
     Store(#[from] prio_store::Error),
+    /// Reports cannot be recorded together, or with these flags.
+    #[error(transparent)]
+    Record(#[from] RecordError),
     /// A revision that the user named cannot be had.
     #[error("cannot use the revision `{revision}`: {cause}")]
     Revision {
@@ -42,6 +47,7 @@ impl Error {
         match self {
             Self::File(error) => error.is_bad_input(),
             Self::Store(error) => error.is_bad_input(),
+            Self::Record(_) => true,
             Self::Interrupted => false,
             Self::Revision { .. } | Self::Missing { .. } | Self::Mismatch(_) => true,
         }

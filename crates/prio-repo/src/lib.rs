@@ -26,6 +26,6 @@ pub use error::Error;
 pub use estimate::{Estimate, EstimatedCommit};
 pub use plan::{PlanOptions, Planned, PlannedTest};
 pub use prio_impact::Reach;
-pub use record::{RecordOptions, Recorded, RunReport};
+pub use record::{RecordError, RecordOptions, RecordWarning, Recorded, RunReport, TwoReports};
 pub use repository::Repository;
 pub use survey::{Selection, Survey, Tests, Wanted};

@@ -1,24 +1,87 @@
-//! The time zone of a JUnit report, which it often leaves open.
+//! Reads JUnit reports as one run.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use prio_formats::Report;
+use prio_formats::{Case, Error, Report};
+use prio_suite::{digest, hex_digest};
+
+use super::files::{earliest, modified};
+use super::warning::{RecordWarning, keep_warnings};
 
 /// How far a clock or a file system's times may be off.
 const SLACK_MILLIS: i64 = 2_000;
 /// No time zone is further ahead of UTC.
 const FURTHEST_ZONE_MILLIS: i64 = 14 * 60 * 60 * 1000;
 
+/// The JUnit reports of one run. Times are in milliseconds since the Unix epoch.
+pub(super) struct JunitRun {
+    /// A hash of their bytes.
+    pub(super) id: String,
+    pub(super) cases: Vec<Case>,
+    /// When the first of them began, if they say.
+    pub(super) started: Option<i64>,
+    /// When the oldest file was written.
+    pub(super) written: Option<i64>,
+}
+
+pub(super) fn read(
+    paths: &[PathBuf],
+    warnings: &mut Vec<RecordWarning>,
+) -> Result<JunitRun, Error> {
+    let mut started = None;
+    let mut written = None;
+    let mut cases_by_file = Vec::new();
+    let mut digests = Vec::new();
+    for path in paths {
+        let report = keep_warnings(prio_formats::read_junit(path)?, warnings);
+        let modified = modified(path);
+        started = earliest(started, start_time(&report, modified, &TimeZone::system()));
+        written = earliest(written, modified);
+        cases_by_file.push((path.clone(), report.cases));
+        digests.push(digest_of(path).map_err(|cause| Error::io(path, &cause))?);
+    }
+    let cases = keep_warnings(prio_formats::join_reports(cases_by_file), warnings);
+    // The same reports are the same run under any names.
+    digests.sort_unstable();
+    let id = hex_digest(digests.into_iter().map(u64::to_be_bytes));
+    Ok(JunitRun { id, cases, started, written })
+}
+
+/// A piece at a time, since a report may be larger than memory.
+fn digest_of(path: &Path) -> io::Result<u64> {
+    const PIECE_BYTES: u64 = 1 << 20;
+    let file = File::open(path)?;
+    let mut so_far = 0_u64;
+    loop {
+        let mut piece = so_far.to_be_bytes().to_vec();
+        if (&file).take(PIECE_BYTES).read_to_end(&mut piece)? == 0 {
+            return Ok(so_far);
+        }
+        so_far = digest([piece]);
+    }
+}
+
 /// When the run began, given when its file was `written`. A time with no offset is local from some
 /// reporters and UTC from others, so this takes the later reading that is not after the file.
-pub(super) fn start_time(report: &Report, written: Option<i64>, zone: &TimeZone) -> Option<i64> {
+fn start_time(report: &Report, written: Option<i64>, zone: &TimeZone) -> Option<i64> {
     let as_utc = report.time?;
-    let Some(written) = written.filter(|_| report.time_lacks_offset) else { return Some(as_utc) };
+    if !report.time_lacks_offset {
+        return Some(as_utc);
+    }
+    let Some(written) = written else { return Some(as_utc) };
     let clock = TimeZone::UTC.to_datetime(Timestamp::from_millisecond(as_utc).ok()?);
     let as_local = zone.to_timestamp(clock).ok()?.as_millisecond();
-    let possible = [as_utc, as_local].into_iter().filter(|&time| time <= written + SLACK_MILLIS);
-    let is_from_further_east = as_utc - written <= FURTHEST_ZONE_MILLIS;
-    possible.max().or(Some(if is_from_further_east { written } else { as_utc }))
+    for reading in [as_utc.max(as_local), as_utc.min(as_local)] {
+        if reading <= written + SLACK_MILLIS {
+            return Some(reading);
+        }
+    }
+    // Both are after the file, as when the report was made in a zone further east.
+    if as_utc - written <= FURTHEST_ZONE_MILLIS { Some(written) } else { Some(as_utc) }
 }
 
 #[cfg(test)]

@@ -5,62 +5,164 @@ use std::path::PathBuf;
 
 use prio_core::{Outcome, Run, TestResult};
 use prio_store::{Batch, Snapshot};
+use prio_suite::hex_digest;
 use prio_techniques::Shard;
 
-use super::{Addition, RunReport};
-use crate::Error;
-use prio_suite::hex_digest;
+use super::error::{RecordError, TwoReports};
+use super::files::earliest;
+use super::run_report::RunReport;
 
 /// How many missing shards a message names.
-const NAMED: usize = 10;
+const MISSING_SHARDS_NAMED: usize = 10;
 
-/// The scope and the run of each suite that every one of `files` has a part of.
-pub(super) fn merge(files: Vec<(PathBuf, Vec<RunReport>)>) -> Result<Vec<Addition>, Error> {
-    if let Some([(one, _), (other, _)]) = files.windows(2).find(|it| it[0].1.len() != it[1].1.len())
-    {
-        return Err(Error::Mismatch(format!(
-            "{} and {} have unequal numbers of suites, so some tests may not have run",
-            one.display(),
-            other.display()
-        )));
-    }
-    let mut suites: Vec<Vec<(PathBuf, RunReport)>> = Vec::new();
-    for (path, reports) in files {
-        suites.resize_with(reports.len(), Vec::new);
-        suites.iter_mut().zip(reports).for_each(|(suite, it)| suite.push((path.clone(), it)));
-    }
-    suites.into_iter().map(merge_suite).collect()
+/// What one `prio run` wrote: a report for each suite that its command started.
+pub(super) struct ReportFile {
+    pub(super) path: PathBuf,
+    pub(super) suites: Vec<RunReport>,
 }
 
-/// The scope and the one run of `reports`, of which there is at least one.
-fn merge_suite(mut reports: Vec<(PathBuf, RunReport)>) -> Result<Addition, Error> {
-    reports.sort_by_key(|(_, report)| index(report));
-    check(&reports).and_then(|()| check_what_ran(&reports)).map_err(Error::Mismatch)?;
-    let ids: Vec<&str> = reports.iter().map(|(_, report)| run(report).id.as_str()).collect();
-    let id = if let [only] = ids[..] { only.into() } else { hex_digest(ids) };
-    let mut reports = reports.into_iter().map(|(_, report)| report);
-    let RunReport { scope, mut batch, mut traces, .. } = reports.next().expect("there is a report");
-    batch.history.runs[0].id = id;
-    for RunReport { batch: shard, traces: more, .. } in reports {
-        traces.extend(more);
-        batch.partial |= shard.partial;
-        batch.pairs.extend(shard.pairs);
-        for (test, finding) in shard.findings {
-            if !batch.findings.get(&test).is_some_and(|known| known.is_failure()) {
-                batch.findings.insert(test, finding);
-            }
-        }
-        shard.coverage.into_iter().for_each(|snapshot| add_coverage(&mut batch.coverage, snapshot));
-        let (whole, part) = (&mut batch.history.runs[0], &shard.history.runs[0]);
-        whole.time = whole.time.into_iter().chain(part.time).min();
-        whole.dirty |= part.dirty;
-        for mut result in part.results.iter().copied() {
-            result.test = batch.history.tests.intern(&shard.history.tests[result.test]);
-            whole.results.push(result);
+/// One shard's report of one suite. A run that was not divided is shard 1 of 1.
+struct ShardReport {
+    path: PathBuf,
+    report: RunReport,
+}
+
+impl ShardReport {
+    fn run(&self) -> &Run {
+        &self.report.batch.history.runs[0]
+    }
+
+    fn index(&self) -> usize {
+        self.report.shard.map_or(1, Shard::index)
+    }
+
+    fn count(&self) -> usize {
+        self.report.shard.map_or(1, Shard::count)
+    }
+
+    fn has_same_plan_as(&self, other: &Self) -> bool {
+        self.count() == other.count()
+            && self.run().commit == other.run().commit
+            && self.report.fingerprint == other.report.fingerprint
+    }
+}
+
+/// The report of the whole run, for each suite that every one of `files` has a part of.
+pub(super) fn join(files: Vec<ReportFile>) -> Result<Vec<RunReport>, RecordError> {
+    for [one, other] in files.array_windows() {
+        if one.suites.len() != other.suites.len() {
+            let reports = TwoReports(one.path.clone(), other.path.clone());
+            return Err(RecordError::UnequalSuites(reports));
         }
     }
-    add_failures_found_in_confirming(&mut batch);
-    Ok(Addition { scope, batch, traces })
+    let mut shards_by_suite: Vec<Vec<ShardReport>> = Vec::new();
+    for file in files {
+        shards_by_suite.resize_with(file.suites.len(), Vec::new);
+        for (shards, report) in shards_by_suite.iter_mut().zip(file.suites) {
+            shards.push(ShardReport { path: file.path.clone(), report });
+        }
+    }
+    shards_by_suite.into_iter().map(join_suite).collect()
+}
+
+/// There is at least one of `shards`.
+fn join_suite(mut shards: Vec<ShardReport>) -> Result<RunReport, RecordError> {
+    shards.sort_by_key(ShardReport::index);
+    for [one, other] in shards.array_windows() {
+        check_fit_together(one, other)?;
+    }
+    check_none_is_missing(&shards)?;
+    check_no_test_ran_twice(&shards)?;
+
+    let id = match shards.as_slice() {
+        [only] => only.run().id.clone(),
+        several => hex_digest(several.iter().map(|shard| &shard.run().id)),
+    };
+    let mut whole = shards.remove(0).report;
+    whole.shard = None;
+    whole.batch.history.runs[0].id = id;
+    for shard in shards {
+        whole.traces.extend(shard.report.traces);
+        add_shard(&mut whole.batch, shard.report.batch);
+    }
+    add_failures_found_in_confirming(&mut whole.batch);
+    Ok(whole)
+}
+
+fn check_fit_together(one: &ShardReport, other: &ShardReport) -> Result<(), RecordError> {
+    let reports = TwoReports(one.path.clone(), other.path.clone());
+    if one.count() == 1 && other.count() == 1 {
+        return Err(RecordError::WholeRuns(reports));
+    }
+    if one.report.scope != other.report.scope {
+        return Err(RecordError::DifferentScopes(reports));
+    }
+    if !one.has_same_plan_as(other) {
+        return Err(RecordError::DifferentPlans(reports));
+    }
+    if one.index() == other.index() {
+        return Err(RecordError::SameShard { reports, index: one.index(), count: one.count() });
+    }
+    Ok(())
+}
+
+/// `shards` are sorted, and fit together.
+fn check_none_is_missing(shards: &[ShardReport]) -> Result<(), RecordError> {
+    let count = shards[0].count();
+    let mut first_missing = Vec::new();
+    for index in 1..=count {
+        if shards.binary_search_by_key(&index, ShardReport::index).is_err() {
+            first_missing.push(index);
+        }
+        // The count comes from a file, and may be huge.
+        if first_missing.len() == MISSING_SHARDS_NAMED {
+            break;
+        }
+    }
+    if first_missing.is_empty() {
+        return Ok(());
+    }
+    let has_more = count - shards.len() > MISSING_SHARDS_NAMED;
+    Err(RecordError::MissingShards { first_missing, has_more, count })
+}
+
+/// Shards that had no plan agree on that, and yet each has run every test.
+fn check_no_test_ran_twice(shards: &[ShardReport]) -> Result<(), RecordError> {
+    let mut ran_in: HashMap<&str, &PathBuf> = HashMap::new();
+    for shard in shards {
+        for result in shard.run().executed() {
+            let test = &shard.report.batch.history.tests[result.test];
+            if let Some(earlier) = ran_in.insert(test, &shard.path) {
+                let reports = TwoReports(earlier.clone(), shard.path.clone());
+                return Err(RecordError::TestRanTwice { reports, test: test.into() });
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_shard(whole: &mut Batch, shard: Batch) {
+    whole.partial |= shard.partial;
+    whole.pairs.extend(shard.pairs);
+    for (test, finding) in shard.findings {
+        // What one shard saw fail, no other clears.
+        let has_failed = whole.findings.get(&test).is_some_and(|known| known.is_failure());
+        if !has_failed {
+            whole.findings.insert(test, finding);
+        }
+    }
+    for snapshot in shard.coverage {
+        add_coverage(&mut whole.coverage, snapshot);
+    }
+
+    let run = &mut whole.history.runs[0];
+    let part = &shard.history.runs[0];
+    run.time = earliest(run.time, part.time);
+    run.dirty |= part.dirty;
+    for mut result in part.results.iter().copied() {
+        result.test = whole.history.tests.intern(&shard.history.tests[result.test]);
+        run.results.push(result);
+    }
 }
 
 /// A shard that confirms runs other shards' tests too, and may see one fail that passed in its own.
@@ -89,72 +191,4 @@ fn add_coverage(all: &mut Vec<Snapshot>, snapshot: Snapshot) {
         }
         None => all.push(snapshot),
     }
-}
-
-fn run(report: &RunReport) -> &Run {
-    &report.batch.history.runs[0]
-}
-
-fn index(report: &RunReport) -> usize {
-    report.shard.map_or(1, Shard::index)
-}
-
-fn count(report: &RunReport) -> usize {
-    report.shard.map_or(1, Shard::count)
-}
-
-/// Shards that had no plan agree on that, and yet each has run every test.
-fn check_what_ran(reports: &[(PathBuf, RunReport)]) -> Result<(), String> {
-    let mut homes: HashMap<&str, &PathBuf> = HashMap::new();
-    for (path, report) in reports {
-        for result in run(report).executed() {
-            let test = &report.batch.history.tests[result.test];
-            if let Some(other) = homes.insert(test, path) {
-                return Err(format!(
-                    "{} and {} have both run `{test}`, so these shards did not divide the suite\n  \
-                     see their warnings for why",
-                    other.display(),
-                    path.display()
-                ));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn check(reports: &[(PathBuf, RunReport)]) -> Result<(), String> {
-    for pair in reports.windows(2) {
-        let [(one_path, one), (other_path, other)] = pair else { continue };
-        let both = format!("{} and {}", one_path.display(), other_path.display());
-        if count(one) == 1 && count(other) == 1 {
-            return Err(format!("{both} are each a whole run\n  pass `--each` to record both"));
-        }
-        if one.scope != other.scope {
-            return Err(format!("{both} are of different scopes\n  record each scope by itself"));
-        }
-        let plan = |report| (count(report), &run(report).commit, &report.fingerprint);
-        if plan(one) != plan(other) {
-            return Err(format!(
-                "{both} come from different plans (their fingerprints or commits differ), so some \
-                 tests may not have run\n  give every shard the same commit, flags and copy of the store"
-            ));
-        }
-        if index(one) == index(other) {
-            return Err(format!("{both} are both shard {}/{}", index(one), count(one)));
-        }
-    }
-    let count = count(&reports[0].1);
-    let is_missing =
-        |shard: &usize| reports.binary_search_by_key(shard, |it| index(&it.1)).is_err();
-    let missing: Vec<_> =
-        (1..=count).filter(is_missing).take(NAMED).map(|it| format!("{it}/{count}")).collect();
-    if missing.is_empty() {
-        return Ok(());
-    }
-    let more = if count - reports.len() > NAMED { " and more" } else { "" };
-    Err(format!(
-        "the report of shard {}{more} is missing, so some tests may not have run\n  \
-         record the reports of all {count} shards together",
-        missing.join(", ")
-    ))
 }

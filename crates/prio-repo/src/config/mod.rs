@@ -1,15 +1,18 @@
 //! `prio.toml`.
 
+mod error;
+mod patterns;
+
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::ops::Range;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use prio_costmodels::{Price, Prices};
 use prio_formats::Error;
 use serde::Deserialize;
 use toml::Spanned;
+
+use self::error::{BadAmount, ConfigError};
+use self::patterns::{Patterns, Target, Weights};
 
 pub(crate) const FILE_NAME: &str = "prio.toml";
 
@@ -25,10 +28,16 @@ pub struct Config {
     always_run: Patterns,
     run_everything: Patterns,
     ignore: Patterns,
-    /// Paths, and the tests that depend on them.
-    depends: Vec<(Patterns, Patterns)>,
-    severity: Weighted,
-    criticality: Weighted,
+    dependencies: Vec<Dependency>,
+    severity: Weights,
+    criticality: Weights,
+}
+
+/// Paths, and the tests that are said to depend on them.
+#[derive(Debug)]
+struct Dependency {
+    paths: Patterns,
+    tests: Patterns,
 }
 
 impl Config {
@@ -39,36 +48,33 @@ impl Config {
             return Ok(Self::default());
         }
         let text = prio_formats::read_text(&path)?;
-        Self::parse(&text).map_err(|Refusal { span, cause }| {
-            let line = |span: Range<usize>| text[..span.start].matches('\n').count() as u64 + 1;
-            Error::invalid(&path, span.map(line), cause)
-        })
+        Self::parse(&text).map_err(|error| Error::invalid(&path, error.line_in(&text), error))
     }
 
-    fn parse(text: &str) -> Result<Self, Refusal> {
-        let written: Written = toml::from_str(text)
-            .map_err(|error| Refusal { span: error.span(), cause: error.message().into() })?;
+    fn parse(text: &str) -> Result<Self, ConfigError> {
+        let written: ConfigToml = toml::from_str(text)?;
         let mut config = Self {
             default_branch: written.default_branch,
             always_run: Patterns::new(&written.always_run, Target::Test)?,
             run_everything: Patterns::new(&written.run_everything, Target::Path)?,
             ignore: Patterns::new(&written.ignore, Target::Path)?,
-            severity: Weighted::new(written.severity, Target::Test)?,
-            criticality: Weighted::new(written.criticality, Target::Path)?,
+            severity: weights(written.severity, Target::Test)?,
+            criticality: weights(written.criticality, Target::Path)?,
             ..Self::default()
         };
         for (path, tests) in written.depends {
-            let (path, tests) =
-                (Patterns::new(&[path], Target::Path)?, Patterns::new(&tests, Target::Test)?);
-            config.depends.push((path, tests));
+            config.dependencies.push(Dependency {
+                paths: Patterns::new(&[path], Target::Path)?,
+                tests: Patterns::new(&tests, Target::Test)?,
+            });
         }
-        for (key, amount) in written.prices {
-            config.set_price(key, amount);
+        for (key, Amount(price)) in written.prices {
+            config.set_price(key, price);
         }
         Ok(config)
     }
 
-    fn set_price(&mut self, key: PriceKey, Amount(price): Amount) {
+    fn set_price(&mut self, key: PriceKey, price: Price) {
         let prices = &mut self.prices;
         match key {
             PriceKey::PerSecond => self.price_per_second = Some(price),
@@ -97,33 +103,43 @@ impl Config {
 
     /// Whether no budget or selection may leave out the test with this id.
     pub fn always_runs(&self, test: &str) -> bool {
-        self.always_run.globs.is_match(test)
+        self.always_run.is_match(test)
     }
 
     pub(crate) fn runs_everything(&self, path: &str) -> bool {
-        self.run_everything.globs.is_match(path)
+        self.run_everything.is_match(path)
     }
 
+    /// What the other keys say of a path counts for more than `ignore`.
     pub(crate) fn ignores(&self, path: &str) -> bool {
-        self.ignore.globs.is_match(path)
-            && !self.runs_everything(path)
-            && !self.has_dependents(path)
+        self.ignore.is_match(path) && !self.runs_everything(path) && !self.has_dependents(path)
     }
 
     pub(crate) fn has_dependents(&self, path: &str) -> bool {
-        self.depends.iter().any(|(paths, _)| paths.globs.is_match(path))
+        self.dependencies.iter().any(|dependency| dependency.paths.is_match(path))
     }
 
     /// Whether `test` is said to depend on `path`, or with `None` on any.
     pub(crate) fn depends(&self, test: &str, path: Option<&str>) -> bool {
-        let is_about = |paths: &Patterns| path.is_none_or(|path| paths.globs.is_match(path));
-        self.depends.iter().any(|(paths, tests)| tests.globs.is_match(test) && is_about(paths))
+        self.dependencies.iter().any(|dependency| {
+            dependency.tests.is_match(test)
+                && path.is_none_or(|path| dependency.paths.is_match(path))
+        })
     }
 }
 
+fn weights(
+    table: BTreeMap<Spanned<String>, Amount>,
+    target: Target,
+) -> Result<Weights, ConfigError> {
+    let rows = table.into_iter().map(|(pattern, Amount(weight))| (pattern, weight.get()));
+    Weights::new(rows.collect(), target)
+}
+
+/// The file as it is written.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct Written {
+struct ConfigToml {
     default_branch: Option<String>,
     always_run: Vec<Spanned<String>>,
     run_everything: Vec<Spanned<String>>,
@@ -155,87 +171,10 @@ enum PriceKey {
 struct Amount(Price);
 
 impl TryFrom<f64> for Amount {
-    type Error = String;
+    type Error = BadAmount;
 
-    fn try_from(amount: f64) -> Result<Self, String> {
-        Price::new(amount)
-            .map(Self)
-            .or(Err(format!("expected a number of 0 or more, not {amount}")))
-    }
-}
-
-#[derive(Debug)]
-struct Refusal {
-    span: Option<Range<usize>>,
-    cause: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Target {
-    Test,
-    Path,
-}
-
-impl Target {
-    /// The globs that a pattern stands for.
-    fn globs(self, pattern: &str) -> Vec<String> {
-        if self == Self::Test {
-            // Brackets are a test's parameters far more often than a class of characters.
-            return vec![pattern.split('*').map(globset::escape).collect::<Vec<_>>().join("*")];
-        }
-        let pattern = pattern.trim_end_matches('/');
-        let anchored = match pattern.contains('/') {
-            true => pattern.trim_start_matches("./").trim_start_matches('/').into(),
-            false => format!("**/{pattern}"),
-        };
-        vec![format!("{anchored}/**"), anchored]
-    }
-}
-
-#[derive(Debug, Default)]
-struct Patterns {
-    globs: GlobSet,
-    /// The pattern that each glob came from.
-    origins: Vec<usize>,
-}
-
-impl Patterns {
-    fn new(patterns: &[Spanned<String>], target: Target) -> Result<Self, Refusal> {
-        let refuse = |span, cause: &dyn Display| Refusal { span, cause: cause.to_string() };
-        let (mut set, mut origins) = (GlobSetBuilder::new(), Vec::new());
-        for (origin, pattern) in patterns.iter().enumerate() {
-            for glob in target.globs(pattern.get_ref()) {
-                let mut glob = GlobBuilder::new(&glob);
-                let glob = glob.literal_separator(target == Target::Path).backslash_escape(false);
-                set.add(glob.build().map_err(|error| {
-                    let cause = format!("`{pattern}` is no pattern: {}", error.kind());
-                    refuse(Some(pattern.span()), &cause)
-                })?);
-                origins.push(origin);
-            }
-        }
-        Ok(Self { globs: set.build().map_err(|error| refuse(None, &error))?, origins })
-    }
-}
-
-/// Patterns with weights, of which the last that matches counts.
-#[derive(Debug, Default)]
-struct Weighted {
-    patterns: Patterns,
-    weights: Vec<f64>,
-}
-
-impl Weighted {
-    fn new(table: BTreeMap<Spanned<String>, Amount>, target: Target) -> Result<Self, Refusal> {
-        let mut rows: Vec<_> = table.into_iter().map(|(key, it)| (key, it.0.get())).collect();
-        rows.sort_by_key(|(pattern, _)| pattern.span().start);
-        let (patterns, weights): (Vec<_>, _) = rows.into_iter().unzip();
-        Ok(Self { patterns: Patterns::new(&patterns, target)?, weights })
-    }
-
-    fn of(&self, name: &str) -> f64 {
-        let last = self.patterns.globs.matches(name).pop();
-        last.map_or(1.0, |glob| self.weights[self.patterns.origins[glob]])
+    fn try_from(amount: f64) -> Result<Self, BadAmount> {
+        Price::new(amount).map(Self).map_err(|_| BadAmount(amount))
     }
 }
 

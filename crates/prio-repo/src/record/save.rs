@@ -1,0 +1,107 @@
+//! Writes what the reports hold to the store, and counts it.
+
+use std::path::{Path, PathBuf};
+
+use prio_core::{Outcome, Run};
+use prio_store::{Batch, Store};
+use serde::Serialize;
+
+use super::additions::{self, Addition};
+use super::options::RecordOptions;
+use super::warning::RecordWarning;
+use crate::traces::{WorkTree, add_to_store};
+use crate::{Error, Repository};
+
+/// What was added.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// The runs that the store did not have. The other counts are of these.
+    pub runs: usize,
+    /// Their results.
+    pub cases: usize,
+    /// Those that passed.
+    pub passed: usize,
+    /// Those that failed.
+    pub failed: usize,
+    /// Those that were skipped.
+    pub skipped: usize,
+    /// The sum of their durations.
+    pub seconds: f64,
+    /// The tests whose coverage was added.
+    pub covered_tests: usize,
+    /// The ids of the runs that the store already had.
+    pub repeated: Vec<String>,
+    /// What was doubtful in the reports.
+    #[serde(skip)]
+    pub warnings: Vec<RecordWarning>,
+}
+
+impl Recorded {
+    /// `added` says for each run of `batch` whether it was new to the store.
+    fn count_batch(&mut self, batch: &Batch, added: &[bool]) {
+        for (run, &is_new) in batch.history.runs.iter().zip(added) {
+            if is_new {
+                self.count_run(run);
+            } else {
+                self.repeated.push(run.id.clone());
+            }
+        }
+        for snapshot in &batch.coverage {
+            self.covered_tests += snapshot.report.tests.len();
+        }
+    }
+
+    fn count_run(&mut self, run: &Run) {
+        self.runs += 1;
+        self.cases += run.results.len();
+        for result in &run.results {
+            self.seconds += result.seconds;
+            match result.outcome {
+                Outcome::Passed => self.passed += 1,
+                Outcome::Failed => self.failed += 1,
+                Outcome::Skipped => self.skipped += 1,
+            }
+        }
+    }
+}
+
+impl Repository {
+    /// Adds the reports at `paths`, which are files or folders of them, to the store at `store`.
+    pub fn record(
+        &self,
+        store: &Path,
+        paths: &[PathBuf],
+        options: &RecordOptions,
+    ) -> Result<Recorded, Error> {
+        // A bad `prio.toml` is refused before anything is written.
+        self.config()?;
+        let mut recorded = Recorded::default();
+        let additions = additions::read(self, paths, options, &mut recorded.warnings)?;
+
+        let store = self.create_store(store)?;
+        for addition in additions {
+            let added = store.record(&addition.scope, &addition.batch, &self.branches())?;
+            recorded.count_batch(&addition.batch, &added);
+            // The traces of a run that was recorded before would replace newer ones.
+            if added.contains(&true) {
+                self.record_traces(&store, addition)?;
+            }
+        }
+        Ok(recorded)
+    }
+
+    fn record_traces(&self, store: &Store, addition: Addition) -> Result<(), Error> {
+        let Addition { scope, batch, traces } = addition;
+        if traces.is_empty() {
+            return Ok(());
+        }
+        let policy = self.policy(store.path())?;
+        let tree = WorkTree::new(self, &policy);
+        for newer in traces {
+            let interpreter = newer.interpreter.clone();
+            add_to_store((store, &scope, &interpreter), &batch.deleted, &tree, &policy, |_| newer)?;
+        }
+        Ok(())
+    }
+}
