@@ -1,0 +1,8 @@
+//! `decide` on small projects in memory: their files, what was observed, an edit, and the verdict.
+
+mod keep_all;
+mod project;
+mod reasons;
+mod selections;
+mod settings;
+mod unloaded;
