@@ -19,16 +19,16 @@ use crate::uses::TraceLevel;
 #[derive(Debug, Clone, Default)]
 pub struct Changes {
     /// What differs from the traces' state, whose code these bring up to date.
-    pub(crate) since_traced: Vec<Changed>,
+    pub(crate) since_traced: Vec<Change>,
     /// What counts as well, whichever state it was made in.
-    edits: Vec<Changed>,
+    edits: Vec<Change>,
     pub(crate) lock_files: Vec<String>,
 }
 
 /// One thing that has changed.
 #[derive(Debug, Clone)]
-pub(crate) enum Changed {
-    Code(ChangedCode),
+pub(crate) enum Change {
+    Code(CodeChange),
     Input(Input),
     /// A file that may matter, and that no trace shows.
     Unread(String),
@@ -37,7 +37,7 @@ pub(crate) enum Changed {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct ChangedCode {
+pub(crate) struct CodeChange {
     pub(crate) path: String,
     pub(crate) old: Arc<Module>,
     pub(crate) new: Arc<Module>,
@@ -70,7 +70,7 @@ impl Traces {
         if let Some(environment) = environment {
             changes.name_new_settings(environment);
         }
-        changes.since_traced.iter().for_each(Changed::log);
+        changes.since_traced.iter().for_each(Change::log);
         tracing::debug!(
             changes = changes.since_traced.len(),
             elapsed = ?started.elapsed(),
@@ -97,16 +97,16 @@ impl Changes {
             if let Some(known) = state.sources.get(path) {
                 let old = SourceFile::new(path, edit.old.as_deref(), Some(known), tree.modules());
                 let new = SourceFile::new(path, edit.new.as_deref(), Some(known), tree.modules());
-                self.edits.push(Changed::code(path, &old, &new));
+                self.edits.push(Change::code(path, &old, &new));
             }
             for input in state.inputs.keys().filter(|input| edit.alters(input)) {
-                self.edits.push(Changed::Input(input.clone()));
+                self.edits.push(Change::Input(input.clone()));
             }
             if watch.covers(path) {
-                self.edits.extend(Changed::watched(state, path, edit.adds_or_removes(), rules));
+                self.edits.extend(Change::watched(state, path, edit.adds_or_removes(), rules));
             }
         }
-        self.edits[first..].iter().for_each(Changed::log);
+        self.edits[first..].iter().for_each(Change::log);
     }
 
     /// Adds a changed lock file, which keeps every test. It stands for the installed packages
@@ -125,34 +125,34 @@ impl Changes {
         let mut found = Vec::new();
         for ((path, old), new) in traced.sources.iter().zip(today.sources.values()) {
             if old.content.differs_from(new.content) && !rules.ignores(path) {
-                found.push(Changed::code(path, old, new));
+                found.push(Change::code(path, old, new));
             }
         }
         for ((input, old), new) in traced.inputs.iter().zip(today.inputs.values()) {
             if old.differs_from(*new) && !input.path().is_some_and(|path| rules.ignores(path)) {
-                found.push(Changed::Input(input.clone()));
+                found.push(Change::Input(input.clone()));
             }
         }
         found.append(&mut changed_watched_files(traced, today, tree, rules));
         Self { since_traced: found, ..Self::default() }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Changed> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Change> {
         self.since_traced.iter().chain(&self.edits)
     }
 
     /// The paths of the source files that have changed.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &str> {
-        self.iter().filter_map(|changed| match changed {
-            Changed::Code(code) => Some(code.path.as_str()),
+        self.iter().filter_map(|change| match change {
+            Change::Code(code) => Some(code.path.as_str()),
             _ => None,
         })
     }
 
     /// Traces have only the digest of a setting that was absent. Now a reason can name it.
     fn name_new_settings(&mut self, environment: &Environment) {
-        for changed in &mut self.since_traced {
-            if let Changed::Input(Input::Setting(key)) = changed
+        for change in &mut self.since_traced {
+            if let Change::Input(Input::Setting(key)) = change
                 && let Some(known) = key_in(environment, key)
             {
                 key.clone_from(known);
@@ -166,7 +166,7 @@ fn changed_watched_files(
     today: &State,
     tree: &dyn Tree,
     rules: &dyn Rules,
-) -> Vec<Changed> {
+) -> Vec<Change> {
     let mut found = Vec::new();
     let watch = traced.watch(tree.files(), rules);
     let paths: BTreeSet<&String> = traced.watched.keys().chain(today.watched.keys()).collect();
@@ -180,13 +180,13 @@ fn changed_watched_files(
         if is_new_code && traced.level != TraceLevel::Traced {
             // New code matters only by what it defines.
             let absent = SourceFile::new(path, None, None, None);
-            found.push(Changed::code(path, &absent, &tree.source(path, None)));
+            found.push(Change::code(path, &absent, &tree.source(path, None)));
             if is_declared(path, rules) {
-                found.push(Changed::Declared(path.clone()));
+                found.push(Change::Declared(path.clone()));
             }
         } else {
             let is_added_or_removed = old == Content::Absent || new == Content::Absent;
-            found.extend(Changed::watched(traced, path, is_added_or_removed, rules));
+            found.extend(Change::watched(traced, path, is_added_or_removed, rules));
         }
     }
     found
@@ -196,9 +196,9 @@ fn is_declared(path: &str, rules: &dyn Rules) -> bool {
     rules.runs_everything(path) || rules.has_dependents(path)
 }
 
-impl Changed {
+impl Change {
     fn code(path: &str, old: &SourceFile, new: &SourceFile) -> Self {
-        Self::Code(ChangedCode {
+        Self::Code(CodeChange {
             path: path.into(),
             old: old.module.clone(),
             new: new.module.clone(),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use foldhash::{HashMap, HashMapExt};
 use prio_source::{name_in, shown};
 
-use crate::changes::{Changed, Changes};
+use crate::changes::{Change, Changes};
 use crate::decisions::{Decisions, Loader, ModuleToLoad, TracedTest};
 use crate::explain;
 use crate::graph::{Graph, Node};
@@ -92,15 +92,15 @@ pub(crate) fn files_that_keep_all(
     rules: &dyn Rules,
 ) -> Vec<KeepAll> {
     let mut causes = Vec::new();
-    for changed in changes.iter() {
-        match changed {
-            Changed::Unread(path) => {
+    for change in changes.iter() {
+        match change {
+            Change::Unread(path) => {
                 causes.push(KeepAll::UnreadFile { path: path.clone(), level: traces.state.level });
             }
-            Changed::Declared(path) if rules.runs_everything(path) => {
+            Change::Declared(path) if rules.runs_everything(path) => {
                 causes.push(KeepAll::Declared(path.clone()));
             }
-            Changed::Declared(_) | Changed::Code(_) | Changed::Input(_) => {}
+            Change::Declared(_) | Change::Code(_) | Change::Input(_) => {}
         }
     }
     causes
@@ -120,8 +120,8 @@ fn causes_in_shared_work<'a>(spread: &Spread<'_, 'a>, changes: &'a Changes) -> V
         causes.push(cause);
         // One spread shows only the nearest cause, and a user has to deal with them all.
         if changes.iter().count() > 1 {
-            for changed in changes.iter().take(MAX_CAUSES) {
-                causes.extend(first_reached(&Spread::new(graph, [changed]), &shared));
+            for change in changes.iter().take(MAX_CAUSES) {
+                causes.extend(first_reached(&Spread::new(graph, [change]), &shared));
             }
         }
     }

@@ -9,7 +9,7 @@ use prio_source::{
 };
 use rayon::prelude::*;
 
-use crate::changes::Changed;
+use crate::changes::Change;
 use crate::input::Input;
 use crate::traces::Traces;
 use crate::uses::{Owner, Use};
@@ -65,13 +65,13 @@ pub(crate) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// For the code of `traces` once `changes` are applied to it.
-    pub(crate) fn new(traces: &'a Traces, changes: &'a [Changed]) -> Self {
+    pub(crate) fn new(traces: &'a Traces, changes: &'a [Change]) -> Self {
         let mut modules: BTreeMap<&str, &Module> = BTreeMap::new();
         for (path, source) in &traces.state.sources {
             modules.insert(path, &source.module);
         }
-        for changed in changes {
-            if let Changed::Code(code) = changed {
+        for change in changes {
+            if let Change::Code(code) = change {
                 modules.insert(&code.path, &code.new);
             }
         }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use prio_source::{FileId, Role, Target};
 
 use crate::chain::{Chain, Link};
-use crate::changes::{Changed, Changes};
+use crate::changes::{Change, Changes};
 use crate::explain;
 use crate::graph::{Graph, Node};
 use crate::reached::Root;
@@ -161,8 +161,8 @@ fn is_reader(graph: &Graph<'_>, node: Node<'_>) -> bool {
 
 fn files_with_dependents(changes: &Changes, rules: &dyn Rules) -> Vec<Arc<str>> {
     let mut paths = Vec::new();
-    for changed in changes.iter() {
-        if let Changed::Declared(path) = changed
+    for change in changes.iter() {
+        if let Change::Declared(path) = change
             && !rules.runs_everything(path)
         {
             paths.push(path.as_str().into());

@@ -1,7 +1,7 @@
 //! Finds the definitions at the lines that a runner names.
 
 use foldhash::{HashMap, HashSet};
-use prio_source::{Definition, Name, Role, description_key, language_of, name_in};
+use prio_source::{Definition, Name, Role, conventions_of, description_key, language_of, name_in};
 
 use crate::state::State;
 use crate::uses::{Owner, TraceLevel, Use};
@@ -97,9 +97,11 @@ impl<'a> Lines<'a> {
 
     fn functions_other_than(&self, path: &str, idle: &[String]) -> Vec<Use<String>> {
         let idle: HashSet<Name<'_>> = idle.iter().map(|name| Name::new(name)).collect();
+        // A runner calls a constructor by the name of its class.
+        let constructor = conventions_of(path).constructor;
         let mut entered = Vec::new();
         for function in self.definitions(path).iter().filter(|code| code.is_body()) {
-            let name = name_in(&function.key).rsplit('.').find(|part| *part != "constructor");
+            let name = name_in(&function.key).rsplit('.').find(|&part| Some(part) != constructor);
             if !name.is_some_and(|name| idle.contains(&Name::new(name))) {
                 entered.push(Use::Enters(path.into(), function.key.clone()));
             }

@@ -1,18 +1,14 @@
 //! The rules by which a change spreads through the graph, until nothing is added.
 
-use foldhash::HashMap;
 use prio_source::{
-    Definition, Effect, FileId, Name, Origin, Reference, Role, Target, header_key, name_in,
+    Definition, Effect, FileId, Name, Origin, Reference, Role, Target, conventions_of, difference,
+    header_key, name_in,
 };
 
-use crate::changes::{Changed, ChangedCode};
+use crate::changes::{Change, CodeChange};
 use crate::graph::{Graph, Node};
 use crate::reached::Reached;
 use crate::uses::{Owner, TraceLevel};
-
-/// Every release changes these. Who reads one names it, and does not come across it among a
-/// module's other names, as a framework does across settings.
-const VERSION_NAMES: [&str; 2] = ["__version__", "VERSION"];
 
 pub(crate) struct Spread<'g, 'a> {
     pub(crate) graph: &'g Graph<'a>,
@@ -23,16 +19,13 @@ pub(crate) struct Spread<'g, 'a> {
 
 impl<'g, 'a> Spread<'g, 'a> {
     /// All that `changes` reach.
-    pub(crate) fn new(
-        graph: &'g Graph<'a>,
-        changes: impl IntoIterator<Item = &'a Changed>,
-    ) -> Self {
+    pub(crate) fn new(graph: &'g Graph<'a>, changes: impl IntoIterator<Item = &'a Change>) -> Self {
         let mut spread = Self::empty(graph);
-        for changed in changes {
-            match changed {
-                Changed::Code(code) => spread.add_code(code),
-                Changed::Input(input) => _ = spread.reached.add_changed(Node::of_input(input)),
-                Changed::Unread(_) | Changed::Declared(_) => {}
+        for change in changes {
+            match change {
+                Change::Code(code) => spread.add_code(code),
+                Change::Input(input) => _ = spread.reached.add_changed(Node::of_input(input)),
+                Change::Unread(_) | Change::Declared(_) => {}
             }
         }
         spread.add_unseen_work_of_code();
@@ -57,23 +50,18 @@ impl<'g, 'a> Spread<'g, 'a> {
         spread
     }
 
-    fn add_code(&mut self, code: &'a ChangedCode) {
+    fn add_code(&mut self, code: &'a CodeChange) {
         let Some(file) = self.graph.id(&code.path) else { return };
-        if code.old.is_opaque || code.new.is_opaque || code.is_gone {
+        let difference = difference(&code.old, &code.new);
+        if difference.is_opaque || code.is_gone {
             self.reached.add_changed(Node::of_module(file));
             self.reached.add_changed(Node::Loading(file));
         }
-        for (one, other) in [(&code.old, &code.new), (&code.new, &code.old)] {
-            let mut fingerprints = HashMap::default();
-            for definition in &other.definitions {
-                fingerprints.insert(&definition.key, definition.fingerprint);
-            }
-            for definition in &one.definitions {
-                let before = fingerprints.get(&definition.key);
-                if before != Some(&definition.fingerprint) {
-                    self.add_definition(file, definition, before.is_some());
-                }
-            }
+        for old in difference.old_definitions {
+            self.add_definition(file, &code.old.definitions[old.index], old.is_in_both);
+        }
+        for new in difference.new_definitions {
+            self.add_definition(file, &code.new.definitions[new.index], new.is_in_both);
         }
     }
 
@@ -139,7 +127,7 @@ impl<'g, 'a> Spread<'g, 'a> {
             self.reached.add(mention, at);
         }
         match target {
-            Target::Name(file, name) => match VERSION_NAMES.iter().find(|known| name.is(known)) {
+            Target::Name(file, name) => match self.as_version_name(file, name) {
                 Some(version) => self.reach_readers_of_unknown_objects(version, at),
                 None => _ = self.reached.add(Node::Target(Target::AnyName(file)), at),
             },
@@ -153,6 +141,13 @@ impl<'g, 'a> Spread<'g, 'a> {
             }
             Target::Member(_) | Target::AnyName(_) => {}
         }
+    }
+
+    /// Every release changes a version. Who reads one names it, and does not come across it among
+    /// a module's other names, as a framework does across settings.
+    fn as_version_name(&self, file: FileId, name: Name<'a>) -> Option<&'static str> {
+        let versions = conventions_of(self.graph.path(file)).version_names;
+        versions.iter().copied().find(|version| name.is(version))
     }
 
     /// Reaches `module.name` where `module` is a variable, and not where it is known to be another.
@@ -289,10 +284,13 @@ impl<'g, 'a> Spread<'g, 'a> {
 
     /// No trace shows who got a cached result, so it counts for all that mentions the function.
     fn reach_callers(&mut self, file: FileId, key: &'a str, at: usize) {
+        let conventions = conventions_of(self.graph.path(file));
         let mention = match name_in(key).rsplit_once('.') {
             None => Target::Name(file, Name::new(name_in(key))),
             // Nothing mentions a special method: it is called on the class's objects.
-            Some((_, name)) if name.starts_with("__") => return self.reach_header(file, key, at),
+            Some((_, name)) if conventions.is_special_method(name) => {
+                return self.reach_header(file, key, at);
+            }
             Some((_, name)) => Target::Member(Name::new(name)),
         };
         self.reached.add(Node::Target(mention), at);

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use prio_source::language_of;
+use prio_source::{Conventions, LANGUAGES, conventions_of, language_of};
 
 use crate::content::Content;
 use crate::rules::Rules;
@@ -12,30 +12,27 @@ use crate::source_file::SourceFile;
 use crate::tree::{file_name, folder_of};
 use crate::uses::TraceLevel;
 
-/// Files that make their folder a package of its own.
-const MANIFESTS: [&str; 6] =
-    ["pyproject.toml", "setup.py", "package.json", "Cargo.toml", "go.mod", "pom.xml"];
-/// Docs, settings of other tools, lock files and reports. Those that a test does read are in its trace.
-const INERT_ENDINGS: [&str; 17] = [
+/// The manifests of the languages that prio runs tests of, but does not parse.
+const OTHER_MANIFESTS: &[&str] = &["go.mod", "pom.xml"];
+/// Docs, settings of other tools, lock files and reports. Those that a test does read are in its
+/// trace. Each language adds its own.
+const INERT_ENDINGS: &[&str] = &[
     ".md",
     ".rst",
     ".adoc",
-    ".pyi",
     ".lock",
-    "-lock.json",
-    "-lock.yaml",
     ".log",
     ".snap",
     ".orig",
     ".swp",
     "~",
-    "py.typed",
     "junit.xml",
     "coverage.xml",
     "coverage.json",
     "lcov.info",
 ];
-const INERT_STARTS: [&str; 15] = [
+/// The same for files at the root, by how their names start.
+const INERT_STARTS: &[&str] = &[
     ".",
     "authors",
     "changelog",
@@ -44,17 +41,12 @@ const INERT_STARTS: [&str; 15] = [
     "contributing",
     "copying",
     "licen",
-    "manifest.in",
     "mkdocs",
     "notice",
     "readme",
-    "requirements",
-    "setup.cfg",
-    "tox.ini",
 ];
-const INERT_FOLDERS: [&str; 4] = ["doc", "docs", "htmlcov", "requirements"];
-/// Modules that say nothing of their folder, since tools look for them at a project's root.
-const AT_ANY_ROOT: [&str; 2] = ["conftest.py", "setup.py"];
+/// The same for folders at the root.
+const INERT_FOLDERS: &[&str] = &["doc", "docs"];
 
 pub(crate) struct Watch<'a> {
     sources: &'a BTreeMap<String, SourceFile>,
@@ -75,13 +67,14 @@ impl<'a> Watch<'a> {
     ) -> Self {
         let mut loaded = HashSet::default();
         for (path, source) in sources {
-            if source.content != Content::Absent && !AT_ANY_ROOT.contains(&file_name(path)) {
+            let is_for_tools = conventions_of(path).root_modules.contains(&file_name(path));
+            if source.content != Content::Absent && !is_for_tools {
                 loaded.insert(folder_of(path));
             }
         }
         let mut packages = HashSet::default();
         for path in files {
-            if MANIFESTS.contains(&file_name(path)) {
+            if is_manifest(path) {
                 packages.insert(folder_of(path));
             }
         }
@@ -115,16 +108,29 @@ impl<'a> Watch<'a> {
     }
 }
 
+fn is_manifest(path: &str) -> bool {
+    let name = file_name(path);
+    OTHER_MANIFESTS.contains(&name) || all_conventions().any(|own| own.manifests.contains(&name))
+}
+
 fn is_inert(path: &str) -> bool {
-    if MANIFESTS.contains(&file_name(path)) {
+    if is_manifest(path) {
         return true;
     }
     let name = file_name(path).to_lowercase();
-    if INERT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
+    let mut endings = all_conventions().flat_map(|own| own.inert_endings).chain(INERT_ENDINGS);
+    if endings.any(|ending| name.ends_with(ending)) {
         return true;
     }
-    match path.split_once('/') {
-        Some((top_folder, _)) => top_folder.starts_with('.') || INERT_FOLDERS.contains(&top_folder),
-        None => INERT_STARTS.iter().any(|start| name.starts_with(start)),
+    if let Some((top_folder, _)) = path.split_once('/') {
+        let mut folders = all_conventions().flat_map(|own| own.inert_folders).chain(INERT_FOLDERS);
+        return top_folder.starts_with('.') || folders.any(|folder| *folder == top_folder);
     }
+    let mut starts = all_conventions().flat_map(|own| own.inert_starts).chain(INERT_STARTS);
+    starts.any(|start| name.starts_with(start))
+}
+
+/// A project may mix languages, and these files belong to none by their endings.
+fn all_conventions() -> impl Iterator<Item = &'static Conventions> {
+    LANGUAGES.iter().map(|language| language.conventions())
 }

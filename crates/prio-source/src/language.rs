@@ -1,5 +1,6 @@
 //! What each language has to tell.
 
+use crate::conventions::Conventions;
 use crate::module::Module;
 use crate::resolver::{File, Links, Resolver};
 
@@ -22,6 +23,9 @@ pub trait Language: Sync {
 
     /// What follows references among `files`, which may be of any language.
     fn resolver<'a>(&self, files: &[File<'a>], links: &'a Links) -> Box<dyn Resolver<'a> + 'a>;
+
+    /// The names that have a meaning of their own in its projects.
+    fn conventions(&self) -> &'static Conventions;
 
     /// The files that apply to the tests at `path` without being imported, whether they exist or not.
     fn surroundings(&self, _path: &str) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! The list of languages, and parsing a file by the one that claims it.
 
+use crate::conventions::Conventions;
 use crate::language::{Language, Pass};
 use crate::module::Module;
 use crate::python::Python;
@@ -15,6 +16,11 @@ const MAX_BYTES: usize = 4 << 20;
 /// The language of the file at `path`.
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {
     LANGUAGES.iter().copied().find(|language| language.claims(path))
+}
+
+/// Those of the language of the file at `path`, if it has one.
+pub fn conventions_of(path: &str) -> &'static Conventions {
+    language_of(path).map_or(&Conventions::COMMON, Language::conventions)
 }
 
 impl Module {

@@ -12,6 +12,7 @@
 //! ```
 
 mod builder;
+mod conventions;
 mod definition;
 mod difference;
 mod digest;
@@ -27,12 +28,13 @@ mod rust;
 mod script;
 mod tree;
 
+pub use conventions::Conventions;
 pub use definition::{Definition, Effect, Reference, Role, description_key, header_key, name_in};
 pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};
 pub use function::{Function, METRICS, Statement};
 pub use language::{Language, Pass};
-pub use languages::{LANGUAGES, language_of};
+pub use languages::{LANGUAGES, conventions_of, language_of};
 pub use literal::{Name, Prefix, digested, is_digest, shown};
 pub use module::{Branch, Module};
 pub use modules::Modules;

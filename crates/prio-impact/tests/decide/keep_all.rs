@@ -113,3 +113,27 @@ fn a_file_that_is_ignored_or_written_by_the_run_keeps_nothing() {
     project.clone().with(|shop| shop.config.ignore.push("rates.csv")).keeps(&[]);
     project.with(|shop| _ = shop.observed.outputs.insert("rates.csv".into())).keeps(&[]);
 }
+
+#[test]
+fn a_new_file_keeps_every_test_only_if_it_lies_among_loaded_code_and_is_not_inert() {
+    let project = Project::empty()
+        .file("app/code.py", "def one(): return 1\n")
+        .file("app/site/package.json", "{}")
+        .file("conftest.py", "")
+        .test("one", [enters("app/code.py", 1), Use::Within("conftest.py".into())]);
+    for (path, expected) in [
+        ("app/table.csv", true),
+        ("app/data/table.csv", true),
+        ("app/site/table.csv", false),
+        ("table.csv", false),
+        ("app/code.pyi", false),
+        ("app/package-lock.json", false),
+        ("app/Cargo.toml", false),
+        ("app/NOTES.md", false),
+    ] {
+        assert_eq!(project.clone().add(path, "").selection().keeps(0), expected, "{path}");
+    }
+    for path in ["requirements-dev.txt", "htmlcov/index.html", "docs/conf.txt", ".github/ci.yml"] {
+        Project::shop().add(path, "").keeps(&[]);
+    }
+}

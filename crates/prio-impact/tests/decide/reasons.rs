@@ -213,3 +213,26 @@ fn a_file_that_changed_during_the_run_keeps_its_tests() {
         "price: Reached: depends on all of `shop.py`, which changed",
     ]);
 }
+
+#[test]
+fn a_version_does_not_reach_those_that_read_all_names_of_its_module() {
+    let project = Project::empty()
+        .file("app.py", "__version__ = '1'\ndef banner(): return __version__\n")
+        .test("banner", [enters("app.py", 2)])
+        .test("framework", [Use::ReadsNames("app.py".into())]);
+    project.edit("app.py", "'1'", "'2'").keeps(&[
+        "banner: Reached: enters `banner`, which uses `__version__`, which changed in `app.py`",
+    ]);
+}
+
+#[test]
+fn a_constructor_is_idle_when_its_class_is() {
+    let code = "export class Cart { constructor() { this.size = 1 } }\n";
+    let project = Project::empty()
+        .file("cart.js", code)
+        .test("idle", [Use::EntersAllBut("cart.js".into(), vec!["Cart".into()])])
+        .test("makes", [Use::EntersAllBut("cart.js".into(), Vec::new())]);
+    project
+        .edit("cart.js", "= 1", "= 2")
+        .keeps(&["makes: Reached: enters `Cart.constructor`, which changed in `cart.js`"]);
+}

@@ -15,6 +15,7 @@ mod statements;
 
 use self::source::Source;
 use crate::builder::Builder;
+use crate::conventions::Conventions;
 use crate::language::{Language, Pass};
 use crate::module::Module;
 use crate::resolver::{File, Links, Resolver};
@@ -44,6 +45,19 @@ impl Language for Python {
 
     fn resolver<'a>(&self, files: &[File<'a>], _links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
         Box::new(resolver::Packages::new(files))
+    }
+
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            version_names: &["__version__", "VERSION"],
+            special_method_prefix: Some("__"),
+            manifests: &["pyproject.toml", "setup.py"],
+            root_modules: &["conftest.py", "setup.py"],
+            inert_endings: &[".pyi", "py.typed"],
+            inert_starts: &["manifest.in", "requirements", "setup.cfg", "tox.ini"],
+            inert_folders: &["htmlcov", "requirements"],
+            ..Conventions::COMMON
+        }
     }
 
     fn surroundings(&self, path: &str) -> Vec<String> {

@@ -8,6 +8,7 @@ mod resolver;
 mod tokens;
 
 use crate::builder::Builder;
+use crate::conventions::Conventions;
 use crate::language::{Language, Pass};
 use crate::module::Module;
 use crate::resolver::{File, Links, Resolver};
@@ -37,5 +38,9 @@ impl Language for Rust {
 
     fn resolver<'a>(&self, _files: &[File<'a>], _links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
         Box::new(resolver::ByName)
+    }
+
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions { manifests: &["Cargo.toml"], ..Conventions::COMMON }
     }
 }

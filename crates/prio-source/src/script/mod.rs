@@ -9,6 +9,7 @@ mod statements;
 
 use crate::Language;
 use crate::Links;
+use crate::conventions::Conventions;
 use crate::module::Module;
 use crate::{File, Pass, Resolver};
 
@@ -39,6 +40,15 @@ impl Language for Script {
 
     fn resolver<'a>(&self, files: &[File<'a>], links: &'a Links) -> Box<dyn Resolver<'a> + 'a> {
         Box::new(resolver::Exports::new(files, links))
+    }
+
+    fn conventions(&self) -> &'static Conventions {
+        &Conventions {
+            constructor: Some("constructor"),
+            manifests: &["package.json"],
+            inert_endings: &["-lock.json", "-lock.yaml"],
+            ..Conventions::COMMON
+        }
     }
 
     fn has_types(&self, path: &str) -> bool {

@@ -1,0 +1,41 @@
+//! The names that have a meaning of their own in a language's projects.
+
+/// The names that have a meaning of their own in a language's projects.
+#[derive(Debug)]
+pub struct Conventions {
+    /// What a module calls its package's version.
+    pub version_names: &'static [&'static str],
+    /// How the names of the methods start that the language calls by itself.
+    pub special_method_prefix: Option<&'static str>,
+    /// The name of the method that stands for its class in a runner's coverage.
+    pub constructor: Option<&'static str>,
+    /// Files that make their folder a package of its own.
+    pub manifests: &'static [&'static str],
+    /// Modules that say nothing of their folder, since tools look for them at a project's root.
+    pub root_modules: &'static [&'static str],
+    /// How the names of files end that only tools read, in lower case.
+    pub inert_endings: &'static [&'static str],
+    /// How those of such files at the root start.
+    pub inert_starts: &'static [&'static str],
+    /// Folders of such files at the root.
+    pub inert_folders: &'static [&'static str],
+}
+
+impl Conventions {
+    /// Those that hold in any language.
+    pub(crate) const COMMON: Self = Self {
+        version_names: &["VERSION"],
+        special_method_prefix: None,
+        constructor: None,
+        manifests: &[],
+        root_modules: &[],
+        inert_endings: &[],
+        inert_starts: &[],
+        inert_folders: &[],
+    };
+
+    /// Whether the language calls a method of this name though no code mentions it.
+    pub fn is_special_method(&self, name: &str) -> bool {
+        self.special_method_prefix.is_some_and(|prefix| name.starts_with(prefix))
+    }
+}
