@@ -16,7 +16,7 @@ use crate::tree::{Tree, folder_of};
 use crate::uses::TraceLevel;
 
 /// All that counts as changed for one decision.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Changes {
     /// What differs from the traces' state, whose code these bring up to date.
     pub(crate) since_traced: Vec<Change>,

@@ -9,6 +9,10 @@ pub struct Conventions {
     pub special_method_prefix: Option<&'static str>,
     /// The name of the method that stands for its class in a runner's coverage.
     pub constructor: Option<&'static str>,
+    /// The names, without their ending, of the files that hold what tests share.
+    pub test_helper_modules: &'static [&'static str],
+    /// Where tests may lie in any file, the name of the module that holds them there.
+    pub inline_test_module: Option<&'static str>,
     /// Files that make their folder a package of its own.
     pub manifests: &'static [&'static str],
     /// Modules that say nothing of their folder, since tools look for them at a project's root.
@@ -27,6 +31,8 @@ impl Conventions {
         version_names: &["VERSION"],
         special_method_prefix: None,
         constructor: None,
+        test_helper_modules: &[],
+        inline_test_module: None,
         manifests: &[],
         root_modules: &[],
         inert_endings: &[],
