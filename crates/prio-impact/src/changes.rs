@@ -26,7 +26,7 @@ pub struct Changes {
 }
 
 /// One thing that has changed.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Change {
     Code(CodeChange),
     Input(Input),
@@ -36,7 +36,7 @@ pub(crate) enum Change {
     Declared(String),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub(crate) struct CodeChange {
     pub(crate) path: String,
     pub(crate) old: Arc<Module>,

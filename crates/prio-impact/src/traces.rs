@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
-use prio_source::name_in;
+use prio_source::{Modules, name_in};
 use serde::{Deserialize, Serialize};
 
+use crate::content::Content;
 use crate::state::State;
 use crate::uses::{Context, Owner, Use};
 use crate::whole_file::WholeFile;
@@ -70,6 +71,15 @@ impl Traces {
             }
         }
         self.tests.values().all(|own| !own.is_empty() && are_below(own, self.contexts.len()))
+    }
+
+    /// Tells `modules` of the texts that were traced, so that none of those is parsed again.
+    pub fn share_modules(&self, modules: &Modules) {
+        for (path, source) in &self.state.sources {
+            if let Content::Digest(digest) = source.content {
+                modules.remember(path, digest, source.module.clone());
+            }
+        }
     }
 
     /// Each test with the functions that it or its fixtures entered, as paths and names.

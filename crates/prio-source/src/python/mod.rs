@@ -51,6 +51,7 @@ impl Language for Python {
         &Conventions {
             version_names: &["__version__", "VERSION"],
             special_method_prefix: Some("__"),
+            test_helper_modules: &["conftest"],
             manifests: &["pyproject.toml", "setup.py"],
             root_modules: &["conftest.py", "setup.py"],
             inert_endings: &[".pyi", "py.typed"],

@@ -41,6 +41,10 @@ impl Language for Rust {
     }
 
     fn conventions(&self) -> &'static Conventions {
-        &Conventions { manifests: &["Cargo.toml"], ..Conventions::COMMON }
+        &Conventions {
+            inline_test_module: Some("tests"),
+            manifests: &["Cargo.toml"],
+            ..Conventions::COMMON
+        }
     }
 }
