@@ -5,8 +5,9 @@ use std::sync::Arc;
 use prio_source::{Definition, FileId, Name, Target, is_digest, name_in, shown};
 
 use crate::chain::{Cause, Chain, Link, Step, Subject};
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
 use crate::input::Input;
+use crate::node::Node;
 use crate::spread::Spread;
 
 /// One link for each node, at the node's own position.

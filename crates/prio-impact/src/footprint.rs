@@ -6,7 +6,8 @@ use foldhash::HashMap;
 use prio_source::{Reference, Target};
 
 use crate::candidate::Candidate;
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
+use crate::node::Node;
 use crate::reason::Reason;
 use crate::selection::Selection;
 use crate::traces::Traces;
@@ -135,7 +136,7 @@ fn uses_of_any<'t>(traces: &Traces, tests: impl Iterator<Item = &'t str>) -> BTr
 /// By the function that is the use of this number.
 fn objects_mentioned<'a>(graph: &Graph<'a>, used: usize) -> Objects<'a> {
     let mut objects = Objects::new();
-    let Some(Node::Definition(file, key)) = graph.used[used] else { return objects };
+    let Some(Node::Definition(file, key)) = graph.usage.node(used) else { return objects };
     let Some(function) = graph.definition(file, key) else { return objects };
     for reference in &function.references {
         for target in graph.targets(file, reference) {
@@ -151,7 +152,7 @@ fn objects_mentioned<'a>(graph: &Graph<'a>, used: usize) -> Objects<'a> {
 
 fn objects_altered<'a>(graph: &Graph<'a>, used: usize) -> Objects<'a> {
     let mut objects = Objects::new();
-    let Some(Node::Definition(file, key)) = graph.used[used] else { return objects };
+    let Some(Node::Definition(file, key)) = graph.usage.node(used) else { return objects };
     for written in graph.writes(file, key) {
         match graph.origin(file, written) {
             Some(origin) => {

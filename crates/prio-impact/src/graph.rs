@@ -5,45 +5,15 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use prio_source::{
-    Definition, File, FileId, LANGUAGES, Module, Name, Origin, Reference, Resolver, Role, Target,
+    Definition, File, FileId, LANGUAGES, Module, Origin, Reference, Resolver, Role, Target,
 };
-use rayon::prelude::*;
 
 use crate::changes::Change;
-use crate::input::Input;
+use crate::mentions::{By, Mention, Mentions};
+use crate::node::Node;
 use crate::traces::Traces;
+use crate::usage::Usage;
 use crate::uses::{Owner, Use};
-
-/// Something that a change can reach.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Node<'a> {
-    Definition(FileId, &'a str),
-    Target(Target<'a>),
-    /// A file's text, which may fail to load after any edit.
-    Loading(FileId),
-    Input(&'a Input),
-    /// The input that is a setting. Its key is a digest where it was absent.
-    Setting(Name<'a>),
-    Unseen(&'a str),
-    Context(u32),
-}
-
-impl<'a> Node<'a> {
-    pub(crate) fn of_input(input: &'a Input) -> Self {
-        match input {
-            Input::Setting(key) => Self::Setting(Name::new(key)),
-            _ => Self::Input(input),
-        }
-    }
-
-    pub(crate) fn of_name(file: FileId, name: &'a str) -> Self {
-        Self::Target(Target::Name(file, Name::new(name)))
-    }
-
-    pub(crate) fn of_module(file: FileId) -> Self {
-        Self::Target(Target::Module(file))
-    }
-}
 
 /// The traces and the code, ready to spread any number of changes.
 pub(crate) struct Graph<'a> {
@@ -54,11 +24,8 @@ pub(crate) struct Graph<'a> {
     resolvers: Vec<Box<dyn Resolver<'a> + 'a>>,
     by_key: Vec<OnceLock<HashMap<&'a str, &'a Definition>>>,
     /// An edit to bodies alone never needs this.
-    mentions: OnceLock<HashMap<Target<'a>, Vec<Node<'a>>>>,
-    /// The node of each use.
-    pub(crate) used: Vec<Option<Node<'a>>>,
-    /// The contexts that use each node.
-    users: HashMap<Node<'a>, Vec<u32>>,
+    mentions: OnceLock<Mentions>,
+    pub(crate) usage: Usage<'a>,
     /// The context of each statement that has one.
     statements: HashMap<(FileId, &'a str), u32>,
 }
@@ -85,12 +52,12 @@ impl<'a> Graph<'a> {
             by_key: vec![OnceLock::new(); files.len()],
             files,
             mentions: OnceLock::new(),
-            used: Vec::new(),
-            users: HashMap::default(),
+            usage: Usage::default(),
             statements: HashMap::default(),
         };
-        graph.used = traces.uses.iter().map(|used| graph.node_of(used)).collect();
-        graph.index_contexts();
+        let used = traces.uses.iter().map(|used| graph.node_of(used));
+        graph.usage = Usage::new(used, &traces.contexts);
+        graph.index_statements();
         graph
     }
 
@@ -109,25 +76,13 @@ impl<'a> Graph<'a> {
         })
     }
 
-    fn index_contexts(&mut self) {
-        let mut users_by_use = vec![Vec::new(); self.used.len()];
+    fn index_statements(&mut self) {
         for (number, context) in (0..).zip(&self.traces.contexts) {
-            for &used in &context.uses {
-                users_by_use[used as usize].push(number);
-            }
             if let Owner::Statement(path, key) = &context.owner
                 && let Some(file) = self.id(path)
             {
                 self.statements.insert((file, key), number);
             }
-        }
-        self.users.reserve(users_by_use.len());
-        for (node, mut users) in self.used.iter().zip(users_by_use) {
-            let Some(node) = node else { continue };
-            // Two uses may be one node, as a setting's key and its digest are.
-            let known = self.users.entry(*node).or_default();
-            users.append(known);
-            *known = users;
         }
     }
 
@@ -195,11 +150,11 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn users_of(&self, node: Node<'a>) -> &[u32] {
-        self.users.get(&node).map_or(&[], Vec::as_slice)
+        self.usage.users_of(node)
     }
 
     pub(crate) fn uses_of(&self, context: u32) -> impl Iterator<Item = Node<'a>> {
-        self.traces.context(context).uses.iter().filter_map(|&used| self.used[used as usize])
+        self.traces.context(context).uses.iter().filter_map(|&used| self.usage.node(used as usize))
     }
 
     /// What `context` did that no trace shows.
@@ -216,26 +171,24 @@ impl<'a> Graph<'a> {
     }
 
     /// The definitions that mention `target`, or the modules that import it.
-    pub(crate) fn mentions_of(&self, target: Target<'a>) -> &[Node<'a>] {
-        let mentions = self.mentions.get_or_init(|| self.index_mentions());
-        mentions.get(&target).map_or(&[], Vec::as_slice)
+    pub(crate) fn mentions_of(&self, target: Target<'a>) -> impl Iterator<Item = Node<'a>> {
+        let mentions = self
+            .mentions
+            .get_or_init(|| Mentions::new(self.files.len(), |file| self.mentions_in(file)));
+        mentions.of(target).iter().map(|mention| match mention.by {
+            By::Definition(index) => {
+                let definition = &self.module(mention.file()).definitions[index as usize];
+                Node::Definition(mention.file(), &definition.key)
+            }
+            By::Module => Node::of_module(mention.file()),
+        })
     }
 
-    fn index_mentions(&self) -> HashMap<Target<'a>, Vec<Node<'a>>> {
-        let files = (0..self.files.len()).into_par_iter();
-        let by_file: Vec<_> = files.map(|file| self.mentions_in(file)).collect();
-        let mut mentions: HashMap<_, Vec<_>> = HashMap::default();
-        for (target, node) in by_file.into_iter().flatten() {
-            mentions.entry(target).or_default().push(node);
-        }
-        mentions
-    }
-
-    fn mentions_in(&self, file: FileId) -> Vec<(Target<'a>, Node<'a>)> {
+    fn mentions_in(&self, file: FileId) -> Vec<Mention> {
         let mut mentions = Vec::new();
         let Some(resolver) = self.resolver(file) else { return mentions };
         let mut resolved: HashMap<&Reference, Vec<Target<'a>>> = HashMap::default();
-        for definition in &self.module(file).definitions {
+        for (index, definition) in (0..).zip(&self.module(file).definitions) {
             let is_import = definition.role == Role::Import;
             if !self.counts(definition) || is_import && resolver.sees_through_imports() {
                 continue;
@@ -246,7 +199,7 @@ impl<'a> Graph<'a> {
                 for &target in targets.iter() {
                     // To import a module is not yet to read its names.
                     if !(is_import && matches!(target, Target::AnyName(_))) {
-                        mentions.push((target, Node::Definition(file, &definition.key)));
+                        mentions.push(Mention::new(target, file, By::Definition(index)));
                     }
                 }
             }
@@ -257,7 +210,7 @@ impl<'a> Graph<'a> {
         }
         resolver.unspelled_imports(file, &mut imported);
         for target in imported {
-            mentions.push((target, Node::of_module(file)));
+            mentions.push(Mention::new(target, file, By::Module));
         }
         mentions
     }

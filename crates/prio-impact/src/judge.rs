@@ -8,7 +8,8 @@ use prio_source::{FileId, Role, Target};
 use crate::chain::{Chain, Link};
 use crate::changes::{Change, Changes};
 use crate::explain;
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
+use crate::node::Node;
 use crate::reached::Root;
 use crate::reason::Reason;
 use crate::rules::Rules;
@@ -49,8 +50,7 @@ pub(crate) struct Judge<'s, 'g, 'a> {
 impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
     pub(crate) fn new(spread: &'s Spread<'g, 'a>, changes: &Changes, rules: &'s dyn Rules) -> Self {
         let graph = spread.graph;
-        let has_readers = graph.used.iter().flatten().any(|&node| is_reader(graph, node));
-        let described = if has_readers { spread.of_descriptions() } else { Spread::empty(graph) };
+        let described = spread.of_descriptions();
         Self {
             graph,
             rules,
@@ -174,7 +174,7 @@ fn files_with_dependents(changes: &Changes, rules: &dyn Rules) -> Vec<Arc<str>> 
 /// The first thing that each context did that no trace shows.
 fn unseen_work(graph: &Graph<'_>) -> HashMap<u32, Arc<str>> {
     let mut unseen = HashMap::default();
-    for &node in graph.used.iter().flatten() {
+    for node in graph.usage.nodes() {
         let Node::Unseen(what) = node else { continue };
         let what: Arc<str> = what.into();
         for &context in graph.users_of(node) {

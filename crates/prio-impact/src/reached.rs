@@ -4,7 +4,7 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
-use crate::graph::Node;
+use crate::node::Node;
 
 /// The nodes, nearest first, each with the position of its cause, which is always an earlier one.
 #[derive(Default)]

@@ -6,7 +6,8 @@ use prio_source::{
 };
 
 use crate::changes::{Change, CodeChange};
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
+use crate::node::Node;
 use crate::reached::Reached;
 use crate::uses::{Owner, TraceLevel};
 
@@ -33,7 +34,7 @@ impl<'g, 'a> Spread<'g, 'a> {
         spread
     }
 
-    pub(crate) fn empty(graph: &'g Graph<'a>) -> Self {
+    fn empty(graph: &'g Graph<'a>) -> Self {
         Self { graph, reached: Reached::default(), descriptions: Vec::new() }
     }
 
@@ -83,7 +84,7 @@ impl<'g, 'a> Spread<'g, 'a> {
     /// What no trace shows may differ at any time. For tests that is judged one by one.
     fn add_unseen_work_of_code(&mut self) {
         let graph = self.graph;
-        for &node in graph.used.iter().flatten().filter(|node| matches!(node, Node::Unseen(_))) {
+        for node in graph.usage.nodes().filter(|node| matches!(node, Node::Unseen(_))) {
             for &context in graph.users_of(node) {
                 if graph.traces.context(context).owner.is_code() {
                     let cause = self.reached.add_changed(node);
@@ -123,7 +124,7 @@ impl<'g, 'a> Spread<'g, 'a> {
     }
 
     fn follow_target(&mut self, target: Target<'a>, at: usize) {
-        for &mention in self.graph.mentions_of(target) {
+        for mention in self.graph.mentions_of(target) {
             self.reached.add(mention, at);
         }
         match target {
@@ -152,7 +153,7 @@ impl<'g, 'a> Spread<'g, 'a> {
 
     /// Reaches `module.name` where `module` is a variable, and not where it is known to be another.
     fn reach_readers_of_unknown_objects(&mut self, name: &'a str, at: usize) {
-        for &node in self.graph.mentions_of(Target::Member(Name::new(name))) {
+        for node in self.graph.mentions_of(Target::Member(Name::new(name))) {
             let Node::Definition(file, key) = node else { continue };
             let Some(reader) = self.graph.definition(file, key) else { continue };
             let knows_the_object = reader.references.iter().any(

@@ -9,7 +9,8 @@ use prio_source::{FileId, Role, Target};
 use serde::Serialize;
 
 use crate::changes::Changes;
-use crate::graph::{Graph, Node};
+use crate::graph::Graph;
+use crate::node::Node;
 use crate::spread::{Spread, acts_on_others};
 
 /// What a runner may leave unloaded.
@@ -64,7 +65,7 @@ pub(crate) fn files_that_load_as_before<'a>(
             return BTreeSet::new();
         }
         files.remove(graph.path(file));
-        for &importer in graph.mentions_of(Target::Module(file)) {
+        for importer in graph.mentions_of(Target::Module(file)) {
             pending.extend(file_that_runs_on_load(graph, importer));
         }
     }
