@@ -3,16 +3,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use super::error::GoError;
+use super::flags::{Flag, fields};
 use crate::command::program_name;
 
-/// The flags that take no value. All others of Go's own do.
-const SWITCHES: &str = "a asan benchmem buildvcs c cover failfast fullpath json linkshared \
-    modcacherw msan n race short trimpath v work x artifacts h help";
-const WITH_VALUE: &str = "C asmflags bench benchtime blockprofile blockprofilerate buildmode compiler \
-    count covermode coverpkg coverprofile cpu cpuprofile exec fuzz fuzzminimizetime fuzztime \
-    gccgoflags gcflags installsuffix ldflags list memprofile memprofilerate mod modfile mutexprofile \
-    mutexprofilefraction o outputdir overlay p parallel pgo pkgdir run shuffle skip tags timeout \
-    toolexec trace vet";
 const RUN_NO_TESTS: [&str; 7] = ["bench", "c", "fuzz", "h", "help", "list", "n"];
 /// The flags that decide which files are built.
 const OF_LISTING: [&str; 8] = ["C", "asan", "mod", "modfile", "msan", "overlay", "race", "tags"];
@@ -24,9 +18,6 @@ const OUTPUTS: [&str; 6] =
     ["blockprofile", "cpuprofile", "memprofile", "mutexprofile", "o", "trace"];
 const DEBUGGERS: [&str; 4] = ["dlv", "gdb", "lldb", "rr"];
 
-/// A flag's name, and its value unless it is a bare switch.
-type Flag = (String, Option<String>);
-
 #[derive(Default)]
 pub(super) struct Arguments {
     /// What starts Go, and its flags before the verb.
@@ -36,73 +27,97 @@ pub(super) struct Arguments {
     defaults: Vec<Flag>,
     pub(super) packages: Vec<String>,
     /// What goes to the tests, from the first flag that Go does not know.
-    rest: Vec<String>,
+    for_tests: Vec<String>,
 }
 
 impl Arguments {
-    /// The error says why prio does not steer the command.
-    pub(super) fn parse(command: &[OsString]) -> Result<Self, String> {
-        let go = command.iter().position(|word| program_name(word) == "go");
-        let verb = go.and_then(|go| Some(go + command[go..].iter().position(|it| it == "test")?));
-        let verb = verb.ok_or("the command is no `go test`")?;
-        let words = command[verb + 1..].iter().map(|word| word.to_str().map(String::from));
-        let mut words =
-            words.collect::<Option<Vec<_>>>().ok_or("an argument is not UTF-8")?.into_iter();
-        let mut parsed = Self { go: command[..verb].into(), ..Self::default() };
-        let is_among = |names: &str, name: &str| names.split_whitespace().any(|it| it == name);
+    pub(super) fn parse(command: &[OsString]) -> Result<Self, GoError> {
+        let verb = position_of_verb(command).ok_or(GoError::NotGoTest)?;
+        let mut words = Vec::new();
+        for word in &command[verb + 1..] {
+            words.push(word.to_str().ok_or(GoError::NotUtf8)?.to_string());
+        }
+        let mut arguments = Self { go: command[..verb].into(), ..Self::default() };
+        arguments.sort_in(words);
+        arguments.check()?;
+        Ok(arguments)
+    }
+
+    /// The same for words with a space between each two.
+    #[cfg(any(test, feature = "fuzzing"))]
+    pub(super) fn of_line(line: &str) -> Result<Self, GoError> {
+        Self::parse(&Vec::from_iter(line.split(' ').map(OsString::from)))
+    }
+
+    /// Tells Go's flags, the packages and the tests' own arguments apart.
+    fn sort_in(&mut self, words: Vec<String>) {
+        let mut words = words.into_iter();
         while let Some(word) = words.next() {
-            let (name, value) = flag_in(&word);
-            if !word.starts_with('-') && parsed.rest.is_empty() {
-                parsed.packages.push(word);
-            } else if word == "-args" || word == "--args" || word == "--" {
-                parsed.rest.extend([word].into_iter().chain(words.by_ref()));
-            } else if word.starts_with('-') && is_among(SWITCHES, &name) {
-                parsed.flags.push((name, value));
-            } else if word.starts_with('-') && is_among(WITH_VALUE, &name) {
-                parsed.flags.push((name, value.or_else(|| words.next())));
+            if matches!(word.as_str(), "-args" | "--args" | "--") {
+                self.for_tests.push(word);
+                self.for_tests.extend(words);
+                return;
+            }
+            if !word.starts_with('-') {
+                if self.for_tests.is_empty() {
+                    self.packages.push(word);
+                } else {
+                    self.for_tests.push(word);
+                }
+                continue;
+            }
+            let mut flag = Flag::parse(&word);
+            if flag.is_switch() {
+                self.flags.push(flag);
+            } else if flag.takes_value() {
+                flag.value = flag.value.or_else(|| words.next());
+                self.flags.push(flag);
             } else {
-                parsed.rest.push(word);
+                self.for_tests.push(word);
             }
         }
-        parsed.check()?;
-        Ok(parsed)
     }
 
     /// Takes in the value of `GOFLAGS`.
-    pub(super) fn add_defaults(&mut self, variable: &str) -> Result<(), String> {
-        self.defaults = fields(variable).into_iter().map(flag_in).collect();
+    pub(super) fn add_defaults(&mut self, variable: &str) -> Result<(), GoError> {
+        self.defaults = fields(variable).into_iter().map(Flag::parse).collect();
         self.check()
     }
 
-    fn check(&self) -> Result<(), String> {
-        if let Some(flag) = RUN_NO_TESTS.iter().find(|flag| self.value(flag).is_some()) {
-            return Err(format!("prio does not steer `go test -{flag}`"));
+    fn check(&self) -> Result<(), GoError> {
+        for flag in RUN_NO_TESTS {
+            if self.has(flag) {
+                return Err(GoError::RunsNoTests { flag });
+            }
         }
-        if self.packages.iter().any(|it| it.ends_with(".go")) {
-            return Err("prio steers packages, and the command names files".into());
+        if self.packages.iter().any(|package| package.ends_with(".go")) {
+            return Err(GoError::NamesFiles);
         }
-        for word in &self.rest {
-            let (name, _) = flag_in(word);
-            if word.contains("-test.") && ["run", "skip"].contains(&name.as_str()) {
-                return Err(format!("prio does not steer `-test.{name}` after `-args`"));
+        for word in &self.for_tests {
+            let flag = Flag::parse(word);
+            if word.contains("-test.") && flag.is_among(&["run", "skip"]) {
+                return Err(GoError::FilterAfterArgs { flag: flag.name });
             }
         }
         Ok(())
     }
 
+    fn all_flags(&self) -> impl DoubleEndedIterator<Item = &Flag> {
+        self.defaults.iter().chain(&self.flags)
+    }
+
     /// The last value of a flag. A switch that is on has `true`.
     pub(super) fn value(&self, name: &str) -> Option<&str> {
-        let (_, value) = self.defaults.iter().chain(&self.flags).rfind(|(flag, _)| flag == name)?;
-        let value = value.as_deref().unwrap_or("true");
-        let is_switch = SWITCHES.split_whitespace().any(|it| it == name);
-        let is_off = is_switch && ["0", "f", "false"].contains(&value.to_lowercase().as_str());
-        if value.is_empty() || is_off { None } else { Some(value) }
+        self.all_flags().rfind(|flag| flag.name == name)?.value_in_effect()
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.value(name).is_some()
     }
 
     /// Whether a later step may read what the command writes.
     pub(super) fn asks_for_a_report(&self) -> bool {
-        let mut flags = OUTPUTS.iter().chain(&["coverprofile", "json"]);
-        flags.any(|flag| self.value(flag).is_some())
+        self.has("coverprofile") || self.has("json") || OUTPUTS.iter().any(|flag| self.has(flag))
     }
 
     pub(super) fn starts_a_debugger(&self) -> bool {
@@ -113,22 +128,22 @@ impl Arguments {
     /// Has one package run at a time, past Go's cache, and write files only to `scratch`.
     pub(super) fn make_trial(&mut self, scratch: &Path) {
         self.set("p", "1");
-        if self.value("count").is_none() {
+        if !self.has("count") {
             self.set("count", "1");
         }
         // Without this flag the tests would be built in another way.
-        if self.value("coverprofile").is_some() {
+        if self.has("coverprofile") {
             self.set("coverprofile", &scratch.join("coverprofile").to_string_lossy());
         }
         for flag in OUTPUTS {
-            if self.value(flag).is_some() {
+            if self.has(flag) {
                 self.set(flag, "");
             }
         }
-        if self.value("artifacts").is_some() {
+        if self.has("artifacts") {
             self.set("outputdir", &scratch.to_string_lossy());
         }
-        for word in &mut self.rest {
+        for word in &mut self.for_tests {
             if word.contains("-test.gocoverdir=") {
                 *word = format!("-test.gocoverdir={}", scratch.display());
             }
@@ -136,17 +151,18 @@ impl Arguments {
     }
 
     pub(super) fn set(&mut self, name: &str, value: &str) {
-        self.flags.retain(|(flag, _)| flag != name);
-        self.flags.push((name.into(), Some(value.into())));
+        self.flags.retain(|flag| flag.name != name);
+        self.flags.push(Flag { name: name.into(), value: Some(value.into()) });
     }
 
     /// `go VERB`, with the flags that decide what is built if it is `list`.
-    pub(super) fn to_ask(&self, verb: &str, more: &[&str]) -> Vec<OsString> {
+    pub(super) fn to_query(&self, verb: &str, more: &[&str]) -> Vec<OsString> {
+        let kept: &[&str] = if verb == "list" { &OF_LISTING } else { &["C"] };
         let mut words = self.go.clone();
         words.push(verb.into());
         for flag in &self.flags {
-            if flag.0 == "C" || verb == "list" && OF_LISTING.contains(&flag.0.as_str()) {
-                words.push(spelled(flag).into());
+            if flag.is_among(kept) {
+                words.push(flag.to_string().into());
             }
         }
         words.extend(more.iter().map(OsString::from));
@@ -156,55 +172,36 @@ impl Arguments {
     pub(super) fn to_run(&self, packages: &[&str]) -> Vec<OsString> {
         let mut words = self.go.clone();
         words.push("test".into());
-        words.extend(self.flags.iter().map(|flag| spelled(flag).into()));
+        words.extend(self.flags.iter().map(|flag| flag.to_string().into()));
         words.push("-json".into());
+        // A command that names no package prints and caches in another way, and must stay so.
         if packages.is_empty() || self.packages.is_empty() {
             words.extend(self.packages.iter().map(OsString::from));
         } else {
             words.extend(packages.iter().map(OsString::from));
         }
-        words.extend(self.rest.iter().map(OsString::from));
+        words.extend(self.for_tests.iter().map(OsString::from));
         words
     }
 
     /// The flags that a result may rest on.
     pub(super) fn decisive(&self) -> String {
-        let flags = self.defaults.iter().chain(&self.flags);
-        let flags = flags.filter(|(name, _)| !HARMLESS.contains(&name.as_str())).map(spelled);
-        flags.chain(self.rest.iter().cloned()).collect::<Vec<_>>().join(" ")
+        let mut words = Vec::new();
+        for flag in self.all_flags() {
+            if !flag.is_among(&HARMLESS) {
+                words.push(flag.to_string());
+            }
+        }
+        words.extend_from_slice(&self.for_tests);
+        words.join(" ")
     }
 }
 
-fn flag_in(word: &str) -> Flag {
-    let flag = word.trim_start_matches('-');
-    let flag = flag.strip_prefix("test.").unwrap_or(flag);
-    match flag.split_once('=') {
-        Some((name, value)) => (name.into(), Some(value.into())),
-        None => (flag.into(), None),
-    }
-}
-
-fn spelled((name, value): &Flag) -> String {
-    match value {
-        Some(value) => format!("-{name}={value}"),
-        None => format!("-{name}"),
-    }
-}
-
-/// Splits at spaces as Go does: quotes count only around a whole field, and nothing is escaped.
-pub(super) fn fields(text: &str) -> Vec<&str> {
-    let mut fields = Vec::new();
-    let mut rest = text.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let split = match first {
-            '\'' | '"' => rest[1..].split_once(first),
-            _ => rest.split_once(char::is_whitespace),
-        };
-        let (field, after) = split.unwrap_or((rest, ""));
-        fields.push(field);
-        rest = after.trim_start();
-    }
-    fields
+/// Where `test` follows `go`.
+fn position_of_verb(command: &[OsString]) -> Option<usize> {
+    let go = command.iter().position(|word| program_name(word) == "go")?;
+    let distance = command[go..].iter().position(|word| word == "test")?;
+    Some(go + distance)
 }
 
 #[cfg(test)]
@@ -219,9 +216,28 @@ mod tests {
             ("env A=1 go -C api test -tags a,b ./x", "env A=1 go -C api test -tags=a,b -json b a"),
             ("go test --test.short", "go test -short -json"),
         ] {
-            let words: Vec<OsString> = line.split(' ').map(Into::into).collect();
-            let run = Arguments::parse(&words).unwrap().to_run(&["b", "a"]);
+            let run = Arguments::of_line(line).unwrap().to_run(&["b", "a"]);
             assert_eq!(run.join(" ".as_ref()), expected);
         }
+    }
+
+    #[test]
+    fn a_command_that_takes_no_plan_is_refused_with_its_reason() {
+        for (line, expected) in [
+            ("go build", GoError::NotGoTest),
+            ("go test -bench .", GoError::RunsNoTests { flag: "bench" }),
+            ("go test a_test.go", GoError::NamesFiles),
+            ("go test -args -test.run=A", GoError::FilterAfterArgs { flag: "run".into() }),
+        ] {
+            assert_eq!(Arguments::of_line(line).err(), Some(expected));
+        }
+    }
+
+    #[test]
+    fn the_command_overrules_goflags_and_both_count_for_a_result() {
+        let mut arguments = Arguments::of_line("go test -v=false -short -update").unwrap();
+        arguments.add_defaults("-v -p=2 -race").unwrap();
+        assert_eq!([arguments.value("v"), arguments.value("p")], [None, Some("2")]);
+        assert_eq!(arguments.decisive(), "-race -short -update");
     }
 }

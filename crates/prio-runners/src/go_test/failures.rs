@@ -3,7 +3,7 @@
 const FULL_DISK: [&str; 3] = ["no space left on device", "disk quota exceeded", "file too large"];
 
 #[derive(Default)]
-pub(super) struct Signs {
+pub(super) struct FailureSigns {
     /// The tests came to their end, and `testing` gave its verdict of `FAIL`.
     has_verdict: bool,
     /// A test panicked in its own goroutine, which fails it and ends the others.
@@ -14,14 +14,18 @@ pub(super) struct Signs {
     pub(super) has_full_disk: bool,
 }
 
-impl Signs {
-    pub(super) fn read(&mut self, line: &str, is_of_a_test: bool) {
+impl FailureSigns {
+    /// Reads a line that Go puts down to a test.
+    pub(super) fn read_of_test(&mut self, line: &str) {
         self.has_own_panic |= line.starts_with("panic: ") && line.contains(" [recovered");
         self.has_race |= line.starts_with("WARNING: DATA RACE");
-        if !is_of_a_test {
-            self.has_verdict |= line.trim_end() == "FAIL";
-            self.has_full_disk |= FULL_DISK.iter().any(|cause| line.contains(cause));
-        }
+    }
+
+    /// Reads any other line. It may still be a test's, which Go has lost track of.
+    pub(super) fn read_of_package(&mut self, line: &str) {
+        self.read_of_test(line);
+        self.has_verdict |= line.trim_end() == "FAIL";
+        self.has_full_disk |= FULL_DISK.iter().any(|cause| line.contains(cause));
     }
 
     /// Whether the tests that Go says have failed are all that went wrong.

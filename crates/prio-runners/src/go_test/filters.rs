@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::arguments::Arguments;
-use crate::CannotControl;
+use super::error::GoError;
 
 pub(super) struct Filters {
     run: Pattern,
@@ -19,7 +19,7 @@ struct Pattern {
 }
 
 impl Filters {
-    pub(super) fn of(arguments: &Arguments) -> Result<Self, CannotControl> {
+    pub(super) fn of(arguments: &Arguments) -> Result<Self, GoError> {
         Ok(Self { run: Pattern::of(arguments, "run")?, skip: Pattern::of(arguments, "skip")? })
     }
 
@@ -40,7 +40,7 @@ impl Filters {
 }
 
 impl Pattern {
-    fn of(arguments: &Arguments, flag: &str) -> Result<Self, CannotControl> {
+    fn of(arguments: &Arguments, flag: &'static str) -> Result<Self, GoError> {
         let Some(pattern) = arguments.value(flag) else { return Ok(Self::default()) };
         let mut whole = Vec::new();
         let mut in_part = Vec::new();
@@ -59,16 +59,14 @@ impl Pattern {
     }
 }
 
-fn any_of(alternatives: &[&str], flag: &str) -> Result<Option<Regex>, CannotControl> {
+fn any_of(alternatives: &[&str], flag: &'static str) -> Result<Option<Regex>, GoError> {
     if alternatives.is_empty() {
         return Ok(None);
     }
     // Go compiles each by itself, so a `(?i)` reaches no further.
     match Regex::new(&format!("(?:{})", alternatives.join(")|(?:"))) {
         Ok(regex) => Ok(Some(regex)),
-        Err(_) => {
-            Err(CannotControl::particular(format!("prio cannot read the pattern of `-{flag}`")))
-        }
+        Err(_) => Err(GoError::UnreadablePattern { flag }),
     }
 }
 
@@ -77,16 +75,59 @@ fn matches(regex: &Option<Regex>, test: &str) -> bool {
 }
 
 fn split_outside_brackets(pattern: &str, separator: char) -> Vec<&str> {
-    let (mut depth, mut is_escaped) = (0, false);
-    let splits = |c: char| {
-        let was_escaped = is_escaped;
-        is_escaped = c == '\\' && !was_escaped;
-        match c {
-            '(' | '[' if !was_escaped => depth += 1,
-            ')' | ']' if !was_escaped => depth -= 1,
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
+    let mut characters = pattern.char_indices();
+    while let Some((position, character)) = characters.next() {
+        match character {
+            // What is escaped means only itself.
+            '\\' => _ = characters.next(),
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth -= 1,
+            _ if character == separator && depth == 0 => {
+                parts.push(&pattern[start..position]);
+                start = position + separator.len_utf8();
+            }
             _ => {}
         }
-        c == separator && depth == 0 && !was_escaped
-    };
-    pattern.split(splits).collect()
+    }
+    parts.push(&pattern[start..]);
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn filters(flags: &str) -> Result<Filters, GoError> {
+        Filters::of(&Arguments::of_line(&format!("go test {flags}"))?)
+    }
+
+    #[test]
+    fn a_test_is_kept_by_the_part_of_a_pattern_before_its_slash() {
+        // The flags, the tests that run, and those that may run only in part.
+        for (flags, kept, in_part) in [
+            ("-v", "A B C", ""),
+            ("-run A|B", "A B", ""),
+            ("-run A/x|B", "A B", "A"),
+            ("-run (A|B)/x", "A B", "A B"),
+            ("-run [/A]", "A", ""),
+            (r"-run A\|B", "", ""),
+            ("-run (?i)a|b", "A", ""),
+            ("-skip A|B/x", "B C", "B"),
+        ] {
+            let filters = filters(flags).unwrap();
+            let tests = ["A", "B", "C"].into_iter();
+            let found = Vec::from_iter(tests.clone().filter(|test| filters.keep(test)));
+            assert_eq!(found.join(" "), kept, "{flags}");
+            let found = Vec::from_iter(tests.filter(|test| filters.cut_into(test)));
+            assert_eq!(found.join(" "), in_part, "{flags}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_that_is_no_regex_is_refused() {
+        assert_eq!(filters("-skip (").err(), Some(GoError::UnreadablePattern { flag: "skip" }));
+    }
 }

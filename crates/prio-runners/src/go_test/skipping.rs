@@ -1,11 +1,13 @@
 //! Leaves out single tests. One `-skip` would hit every package that has a test of the same name,
 //! so a script between Go and each test binary gives it its own.
 
-use std::fmt::Write;
 use std::path::Path;
 
-use super::arguments::{Arguments, fields};
-use super::listing::{Packages, Skipped};
+use super::arguments::Arguments;
+use super::error::GoError;
+use super::flags::fields;
+use super::order::SkippedTests;
+use super::packages::Packages;
 use crate::{CannotControl, process};
 
 /// Linux takes no longer argument.
@@ -23,38 +25,50 @@ done
 
 /// Writes the script to `path`, and has the command use it. That turns Go's cache off.
 pub(super) fn install(
-    skipped: &Skipped,
+    skipped: &SkippedTests,
     packages: &Packages,
     arguments: &mut Arguments,
     path: &Path,
 ) -> Result<(), CannotControl> {
     if !cfg!(unix) {
-        return Err(CannotControl::particular(
-            "leaving out a part of a package takes a POSIX shell",
-        ));
+        return Err(GoError::NoShell.into());
     }
-    let users = quoted(arguments.value("skip").unwrap_or_default());
-    let mut script = format!("{START}skip={users}\n");
-    for (folder, names) in skipped {
-        let own = format!("^({})$", names.join("|"));
-        let pattern = arguments.value("skip").map_or(own.clone(), |users| format!("{own}|{users}"));
-        if pattern.len() > MAX_PATTERN {
-            return Err(CannotControl::particular(
-                "the tests to leave out overflow a command line",
-            ));
-        }
-        let (folder, pattern) = (quoted(&folder.to_string_lossy()), quoted(&pattern));
-        let _ = writeln!(script, "[ . -ef {folder} ] && skip={pattern}");
+    let users_pattern = arguments.value("skip");
+    let mut script = format!("{START}skip={}\n", quoted(users_pattern.unwrap_or_default()));
+    // Go starts each test binary in its package's folder.
+    for (folder, tests) in skipped {
+        let folder = quoted(&folder.to_string_lossy());
+        let pattern = quoted(&pattern(tests, users_pattern)?);
+        script += &format!("[ . -ef {folder} ] && skip={pattern}\n");
     }
-    let runner = match (arguments.value("exec"), packages.cross_runner()) {
-        (Some(users), _) => Vec::from_iter(fields(users).into_iter().map(quoted)).join(" "),
-        (None, Some(name)) => format!("$(command -v {name} > /dev/null && echo {name})"),
-        (None, None) => String::new(),
-    };
-    let _ = writeln!(script, "exec {runner} \"$binary\" \"-test.skip=$skip\" \"$@\"");
+    let launcher = launcher(arguments, packages);
+    script += &format!("exec {launcher} \"$binary\" \"-test.skip=$skip\" \"$@\"\n");
     process::install_script(path, &script)?;
     arguments.set("exec", &format!("'{}'", path.display()));
     Ok(())
+}
+
+fn pattern(tests: &[&str], users_pattern: Option<&str>) -> Result<String, GoError> {
+    let mut pattern = format!("^({})$", tests.join("|"));
+    if let Some(users_pattern) = users_pattern {
+        pattern = format!("{pattern}|{users_pattern}");
+    }
+    if pattern.len() > MAX_PATTERN {
+        return Err(GoError::TooManyToSkip);
+    }
+    Ok(pattern)
+}
+
+/// What Go would have started each test binary with, had the script not taken its place.
+fn launcher(arguments: &Arguments, packages: &Packages) -> String {
+    if let Some(exec) = arguments.value("exec") {
+        let words: Vec<String> = fields(exec).into_iter().map(quoted).collect();
+        return words.join(" ");
+    }
+    match packages.settings.cross_runner() {
+        Some(name) => format!("$(command -v {name} > /dev/null && echo {name})"),
+        None => String::new(),
+    }
 }
 
 fn quoted(text: &str) -> String {

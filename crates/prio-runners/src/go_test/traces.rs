@@ -3,13 +3,14 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use prio_impact::{Input, Use};
 use prio_suite::Listing;
+use tracing::debug;
 use walkdir::WalkDir;
 
-use super::listing::{Package, Packages};
+use super::packages::{Package, Packages};
 use crate::observer::{EVERYONE, Observer};
 use crate::{Traced, path_from};
 
@@ -19,63 +20,117 @@ pub(super) fn of(
     root: &Path,
     started: SystemTime,
 ) -> Option<Traced> {
+    let clock = Instant::now();
     let mut observer = Observer::new(listing.environment.as_ref()?);
-    let workspace = packages.variables.get("GOWORK").filter(|it| Path::new(it).is_absolute());
-    let workspace = workspace.and_then(|file| path_from(root, file.as_ref()));
-    observer.add(EVERYONE, workspace.map(Input::File).map(Use::Reads));
-    let mut contexts: HashMap<&str, u32> = HashMap::new();
-    let mut known = HashMap::new();
-    for test in &listing.tests {
-        let name = test.setups[0].as_str();
-        let context = *contexts.entry(name).or_insert_with(|| {
-            let (context, uses) = (observer.context(), of_tests(packages, name, root, &mut known));
-            let source =
-                |it: &Use<u32>| if let Use::Within(path) = it { Some(path.clone()) } else { None };
-            observer.observed.sources.extend(uses.iter().filter_map(source));
-            observer.add(context, uses);
-            context
-        });
-        observer.observed.tests.insert(test.id.text.clone(), vec![context, EVERYONE]);
+    let workspace = &packages.settings.gowork;
+    if workspace.is_absolute()
+        && let Some(file) = path_from(root, workspace)
+    {
+        observer.add(EVERYONE, [Use::Reads(Input::File(file))]);
     }
-    let observed = observer.finish();
-    Some(Traced::new(observed, started))
+
+    let mut dependencies = Dependencies { packages, root, of_package: HashMap::new() };
+    // A package's tests are listed in a row, and share one context.
+    for tests in listing.tests.chunk_by(|a, b| a.package == b.package) {
+        let package = tests[0].file_or_package();
+        let uses = dependencies.of_tests(&packages.all[package]);
+        debug!(package, tests = tests.len(), uses = uses.len(), "traced a package's imports");
+        for used in &uses {
+            if let Use::Within(source) = used {
+                observer.observed.sources.insert(source.clone());
+            }
+        }
+        let context = observer.context();
+        observer.add(context, uses);
+        for test in tests {
+            observer.observed.tests.insert(test.id.text.clone(), vec![context, EVERYONE]);
+        }
+    }
+    debug!(elapsed = ?clock.elapsed(), "traced Go's packages");
+    Some(Traced::new(observer.finish(), started))
 }
 
-/// `known` has the uses of each package that was imported before.
-fn of_tests<'a>(
+struct Dependencies<'a> {
     packages: &'a Packages,
-    name: &str,
-    root: &Path,
-    known: &mut HashMap<&'a str, Vec<Use<u32>>>,
-) -> Vec<Use<u32>> {
-    let (own, mut uses) = (&packages.all[name], Vec::new());
-    let imported = packages.binary_of(name).into_iter().flat_map(|binary| &binary.deps);
-    for package in imported.filter_map(|it| packages.all.get(it)).chain([own]) {
-        let of_it = known.entry(&package.import_path).or_insert_with(|| of_package(package, root));
-        uses.extend_from_slice(of_it);
+    root: &'a Path,
+    /// The uses of each package that was imported before.
+    of_package: HashMap<&'a str, Vec<Use<u32>>>,
+}
+
+impl<'a> Dependencies<'a> {
+    fn of_tests(&mut self, own: &'a Package) -> Vec<Use<u32>> {
+        let mut uses = Vec::new();
+        if let Some(binary) = self.packages.test_binary_of(&own.import_path) {
+            for name in &binary.deps {
+                if let Some(imported) = self.packages.all.get(name) {
+                    uses.extend_from_slice(self.of_importing(imported));
+                }
+            }
+        }
+        uses.extend_from_slice(self.of_importing(own));
+        uses.extend(test_data(&own.dir, self.root).into_iter().map(Use::Reads));
+        if own.test_imports.iter().chain(&own.x_test_imports).any(|name| name == "os/exec") {
+            uses.push(Use::Unseen("may start a program, which prio cannot follow".into()));
+        }
+        uses
     }
-    let data =
-        own.dir.ancestors().take_while(|it| it.starts_with(root)).map(|it| it.join("testdata"));
-    for entry in data.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten() {
-        let input = if entry.file_type().is_dir() { Input::Folder } else { Input::File };
-        uses.extend(path_from(root, entry.path()).map(input).map(Use::Reads));
+
+    fn of_importing(&mut self, package: &'a Package) -> &[Use<u32>] {
+        self.of_package.entry(&package.import_path).or_insert_with(|| own_uses(package, self.root))
     }
-    if own.test_imports.iter().chain(&own.x_test_imports).any(|it| it == "os/exec") {
-        uses.push(Use::Unseen("may start a program, which prio cannot follow".into()));
+}
+
+/// All in the `testdata` of `folder`, and of each folder above it.
+fn test_data(folder: &Path, root: &Path) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for folder in folder.ancestors().take_while(|folder| folder.starts_with(root)) {
+        let entries = WalkDir::new(folder.join("testdata")).sort_by_file_name();
+        for entry in entries.into_iter().flatten() {
+            let Some(path) = path_from(root, entry.path()) else { continue };
+            if entry.file_type().is_dir() {
+                inputs.push(Input::Folder(path));
+            } else {
+                inputs.push(Input::File(path));
+            }
+        }
+    }
+    inputs
+}
+
+/// What `package` itself is built from. One outside the repository has nothing that an edit reaches.
+fn own_uses(package: &Package, root: &Path) -> Vec<Use<u32>> {
+    let mut uses = Vec::new();
+    let Some(folder) = path_from(root, &package.dir) else { return uses };
+    for file in package.go_files.iter().chain(&package.cgo_files) {
+        uses.push(Use::Within(joined(&folder, file)));
+    }
+    // An edit to its build constraint may bring an ignored file in.
+    for file in &package.ignored_go_files {
+        if !file.ends_with("_test.go") {
+            uses.push(Use::Within(joined(&folder, file)));
+        }
+    }
+
+    // A new file in one of these folders may be built or embedded too.
+    let embedded = Vec::from_iter(package.embed_files.iter().map(|file| joined(&folder, file)));
+    for file in &embedded {
+        if let Some((parent, _)) = file.rsplit_once('/') {
+            uses.push(Use::Reads(Input::Folder(parent.into())));
+        }
+    }
+    uses.push(Use::Reads(Input::Folder(folder)));
+
+    for file in embedded {
+        uses.push(Use::Reads(Input::File(file)));
+    }
+    if let Some(module) = &package.module
+        && let Some(manifest) = path_from(root, &module.go_mod)
+    {
+        uses.push(Use::Reads(Input::File(manifest)));
     }
     uses
 }
 
-fn of_package(package: &Package, root: &Path) -> Vec<Use<u32>> {
-    let Some(folder) = path_from(root, &package.dir) else { return Vec::new() };
-    let own = |file: &String| Path::new(&folder).join(file).to_string_lossy().replace('\\', "/");
-    let ignored = package.ignored_go_files.iter().filter(|it| !it.ends_with("_test.go"));
-    let code = package.go_files.iter().chain(&package.cgo_files).chain(ignored);
-    let embedded: Vec<String> = package.embed_files.iter().map(own).collect();
-    // A new file in one of these may be built or embedded too.
-    let folders = embedded.iter().filter_map(|file| Some(file.rsplit_once('/')?.0.to_string()));
-    let manifest = package.module.as_ref().and_then(|it| path_from(root, &it.go_mod));
-    let inputs = (folders.chain([folder.clone()]).map(Input::Folder))
-        .chain(embedded.iter().cloned().chain(manifest).map(Input::File));
-    code.map(own).map(Use::Within).chain(inputs.map(Use::Reads)).collect()
+fn joined(folder: &str, file: &str) -> String {
+    Path::new(folder).join(file).to_string_lossy().replace('\\', "/")
 }
