@@ -3,21 +3,23 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use indexmap::IndexMap;
 use prio_core::Outcome;
 use prio_formats::Case;
-use prio_suite::Listing;
+use prio_suite::{Listing, SetupCosts, Test};
 use regex::Regex;
+use tracing::debug;
 
-use super::line::Line;
-use super::listing::Tests;
+use super::arguments::Arguments;
+use super::error::CTestWarning;
+use super::test_list::TestList;
 use crate::ending::Ending;
 use crate::scratch::Scratch;
-use crate::{Ran, SuiteRun, UnownedFailure, reports};
+use crate::{Ran, SuiteRun, UnownedFailure, Warning, reports};
 
 /// Such as `3/9 Test #4: name .......***Failed    0.01 sec`. A repeat has no count before it.
 static RESULT: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,93 +35,136 @@ static SUMMARY: LazyLock<Regex> = LazyLock::new(|| {
 const TESTS_FAILED: i32 = 8;
 /// The exit code of a process that passed its limit on a file's size.
 const FILE_TOO_LARGE: i32 = 128 + 25;
+/// The log rounds to hundredths, and no test is free.
+const LEAST_SECONDS: f64 = 0.003;
 
-pub(super) struct Reports {
-    log: PathBuf,
+/// By the tests' names, in the order in which they first ended.
+type Cases = IndexMap<String, Case>;
+
+/// The log that a run is about to write.
+pub(super) struct Log {
+    path: PathBuf,
     /// Whether that is in prio's folder, where nothing is left of earlier runs.
     is_own: bool,
     /// When the user's own log was written before the run.
-    before: Option<SystemTime>,
+    written_before: Option<SystemTime>,
     /// Whether a test is run again when it fails, and not until it does.
     retries: bool,
 }
 
-impl Reports {
-    /// Adds the flags that have the log written.
-    pub(super) fn new(
-        line: &Line,
-        scratch: &Scratch,
-        build: &Path,
-        flags: &mut Vec<OsString>,
-    ) -> Self {
-        let users = line.log().map(PathBuf::from);
-        let is_own = users.is_none();
-        let log = users.unwrap_or_else(|| {
-            flags.extend(["--output-log".into(), scratch.file("log").into()]);
-            scratch.file("log")
-        });
-        // Its path starts from the folder that CTest is run from.
-        if let Some(junit) = line.junit() {
-            flags.extend(["--output-junit".into(), build.join(junit).into()]);
+impl Log {
+    /// The one that the command asks for, or else one in `scratch`.
+    pub(super) fn new(arguments: &Arguments, scratch: &Scratch) -> Self {
+        let path = match arguments.log() {
+            Some(path) => PathBuf::from(path),
+            None => scratch.file("log"),
+        };
+        Self {
+            written_before: reports::written(&path),
+            path,
+            is_own: arguments.log().is_none(),
+            retries: arguments.retries(),
         }
-        Self { before: reports::written(&log), log, is_own, retries: line.retries() }
     }
 
-    pub(super) fn read(self, tests: &Tests, listing: &Listing, ran: &mut Ran) -> SuiteRun {
-        let whole = fs::read(&self.log).ok().filter(|_| reports::written(&self.log) != self.before);
-        let log = whole.or_else(|| self.draft()).unwrap_or_default();
-        let log = String::from_utf8_lossy(&log);
+    /// The flags that have it written.
+    pub(super) fn flags(&self) -> Vec<OsString> {
+        if self.is_own { vec!["--output-log".into(), self.path.clone().into()] } else { Vec::new() }
+    }
+
+    pub(super) fn read(self, list: &TestList, listing: &Listing, ran: &mut Ran) -> SuiteRun {
+        let bytes = self.whole().or_else(|| self.draft()).unwrap_or_default();
+        let log = String::from_utf8_lossy(&bytes);
         let mut cases = cases_in(&log, self.retries);
-        let mut suite = SuiteRun::default();
+        let has_tests = !listing.tests.is_empty();
         // It ran its tests to the end, or the limit ended it.
         let has_ended = [0, TESTS_FAILED, FILE_TOO_LARGE].contains(&ran.code) && !ran.interrupted;
-        suite.has_lost_results = has_ended && !listing.tests.is_empty() && !SUMMARY.is_match(&log);
-        if suite.has_lost_results && self.retries {
+        let has_lost_results = has_ended && has_tests && !SUMMARY.is_match(&log);
+        debug!(bytes = bytes.len(), results = cases.len(), has_lost_results, "read CTest's log");
+        if has_lost_results && self.retries {
             // A later try may have passed.
             cases.retain(|_, case| case.outcome != Outcome::Failed);
         }
-        let mut broken = HashSet::new();
-        for helper in tests.helpers() {
-            let Some(case) = cases.get(&helper.name) else { continue };
-            for fixture in helper.serves() {
-                *suite.setups.entry(fixture.into()).or_default() += case.seconds;
-                broken.extend((case.outcome == Outcome::Failed).then_some(fixture));
-            }
-        }
-        if !broken.is_empty() || log.lines().any(|it| it.starts_with("Problem executing p")) {
+
+        let mut suite = SuiteRun { has_lost_results, ..SuiteRun::default() };
+        let fixtures = Fixtures::of(list, &cases);
+        let has_failed_command = log.lines().any(|line| line.starts_with("Problem executing p"));
+        if !fixtures.broken.is_empty() || has_failed_command {
             suite.unowned_failure = Some(UnownedFailure::Running);
         }
-        let listed: HashMap<&String, _> =
-            listing.tests.iter().map(|it| (&it.id.text, it)).collect();
-        cases.retain(|name, _| listed.contains_key(name));
-        for (name, case) in &mut cases {
-            if listed[name].setups.iter().any(|fixture| broken.contains(fixture.as_str())) {
-                case.outcome = Outcome::Failed;
-            }
-        }
-        let is_explained = ran.interrupted || suite.has_lost_results;
-        if cases.is_empty() && ran.code != 0 && !is_explained && !listing.tests.is_empty() {
-            ran.warn(crate::Warning::particular("nothing is recorded: CTest's log has no results"));
-        }
-        suite.cases = cases.into_values().collect();
+        suite.cases = listed_cases(cases, listing, &fixtures.broken);
+        suite.setups = fixtures.seconds;
         suite.share_setups(&listing.tests);
+
+        let is_explained = ran.interrupted || has_lost_results;
+        if suite.cases.is_empty() && ran.code != 0 && !is_explained && has_tests {
+            ran.warn(Warning::particular(CTestWarning::NoResults));
+        }
         suite
+    }
+
+    fn whole(&self) -> Option<Vec<u8>> {
+        if reports::written(&self.path) == self.written_before {
+            return None;
+        }
+        fs::read(&self.path).ok()
     }
 
     /// The log of a run that did not end, which still has a name such as `log.tmp01ad7`.
     fn draft(&self) -> Option<Vec<u8>> {
-        let entries = fs::read_dir(self.log.parent().filter(|_| self.is_own)?).ok()?.flatten();
-        let mut drafts =
-            entries.filter(|it| it.file_name().to_string_lossy().starts_with("log.tmp"));
-        fs::read(drafts.next()?.path()).ok()
+        if !self.is_own {
+            return None;
+        }
+        let mut entries = fs::read_dir(self.path.parent()?).ok()?.flatten();
+        let draft =
+            entries.find(|entry| entry.file_name().to_string_lossy().starts_with("log.tmp"))?;
+        fs::read(draft.path()).ok()
     }
 }
 
-fn cases_in(log: &str, retries: bool) -> IndexMap<String, Case> {
-    let mut cases: IndexMap<String, Case> = IndexMap::new();
-    for found in RESULT.captures_iter(log) {
-        let [name, status, seconds] = found.extract().1;
-        let has_failed = cases.get(name).is_some_and(|it| it.outcome == Outcome::Failed);
+/// What came of the tests that set fixtures up and clean them up.
+#[derive(Default)]
+struct Fixtures<'a> {
+    seconds: SetupCosts,
+    broken: HashSet<&'a str>,
+}
+
+impl<'a> Fixtures<'a> {
+    fn of(list: &'a TestList, cases: &Cases) -> Self {
+        let mut fixtures = Self::default();
+        for helper in list.helpers() {
+            let Some(case) = cases.get(&helper.name) else { continue };
+            for fixture in helper.serves() {
+                *fixtures.seconds.entry(fixture.into()).or_default() += case.seconds;
+                if case.outcome == Outcome::Failed {
+                    fixtures.broken.insert(fixture);
+                }
+            }
+        }
+        fixtures
+    }
+}
+
+/// The cases of the listed tests. One that requires a `broken` fixture has failed.
+fn listed_cases(cases: Cases, listing: &Listing, broken: &HashSet<&str>) -> Vec<Case> {
+    let tests: HashMap<&String, &Test> =
+        listing.tests.iter().map(|test| (&test.id.text, test)).collect();
+    let mut listed = Vec::new();
+    for (name, mut case) in cases {
+        let Some(test) = tests.get(&name) else { continue };
+        if test.setups.iter().any(|fixture| broken.contains(fixture.as_str())) {
+            case.outcome = Outcome::Failed;
+        }
+        listed.push(case);
+    }
+    listed
+}
+
+fn cases_in(log: &str, retries: bool) -> Cases {
+    let mut cases = Cases::new();
+    for result in RESULT.captures_iter(log) {
+        let (_, [name, status, seconds]) = result.extract();
+        let has_failed = cases.get(name).is_some_and(|earlier| earlier.outcome == Outcome::Failed);
         let ending = match status.trim_start_matches([' ', '*']) {
             "Passed" if has_failed && retries => Ending::Flaky,
             _ if has_failed => Ending::Failed,
@@ -127,9 +172,44 @@ fn cases_in(log: &str, retries: bool) -> IndexMap<String, Case> {
             "Skipped" | "Not Run (Disabled)" => Ending::Skipped,
             _ => Ending::Failed,
         };
-        // The log rounds to hundredths, and no test is free.
-        let seconds = seconds.parse().unwrap_or(0.0_f64).max(0.003);
-        cases.insert(name.into(), ending.case(name, seconds));
+        let seconds: f64 = seconds.parse().unwrap_or(0.0);
+        cases.insert(name.into(), ending.case(name, seconds.max(LEAST_SECONDS)));
     }
     cases
+}
+
+#[cfg(test)]
+mod tests {
+    use prio_core::Outcome::{Failed, Passed, Skipped};
+
+    use super::*;
+
+    fn case(statuses: &[&str], retries: bool) -> Case {
+        let mut log = String::new();
+        for status in statuses {
+            log += &format!("1/1 Test #1: a b ......{status}    0.00 sec\n");
+        }
+        cases_in(&log, retries)["a b"].clone()
+    }
+
+    #[test]
+    fn any_status_but_a_pass_or_a_skip_is_a_failure() {
+        for (status, outcome) in [
+            ("   Passed", Passed),
+            ("***Skipped", Skipped),
+            ("***Not Run (Disabled)", Skipped),
+            ("***Not Run", Failed),
+            ("***Timeout", Failed),
+            ("***Exception: SegFault", Failed),
+        ] {
+            assert_eq!(case(&[status], false).outcome, outcome, "{status}");
+        }
+    }
+
+    #[test]
+    fn a_pass_clears_a_failure_only_if_it_is_a_retry() {
+        let retried = case(&["***Failed", "   Passed"], true);
+        assert!(retried.outcome == Passed && retried.flaky);
+        assert_eq!(case(&["***Failed", "   Passed"], false).outcome, Failed);
+    }
 }

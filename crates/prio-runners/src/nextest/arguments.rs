@@ -1,6 +1,6 @@
 //! The user's `nextest run` line, and the lines that prio derives from it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::{env, thread};
 
 use crate::Commands;
@@ -44,6 +44,8 @@ const RUN_SWITCHES: &[&str] = &[
     "--hide-progress-bar",
     "--no-input-handler",
 ];
+const RUN_NO_TESTS: &[&str] = &["--no-run", "--help", "-h"];
+const NO_CAPTURE: &[&str] = &["--no-capture", "--nocapture"];
 const THREAD_OPTIONS: &[&str] = &["-j", "--jobs", "--test-threads"];
 /// The listing must unpack an archive elsewhere, or the run refuses the folder that it has filled.
 const EXTRACTION_OPTIONS: &[&str] = &["--extract-to"];
@@ -54,7 +56,7 @@ const FILTERS: &[&str] = &["-E", "--filterset", "--filter-expr", "--partition", 
 
 pub(super) struct Arguments<'a> {
     /// What starts nextest, up to and including its name.
-    pub(super) launcher: &'a [OsString],
+    launcher: &'a [OsString],
     /// The words before and after `run`, up to any `--`.
     flags: Vec<OsString>,
     /// `--` and what follows it.
@@ -62,44 +64,41 @@ pub(super) struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    pub(super) fn parse(words: &'a [OsString]) -> Option<Self> {
-        let is_run = |word: &OsString| word == "run" || word == "r";
-        let name = match words.iter().position(|word| word == "nextest") {
-            Some(name) => name,
-            // Under --runner, a wrapper that passes its arguments on.
-            None if COMMANDS.position_of_program(words).is_none() => {
-                words.iter().position(is_run)?.checked_sub(1)?
-            }
-            None => return None,
-        };
-        let (launcher, words) = words.split_at(name + 1);
+    /// `None` unless it is a `nextest run` that runs tests.
+    pub(super) fn parse(command: &'a [OsString]) -> Option<Self> {
+        let (launcher, words) = command.split_at(position_of_name(command)? + 1);
         let dashes = words.iter().position(|word| word == "--").unwrap_or(words.len());
         let mut flags = words[..dashes].to_vec();
-        flags.remove(flags.iter().position(is_run)?);
-        let runs_nothing =
-            |flag: &OsString| ["--no-run", "--help", "-h"].iter().any(|it| flag == it);
-        (!flags.iter().any(runs_nothing)).then_some(Self {
-            launcher,
-            flags,
-            rest: &words[dashes..],
-        })
+        flags.remove(position_of_verb(&flags)?);
+        if flags.iter().any(|flag| is_among(flag, RUN_NO_TESTS)) {
+            return None;
+        }
+        Some(Self { launcher, flags, rest: &words[dashes..] })
     }
 
     /// The value of the last flag with one of these names.
     pub(super) fn value(&self, names: &[&str]) -> Option<&str> {
-        (0..self.flags.len()).rev().find_map(|at| match joined_value(&self.flags[at], names)? {
-            Some(value) => Some(value),
-            None => self.flags.get(at + 1)?.to_str(),
-        })
+        for (position, word) in self.flags.iter().enumerate().rev() {
+            let value = match find_value(word, names) {
+                Some(Value::Joined(value)) => Some(value),
+                Some(Value::NextWord) => {
+                    self.flags.get(position + 1).and_then(|next| next.to_str())
+                }
+                None => None,
+            };
+            if value.is_some() {
+                return value;
+            }
+        }
+        None
     }
 
     /// How many tests run at once, as far as flags and the environment say.
     pub(super) fn threads(&self) -> usize {
-        let cores = thread::available_parallelism().map_or(1, usize::from);
-        let mut words = self.flags.iter().chain(self.rest);
-        if words.any(|word| word == "--no-capture" || word == "--nocapture") {
+        if self.flags.iter().chain(self.rest).any(|word| is_among(word, NO_CAPTURE)) {
             return 1;
         }
+        let cores = thread::available_parallelism().map_or(1, usize::from);
         let variable = env::var("NEXTEST_TEST_THREADS").ok();
         let asked = self.value(THREAD_OPTIONS).or(variable.as_deref());
         match asked.and_then(|count| count.parse::<isize>().ok()) {
@@ -139,11 +138,13 @@ impl<'a> Arguments<'a> {
     }
 
     /// The user's line with `extra`, and limited to `filters` if there are any.
-    pub(super) fn to_run(&self, extra: &[String], filters: Option<Vec<String>>) -> Vec<OsString> {
+    pub(super) fn to_run(&self, extra: &[String], filters: Option<&[String]>) -> Vec<OsString> {
         let Some(filters) = filters else { return self.line("run", self.flags.clone(), extra) };
         let mut flags = self.without(FILTERS, &[]);
         flags.push("--no-tests=pass".into());
-        flags.extend(filters.into_iter().flat_map(|filter| ["-E".into(), filter.into()]));
+        for filter in filters {
+            flags.extend(["-E".into(), filter.into()]);
+        }
         self.line("run", flags, extra)
     }
 
@@ -152,27 +153,66 @@ impl<'a> Arguments<'a> {
         [self.launcher, &[verb.into()], &flags, &extra, self.rest].concat()
     }
 
+    /// The flags, but for `switches`, and for `options` with their values.
     fn without(&self, options: &[&str], switches: &[&str]) -> Vec<OsString> {
-        let (mut kept, mut flags) = (Vec::new(), self.flags.iter());
-        while let Some(flag) = flags.next() {
-            match joined_value(flag, options) {
-                Some(Some(_)) => {}
-                Some(None) => drop(flags.next()),
-                None if switches.iter().any(|switch| flag == switch) => {}
-                None => kept.push(flag.clone()),
+        let mut kept = Vec::new();
+        let mut words = self.flags.iter();
+        while let Some(word) = words.next() {
+            match find_value(word, options) {
+                Some(Value::Joined(_)) => {}
+                Some(Value::NextWord) => _ = words.next(),
+                None if is_among(word, switches) => {}
+                None => kept.push(word.clone()),
             }
         }
         kept
     }
 }
 
-/// If `word` is one of the flags `names`, the value that it holds, as in `-j4` or `--jobs=4`.
-fn joined_value<'a>(word: &'a OsString, names: &[&str]) -> Option<Option<&'a str>> {
-    names.iter().find_map(|name| match word.to_str()?.strip_prefix(name)? {
-        "" => Some(None),
-        value if name.len() == 2 => Some(Some(value.strip_prefix('=').unwrap_or(value))),
-        value => value.strip_prefix('=').map(Some),
-    })
+/// Where the word is after which nextest's own arguments start.
+fn position_of_name(command: &[OsString]) -> Option<usize> {
+    if let Some(name) = command.iter().position(|word| word == "nextest") {
+        return Some(name);
+    }
+    if COMMANDS.position_of_program(command).is_some() {
+        return None;
+    }
+    // Under --runner, a wrapper that passes its arguments on.
+    position_of_verb(command)?.checked_sub(1)
+}
+
+fn position_of_verb(words: &[OsString]) -> Option<usize> {
+    words.iter().position(|word| word == "run" || word == "r")
+}
+
+fn is_among(word: &OsStr, names: &[&str]) -> bool {
+    names.iter().any(|name| word == *name)
+}
+
+/// Where a flag has its value.
+enum Value<'a> {
+    /// As in `-j4` or `--jobs=4`.
+    Joined(&'a str),
+    NextWord,
+}
+
+/// `None` if `word` is none of the flags `names`.
+fn find_value<'a>(word: &'a OsStr, names: &[&str]) -> Option<Value<'a>> {
+    let word = word.to_str()?;
+    for name in names {
+        let Some(rest) = word.strip_prefix(name) else { continue };
+        if rest.is_empty() {
+            return Some(Value::NextWord);
+        }
+        if let Some(value) = rest.strip_prefix('=') {
+            return Some(Value::Joined(value));
+        }
+        let is_short = name.len() == 2;
+        if is_short {
+            return Some(Value::Joined(rest));
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -192,6 +232,26 @@ mod tests {
             words("cargo nextest list -P ci -E all() a --message-format=json -- --skip b")
         );
         assert_eq!((arguments.threads(), arguments.value(&["-P"])), (2, Some("ci")));
+    }
+
+    #[test]
+    fn only_a_command_that_runs_tests_is_taken() {
+        for (line, is_taken) in [
+            ("cargo nextest run", true),
+            ("./wrapper.sh run -j2", true),
+            ("cargo-nextest run", false),
+            ("cargo nextest list -- run", false),
+            ("cargo nextest run --no-run", false),
+        ] {
+            assert_eq!(Arguments::parse(&words(line)).is_some(), is_taken, "{line}");
+        }
+    }
+
+    #[test]
+    fn the_filters_of_a_plan_take_the_place_of_the_users() {
+        let line = words("cargo nextest run -Eall() --partition count:1/2 --no-tests=fail a");
+        let run = Arguments::parse(&line).unwrap().to_run(&[], Some(&["none()".into()]));
+        assert_eq!(run, words("cargo nextest run a --no-tests=pass -E none()"));
     }
 
     #[test]

@@ -1,10 +1,11 @@
 //! Has cargo instrument the workspace's crates, and gives each test a folder for its profiles.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use super::listing::Workspace;
+use super::tool_config::toml_path;
+use super::workspace::Workspace;
 use crate::process::install_script;
 use crate::scratch::Scratch;
 
@@ -35,10 +36,11 @@ impl Instruments {
 
     /// Flags, unlike variables, do not reach a cargo that a test starts.
     pub(super) fn flags(&self) -> Vec<String> {
-        let text = |path: &Path| toml::Value::from(path.to_string_lossy().as_ref());
+        let compiler = toml_path(&self.compiler);
+        let runner = toml::Value::Array(vec![toml_path(&self.target_runner)]);
         vec![
-            format!("--config=build.rustc-workspace-wrapper={}", text(&self.compiler)),
-            format!("--config=target.'cfg(all())'.runner=[{}]", text(&self.target_runner)),
+            format!("--config=build.rustc-workspace-wrapper={compiler}"),
+            format!("--config=target.'cfg(all())'.runner={runner}"),
         ]
     }
 

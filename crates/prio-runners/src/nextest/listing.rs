@@ -1,46 +1,40 @@
-//! What `nextest list` and `cargo metadata` print.
+//! What `nextest list` prints, and that as a listing.
 
-use std::collections::BTreeMap;
-use std::env;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use prio_suite::{Listing, TestId};
 use serde::Deserialize;
 
-use super::arguments::Arguments;
-use crate::path_from;
-use crate::paths::listed_file;
+use super::filters::TestName;
+use super::workspace::Workspace;
+use crate::paths::{listed_file, path_from};
 
-/// A test as nextest's filters name it.
-#[derive(Debug, PartialEq)]
-pub(super) struct Case<'a> {
-    pub(super) binary: &'a str,
-    pub(super) name: &'a str,
+pub(super) const RUNNER: &str = "nextest";
+
+#[derive(Deserialize)]
+pub(super) struct TestList {
+    #[serde(rename = "rust-build-meta")]
+    build: BuildMeta,
+    #[serde(rename = "rust-suites")]
+    binaries: BTreeMap<String, TestBinary>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) struct Suites {
-    rust_build_meta: Build,
-    rust_suites: BTreeMap<String, Suite>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Build {
+struct BuildMeta {
     target_directory: PathBuf,
-    non_test_binaries: BTreeMap<String, Vec<Binary>>,
+    non_test_binaries: BTreeMap<String, Vec<OtherBinary>>,
 }
 
 #[derive(Deserialize)]
-struct Binary {
+struct OtherBinary {
     path: PathBuf,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct Suite {
+struct TestBinary {
     package_id: String,
     binary_name: String,
     binary_path: PathBuf,
@@ -48,12 +42,12 @@ struct Suite {
     #[serde(default)]
     status: String,
     #[serde(default)]
-    testcases: BTreeMap<String, Entry>,
+    testcases: BTreeMap<String, TestEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-struct Entry {
+struct TestEntry {
     filter_match: FilterMatch,
 }
 
@@ -63,124 +57,154 @@ struct FilterMatch {
     reason: Option<String>,
 }
 
-impl Suites {
-    /// The tests that pass the user's filters, and beside each its name in nextest's terms.
-    pub(super) fn listing(
-        &self,
-        workspace: &Workspace,
-        repository: &Path,
-        workers: usize,
-    ) -> (Listing, Vec<Case<'_>>) {
-        let runner = "nextest".into();
-        let project = path_from(repository, &workspace.workspace_root).unwrap_or_default();
-        let mut listing = Listing { runner, project, workers, ..Listing::default() };
-        let mut cases = Vec::new();
-        let mut suites = Vec::from_iter(&self.rust_suites);
-        suites.sort_by_key(|(binary, _)| place_of(binary));
-        for (binary, suite) in suites {
-            // A binary that a filter rules out is not asked for its tests.
-            listing.complete.extend((suite.status == "listed").then(|| format!("{binary} ")));
-            let root = workspace.crate_root(suite);
-            let mut files = BTreeMap::new();
-            for (name, entry) in &suite.testcases {
-                let FilterMatch { status, reason } = &entry.filter_match;
-                let text = format!("{binary} {name}");
-                if status != "matches" {
-                    listing.filtered_out.push(text);
-                    listing.filtered |=
-                        !matches!(reason.as_deref(), Some("ignored" | "default-filter"));
-                    continue;
-                }
-                let module = name.rsplit_once("::").map_or("", |(module, _)| module);
-                let find_file = || Some(listed_file(repository, &module_file(root?, module)));
-                let file = files.entry(module).or_insert_with(find_file).clone();
-                let junit = Some(format!("{binary}::{name}"));
-                listing.tests.push(TestId { text, junit, file }.into());
-                cases.push(Case { binary, name });
-            }
+impl TestEntry {
+    fn runs(&self) -> bool {
+        self.filter_match.status == "matches"
+    }
+
+    /// Whether the project itself leaves it out, and not this one command.
+    fn is_left_out_by_default(&self) -> bool {
+        matches!(self.filter_match.reason.as_deref(), Some("ignored" | "default-filter"))
+    }
+}
+
+/// The tests that pass the user's filters.
+pub(super) struct Listed<'a> {
+    pub(super) listing: Listing,
+    /// Each one's name in nextest's terms, by its position in the listing.
+    pub(super) names: Vec<TestName<'a>>,
+}
+
+impl TestList {
+    pub(super) fn listed(&self, workspace: &Workspace, root: &Path, workers: usize) -> Listed<'_> {
+        let project = path_from(root, &workspace.workspace_root).unwrap_or_default();
+        let listing = Listing { runner: RUNNER.into(), project, workers, ..Listing::default() };
+        let mut listed = Listed { listing, names: Vec::new() };
+        let mut binaries = Vec::from_iter(&self.binaries);
+        binaries.sort_by_key(|(id, _)| BinaryPlace::of(id));
+        for (id, binary) in binaries {
+            listed.add_binary(id, binary, workspace, root);
         }
-        (listing, cases)
+        listed
     }
 
     /// The programs that a test can run. A procedural macro does its real work in the compiler,
     /// where no test's profile sees it, so its code must not count as measured.
-    pub(super) fn binaries(&self) -> Vec<PathBuf> {
-        let build = &self.rust_build_meta;
-        let others = build.non_test_binaries.values().flatten();
-        let tests = self.rust_suites.values().filter(|suite| suite.kind != "proc-macro");
-        let tests = tests.map(|suite| suite.binary_path.clone());
-        tests.chain(others.map(|binary| build.target_directory.join(&binary.path))).collect()
+    pub(super) fn programs(&self) -> Vec<PathBuf> {
+        let mut programs = Vec::new();
+        for binary in self.binaries.values() {
+            if binary.kind != "proc-macro" {
+                programs.push(binary.binary_path.clone());
+            }
+        }
+        for binary in self.build.non_test_binaries.values().flatten() {
+            programs.push(self.build.target_directory.join(&binary.path));
+        }
+        programs
+    }
+}
+
+impl<'a> Listed<'a> {
+    fn add_binary(
+        &mut self,
+        id: &'a str,
+        binary: &'a TestBinary,
+        workspace: &Workspace,
+        root: &Path,
+    ) {
+        // A binary that a filter rules out is not asked for its tests.
+        if binary.status == "listed" {
+            self.listing.complete.insert(format!("{id} "));
+        }
+        let crate_root =
+            workspace.crate_root(&binary.package_id, &binary.binary_name, &binary.kind);
+        let mut file_of_module = HashMap::new();
+        for (name, test) in &binary.testcases {
+            let text = format!("{id} {name}");
+            if !test.runs() {
+                self.listing.filtered_out.push(text);
+                self.listing.filtered |= !test.is_left_out_by_default();
+                continue;
+            }
+            let module = name.rsplit_once("::").map_or("", |(module, _)| module);
+            let file = file_of_module
+                .entry(module)
+                .or_insert_with(|| Some(listed_file(root, &module_file(crate_root?, module))));
+            let junit = Some(format!("{id}::{name}"));
+            self.listing.tests.push(TestId { text, junit, file: file.clone() }.into());
+            self.names.push(TestName { binary: id, name });
+        }
     }
 }
 
 /// nextest goes by package, and in each from the library to `package::test` to `package::kind/name`.
-fn place_of(binary: &str) -> (&str, Option<(Option<&str>, &str)>) {
-    let Some((package, target)) = binary.split_once("::") else { return (binary, None) };
-    match target.split_once('/') {
-        Some((kind, name)) => (package, Some((Some(kind), name))),
-        None => (package, Some((None, target))),
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BinaryPlace<'a> {
+    package: &'a str,
+    kind: Option<&'a str>,
+    name: Option<&'a str>,
+}
+
+impl<'a> BinaryPlace<'a> {
+    fn of(id: &'a str) -> Self {
+        let Some((package, target)) = id.split_once("::") else {
+            return Self { package: id, kind: None, name: None };
+        };
+        match target.split_once('/') {
+            Some((kind, name)) => Self { package, kind: Some(kind), name: Some(name) },
+            None => Self { package, kind: None, name: Some(target) },
+        }
     }
 }
 
-/// The file of `module`, or of its nearest ancestor that has one, below a crate's root file.
-fn module_file(root: &Path, module: &str) -> PathBuf {
-    let (mut folder, mut file) = (root.with_file_name(""), root.to_owned());
-    for name in module.split("::") {
+/// The file of `module`, or of its nearest ancestor that has one.
+fn module_file(crate_root: &Path, module: &str) -> PathBuf {
+    let mut folder = crate_root.with_file_name("");
+    let mut nearest = crate_root.to_owned();
+    for name in module.split("::").filter(|name| !name.is_empty()) {
         folder.push(name.trim_start_matches("r#"));
         let spellings = [folder.with_extension("rs"), folder.join("mod.rs")];
-        file =
-            spellings.into_iter().find(|path| !name.is_empty() && path.is_file()).unwrap_or(file);
+        if let Some(file) = spellings.into_iter().find(|path| path.is_file()) {
+            nearest = file;
+        }
     }
-    file
+    nearest
 }
 
-#[derive(Deserialize)]
-pub(super) struct Workspace {
-    pub(super) workspace_root: PathBuf,
-    pub(super) target_directory: PathBuf,
-    packages: Vec<Package>,
-}
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
 
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    targets: Vec<Target>,
-}
+    use super::*;
 
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
-    src_path: PathBuf,
-}
-
-impl Workspace {
-    /// Asks cargo. Without it, as where an archive of tests runs, the tests' files are not known.
-    pub(super) fn find(arguments: &Arguments) -> Self {
-        let remapped = arguments.value(&["--workspace-remap"]).map(dunce::canonicalize);
-        let folder = remapped.unwrap_or_else(env::current_dir).unwrap_or_default();
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-        cargo.current_dir(&folder).args([
-            "metadata",
-            "--format-version=1",
-            "--no-deps",
-            "--offline",
-        ]);
-        cargo.args(arguments.value(&["--manifest-path"]).map(|it| format!("--manifest-path={it}")));
-        let metadata = cargo.output().ok().and_then(|it| serde_json::from_slice(&it.stdout).ok());
-        metadata.unwrap_or_else(|| Self {
-            target_directory: folder.join("target"),
-            workspace_root: folder,
-            packages: Vec::new(),
-        })
+    #[test]
+    fn binaries_go_by_package_and_then_from_the_library_to_the_other_kinds() {
+        let ids = ["a", "a::zoo", "a::bench/z", "a::bin/a", "a-b"];
+        assert!(ids.is_sorted_by_key(|id| BinaryPlace::of(id)));
     }
 
-    fn crate_root(&self, suite: &Suite) -> Option<&Path> {
-        let package = self.packages.iter().find(|package| package.id == suite.package_id)?;
-        // nextest's `lib` stands for `rlib`, `cdylib` and the like too.
-        let same_kind =
-            |target: &Target| target.kind.iter().any(|kind| kind.ends_with(&suite.kind));
-        let mut targets = package.targets.iter();
-        Some(&targets.find(|it| it.name == suite.binary_name && same_kind(it))?.src_path)
+    #[test]
+    fn only_the_commands_own_filters_make_a_listing_filtered() {
+        let workspace = json!({"workspace_root": "/p", "target_directory": "/t", "packages": []});
+        let workspace: Workspace = from_value(workspace).unwrap();
+        for (reason, is_filtered) in
+            [("ignored", false), ("default-filter", false), ("string", true)]
+        {
+            let list: TestList = from_value(json!({
+                "rust-build-meta": {"target-directory": "/t", "non-test-binaries": {}},
+                "rust-suites": {"demo": {
+                    "package-id": "", "binary-name": "", "binary-path": "", "kind": "lib",
+                    "testcases": {
+                        "a": {"filter-match": {"status": "mismatch", "reason": reason}},
+                        "b": {"filter-match": {"status": "matches"}},
+                    },
+                }},
+            }))
+            .unwrap();
+            let listing = list.listed(&workspace, Path::new("/p"), 1).listing;
+            assert_eq!(Vec::from_iter(listing.ids().map(|id| &id.text)), ["demo b"]);
+            assert_eq!(listing.filtered_out, ["demo a"]);
+            assert_eq!(listing.filtered, is_filtered, "{reason}");
+        }
     }
 }

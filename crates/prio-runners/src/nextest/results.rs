@@ -6,6 +6,7 @@ use std::path::Path;
 use prio_core::Outcome;
 use prio_formats::Case;
 use prio_suite::Listing;
+use quick_xml::events::{BytesStart, Event};
 
 use crate::{Ran, reports};
 
@@ -15,35 +16,61 @@ pub(super) fn read(report: &Path, listing: &Listing, ran: &mut Ran) -> Vec<Case>
         let cut_short = cut_short(&prio_formats::read_text(report).unwrap_or_default());
         cases.retain(|case| case.outcome != Outcome::Failed || !cut_short.contains(&case.id));
     }
-    let ids: HashMap<&str, &str> =
-        listing.ids().filter_map(|id| Some((id.junit.as_deref()?, id.text.as_str()))).collect();
-    // The report also has set-up scripts, which are no tests.
-    cases.retain_mut(|case| ids.get(case.id.as_str()).map(|&id| case.id = id.into()).is_some());
-    cases
+
+    let mut by_junit = HashMap::new();
+    for id in listing.ids() {
+        if let Some(junit) = &id.junit {
+            by_junit.insert(junit, &id.text);
+        }
+    }
+    let mut listed = Vec::new();
+    for mut case in cases {
+        // The report also has set-up scripts, which are no tests.
+        let Some(&id) = by_junit.get(&case.id) else { continue };
+        case.id.clone_from(id);
+        listed.push(case);
+    }
+    listed
 }
 
 /// The tests that nextest reports as failed because it passed the interrupt on to them.
 fn cut_short(xml: &str) -> Vec<String> {
-    use quick_xml::events::Event;
-
     let mut reader = quick_xml::Reader::from_str(xml);
-    let (mut case, mut found) = (String::new(), Vec::new());
+    let mut current_test = String::new();
+    let mut tests = Vec::new();
     while let Ok(event) = reader.read_event() {
         let element = match event {
             Event::Start(element) | Event::Empty(element) => element,
             Event::Eof => break,
             _ => continue,
         };
-        let text = |name: &str| {
-            let attribute = element.try_get_attribute(name).ok().flatten();
-            let value = attribute.and_then(|it| it.normalized_value(Default::default()).ok());
-            value.unwrap_or_default().into_owned()
-        };
-        if !text("classname").is_empty() {
-            case = format!("{}::{}", text("classname"), text("name"));
-        } else if text("type") == "test abort" {
-            found.push(case.clone());
+        let class = attribute(&element, "classname");
+        if !class.is_empty() {
+            current_test = format!("{class}::{}", attribute(&element, "name"));
+        } else if attribute(&element, "type") == "test abort" {
+            tests.push(current_test.clone());
         }
     }
-    found
+    tests
+}
+
+/// Empty if it is missing or broken.
+fn attribute(element: &BytesStart, name: &str) -> String {
+    let Ok(Some(attribute)) = element.try_get_attribute(name) else { return String::new() };
+    attribute.normalized_value(Default::default()).unwrap_or_default().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_aborted_test_was_cut_short() {
+        let xml = r#"<testsuite name="demo">
+            <testcase classname="demo" name="fails"><failure type="test failure"/></testcase>
+            <testcase classname="demo" name="a&amp;b"><failure type="test abort"/></testcase>
+            <testcase classname="demo" name="passes"/>
+        </testsuite>"#;
+        assert_eq!(cut_short(xml), ["demo::a&b"]);
+    }
 }

@@ -1,0 +1,72 @@
+//! What `cargo metadata` prints.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+use serde::Deserialize;
+use tracing::debug;
+
+use super::arguments::Arguments;
+
+#[derive(Deserialize)]
+pub(super) struct Workspace {
+    pub(super) workspace_root: PathBuf,
+    pub(super) target_directory: PathBuf,
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    id: String,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+    src_path: PathBuf,
+}
+
+impl Workspace {
+    /// Asks cargo. Without it, as where an archive of tests runs, the tests' files are not known.
+    pub(super) fn find(arguments: &Arguments) -> Self {
+        let started = Instant::now();
+        let folder = match arguments.value(&["--workspace-remap"]) {
+            Some(remapped) => dunce::canonicalize(remapped).unwrap_or_default(),
+            None => env::current_dir().unwrap_or_default(),
+        };
+        let workspace = Self::ask_cargo(&folder, arguments).unwrap_or_else(|| Self {
+            target_directory: folder.join("target"),
+            workspace_root: folder,
+            packages: Vec::new(),
+        });
+        let packages = workspace.packages.len();
+        debug!(packages, elapsed = ?started.elapsed(), "asked cargo for the workspace");
+        workspace
+    }
+
+    fn ask_cargo(folder: &Path, arguments: &Arguments) -> Option<Self> {
+        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        cargo.current_dir(folder);
+        cargo.args(["metadata", "--format-version=1", "--no-deps", "--offline"]);
+        if let Some(manifest) = arguments.value(&["--manifest-path"]) {
+            cargo.arg(format!("--manifest-path={manifest}"));
+        }
+        serde_json::from_slice(&cargo.output().ok()?.stdout).ok()
+    }
+
+    /// The root file of the target that has this `name` and `kind` in a package.
+    pub(super) fn crate_root(&self, package_id: &str, name: &str, kind: &str) -> Option<&Path> {
+        let package = self.packages.iter().find(|package| package.id == package_id)?;
+        for target in &package.targets {
+            // nextest's `lib` stands for `rlib`, `cdylib` and the like too.
+            if target.name == name && target.kind.iter().any(|own| own.ends_with(kind)) {
+                return Some(&target.src_path);
+            }
+        }
+        None
+    }
+}
