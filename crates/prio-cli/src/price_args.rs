@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 use prio_costmodels::{Price, Prices};
+use prio_report::verdict::Money;
 
 use crate::store_args::{explain_repo, repository};
-use prio_report::verdict::Money;
 
 #[derive(clap::Args)]
 #[command(
@@ -68,10 +68,13 @@ impl PriceArgs {
             (&mut prices.fixed_maintenance, self.fixed_maintenance_cost),
             (&mut prices.fixed_execution, self.fixed_execution_cost),
         ] {
-            *price = flag.unwrap_or(*price);
+            if let Some(flag) = flag {
+                *price = flag;
+            }
         }
+        let per_unit = self.price.or(config.price_per_second);
         let money =
-            |per_unit: Price| Money { per_unit: per_unit.get(), currency: self.currency.clone() };
-        Ok((prices, self.price.or(config.price_per_second).map(money)))
+            per_unit.map(|price| Money { per_unit: price.get(), currency: self.currency.clone() });
+        Ok((prices, money))
     }
 }

@@ -1,11 +1,10 @@
 //! The flags that choose a suite and a version of a subject, and what to say when it lacks a table.
 
 use anyhow::Result;
+use prio_console::failure::bad_input;
 pub(crate) use prio_console::inputs::read_subject;
 use prio_core::{Faults, Level, Step, Subject, Suite, Version};
 use prio_techniques::MissingEvidence;
-
-use crate::failure::bad_input;
 
 pub(crate) const SUBJECT_HELP: &str =
     "A subject's folder, a grid of tests and faults, a mutation report or an SIR fault matrix";
@@ -23,34 +22,25 @@ pub(crate) struct SubjectArgs {
 
 impl SubjectArgs {
     pub(crate) fn suite<'a>(&self, subject: &'a Subject) -> Result<Option<&'a Suite>> {
-        let names = subject.suites().iter().map(|suite| suite.name.as_str());
-        Ok(find("suite", self.suite.as_deref(), names)?.map(|at| &subject.suites()[at]))
+        let Some(wanted) = &self.suite else { return Ok(None) };
+        let names: Vec<&str> = subject.suites().iter().map(|suite| suite.name.as_str()).collect();
+        Ok(Some(&subject.suites()[position_of("suite", wanted, &names)?]))
     }
 
     /// The version's place among the subject's.
     pub(crate) fn version(&self, subject: &Subject) -> Result<Option<usize>> {
-        find(
-            "version",
-            self.version.as_deref(),
-            subject.versions().iter().map(|it| it.name.as_str()),
-        )
+        let Some(wanted) = &self.version else { return Ok(None) };
+        Ok(Some(position_of("version", wanted, &version_names(subject))?))
     }
 
     pub(crate) fn step<'a>(&self, subject: &'a Subject) -> Result<Step<'a>> {
-        let version = self.version(subject)?.map(|at| &subject.versions()[at]);
+        let version = self.version(subject)?.map(|position| &subject.versions()[position]);
         Ok(subject.step(self.suite(subject)?, version))
     }
 
     /// Whether `--version` would give a technique what it lacks.
     pub(crate) fn version_would_help(&self, subject: &Subject, missing: MissingEvidence) -> bool {
-        let helps = |version: &Version| match missing {
-            MissingEvidence::Change => version.change.is_some(),
-            MissingEvidence::FaultIndex => {
-                version.fault_index.is_some() || version.code_metrics.is_some()
-            }
-            _ => false,
-        };
-        self.version.is_none() && subject.versions().iter().any(helps)
+        self.version.is_none() && subject.versions().iter().any(|version| gives(version, missing))
     }
 
     /// Like [`lacking`], but asks for `--version` where that is all it takes.
@@ -63,33 +53,42 @@ impl SubjectArgs {
         if !self.version_would_help(subject, missing) {
             return lacking(subject, technique, missing);
         }
-        let versions = some_of(subject.versions().iter().map(|version| version.name.as_str()));
+        let versions = first_few(&version_names(subject));
         bad_input(format_args!(
             "`{technique}` {missing}, and each version has its own\n  add `--version` with one of {versions}"
         ))
     }
 }
 
-fn find<'a>(
-    what: &str,
-    wanted: Option<&str>,
-    names: impl ExactSizeIterator<Item = &'a str> + Clone,
-) -> Result<Option<usize>> {
-    let Some(wanted) = wanted else { return Ok(None) };
-    let advice = || match names.len() {
-        0 => format!("it has no {what}s.tsv"),
-        _ => format!("it has {}", some_of(names.clone())),
-    };
-    let unknown =
-        || bad_input(format_args!("this subject has no {what} `{wanted}`\n  {}", advice()));
-    names.clone().position(|name| name == wanted).map(Some).ok_or_else(unknown)
+fn gives(version: &Version, missing: MissingEvidence) -> bool {
+    match missing {
+        MissingEvidence::Change => version.change.is_some(),
+        MissingEvidence::FaultIndex => {
+            version.fault_index.is_some() || version.code_metrics.is_some()
+        }
+        _ => false,
+    }
 }
 
-fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+fn version_names(subject: &Subject) -> Vec<&str> {
+    subject.versions().iter().map(|version| version.name.as_str()).collect()
+}
+
+/// Where `wanted` stands among the `names` of a subject's suites or versions, which is their `kind`.
+fn position_of(kind: &str, wanted: &str, names: &[&str]) -> Result<usize> {
+    if let Some(position) = names.iter().position(|&name| name == wanted) {
+        return Ok(position);
+    }
+    let known = if names.is_empty() { format!("no {kind}s.tsv") } else { first_few(names) };
+    Err(bad_input(format_args!("this subject has no {kind} `{wanted}`\n  it has {known}")))
+}
+
+fn first_few(names: &[&str]) -> String {
     const SHOWN: usize = 12;
-    let more = names.len().saturating_sub(SHOWN);
-    let shown = names.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {more} more") }
+    if names.len() <= SHOWN {
+        return names.join(", ");
+    }
+    format!("{} and {} more", names[..SHOWN].join(", "), names.len() - SHOWN)
 }
 
 /// The step's faults, which a command cannot judge without.
@@ -105,19 +104,8 @@ pub(crate) fn lacking(
     technique: &str,
     missing: MissingEvidence,
 ) -> anyhow::Error {
-    let evidence = subject.latest_release().evidence();
-    let levels = Level::ALL.iter().filter(|&&level| evidence.coverage(level).is_some());
-    let levels: Vec<&str> = levels.map(|level| level.name()).collect();
-    let rest = match missing {
-        MissingEvidence::Coverage(level) if levels.is_empty() || levels.contains(&level.name()) => {
-            format!(", and this subject has none\n  add coverage/{level}.tsv")
-        }
-        MissingEvidence::Coverage(level) => {
-            format!(
-                ", and this subject has only {} coverage\n  use that, or add coverage/{level}.tsv",
-                levels.join(" and ")
-            )
-        }
+    let advice = match missing {
+        MissingEvidence::Coverage(level) => coverage_advice(subject, level),
         MissingEvidence::AnyCoverage => {
             ", and this subject has none\n  add coverage/function.tsv".into()
         }
@@ -129,5 +117,23 @@ pub(crate) fn lacking(
         }
         _ => String::new(),
     };
-    bad_input(format_args!("`{technique}` {missing}{rest}"))
+    bad_input(format_args!("`{technique}` {missing}{advice}"))
+}
+
+fn coverage_advice(subject: &Subject, needed: Level) -> String {
+    let evidence = subject.latest_release().evidence();
+    let mut levels = Vec::new();
+    for &level in Level::ALL.iter() {
+        if evidence.coverage(level).is_some() {
+            levels.push(level.name());
+        }
+    }
+    // Where the latest release has the level, it is an earlier one that lacks it.
+    if levels.is_empty() || levels.contains(&needed.name()) {
+        return format!(", and this subject has none\n  add coverage/{needed}.tsv");
+    }
+    format!(
+        ", and this subject has only {} coverage\n  use that, or add coverage/{needed}.tsv",
+        levels.join(" and ")
+    )
 }

@@ -1,10 +1,9 @@
 //! What `order`, `select` and `reduce` print: the tests that run, and those that are left out.
 
 use anyhow::Result;
+use prio_console::output::{self, Format};
 use prio_core::{Costs, Subset};
 use serde::Serialize;
-
-use crate::output::{self, Format};
 
 #[derive(clap::Args)]
 pub(crate) struct ListFormat {
@@ -42,11 +41,9 @@ impl<'a> TestList<'a> {
         costs: &Costs,
         reason: impl Fn(usize) -> String,
     ) -> Self {
-        let entry =
-            |&test: &usize| Entry { test: ids[test], cost: costs[test], reason: reason(test) };
         Self {
-            tests: subset.kept().iter().map(entry).collect(),
-            left_out: subset.left_out().iter().map(entry).collect(),
+            tests: entries(subset.kept(), ids, costs, &reason),
+            left_out: entries(subset.left_out(), ids, costs, &reason),
         }
     }
 
@@ -59,25 +56,47 @@ impl<'a> TestList<'a> {
             output::say(self.what_is_left_out());
         }
         if format.explain {
-            let places = (1..=self.tests.len())
-                .map(|place| place.to_string())
-                .chain(std::iter::repeat("-".into()));
-            let entries = places.zip(self.tests.iter().chain(&self.left_out));
-            let row = |(place, entry): (String, &Entry<'_>)| {
-                vec![place, entry.test.into(), entry.reason.clone()]
-            };
-            output::table(&[">#", "test", "reason"], entries.map(row))?;
+            output::table(&[">#", "test", "reason"], self.rows())?;
         } else {
             output::lines(self.tests.iter().map(|entry| entry.test))?;
         }
         Ok(())
     }
 
-    fn what_is_left_out(&self) -> String {
-        let cost = |entries: &[Entry<'_>]| entries.iter().map(|entry| entry.cost).sum::<f64>();
-        let whole = cost(&self.tests) + cost(&self.left_out);
-        let share = if whole > 0.0 { 100.0 * cost(&self.left_out) / whole } else { 0.0 };
-        let (count, all) = (self.left_out.len(), self.tests.len() + self.left_out.len());
-        format!("left out {count} of {all} tests, {share:.1}% of the cost")
+    fn rows(&self) -> Vec<Vec<String>> {
+        let mut rows = Vec::new();
+        for (place, entry) in (1..).zip(&self.tests) {
+            rows.push(vec![format!("{place}"), entry.test.into(), entry.reason.clone()]);
+        }
+        for entry in &self.left_out {
+            rows.push(vec!["-".into(), entry.test.into(), entry.reason.clone()]);
+        }
+        rows
     }
+
+    fn what_is_left_out(&self) -> String {
+        let cost_left_out = total_cost(&self.left_out);
+        let whole_cost = total_cost(&self.tests) + cost_left_out;
+        let share = if whole_cost > 0.0 { 100.0 * cost_left_out / whole_cost } else { 0.0 };
+        let left_out = self.left_out.len();
+        let all = self.tests.len() + left_out;
+        format!("left out {left_out} of {all} tests, {share:.1}% of the cost")
+    }
+}
+
+fn entries<'a>(
+    tests: &[usize],
+    ids: &[&'a str],
+    costs: &Costs,
+    reason: impl Fn(usize) -> String,
+) -> Vec<Entry<'a>> {
+    let mut entries = Vec::with_capacity(tests.len());
+    for &test in tests {
+        entries.push(Entry { test: ids[test], cost: costs[test], reason: reason(test) });
+    }
+    entries
+}
+
+fn total_cost(entries: &[Entry<'_>]) -> f64 {
+    entries.iter().map(|entry| entry.cost).sum()
 }

@@ -3,13 +3,13 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use prio_console::failure::bad_input;
+use prio_console::output::{self, Format};
 use prio_init::{CONFIG, Ci, Pipeline, Source, Suite, find_suites, other_ci, unread_manifests};
 use prio_repo::Repository;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::failure::bad_input;
-use crate::output::{self, Format};
 use crate::store_args::repository;
 
 /// Find this repository's runners and CI system, and print a prio.toml and a pipeline for them
@@ -50,6 +50,7 @@ enum CiName {
     Gitlab,
 }
 
+/// A file that it would write.
 #[derive(Serialize)]
 struct Proposal {
     path: &'static str,
@@ -76,31 +77,34 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
 
     let mut files = vec![Proposal { path: "prio.toml", text: CONFIG.into(), saved: false }];
-    let mut to_do = Vec::new();
+    let mut next_steps = Vec::new();
     if let Some(ci) = ci {
-        let source = &args.source.clone().unwrap_or_else(Source::placeholder);
-        let default_branch = repo.checkout().default_branch.as_deref().unwrap_or("main");
-        let pipeline = Pipeline { suites: &suites, source, shards: args.shards, default_branch };
-        let (path, next_step) = ci.place(repo.root());
-        files.push(Proposal { path, text: pipeline.text(ci), saved: false });
-        to_do.extend(args.source.is_none().then_some("name prio's repository with `--source URL`"));
-        to_do.extend((!args.write).then_some("save these files with `--write`"));
-        to_do.extend(next_step);
+        let (path, step_for_ci) = ci.place(repo.root());
+        files.push(Proposal { path, text: pipeline_text(&args, &repo, &suites, ci), saved: false });
+        if args.source.is_none() {
+            next_steps.push("name prio's repository with `--source URL`");
+        }
+        if !args.write {
+            next_steps.push("save these files with `--write`");
+        }
+        next_steps.extend(step_for_ci);
     }
+
     for file in &mut files {
         if args.write {
             save(repo.root(), file).with_context(|| format!("cannot write {}", file.path))?;
         } else if !args.format.json {
-            let heading = format!("==> {} <==", file.path);
-            output::lines([""].into_iter().chain([heading.as_str()]).chain(file.text.lines()))?;
+            output::lines(["", &format!("==> {} <==", file.path)])?;
+            output::lines(file.text.lines())?;
         }
     }
     if args.format.json {
-        let suite = |it: &Suite| json!({ "runner": it.runner, "folder": it.folder, "command": it.recipe.command });
-        let suites = Vec::from_iter(suites.iter().map(suite));
+        let suites: Vec<_> = suites.iter().map(suite_json).collect();
         output::json(&json!({ "suites": suites, "ci": ci, "files": files }))?;
     }
-    to_do.iter().for_each(|step| output::say(format_args!("next: {step}")));
+    for step in next_steps {
+        output::say(format_args!("next: {step}"));
+    }
     Ok(())
 }
 
@@ -113,37 +117,55 @@ fn choose_ci(args: &Args, repo: &Repository, suites: &[Suite]) -> Option<Ci> {
         );
         return None;
     }
-    let found = || {
-        let ci = Ci::find(repo.root(), repo.origin().as_deref());
-        ci.inspect(|ci| output::say(format_args!("found {}", ci.title())))
+    match args.ci {
+        Some(CiName::Github) => Some(Ci::Github),
+        Some(CiName::Gitlab) => Some(Ci::Gitlab),
+        None => find_ci(repo),
+    }
+}
+
+fn find_ci(repo: &Repository) -> Option<Ci> {
+    if let Some(ci) = Ci::find(repo.root(), repo.origin().as_deref()) {
+        output::say(format_args!("found {}", ci.title()));
+        return Some(ci);
+    }
+    let cause = match other_ci(repo.root()) {
+        Some(name) => format!("prio has no pipeline for {name}"),
+        None => "no CI system was found".into(),
     };
-    let named = args.ci.map(|name| match name {
-        CiName::Github => Ci::Github,
-        CiName::Gitlab => Ci::Gitlab,
-    });
-    named.or_else(found).or_else(|| {
-        let cause = other_ci(repo.root()).map_or("no CI system was found".into(), |name| {
-            format!("prio has no pipeline for {name}")
-        });
-        output::warn(format_args!("{cause}\n  `--ci github` or `--ci gitlab` gives one of those"));
-        None
-    })
+    output::warn(format_args!("{cause}\n  `--ci github` or `--ci gitlab` gives one of those"));
+    None
+}
+
+fn pipeline_text(args: &Args, repo: &Repository, suites: &[Suite], ci: Ci) -> String {
+    let source = args.source.clone().unwrap_or_else(Source::placeholder);
+    let default_branch = repo.checkout().default_branch.as_deref().unwrap_or("main");
+    Pipeline { suites, source: &source, shards: args.shards, default_branch }.text(ci)
+}
+
+fn suite_json(suite: &Suite) -> serde_json::Value {
+    json!({ "runner": suite.runner, "folder": suite.folder, "command": suite.recipe.command })
 }
 
 fn save(root: &Path, file: &mut Proposal) -> io::Result<()> {
     let path = root.join(file.path);
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    match File::create_new(&path) {
-        Ok(mut new) => {
-            // Half a file would be kept by the next try.
-            new.write_all(file.text.as_bytes()).inspect_err(|_| _ = fs::remove_file(&path))?;
-            file.saved = true;
-            output::say(format_args!("wrote {}", file.path));
-        }
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let mut new_file = match File::create_new(&path) {
+        Ok(new_file) => new_file,
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
             output::say(format_args!("kept {}, which is there already", file.path));
+            return Ok(());
         }
         Err(error) => return Err(error),
+    };
+    if let Err(error) = new_file.write_all(file.text.as_bytes()) {
+        // Half a file would be kept by the next try.
+        let _ = fs::remove_file(&path);
+        return Err(error);
     }
+    file.saved = true;
+    output::say(format_args!("wrote {}", file.path));
     Ok(())
 }

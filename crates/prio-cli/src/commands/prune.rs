@@ -1,7 +1,8 @@
 use anyhow::Result;
+use prio_console::output::{self, Format};
+use prio_store::Pruned;
 use serde_json::json;
 
-use crate::output::{self, Format};
 use crate::store_args::{StoreArgs, explain, repository};
 
 /// Delete all but each scope's last runs. Nothing else ever deletes a run
@@ -24,7 +25,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let repo = repository()?;
     let store = repo.open_store(&args.store.path(repo.root())).map_err(explain)?;
     let pruned = store.prune(args.store.scope.as_deref(), args.keep).map_err(explain)?;
-    let (dropped, kept) = (pruned.dropped, pruned.kept);
+    let Pruned { dropped, kept, .. } = pruned;
     if args.format.json {
         output::json(&json!({ "dropped": dropped, "kept": kept }))?;
     } else {

@@ -1,18 +1,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use prio_console::failure::{bad_input, explain_format};
+use prio_console::names::contender_parser;
+use prio_console::out_dir;
+use prio_console::output::{self, Format, percent};
 use prio_core::{Costs, Evidence, Faults, Step, Subject, detection_curve};
 use prio_report::{Curve, amount, curves_svg};
 use prio_techniques::{Contender, Score};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::failure::{bad_input, explain_format};
-use crate::names::contender_parser;
-use crate::out_dir;
-use crate::output::{self, Format, percent};
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, faults, read_subject};
 
+/// The seed for techniques that break ties at random.
+const SEED: u64 = 0;
 /// Above this many tests, a technique that does not scale is left out of the default ones.
 const LARGE_SUITE: usize = 10_000;
 
@@ -46,8 +48,14 @@ pub(crate) struct Args {
     format: Format,
 }
 
+/// An order's file or a technique, and how it did.
+struct Scored {
+    name: String,
+    score: Score,
+}
+
 #[derive(Serialize)]
-struct Row<'a> {
+struct ScoreJson<'a> {
     technique: &'a str,
     apfd: Option<f64>,
     apfdc: Option<f64>,
@@ -55,79 +63,104 @@ struct Row<'a> {
     exact: bool,
 }
 
+impl Scored {
+    fn label(&self) -> String {
+        if self.score.exact { self.name.clone() } else { format!("{} (greedy)", self.name) }
+    }
+
+    fn to_json(&self) -> ScoreJson<'_> {
+        let Score { apfd, apfdc, delay, exact, .. } = self.score;
+        ScoreJson { technique: &self.name, apfd, apfdc, delay, exact }
+    }
+
+    fn cells(&self) -> Vec<String> {
+        vec![
+            self.label(),
+            percent(self.score.apfd),
+            percent(self.score.apfdc),
+            self.score.delay.map_or("-".into(), amount),
+        ]
+    }
+
+    /// `None` for `random`, which has no one order, and where no fault is detected.
+    fn curve(&self, costs: &Costs, faults: &Faults) -> Option<Curve> {
+        let corners = detection_curve(self.score.order.as_ref()?, costs, faults)?;
+        Some(Curve { name: self.label(), corners, apfdc: self.score.apfdc? })
+    }
+}
+
 pub(crate) fn run(args: Args) -> Result<()> {
     let subject = read_subject(&args.subject)?;
     let step = args.step.step(&subject)?;
     let faults = faults(&step)?;
-    let scores = scores(&args, &subject, &step, faults)?;
-    match (faults.undetected().len(), faults.count()) {
-        (undetected, all) if undetected == all => {
-            output::warn("no test detects a fault, so the scores are undefined")
-        }
-        (0, _) => {}
-        (undetected, all) => {
-            output::warn(format_args!(
-                "{undetected} of {all} faults are detected by no test and are left out of APFDc"
-            ));
+
+    let mut scores = Vec::new();
+    for file in &args.order {
+        scores.push(score_file(file, &step, faults)?);
+    }
+    for contender in &args.technique {
+        let name = contender.name();
+        match contender.score(&step.evidence, faults, SEED) {
+            Ok(score) => scores.push(Scored { name: name.into(), score }),
+            Err(missing) => return Err(args.step.lacking(&subject, name, missing)),
         }
     }
+    if args.order.is_empty() && args.technique.is_empty() {
+        scores = score_all_that_apply(&args, &subject, &step.evidence, faults);
+    }
+    warn_of_undetected(faults);
+
     if let Some(file) = &args.plot {
         plot(file, &subject, &scores, step.evidence.costs(), faults)?;
     }
     if args.format.json {
-        let rows = scores.iter().map(|(technique, score)| {
-            let Score { apfd, apfdc, delay, exact, .. } = *score;
-            Row { technique, apfd, apfdc, delay, exact }
-        });
-        return Ok(output::json(&json!({ "scores": rows.collect::<Vec<_>>() }))?);
+        let scores: Vec<_> = scores.iter().map(Scored::to_json).collect();
+        output::json(&json!({ "scores": scores }))?;
+    } else {
+        let titles = ["technique", ">APFD", ">APFDc", ">delay"];
+        output::table(&titles, scores.iter().map(Scored::cells))?;
     }
-    let row = |(name, score): &(String, Score)| {
-        vec![
-            label(name, score),
-            percent(score.apfd),
-            percent(score.apfdc),
-            score.delay.map_or("-".into(), amount),
-        ]
-    };
-    Ok(output::table(&["technique", ">APFD", ">APFDc", ">delay"], scores.iter().map(row))?)
+    Ok(())
 }
 
-fn scores(
+fn score_file(file: &Path, step: &Step<'_>, faults: &Faults) -> Result<Scored> {
+    let name = file.display().to_string();
+    let order = prio_formats::read_order(file, &step.tests).map_err(explain_format)?;
+    if order.len() < step.tests.len() {
+        output::warn(format_args!(
+            "{name} holds {} of {} tests, and a fault that it misses earns nothing",
+            order.len(),
+            step.tests.len()
+        ));
+    }
+    Ok(Scored { name, score: Score::of(order, &step.evidence, faults) })
+}
+
+/// Nobody asked for these by name, so one that lacks its evidence is no error.
+fn score_all_that_apply(
     args: &Args,
     subject: &Subject,
-    step: &Step<'_>,
+    evidence: &Evidence,
     faults: &Faults,
-) -> Result<Vec<(String, Score)>> {
+) -> Vec<Scored> {
     let mut scores = Vec::new();
-    for file in &args.order {
-        let order = prio_formats::read_order(file, &step.tests).map_err(explain_format)?;
-        if order.len() < step.tests.len() {
-            let (file, held, all) = (file.display(), order.len(), step.tests.len());
-            output::warn(format_args!(
-                "{file} holds {held} of {all} tests, and a fault that it misses earns nothing"
-            ));
-        }
-        scores.push((file.display().to_string(), Score::of(order, &step.evidence, faults)));
-    }
-    let takes_all = args.order.is_empty() && args.technique.is_empty();
-    for contender in if takes_all { Contender::all().collect() } else { args.technique.clone() } {
+    for contender in Contender::all() {
         let name = contender.name();
-        if takes_all && is_too_slow(contender, &step.evidence) {
+        if is_too_slow(contender, evidence) {
             output::say(format_args!(
                 "note: `{name}` is slow on so many tests, and runs only if named"
             ));
             continue;
         }
-        match contender.score(&step.evidence, faults, 0) {
-            Ok(score) => scores.push((name.into(), score)),
-            Err(missing) if !takes_all => return Err(args.step.lacking(subject, name, missing)),
+        match contender.score(evidence, faults, SEED) {
+            Ok(score) => scores.push(Scored { name: name.into(), score }),
             Err(missing) if args.step.version_would_help(subject, missing) => {
                 output::say(format_args!("note: `{name}` is left out, as it needs `--version`"));
             }
             Err(_) => {}
         }
     }
-    Ok(scores)
+    scores
 }
 
 fn is_too_slow(contender: Contender<'_>, evidence: &Evidence) -> bool {
@@ -136,14 +169,22 @@ fn is_too_slow(contender: Contender<'_>, evidence: &Evidence) -> bool {
     has_coverage && evidence.test_count() > LARGE_SUITE && !technique.scales_to_large_suites()
 }
 
-fn label(name: &str, score: &Score) -> String {
-    if score.exact { name.into() } else { format!("{name} (greedy)") }
+fn warn_of_undetected(faults: &Faults) {
+    let undetected = faults.undetected().len();
+    let all = faults.count();
+    if undetected == all {
+        output::warn("no test detects a fault, so the scores are undefined");
+    } else if undetected > 0 {
+        output::warn(format_args!(
+            "{undetected} of {all} faults are detected by no test and are left out of APFDc"
+        ));
+    }
 }
 
 fn plot(
     file: &Path,
     subject: &Subject,
-    scores: &[(String, Score)],
+    scores: &[Scored],
     costs: &Costs,
     faults: &Faults,
 ) -> Result<()> {
@@ -153,11 +194,9 @@ fn plot(
             file.display()
         )));
     }
-    let curve = |(name, score): &(String, Score)| {
-        let corners = detection_curve(score.order.as_ref()?, costs, faults)?;
-        Some(Curve { name: label(name, score), corners, apfdc: score.apfdc? })
-    };
-    let curves: Vec<Curve> = scores.iter().filter_map(curve).collect();
-    let random = scores.iter().any(|(_, score)| score.order.is_none()).then_some((costs, faults));
+    let curves: Vec<Curve> =
+        scores.iter().filter_map(|scored| scored.curve(costs, faults)).collect();
+    let has_random = scores.iter().any(|scored| scored.score.order.is_none());
+    let random = if has_random { Some((costs, faults)) } else { None };
     out_dir::write_file(file, curves_svg(subject.name(), &curves, random))
 }

@@ -1,10 +1,10 @@
 use anyhow::Result;
+use prio_console::output::{self, Format};
 use prio_store::Summary;
 use prio_suite::Findings;
 use prio_techniques::about_seconds;
 use serde::Serialize;
 
-use crate::output::{self, Format};
 use crate::store_args::StoreArgs;
 
 /// List each recorded test's usual cost, failures, flakiness and last run
@@ -29,13 +29,13 @@ pub(crate) struct Args {
 }
 
 #[derive(Serialize)]
-struct Listed<'a> {
+struct Page<'a> {
     scope: &'a str,
-    tests: Vec<Test<'a>>,
+    tests: Vec<Row<'a>>,
 }
 
 #[derive(Serialize)]
-struct Test<'a> {
+struct Row<'a> {
     test: &'a str,
     cost: Option<f64>,
     runs: usize,
@@ -52,10 +52,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let summary = opened.summary()?;
     let findings = opened.store.findings(&opened.scope, &opened.repo.branches())?;
     let pattern = args.pattern.unwrap_or_default();
-    let numbers =
+    let candidates: Vec<usize> =
         if args.all { (0..summary.tests.len()).collect() } else { summary.current.clone() };
-    let matching = numbers.into_iter().filter(|&test| holds(&summary.tests[test], &pattern));
-    let tests: Vec<Test> = matching.map(|test| Test::of(&summary, &findings, test)).collect();
+    let mut tests = Vec::new();
+    for test in candidates {
+        if contains_pattern(&summary.tests[test], &pattern) {
+            tests.push(Row::new(&summary, &findings, test));
+        }
+    }
 
     if summary.runs == 0 {
         output::say(opened.nothing_recorded());
@@ -63,23 +67,34 @@ pub(crate) fn run(args: Args) -> Result<()> {
         output::say(format_args!("no test's id holds `{pattern}`"));
     }
     if args.format.json {
-        output::json(&Listed { scope: &opened.scope, tests })?;
+        output::json(&Page { scope: &opened.scope, tests })?;
     } else if !tests.is_empty() {
         let titles = [">cost", ">runs", ">failures", "flaky", "last run", "test"];
-        output::table(&titles, tests.iter().map(Test::cells))?;
+        output::table(&titles, tests.iter().map(Row::cells))?;
     }
     Ok(())
 }
 
 /// Only `*` is special, because ids are full of the brackets that a glob or a regex would misread.
-fn holds(id: &str, pattern: &str) -> bool {
-    pattern.split('*').try_fold(id, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+fn contains_pattern(id: &str, pattern: &str) -> bool {
+    let mut rest = id;
+    for piece in pattern.split('*') {
+        let Some((_, after)) = rest.split_once(piece) else { return false };
+        rest = after;
+    }
+    true
 }
 
-impl<'a> Test<'a> {
-    fn of(summary: &'a Summary, findings: &Findings, test: usize) -> Self {
+impl<'a> Row<'a> {
+    fn new(summary: &'a Summary, findings: &Findings, test: usize) -> Self {
         let record = summary.memory.track_record(test);
-        let outcome = if record.failed_last() { "failed" } else { "passed" };
+        let last_outcome = if record.runs() == 0 {
+            None
+        } else if record.failed_last() {
+            Some("failed")
+        } else {
+            Some("passed")
+        };
         Self {
             test: &summary.tests[test],
             cost: record.usual_cost(),
@@ -88,7 +103,7 @@ impl<'a> Test<'a> {
             flaky: record.is_flaky(),
             order_dependent: findings.is_order_dependent(&summary.tests[test]),
             file: summary.files[test].as_deref(),
-            last_outcome: (record.runs() > 0).then_some(outcome),
+            last_outcome,
             runs_since: record.runs_since_run(),
         }
     }
@@ -99,10 +114,12 @@ impl<'a> Test<'a> {
             Some((outcome, 0)) => outcome.into(),
             Some((outcome, since)) => format!("{outcome} {} runs ago", since + 1),
         };
-        let flaky = match (self.flaky, self.order_dependent) {
-            (true, _) => "yes",
-            (false, true) => "by order",
-            (false, false) => "no",
+        let flaky = if self.flaky {
+            "yes"
+        } else if self.order_dependent {
+            "by order"
+        } else {
+            "no"
         };
         vec![
             self.cost.map_or_else(|| "-".into(), about_seconds),

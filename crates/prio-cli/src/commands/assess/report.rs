@@ -2,18 +2,18 @@
 
 use std::io;
 
+use prio_console::output;
 use prio_costmodels::Assessment;
 use prio_report::amount;
+use prio_report::verdict::{Figures, Stake, Wording};
 use serde::Serialize;
 use serde_json::json;
 
-use super::versions::Assessed;
-use super::{Args, Model};
-use crate::output;
-use prio_report::verdict::{Figures, Stake, Wording};
+use super::args::{Args, Model};
+use super::versions::{Assessed, AssessedVersion};
 
 #[derive(Serialize)]
-struct OfVersion<'a> {
+struct VersionJson<'a> {
     version: &'a str,
     technique: &'a str,
     #[serde(flatten)]
@@ -21,74 +21,124 @@ struct OfVersion<'a> {
 }
 
 #[derive(Serialize)]
-struct Overall<'a> {
+struct RankJson<'a> {
     technique: &'a str,
     #[serde(flatten)]
     figures: Figures,
     verdict: String,
 }
 
+/// One technique over all versions.
+struct Total<'a> {
+    technique: &'a str,
+    assessment: Assessment,
+}
+
 pub(super) fn print(args: &Args, assessed: &[Assessed<'_>], wording: &Wording) -> io::Result<()> {
-    let stake =
-        if args.model == Model::Prioritization { Stake::Waiting } else { Stake::MissedFault };
-    let mut ranked: Vec<(&str, Assessment)> =
-        assessed.iter().map(|it| (it.technique, it.total())).collect();
-    ranked.sort_by(|(_, a), (_, b)| a.compare(b));
-    let rows = || {
-        assessed
-            .iter()
-            .flat_map(|it| it.versions.iter().map(|(version, one)| (*version, it.technique, one)))
+    let stake = match args.model {
+        Model::Prioritization => Stake::Waiting,
+        Model::Selection | Model::Reduction => Stake::MissedFault,
     };
-
     if args.format.json {
-        let assessments = rows().map(|(version, technique, one)| OfVersion {
-            version,
-            technique,
-            figures: wording.figures(one),
-        });
-        let ranking = ranked.iter().map(|(technique, total)| Overall {
-            technique,
-            figures: wording.figures(total),
-            verdict: wording.sentence(total, stake),
-        });
-        let (assessments, ranking): (Vec<_>, Vec<_>) = (assessments.collect(), ranking.collect());
-        return output::json(&json!({ "assessments": assessments, "ranking": ranking }));
+        return print_json(assessed, stake, wording);
     }
+    print_table(assessed, stake, wording)?;
+    print_verdicts(assessed, stake, wording)
+}
 
+/// Best first.
+fn rank<'a>(assessed: &[Assessed<'a>]) -> Vec<Total<'a>> {
+    let mut totals = Vec::new();
+    for Assessed { technique, versions } in assessed {
+        let assessment = versions.iter().map(|version| version.assessment).sum();
+        totals.push(Total { technique, assessment });
+    }
+    totals.sort_by(|one, other| one.assessment.compare(&other.assessment));
+    totals
+}
+
+fn print_json(assessed: &[Assessed<'_>], stake: Stake, wording: &Wording) -> io::Result<()> {
+    let mut assessments = Vec::new();
+    for Assessed { technique, versions } in assessed {
+        for version in versions {
+            let figures = wording.figures(&version.assessment);
+            assessments.push(VersionJson { version: version.name, technique, figures });
+        }
+    }
+    let mut ranking = Vec::new();
+    for Total { technique, assessment } in rank(assessed) {
+        ranking.push(RankJson {
+            technique,
+            figures: wording.figures(&assessment),
+            verdict: wording.sentence(&assessment, stake),
+        });
+    }
+    output::json(&json!({ "assessments": assessments, "ranking": ranking }))
+}
+
+fn print_table(assessed: &[Assessed<'_>], stake: Stake, wording: &Wording) -> io::Result<()> {
     let mut titles = vec!["version", "technique", ">savings"];
-    titles.extend(wording.money.as_ref().map(|_| ">in money"));
+    if wording.money.is_some() {
+        titles.push(">in money");
+    }
     if stake == Stake::MissedFault {
         titles.extend([">ignoring faults", ">missed faults"]);
     }
     titles.extend([">break-even", "pays"]);
-    let row = |(version, technique, one): (&str, &str, &Assessment)| {
-        let mut cells = vec![version.into(), technique.into(), amount(one.savings())];
-        cells.extend(wording.money.as_ref().map(|money| amount(one.savings() * money.per_unit)));
-        if stake == Stake::MissedFault {
-            cells.extend([amount(one.savings_ignoring_faults()), one.missed_faults().to_string()]);
-        }
-        cells.extend([
-            one.break_even().map_or("-".into(), amount),
-            if one.pays() { "yes" } else { "no" }.into(),
-        ]);
-        cells
-    };
-    output::table(&titles, rows().map(row))?;
 
+    let mut rows = Vec::new();
+    for Assessed { technique, versions } in assessed {
+        for version in versions {
+            rows.push(cells(technique, version, stake, wording));
+        }
+    }
+    output::table(&titles, rows)
+}
+
+fn cells(
+    technique: &str,
+    version: &AssessedVersion<'_>,
+    stake: Stake,
+    wording: &Wording,
+) -> Vec<String> {
+    let assessment = &version.assessment;
+    let mut cells = vec![version.name.into(), technique.into(), amount(assessment.savings())];
+    if let Some(money) = &wording.money {
+        cells.push(amount(assessment.savings() * money.per_unit));
+    }
+    if stake == Stake::MissedFault {
+        cells.push(amount(assessment.savings_ignoring_faults()));
+        cells.push(assessment.missed_faults().to_string());
+    }
+    cells.push(assessment.break_even().map_or("-".into(), amount));
+    cells.push(if assessment.pays() { "yes".into() } else { "no".into() });
+    cells
+}
+
+fn print_verdicts(assessed: &[Assessed<'_>], stake: Stake, wording: &Wording) -> io::Result<()> {
     let mut lines = vec![String::new()];
     if stake == Stake::Waiting {
-        lines.push("These savings are an upper bound: they come true only if someone acts on each fault as it shows.".into());
+        lines.push(
+            "These savings are an upper bound: they come true only if someone acts on each fault \
+             as it shows."
+                .into(),
+        );
     }
+
+    let is_ranking = assessed.len() > 1;
     let versions = assessed.first().map_or(0, |first| first.versions.len());
-    match (versions > 1, ranked.len() > 1) {
-        (true, true) => lines.push(format!("Over all {versions} versions, best first:")),
-        (true, false) => lines.push(format!("Over all {versions} versions:")),
-        (false, true) => lines.push("Best first:".into()),
-        (false, false) => {}
+    if versions > 1 && is_ranking {
+        lines.push(format!("Over all {versions} versions, best first:"));
+    } else if versions > 1 {
+        lines.push(format!("Over all {versions} versions:"));
+    } else if is_ranking {
+        lines.push("Best first:".into());
     }
-    for (place, (technique, total)) in (1..).zip(&ranked) {
-        let place = if ranked.len() > 1 { format!("{place}. ") } else { String::new() };
-        lines.push(format!("{place}`{technique}` {}.", wording.sentence(total, stake)));
+
+    for (place, total) in (1..).zip(rank(assessed)) {
+        let verdict =
+            format!("`{}` {}.", total.technique, wording.sentence(&total.assessment, stake));
+        lines.push(if is_ranking { format!("{place}. {verdict}") } else { verdict });
     }
     output::lines(lines)
 }

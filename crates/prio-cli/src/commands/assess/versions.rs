@@ -1,25 +1,31 @@
 //! Puts each technique through a cost model, version by version.
 
 use anyhow::Result;
-use prio_core::{Faults, Matrix, Order, Step, Subject};
+use prio_console::failure::bad_input;
+use prio_console::output;
+use prio_core::{Faults, Level, Matrix, Order, Step, Subject};
 use prio_costmodels::{Assessment, Prices, prioritization, reduction, selection};
-use prio_techniques::{Contender, Goal, REDUCERS, RISK, SELECTORS, optimal, reducer, selector};
+use prio_techniques::{
+    Contender, Goal, MissingEvidence, REDUCERS, RISK, SELECTORS, optimal, reducer, selector,
+};
 
-use super::{Args, Model};
-use crate::failure::bad_input;
-use crate::output;
+use super::args::{Args, Model};
 use crate::subject_args::{faults, lacking};
 
 /// One technique on each version.
 pub(super) struct Assessed<'a> {
     pub(super) technique: &'a str,
-    pub(super) versions: Vec<(&'a str, Assessment)>,
+    pub(super) versions: Vec<AssessedVersion<'a>>,
 }
 
-impl Assessed<'_> {
-    pub(super) fn total(&self) -> Assessment {
-        self.versions.iter().map(|&(_, assessment)| assessment).sum()
-    }
+pub(super) struct AssessedVersion<'a> {
+    pub(super) name: &'a str,
+    pub(super) assessment: Assessment,
+}
+
+struct VersionStep<'a> {
+    name: &'a str,
+    step: Step<'a>,
 }
 
 pub(super) fn assess<'a>(
@@ -27,105 +33,149 @@ pub(super) fn assess<'a>(
     subject: &'a Subject,
     prices: &Prices,
 ) -> Result<Vec<Assessed<'a>>> {
-    let suite = args.step.suite(subject)?;
-    let steps: Vec<(&str, Step<'_>)> = match subject.versions() {
-        [] => vec![("all", subject.step(suite, None))],
-        versions => {
-            versions.iter().map(|it| (it.name.as_str(), subject.step(suite, Some(it)))).collect()
+    let steps = steps(args, subject)?;
+    let windows = windows(args, subject, &steps)?;
+    let mut techniques: Vec<&str> = args.technique.iter().map(String::as_str).collect();
+    if techniques.is_empty() {
+        techniques.push(default_technique(args.model));
+    }
+
+    let mut assessed = Vec::new();
+    for technique in techniques {
+        let assessor = Assessor { model: args.model, technique, subject, prices };
+        let mut versions = Vec::new();
+        for window in &windows {
+            let first = &window[0];
+            let assessment = match args.model {
+                Model::Selection => assessor.selection(&first.step)?,
+                Model::Reduction => assessor.reduction(window, args.level)?,
+                Model::Prioritization => assessor.prioritization(&first.step)?,
+            };
+            versions.push(AssessedVersion { name: first.name, assessment });
         }
-    };
-    let runs = if args.model == Model::Reduction { args.runs.get() } else { 1 };
-    let only = args.step.version(subject)?;
-    let windows =
-        || steps.windows(runs).enumerate().filter(|&(at, _)| only.is_none_or(|only| only == at));
-    if windows().next().is_none() {
-        let left = subject.versions().len() - only.unwrap_or(0);
-        return Err(bad_input(format_args!(
-            "`--runs {runs}` needs {runs} versions in a row, and this subject has {left}\n  lower `--runs`, or add versions to versions.tsv"
-        )));
+        assessed.push(Assessed { technique, versions });
     }
-    let mut names: Vec<&str> = args.technique.iter().map(String::as_str).collect();
-    if names.is_empty() {
-        names.push(args.model.default_technique());
-    }
-    let assess = |technique: &'a str| {
-        let assess = |(_, window): (_, &[(&'a str, Step<'_>)])| {
-            let steps: Vec<&Step<'_>> = window.iter().map(|(_, step)| step).collect();
-            Ok((window[0].0, assess_one(args, subject, technique, &steps, prices)?))
-        };
-        Ok(Assessed { technique, versions: windows().map(assess).collect::<Result<_>>()? })
-    };
-    names.into_iter().map(assess).collect()
+    Ok(assessed)
 }
 
-fn assess_one(
+/// A subject without versions is one step, with all its faults.
+fn steps<'a>(args: &Args, subject: &'a Subject) -> Result<Vec<VersionStep<'a>>> {
+    let suite = args.step.suite(subject)?;
+    let mut steps = Vec::new();
+    for version in subject.versions() {
+        steps.push(VersionStep { name: &version.name, step: subject.step(suite, Some(version)) });
+    }
+    if steps.is_empty() {
+        steps.push(VersionStep { name: "all", step: subject.step(suite, None) });
+    }
+    Ok(steps)
+}
+
+/// The steps that each assessment spans: one, or as many in a row as a reduced suite serves.
+fn windows<'s, 'a>(
     args: &Args,
     subject: &Subject,
-    name: &str,
-    steps: &[&Step<'_>],
-    prices: &Prices,
-) -> Result<Assessment> {
-    let (evidence, lacking) = (&steps[0].evidence, |missing| lacking(subject, name, missing));
-    let unknown = || {
-        bad_input(format_args!(
-            "this model has no technique `{name}`\n  it has {}",
-            args.model.techniques().join(", ")
-        ))
-    };
-    Ok(match args.model {
-        Model::Selection => {
-            let subset = selector(name).ok_or_else(unknown)?.select(evidence).map_err(lacking)?;
-            selection(evidence.costs(), faults(steps[0])?, &subset, prices)
-        }
-        Model::Reduction => {
-            let subset =
-                reducer(name).ok_or_else(unknown)?.reduce(evidence, args.level).map_err(lacking)?;
-            let runs = steps.iter().map(|step| {
-                Ok((step.evidence.costs(), faults(step)?, steps[0].carry_over(&subset, step)))
-            });
-            let runs = runs.collect::<Result<Vec<_>>>()?;
-            reduction(runs.iter().map(|(costs, faults, subset)| (*costs, *faults, subset)), prices)
-        }
-        Model::Prioritization => {
-            let (costs, faults) = (evidence.costs(), faults(steps[0])?);
-            match Contender::named(name).ok_or_else(unknown)? {
-                Contender::Technique(technique) => prioritization(
-                    costs,
-                    faults,
-                    &technique.order(evidence, 0).map_err(lacking)?,
-                    prices,
-                ),
-                Contender::Optimal => {
-                    let best = optimal(&prices.checked_costs(costs), faults, Goal::Delay);
-                    if !best.exact {
-                        output::say(format_args!(
-                            "note: with {} faults, `optimal` is greedy",
-                            faults.count()
-                        ));
-                    }
-                    prioritization(costs, faults, &best.order, prices)
-                }
-                // Random is the baseline: it finds nothing sooner, and only its overhead is left.
-                _ => {
-                    let nothing =
-                        Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
-                    prioritization(costs, &nothing, &Order::original(costs.len()), prices)
-                }
-            }
-        }
-    })
+    steps: &'s [VersionStep<'a>],
+) -> Result<Vec<&'s [VersionStep<'a>]>> {
+    let runs = if args.model == Model::Reduction { args.runs.get() } else { 1 };
+    let chosen = args.step.version(subject)?;
+    let start = chosen.unwrap_or(0);
+    let mut windows: Vec<_> = steps[start..].windows(runs).collect();
+    if chosen.is_some() {
+        windows.truncate(1);
+    }
+    if windows.is_empty() {
+        let left = subject.versions().len() - start;
+        return Err(bad_input(format_args!(
+            "`--runs {runs}` needs {runs} versions in a row, and this subject has {left}\n  \
+             lower `--runs`, or add versions to versions.tsv"
+        )));
+    }
+    Ok(windows)
 }
 
-impl Model {
-    fn techniques(self) -> Vec<&'static str> {
-        match self {
-            Self::Selection => SELECTORS.iter().map(|it| it.name()).collect(),
-            Self::Reduction => REDUCERS.iter().map(|it| it.name()).collect(),
-            Self::Prioritization => Contender::all().map(|it| it.name()).collect(),
+/// Assesses one technique.
+struct Assessor<'a> {
+    model: Model,
+    technique: &'a str,
+    subject: &'a Subject,
+    prices: &'a Prices,
+}
+
+impl Assessor<'_> {
+    fn selection(&self, step: &Step<'_>) -> Result<Assessment> {
+        let Some(selector) = selector(self.technique) else { return Err(self.unknown()) };
+        let subset = selector.select(&step.evidence).map_err(|missing| self.lacking(missing))?;
+        Ok(selection(step.evidence.costs(), faults(step)?, &subset, self.prices))
+    }
+
+    /// The suite is reduced at the first step of `window`, and serves all of them.
+    fn reduction(&self, window: &[VersionStep<'_>], level: Level) -> Result<Assessment> {
+        let Some(reducer) = reducer(self.technique) else { return Err(self.unknown()) };
+        let first = &window[0].step;
+        let reduced =
+            reducer.reduce(&first.evidence, level).map_err(|missing| self.lacking(missing))?;
+        let subsets: Vec<_> =
+            window.iter().map(|later| first.carry_over(&reduced, &later.step)).collect();
+        let mut runs = Vec::new();
+        for (VersionStep { step, .. }, subset) in window.iter().zip(&subsets) {
+            runs.push((step.evidence.costs(), faults(step)?, subset));
+        }
+        Ok(reduction(runs, self.prices))
+    }
+
+    fn prioritization(&self, step: &Step<'_>) -> Result<Assessment> {
+        let costs = step.evidence.costs();
+        let faults = faults(step)?;
+        let Some(contender) = Contender::named(self.technique) else { return Err(self.unknown()) };
+        match contender {
+            Contender::Technique(technique) => {
+                let order =
+                    technique.order(&step.evidence, 0).map_err(|missing| self.lacking(missing))?;
+                Ok(prioritization(costs, faults, &order, self.prices))
+            }
+            Contender::Optimal => {
+                let best = optimal(&self.prices.checked_costs(costs), faults, Goal::Delay);
+                if !best.exact {
+                    let count = faults.count();
+                    output::say(format_args!("note: with {count} faults, `optimal` is greedy"));
+                }
+                Ok(prioritization(costs, faults, &best.order, self.prices))
+            }
+            // Random is the baseline: it finds nothing sooner, and only its overhead is left.
+            _ => {
+                let no_faults =
+                    Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
+                Ok(prioritization(costs, &no_faults, &Order::original(costs.len()), self.prices))
+            }
         }
     }
 
-    fn default_technique(self) -> &'static str {
-        if self == Self::Prioritization { RISK.name() } else { self.techniques()[0] }
+    fn lacking(&self, missing: MissingEvidence) -> anyhow::Error {
+        lacking(self.subject, self.technique, missing)
+    }
+
+    fn unknown(&self) -> anyhow::Error {
+        bad_input(format_args!(
+            "this model has no technique `{}`\n  it has {}",
+            self.technique,
+            techniques_of(self.model).join(", ")
+        ))
+    }
+}
+
+fn techniques_of(model: Model) -> Vec<&'static str> {
+    match model {
+        Model::Selection => SELECTORS.iter().map(|selector| selector.name()).collect(),
+        Model::Reduction => REDUCERS.iter().map(|reducer| reducer.name()).collect(),
+        Model::Prioritization => Contender::all().map(|contender| contender.name()).collect(),
+    }
+}
+
+fn default_technique(model: Model) -> &'static str {
+    match model {
+        Model::Selection => SELECTORS[0].name(),
+        Model::Reduction => REDUCERS[0].name(),
+        Model::Prioritization => RISK.name(),
     }
 }

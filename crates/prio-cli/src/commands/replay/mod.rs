@@ -4,17 +4,17 @@ mod text;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use prio_console::failure::bad_input;
+use prio_console::names::contender_parser;
+use prio_console::out_dir;
+use prio_console::output::{self, Format};
+use prio_report::verdict::{Unit, Wording};
 use prio_report::{File, HistoriesReport, ReplayReport};
 use prio_study::replay::{Options, Replay, replay};
 use prio_techniques::{Budget, Contender};
 
-use crate::failure::bad_input;
-use crate::names::contender_parser;
-use crate::out_dir;
-use crate::output::{self, Format};
 use crate::price_args::PriceArgs;
 use crate::store_args::StoreArgs;
-use prio_report::verdict::{Unit, Wording};
 
 /// Show what each technique would have saved on past runs
 #[derive(clap::Args)]
@@ -72,7 +72,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
         paths => source::files(paths, &args.changes)?,
     };
     let mut options = Options::default();
-    (options.seed, options.prices) = (args.seed, prices);
+    options.seed = args.seed;
+    options.prices = prices;
     if !args.budget.is_empty() {
         options.budgets.clone_from(&args.budget);
     }
@@ -91,13 +92,13 @@ fn contenders(args: &Args) -> Result<Vec<Contender<'static>>> {
     if args.technique.is_empty() {
         return Ok(Contender::all().filter(Contender::needs_only_a_history).collect());
     }
-    match args.technique.iter().find(|contender| !contender.needs_only_a_history()) {
-        Some(unfit) => Err(bad_input(format_args!(
-            "`{}` needs coverage, and a history has none",
-            unfit.name()
-        ))),
-        None => Ok(args.technique.clone()),
+    for contender in &args.technique {
+        if !contender.needs_only_a_history() {
+            let name = contender.name();
+            return Err(bad_input(format_args!("`{name}` needs coverage, and a history has none")));
+        }
     }
+    Ok(args.technique.clone())
 }
 
 fn show_one(args: &Args, name: &str, replayed: &Replay, wording: &Wording) -> Result<()> {
@@ -123,15 +124,16 @@ fn show_several(args: &Args, replays: &[(String, Replay)], wording: &Wording) ->
     if !args.format.json {
         return Ok(output::comparison(&comparison.tables(), &comparison.findings())?);
     }
-    let history = |(name, replayed): &(String, Replay)| {
+    let mut histories = Vec::new();
+    for (name, replayed) in replays {
         let mut fields = ReplayReport::new(name, replayed, wording).summary();
         fields["history"] = name.as_str().into();
-        fields
-    };
+        histories.push(fields);
+    }
     Ok(output::json(&serde_json::json!({
         "findings": comparison.findings(),
         "comparison": comparison.comparison(),
-        "histories": replays.iter().map(history).collect::<Vec<_>>(),
+        "histories": histories,
     }))?)
 }
 

@@ -1,12 +1,10 @@
 //! A replay as tables and sentences.
 
 use std::io;
-use std::iter::once;
 
+use prio_console::output::{self, percent};
 use prio_study::replay::{Replay, ReplayScore};
 use prio_techniques::about_seconds;
-
-use crate::output::{self, percent};
 
 pub(super) fn print(replay: &Replay, verdicts: &[String]) -> io::Result<()> {
     let Replay { judged_runs, scored_runs, runs_with_new_failures, .. } = replay;
@@ -23,7 +21,8 @@ pub(super) fn print(replay: &Replay, verdicts: &[String]) -> io::Result<()> {
         output::lines(["", "New failures caught at each budget:"])?;
         budget_table(replay)?;
     }
-    output::lines(once("").chain(verdicts.iter().map(String::as_str)))
+    output::lines([""])?;
+    output::lines(verdicts)
 }
 
 fn measures(score: &ReplayScore) -> Vec<String> {
@@ -37,15 +36,25 @@ fn measures(score: &ReplayScore) -> Vec<String> {
 }
 
 fn budget_table(replay: &Replay) -> io::Result<()> {
-    let budgets = replay.scores.iter().take(1).flat_map(|score| &score.budgets);
-    let budgets: Vec<String> = budgets.map(|it| format!(">{}", it.budget)).collect();
-    let titles: Vec<&str> = once("technique").chain(budgets.iter().map(String::as_str)).collect();
-    let row = |score: &ReplayScore| {
-        // Rounded down, so that 100% means all.
-        let whole = |share: f64| format!("{}%", (share * 100.0 + 1e-9).floor());
-        let caught =
-            score.budgets.iter().map(|it| it.new_failures_caught.map_or("-".into(), whole));
-        once(score.technique.clone()).chain(caught).collect()
-    };
-    output::table(&titles, replay.scores.iter().map(row))
+    let mut titles = vec!["technique".to_owned()];
+    // Every technique was tried at the same budgets.
+    if let Some(first) = replay.scores.first() {
+        titles.extend(first.budgets.iter().map(|tried| format!(">{}", tried.budget)));
+    }
+    let titles: Vec<&str> = titles.iter().map(String::as_str).collect();
+    output::table(&titles, replay.scores.iter().map(caught_at_each_budget))
+}
+
+fn caught_at_each_budget(score: &ReplayScore) -> Vec<String> {
+    let mut cells = vec![score.technique.clone()];
+    for tried in &score.budgets {
+        cells.push(tried.new_failures_caught.map_or("-".into(), whole_percent));
+    }
+    cells
+}
+
+/// Rounded down, so that 100% means all.
+fn whole_percent(share: f64) -> String {
+    // Without the nudge, 0.29 would come out as 28%.
+    format!("{}%", (share * 100.0 + 1e-9).floor())
 }
