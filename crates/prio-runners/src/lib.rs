@@ -10,7 +10,6 @@ mod ctest;
 mod description;
 mod ending;
 mod error;
-mod exchange;
 mod go_test;
 mod jest;
 mod lookup;
@@ -23,6 +22,7 @@ mod planner;
 mod playwright;
 mod preserved;
 mod process;
+mod protocol;
 mod pytest;
 mod ran;
 mod recipe;
@@ -70,7 +70,6 @@ pub fn read_for_fuzzing(name: &[u8], files: [&[u8]; 3]) -> Option<SuiteRun> {
         b"nextest" => nextest::read_for_fuzzing(files),
         b"go-test" => go_test::read_for_fuzzing(files),
         b"ctest" => ctest::read_for_fuzzing(files),
-        b"pytest" => pytest::read_for_fuzzing(files),
-        _ => node::read_for_fuzzing(files),
+        _ => protocol::read_sample(files),
     }
 }

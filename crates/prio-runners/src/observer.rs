@@ -14,17 +14,16 @@ pub(crate) struct Observer {
 
 impl Observer {
     pub(crate) fn new(environment: &Environment) -> Self {
-        Self::reading(environment, |_| true)
+        Self::reading(environment, environment.settings.keys())
     }
 
-    /// Every test depends on the settings whose keys `is_read` accepts.
-    pub(crate) fn reading(environment: &Environment, is_read: impl Fn(&str) -> bool) -> Self {
+    /// Every test depends on the settings that have these `keys`.
+    pub(crate) fn reading<'a>(environment: &Environment, keys: impl IntoIterator<Item = &'a String>) -> Self {
         let mut observer = Self { observed: Observed::default(), uses: IndexSet::new() };
         observer.observed.interpreter.clone_from(&environment.interpreter);
         observer.observed.environment.clone_from(&environment.settings);
         observer.observed.contexts.push(Context { owner: Owner::Everyone, uses: Vec::new() });
-        let settings =
-            environment.settings.keys().filter(|key| is_read(key)).cloned().map(Input::Setting);
+        let settings = keys.into_iter().cloned().map(Input::Setting);
         observer.add(EVERYONE, settings.map(Use::Reads));
         observer
     }

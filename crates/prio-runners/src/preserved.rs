@@ -9,7 +9,13 @@ use crate::reports::written;
 
 /// Files that are put back as they were when this is dropped, whatever a runner did to them.
 #[derive(Default)]
-pub(crate) struct Preserved(Vec<(PathBuf, Option<Content>)>);
+pub(crate) struct Preserved(Vec<Original>);
+
+struct Original {
+    path: PathBuf,
+    /// `None` if the file did not exist.
+    content: Option<Content>,
+}
 
 struct Content {
     bytes: Vec<u8>,
@@ -17,33 +23,57 @@ struct Content {
 }
 
 impl Preserved {
+    /// Keeps the file at `path` as it is now.
     pub(crate) fn add(&mut self, path: &Path) -> io::Result<()> {
-        let content = match written(path) {
-            Some(written) => Some(Content { bytes: fs::read(path)?, written }),
+        self.add_copy(path, path)
+    }
+
+    /// Keeps the file at `path` as `copy` has it. With no copy there, it is to be removed.
+    pub(crate) fn add_copy(&mut self, path: &Path, copy: &Path) -> io::Result<()> {
+        let content = match written(copy) {
+            Some(written) => Some(Content { bytes: fs::read(copy)?, written }),
             // A device or a pipe holds nothing, and must not be removed.
-            None if path.exists() => return Ok(()),
+            None if copy.exists() => return Ok(()),
             None => None,
         };
-        self.0.push((path.into(), content));
+        self.0.push(Original { path: path.into(), content });
         Ok(())
+    }
+
+    /// Puts back all that it can, and tells of the first failure.
+    pub(crate) fn put_back(&mut self) -> io::Result<()> {
+        let mut outcome = Ok(());
+        while let Some(original) = self.0.pop() {
+            outcome = outcome.and(original.put_back());
+        }
+        outcome
     }
 }
 
 impl Drop for Preserved {
     fn drop(&mut self) {
-        for (path, content) in self.0.iter().rev() {
-            // The verdict does not rest on these files, so a failure is passed over.
-            let _ = match content {
-                Some(content) if written(path) != Some(content.written) => content.write_to(path),
-                None if path.is_file() => fs::remove_file(path),
-                _ => Ok(()),
-            };
+        // The verdict does not rest on these files, so a failure is passed over.
+        let _ = self.put_back();
+    }
+}
+
+impl Original {
+    fn put_back(&self) -> io::Result<()> {
+        match &self.content {
+            Some(content) if written(&self.path) != Some(content.written) => {
+                content.write_to(&self.path)
+            }
+            None if self.path.is_file() => fs::remove_file(&self.path),
+            _ => Ok(()),
         }
     }
 }
 
 impl Content {
     fn write_to(&self, path: &Path) -> io::Result<()> {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let mut file = fs::File::create(path)?;
         file.write_all(&self.bytes)?;
         file.set_modified(self.written)

@@ -118,7 +118,8 @@ impl SuiteRun {
         let shares: HashMap<&str, f64> =
             tests.iter().map(|it| (it.id.text.as_str(), of_test(it))).collect();
         for case in &mut self.cases {
-            case.seconds += shares.get(case.id.as_str()).unwrap_or(&0.0);
+            let share = shares.get(case.id.as_str()).unwrap_or(&0.0);
+            case.seconds = (case.seconds + share).min(prio_core::MAX_AMOUNT);
         }
     }
 }

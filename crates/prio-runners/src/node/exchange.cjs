@@ -1,5 +1,5 @@
 // @ts-check
-// The plugins' end of the folder that they share with prio, which is the one above this file.
+// The plugins' end of the protocol in docs/plugins.md. The exchange folder is the one above this file.
 // It also tells of a Node that is too old, and so has to parse on one.
 "use strict";
 
@@ -8,19 +8,31 @@ const path = require("path");
 
 const { append } = require("./append.cjs");
 
-const { unlinkSync } = fs;
+const { chmodSync } = fs;
 
+const PROTOCOL = 1;
 const POLL_MS = 2;
 const PATIENCE_MS = 600000;
+/** A log that lacks events is made read-only, which takes no free space. */
+const READ_ONLY = 0o400;
 
 const home = path.dirname(__dirname);
 const folder = fs.mkdtempSync(path.join(home, "suites", path.sep));
 const logFile = path.join(folder, `${process.pid}.jsonl`);
-/** It is there while no event is lost. Taking it away needs no free space. */
-const intact = path.join(folder, "intact");
-fs.writeFileSync(intact, "");
+const traceFile = path.join(folder, `${process.pid}.trace`);
+fs.writeFileSync(logFile, "");
 
-/** @type {{root: string, tracing: string, coverage: boolean, is_trial: boolean}} */
+/**
+ * @typedef {object} Settings
+ * @property {number} pid
+ * @property {string} root
+ * @property {string} tracing
+ * @property {boolean} coverage
+ * @property {boolean} may_be_partial
+ * @property {boolean} is_trial
+ */
+
+/** @type {Settings} */
 const settings = JSON.parse(fs.readFileSync(path.join(home, "settings.json"), "utf8"));
 /** Whether one file has to run at a time. */
 const isTrial = settings.is_trial;
@@ -42,8 +54,21 @@ const inFolder = (name) => path.join(folder, name);
  * @param {unknown} details
  */
 function log(kind, details) {
+  write(logFile, { [kind]: details });
+}
+
+/** @param {object} part */
+function logTraces(part) {
+  write(traceFile, part);
+}
+
+/**
+ * @param {string} file
+ * @param {object} message
+ */
+function write(file, message) {
   try {
-    append(logFile, { [kind]: details });
+    append(file, message);
   } catch {
     // A full disk must not fail the tests.
     if (!hasLostEvents) tellOfLoss();
@@ -53,7 +78,7 @@ function log(kind, details) {
 function tellOfLoss() {
   hasLostEvents = true;
   try {
-    unlinkSync(intact);
+    chmodSync(logFile, READ_ONLY);
   } catch {
     // prio is gone, and has taken the folder away.
   }
@@ -106,7 +131,7 @@ function idOf(project, file) {
 }
 
 /**
- * Largest first, as both runners go without a cache, so that every shard lists the same order.
+ * Largest first, as runners go without a cache, so that every shard lists the same order.
  * @param {string[]} files
  */
 function largestFirst(files) {
@@ -120,14 +145,14 @@ function largestFirst(files) {
  * @returns {Promise<{order: string[], left_out: string[]} | null>} null to run everything.
  */
 async function ask(listing) {
-  const [asked, answer] = [inFolder("listing.json"), inFolder("plan.json")];
+  const asked = inFolder("listing.json");
+  const answer = inFolder("plan.json");
   try {
     fs.writeFileSync(`${asked}.part`, JSON.stringify(listing));
     fs.renameSync(`${asked}.part`, asked);
-    const prio = Number(fs.readFileSync(path.join(home, "pid"), "utf8"));
     for (let waited = 0; waited < PATIENCE_MS; waited += POLL_MS) {
       if (fs.existsSync(answer) || !fs.existsSync(asked)) break;
-      process.kill(prio, 0); // Throws if prio is gone.
+      process.kill(settings.pid, 0); // Throws if prio is gone.
       await new Promise((wake) => setTimeout(wake, POLL_MS));
     }
     return JSON.parse(fs.readFileSync(answer, "utf8"));
@@ -144,8 +169,11 @@ async function ask(listing) {
  * @property {number} workers
  * @property {boolean} filtered
  * @property {string | null} ordered_by
+ * @property {boolean} [shares_processes]
  * @property {object} [environment]
  */
+
+/** @typedef {{id: string, file: string, junit?: string, tie?: string}} Entry */
 
 /**
  * Puts `tests`, which are files, in prio's order, without those that it leaves out.
@@ -160,7 +188,7 @@ async function order(tests, fileOf, about) {
   const entries = listed.map((file) => ({ id: idOf(about.project, file), file }));
   const positions = new Map(listed.map((file, at) => [file, at]));
   const cachedOrder = about.ordered_by ? null : files.map((file) => positions.get(file));
-  const listing = { ...about, by_file: true, tests: entries, cached_order: cachedOrder };
+  const listing = { ...about, unit: "file", tests: entries, cached_order: cachedOrder };
   return orderListed(tests, (test) => idOf(about.project, fileOf(test)), listing);
 }
 
@@ -169,14 +197,34 @@ async function order(tests, fileOf, about) {
  * @template Test
  * @param {Test[]} tests
  * @param {(test: Test) => string} idOfTest
- * @param {About & {by_file: boolean, tests: {id: string, file: string}[]}} listing
+ * @param {About & {unit: string, tests: Entry[]}} listing
  */
 async function orderListed(tests, idOfTest, listing) {
-  const plan = await ask({ ...listing, runner });
+  const { tests: entries, ...about } = listing;
+  const plan = await ask({ protocol: PROTOCOL, runner, ...about, ...spellEntries(entries) });
   const queued = plan ? follow(plan, tests, idOfTest) : tests;
   log("repeated", repeats(queued.map(idOfTest)));
   log("first", queued.slice(0, listing.workers).map(idOfTest));
   return queued;
+}
+
+/**
+ * The fields of a listing that tell of its tests.
+ * @param {Entry[]} entries
+ */
+function spellEntries(entries) {
+  /** @type {{path: string, tests: string[]}[]} */
+  const files = [];
+  const junit = Object.create(null);
+  const ties = Object.create(null);
+  for (const entry of entries) {
+    const last = files[files.length - 1];
+    if (last && last.path === entry.file) last.tests.push(entry.id);
+    else files.push({ path: entry.file, tests: [entry.id] });
+    if (entry.junit) junit[entry.id] = entry.junit;
+    if (entry.tie) ties[entry.id] = entry.tie;
+  }
+  return { files, junit, ties };
 }
 
 /**
@@ -186,7 +234,7 @@ async function orderListed(tests, idOfTest, listing) {
 function repeats(ids) {
   const counts = new Map();
   for (const id of ids) counts.set(id, (counts.get(id) || 0) + 1);
-  return [...counts].filter(([, count]) => count > 1);
+  return Object.fromEntries([...counts].filter(([, count]) => count > 1));
 }
 
 /**
@@ -254,6 +302,7 @@ module.exports = {
   introduce,
   isTrial,
   log,
+  logTraces,
   order,
   orderListed,
   pluginFailed,

@@ -8,19 +8,19 @@ const path = require("path");
 
 const OLDEST_NODE = 18;
 
-/** @typedef {{title: string, script: string, manifest: string, majors: number[]}} Plugin */
+/** @typedef {{name: string, title: string, script: string, manifest: string, majors: number[]}} Plugin */
 
-/** @type {{runners: Plugin[], may_be_partial: boolean, variables: string[]}} */
+/** @type {{may_be_partial: boolean, own: {runners: Plugin[], variables: string[]}}} */
 const settings = JSON.parse(fs.readFileSync(path.join(__dirname, "..", "settings.json"), "utf8"));
 
 /** @param {() => void} restoreEnvironment */
 function start(restoreEnvironment) {
   const script = fs.realpathSync(process.argv[1]);
   const spelled = script.split(path.sep).join("/");
-  const runner = settings.runners.find((it) => RegExp(it.script).test(spelled));
+  const runner = settings.own.runners.find((plugin) => RegExp(plugin.script).test(spelled));
   if (runner) {
     restoreEnvironment();
-    steer(runner, script);
+    control(runner, script);
   } else if (settings.may_be_partial) {
     require("./caches.cjs").stopWrites(spelled);
   }
@@ -30,12 +30,12 @@ function start(restoreEnvironment) {
  * @param {Plugin} runner
  * @param {string} script
  */
-function steer(runner, script) {
-  const name = runner.title.toLowerCase();
+function control(runner, script) {
+  const { name } = runner;
   const { guarded, introduce, isTrial, standAside, warn } = require("./exchange.cjs");
   introduce(name);
   guarded(() => {
-    const tool = settings.may_be_partial && require("./caches.cjs").wouldCache(settings.variables);
+    const tool = settings.may_be_partial && require("./caches.cjs").wouldCache(settings.own.variables);
     if (tool) {
       warn(`${tool} would cache a part of the tests as a pass of all, so ${runner.title} ran unchanged`);
       // No tool caches a failure.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::Plugin;
+use super::plugin::Plugin;
 use crate::recipe::{is_plain, plain_names_in, text_of, version_in};
 use crate::{Recipe, Toolchain};
 

@@ -34,31 +34,53 @@ pub(super) const LOCKS: [&str; 5] =
 
 /// Those of the root, and of each package that one of `files` lies in. A runner's own key and files
 /// go by its name.
-pub(super) fn of_packages<'a>(
-    runner: &str,
-    root: &Path,
-    files: impl Iterator<Item = &'a String>,
-) -> Vec<Input> {
-    let above = files.flat_map(|file| file.match_indices('/').map(|(at, _)| &file[..=at]));
-    let mut folders: BTreeSet<&str> = above.collect();
-    folders.retain(|folder| root.join(folder).join("package.json").exists());
-    folders.insert("");
+pub(super) fn of_packages(runner: &str, root: &Path, files: &BTreeSet<String>) -> Vec<Input> {
     let keys: Vec<String> = KEYS.into_iter().chain([runner]).map(String::from).collect();
-    let own = [format!("{runner}.config."), format!("{runner}.workspace.")];
-    let starts = || STARTS.into_iter().chain(own.iter().map(String::as_str));
     let mut inputs = Vec::new();
-    for folder in folders {
+    for folder in package_folders(root, files) {
         inputs.push(Input::Keys(format!("{folder}package.json"), keys.clone()));
-        let entries = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
-        let mut names: BTreeSet<String> =
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|name| starts().any(|start| name.starts_with(start)));
-        let mut lists = INSTALLED.iter().chain([&NPM_INSTALLED]);
-        let is_listed = lists.any(|list| root.join(folder).join(list).exists());
-        let locks = LOCKS.iter().filter(|_| !is_listed);
-        names.extend(NAMES.iter().chain(&INSTALLED).chain(locks).map(|name| name.to_string()));
         inputs.push(Input::Keys(format!("{folder}{NPM_INSTALLED}"), vec!["packages".into()]));
-        inputs.extend(names.iter().map(|name| Input::File(format!("{folder}{name}"))));
+        for name in configuration_in(&root.join(folder), runner) {
+            inputs.push(Input::File(format!("{folder}{name}")));
+        }
     }
     inputs
+}
+
+/// Each ends in `/`, but for the root, which is empty.
+fn package_folders<'a>(root: &Path, files: &'a BTreeSet<String>) -> BTreeSet<&'a str> {
+    let mut folders = BTreeSet::new();
+    for file in files {
+        for (slash, _) in file.match_indices('/') {
+            folders.insert(&file[..=slash]);
+        }
+    }
+    folders.retain(|folder| root.join(folder).join("package.json").exists());
+    folders.insert("");
+    folders
+}
+
+fn configuration_in(folder: &Path, runner: &str) -> BTreeSet<String> {
+    let mut names: BTreeSet<String> = NAMES.into_iter().chain(INSTALLED).map(String::from).collect();
+    let says_what_is_installed =
+        INSTALLED.into_iter().chain([NPM_INSTALLED]).any(|list| folder.join(list).exists());
+    if !says_what_is_installed {
+        names.extend(LOCKS.map(String::from));
+    }
+    let Ok(entries) = fs::read_dir(folder) else { return names };
+    for entry in entries.flatten() {
+        if let Ok(name) = entry.file_name().into_string()
+            && is_configuration(&name, runner)
+        {
+            names.insert(name);
+        }
+    }
+    names
+}
+
+fn is_configuration(name: &str, runner: &str) -> bool {
+    if let Some(rest) = name.strip_prefix(runner) {
+        return rest.starts_with(".config.") || rest.starts_with(".workspace.");
+    }
+    STARTS.iter().any(|start| name.starts_with(start))
 }

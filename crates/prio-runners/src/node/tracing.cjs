@@ -9,7 +9,7 @@ const { syncBuiltinESMExports } = require("node:module");
 const path = require("node:path");
 const threads = require("node:worker_threads");
 
-const { folder, idOf, log, settings } = require("./exchange.cjs");
+const { folder, idOf, logTraces, settings } = require("./exchange.cjs");
 const { before } = require("./tracer/hooks.cjs");
 const { projectPaths, textOf } = require("./tracer/paths.cjs");
 
@@ -82,13 +82,16 @@ function environment({ root, configs }, runs, keys) {
     ofFiles.set(file, [...(ofFiles.get(file) ?? []), project]);
   }
   const hasProjects = projects.size > 1 || runs.some((run) => run.name);
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, Record<string, string>>} */
   const byTest = {};
-  if (hasProjects) ofFiles.forEach((all, file) => (byTest[idOf(root, file)] = all.sort().join()));
+  for (const [file, digests] of hasProjects ? ofFiles : []) {
+    const id = idOf(root, file);
+    byTest[id] = { [`the set of projects that run ${id}`]: digests.sort().join() };
+  }
   return {
     interpreter: `node ${parseInt(process.versions.node)} on ${process.platform}`,
-    options: digest([configs, hasProjects ? [] : [...projects.values()]]),
-    projects: byTest,
+    settings: { "the runner's options": digest([configs, hasProjects ? [] : [...projects.values()]]) },
+    settings_by_test: byTest,
   };
 }
 
@@ -101,8 +104,11 @@ function shareWithAll(files, setups) {
   const owned = (/** @type {unknown[]} */ some) => some.flatMap((file) => own(file) || []);
   const text = (/** @type {string} */ file) => fs.readFileSync(path.join(settings.root, file), "utf8");
   const starts = owned(setups).find((file) => /child_process|execa|tinyexec/.test(text(file)));
-  const gaps = starts ? [`may start a program in \`${starts}\`, which prio cannot follow`] : [];
-  log("shared", { reads: owned([...files, ...setups, ...Object.keys(require.cache)]), gaps });
+  const read = owned([...files, ...setups, ...Object.keys(require.cache)]);
+  /** @type {object[]} */
+  const uses = read.map((file) => ({ reads: { file } }));
+  if (starts) uses.push({ unseen: `may start a program in \`${starts}\`, which prio cannot follow` });
+  logTraces({ uses, contexts: [{ owner: "everyone", uses: [...uses.keys()] }] });
 }
 
 module.exports = { environment, isWanted, shareWithAll, startInWorkers, tracerSettings };

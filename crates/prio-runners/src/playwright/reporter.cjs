@@ -198,7 +198,7 @@ module.exports = class Reporter {
       workers: config.workers,
       filtered: isSharded || process.argv.some((word) => FILTERS.test(word)),
       ordered_by: isSharded ? "--shard" : null,
-      by_file: false,
+      unit: "test",
       tests: [...entries.values()],
     });
     this.planned = new Set(order);

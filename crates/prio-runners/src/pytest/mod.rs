@@ -2,24 +2,27 @@
 //! plan, so nothing is collected twice.
 
 mod coverage_py;
-mod environment;
-mod events;
-mod listing;
+mod embedded;
+mod junit;
 mod loading;
+mod packages;
 mod recipe;
-mod traces;
-mod undoing;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use prio_formats::CoverageReport;
+use serde_json::Value;
 
-use self::listing::Collected;
-use crate::exchange::Suite;
-use crate::{
-    Advice, CannotControl, Control, Coverage, Description, Planner, Ran, Recipe, Request, Runner,
-    SuiteRun, Warning,
-};
+use crate::description::{Advice, Control, Coverage, Description};
+use crate::error::CannotControl;
+use crate::planner::Planner;
+use crate::protocol::{Exchange, Particulars};
+use crate::ran::Ran;
+use crate::recipe::Recipe;
+use crate::request::Request;
+use crate::runner::Runner;
+use crate::warning::Warning;
 
 const DESCRIPTION: Description = Description {
     name: "pytest",
@@ -37,11 +40,34 @@ const DESCRIPTION: Description = Description {
     ..Description::DEFAULT
 };
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "pytest did not load prio's plugin, so prio ordered nothing and recorded nothing\n  \
+     the command must pass PYTHONPATH, PYTEST_ADDOPTS and PRIO_PYTEST on to pytest"
+)]
+struct PluginNotLoaded;
+
 pub(crate) struct Pytest;
 
 impl Runner for Pytest {
     fn description(&self) -> &Description {
         &DESCRIPTION
+    }
+
+    fn run(
+        &self,
+        request: &Request,
+        planner: &mut dyn Planner,
+        _: &[&dyn Runner],
+    ) -> Result<Ran, CannotControl> {
+        loading::check(&request.command).map_err(CannotControl::particular)?;
+        let exchange = Exchange::new(request, Value::Null)?;
+        let mut command = loading::command_with_plugin(request, &exchange)?;
+        let mut ran = exchange.run(&mut command, planner, self)?;
+        if ran.suites.is_empty() && !ran.interrupted {
+            ran.warn(Warning::particular(PluginNotLoaded));
+        }
+        Ok(ran)
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
@@ -54,44 +80,22 @@ impl Runner for Pytest {
     ) -> Option<Result<CoverageReport, prio_formats::Error>> {
         Some(coverage_py::read_file(path))
     }
+}
 
-    fn run(
-        &self,
-        request: &Request,
-        planner: &mut dyn Planner,
-        _: &[&dyn Runner],
-    ) -> Result<Ran, CannotControl> {
-        let (exchange, mut command) = loading::prepare(request)?;
-        let to_listing = |collected: Collected| collected.into_listing(&request.root);
-        let (mut ran, suites) = exchange.serve(&mut command, to_listing, planner)?;
-        if suites.is_empty() && !ran.interrupted {
-            ran.warn(Warning::particular(
-                "pytest did not load prio's plugin, so prio ordered nothing and recorded nothing\n  \
-                 the command must pass PYTHONPATH, PYTEST_ADDOPTS and PRIO_PYTEST on to pytest")
-            );
+impl Particulars for Pytest {
+    fn junit_name(&self, id: &str) -> Option<String> {
+        Some(junit::name_of(id))
+    }
+
+    fn installed_packages(&self, folders: &[PathBuf]) -> BTreeMap<String, String> {
+        packages::installed_in(folders)
+    }
+
+    fn coverage(&self, folder: &Path) -> Result<Option<CoverageReport>, prio_formats::Error> {
+        let data = folder.join(".coverage");
+        if !data.exists() {
+            return Ok(None);
         }
-        ran.suites = suites.into_iter().map(|suite| read(suite, &mut ran)).collect();
-        Ok(ran)
+        coverage_py::read_file(&data).map(Some)
     }
-}
-
-#[cfg(feature = "fuzzing")]
-pub(crate) fn read_for_fuzzing(files: [&[u8]; 3]) -> Option<SuiteRun> {
-    let to_listing = |collected: Collected| collected.into_listing("/project".as_ref());
-    let (_folder, suite) = Suite::for_fuzzing(files, to_listing)?;
-    Some(read(suite, &mut Ran::default()))
-}
-
-fn read(suite: Suite, ran: &mut Ran) -> SuiteRun {
-    if let Err(error) = undoing::put_back(&suite) {
-        ran.warn(Warning::NotPutBack(error.into()));
-    }
-    let mut run = events::tally(&suite, ran);
-    let data = Some(suite.folder.join(".coverage")).filter(|data| data.exists());
-    match data.map(|data| coverage_py::read_file(&data)).transpose() {
-        Ok(coverage) => run.coverage = coverage,
-        Err(error) => ran.warn(Warning::no_coverage(error)),
-    }
-    run.traced = traces::read(&suite);
-    SuiteRun { listed: suite.listed, ..run }
 }

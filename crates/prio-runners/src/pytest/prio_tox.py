@@ -19,9 +19,9 @@ _hook = pluggy.HookimplMarker("tox")
 def tox_before_run_commands(tox_env: Any) -> None:
     # If this fails, prio says that it has not heard from pytest.
     with contextlib.suppress(Exception):
-        settings = os.environ[_VARIABLE]
-        variables = {_VARIABLE: settings}
-        for name, addition in json.loads(settings)["added"].items():
+        handover = os.environ[_VARIABLE]
+        variables = {_VARIABLE: handover}
+        for name, addition in json.loads(handover)["added"].items():
             value = tox_env.environment_variables.get(name, "")
             if addition not in value:
                 variables[name] = addition + _SEPARATORS[name] + value if value else addition

@@ -35,7 +35,7 @@ class Tracer {
     this.settings = settings;
     this.own = projectPaths(settings.root);
     this.idOf = projectPaths(settings.project);
-    this.log = `${settings.folder}${sep}${pid}-${threadId}.jsonl`;
+    this.log = `${settings.folder}${sep}${pid}-${threadId}.trace`;
     this.calls = settings.byFunction ? countCalls() : null;
     watch(this.seen, this.own, machinery);
   }
@@ -86,17 +86,49 @@ class Tracer {
   finish(tests, { isAlone, checksTypes }) {
     // What Node itself has loaded, it keeps for the later tests.
     Object.keys(require.cache).forEach((file) => this.read(file));
-    const sets = Object.entries(this.seen).map(([name, set]) => [name, [...set]]);
-    const trace = {
-      ...Object.fromEntries(sets),
-      modules: Object.fromEntries([...this.modules].map(([file, to]) => [file, [...to]])),
-      idle: this.calls && isAlone ? idleFunctions(this.calls, this.own) : null,
-      checks_types: checksTypes,
-    };
+    const idle = this.calls && isAlone ? idleFunctions(this.calls, this.own) : null;
+    const written = [...this.seen.writes];
     for (const file of tests) {
+      const own = this.own(file);
+      // A test whose own file was not seen ran in a pool that the tracer cannot see into.
+      if (!own || !this.modules.has(own)) {
+        append(this.log, { written });
+        continue;
+      }
       const id = this.idOf(file) ?? relative(this.settings.project, file).replaceAll(sep, "/");
-      append(this.log, { traced: { ...trace, id, file: this.own(file) } });
+      const uses = this.usesOf(own);
+      const context = { owner: "tests", uses: [...uses.keys()], modules: this.modulesOf(own, idle) };
+      append(this.log, { uses, contexts: [context], tests: { [id]: [0] }, written, checks_types: checksTypes });
     }
+  }
+
+  /**
+   * What `test` depends on besides its modules.
+   * @param {string} test
+   */
+  usesOf(test) {
+    const folder = test.slice(0, test.lastIndexOf("/") + 1);
+    // The runner itself reads them, and a new one counts too.
+    const snapshots = `${folder}__snapshots__/${test.slice(folder.length)}.snap`;
+    /** @type {object[]} */
+    const uses = [{ names: [test, ""] }];
+    for (const file of [...this.seen.reads, snapshots]) uses.push({ reads: { file } });
+    for (const listed of this.seen.lists) uses.push({ reads: { folder: listed } });
+    for (const gap of this.seen.gaps) uses.push({ unseen: gap });
+    return uses;
+  }
+
+  /**
+   * @param {string} test
+   * @param {Record<string, string[]> | null} idle The functions that did not run, by file.
+   */
+  modulesOf(test, idle) {
+    const modules = Object.create(null);
+    for (const [file, imports] of this.modules) {
+      const isEntry = file === test || file.includes("__mocks__/");
+      modules[file] = { imports: [...imports], is_entry: isEntry, idle: idle && (idle[file] ?? []) };
+    }
+    return modules;
   }
 }
 

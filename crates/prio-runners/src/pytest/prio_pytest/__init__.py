@@ -126,7 +126,7 @@ def _register(exchange: Exchange, config: pytest.Config) -> None:
     if exchange.skips and listing.takes_whole_files and not listing.is_filtered:
         from .skipping import Skipping
 
-        skipping = Skipping(exchange, listing.outlook)
+        skipping = Skipping(exchange, listing.before_collection)
     results = Results(exchange, listing, _meter)
     watchers = [results.watch]
     if _tracing:

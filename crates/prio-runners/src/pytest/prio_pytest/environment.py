@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from prio_trace.recorder import Use
+    from prio_trace.uses import Use
 
 # pytest's own options that can change a test's result. The others choose tests, or report on them.
 _DECISIVE = ("assertmode", "importmode", "noconftest", "override_ini", "pythonwarnings", "runxfail")
@@ -33,7 +33,7 @@ def describe(config: pytest.Config, root: str) -> dict[str, Any]:
             "the set of pytest's plugins": str(sorted(filter(_matters, plugins))),
             "the command's options": _options(config).replace(root, ""),
         },
-        "path": [folder for folder in sys.path if isinstance(folder, str)],
+        "package_folders": [folder for folder in sys.path if isinstance(folder, str)],
     }
 
 

@@ -1,4 +1,4 @@
-"""The plugin's end of the folder that it shares with prio."""
+"""The plugin's end of the protocol in docs/plugins.md."""
 
 from __future__ import annotations
 
@@ -22,26 +22,29 @@ _PATIENCE_SECONDS = 600
 
 class Exchange:
     def __init__(self, text: str) -> None:
-        settings = loads(text)
-        self.home: str = settings["folder"]
+        handover = loads(text)
+        self.home: str = handover["folder"]
+        self.settings_file = os.path.join(self.home, "settings.json")
+        settings = loads(read(self.settings_file))
         # The workers of xdist are told the folder that their controller has made.
-        self.folder: str = settings.get("suite") or mkdtemp(dir=os.path.join(self.home, "suites"))
+        self.folder: str = handover.get("suite") or mkdtemp(dir=os.path.join(self.home, "suites"))
+        self._prio: int = settings["pid"]
         self.root: str = settings["root"]
         self.wants_coverage: bool = settings["coverage"]
         self.tracing: str = settings["tracing"]
         self.selects: bool = settings["selects"]
         self.skips: bool = settings["skips"]
         self.is_trial: bool = settings["is_trial"]
-        self.is_worker = "suite" in settings
-        self._taken = {_VARIABLE: dumps({**settings, "suite": self.folder, "replaced": {}})}
-        for variable, addition in settings["added"].items():
+        self.is_worker = "suite" in handover
+        self._taken = {_VARIABLE: dumps({**handover, "suite": self.folder, "replaced": {}})}
+        for variable, addition in handover["added"].items():
             self._taken[variable] = value = environ.pop(variable, "")
             before, _, after = value.partition(addition)
             rest = before + after[1:] if after else before[:-1]
             if rest:
                 environ[variable] = rest
         # These were meant for the programs that the command has started before pytest.
-        for variable, value in settings["replaced"].items():
+        for variable, value in handover["replaced"].items():
             if variable in environ and value is None:
                 del environ[variable]
             elif variable in environ:
@@ -79,9 +82,9 @@ class Exchange:
             self.log("warning", f"pytest could not ask for a plan ({cause}), so every test ran")
         return self.plan()
 
-    def ask_what_to_skip(self, outlook: dict[str, Any]) -> dict[str, Any] | None:
+    def ask_what_to_skip(self, before_collection: dict[str, Any]) -> dict[str, Any] | None:
         try:
-            self._ask(outlook, "outlook.json", "skippable.json")
+            self._ask(before_collection, "before-collection.json", "skippable.json")
         except OSError:
             return None  # Every file is collected.
         return self._read("skippable.json")
@@ -92,12 +95,11 @@ class Exchange:
         if not os.path.exists(asked):
             append(draft, dumps(question, ensure_ascii=False).encode(errors="replace"))
             os.replace(draft, asked)
-        prio = int(read(os.path.join(self.home, "pid")))
         for _ in range(int(_PATIENCE_SECONDS / _POLL_SECONDS)):
             if os.path.exists(self.file(answer_file)) or not os.path.exists(asked):
                 break
             if os.name == "posix":
-                os.kill(prio, 0)  # Raises if prio is gone.
+                os.kill(self._prio, 0)  # Raises if prio is gone.
             sleep(_POLL_SECONDS)
 
     def plan(self) -> dict[str, Any] | None:

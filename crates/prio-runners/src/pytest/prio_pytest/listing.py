@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from os import sep
@@ -17,6 +18,7 @@ from .exchange import Exchange
 
 __builtins__ = BUILTINS
 
+_PROTOCOL = 1
 _TYING_MARKERS = frozenset(
     ["order", "run", "dependency", "depends", "incremental", "xdist_group"],
 )
@@ -32,7 +34,9 @@ class Listing:
         self._describes = describes
         self._root = exchange.root
         self._config = config
-        self._project, self._prefix = _anchor(config, Path(exchange.root))
+        anchor = _anchor(config, Path(exchange.root))
+        self._project = anchor.project
+        self._prefix = anchor.prefix
         self._ids: dict[pytest.Item, str] = {}
         self._collected: set[str] = set()
         self._troubled: set[str] = set()
@@ -74,7 +78,7 @@ class Listing:
                 for item in neighbours:
                     self._ids.setdefault(item, self._prefix + item.nodeid)
 
-    def outlook(self) -> dict[str, Any]:
+    def before_collection(self) -> dict[str, Any]:
         """What is known before any test is."""
         config, environment = self._config, None
         if self._describes:
@@ -82,10 +86,16 @@ class Listing:
 
             environment = describe(config, self._root)
         flags = [flag for name, flag in _ORDERING_FLAGS.items() if config.getoption(name, 0)]
+        workers = getattr(config, "workerinput", {}).get("workercount", 1)
         return {
+            "protocol": _PROTOCOL,
+            "runner": "pytest",
             "project": str(self._project),
+            "shares_processes": True,
             "filtered": self.is_filtered,
-            "workers": getattr(config, "workerinput", {}).get("workercount", 1),
+            "workers": workers,
+            # xdist's controller has one too.
+            "logs": workers + 1 if workers > 1 else 1,
             "ordered_by": flags[0] if flags else None,
             "environment": environment,
         }
@@ -94,16 +104,19 @@ class Listing:
         self, items: list[pytest.Item], skipped: dict[pytest.Collector, list[str]]
     ) -> dict[str, Any]:
         """The listing of `items`, which are named, and of the tests in the `skipped` files."""
-        files = [
-            (str(path), [self._ids[item] for item in neighbours])
-            for path, neighbours in groupby(items, _PATH)
-        ]
-        files += [(str(module.path), ids) for module, ids in skipped.items()]
-        listed = {test for _, ids in files for test in ids}
+        files = []
+        listed: set[str] = set()
+        for path, neighbours in groupby(items, _PATH):
+            ids = [self._ids[item] for item in neighbours]
+            files.append({"path": str(path), "tests": ids})
+            listed.update(ids)
+        for module, ids in skipped.items():
+            files.append({"path": str(module.path), "tests": ids})
+            listed.update(ids)
         whole = self._collected - self._troubled - {module.nodeid for module in skipped}
         whole = {file for file in whole if file.endswith(".py") and self.takes_whole_files}
         listing = {
-            **self.outlook(),
+            **self.before_collection(),
             "files": files,
             "setups": self._setups(items),
             "complete": [f"{self._prefix}{file}::" for file in whole],
@@ -150,13 +163,17 @@ def _has_foreign(items: list[pytest.Item]) -> bool:
     return not all(issubclass(kind, pytest.Function) for kind in set(map(type, items)))
 
 
-def _anchor(config: pytest.Config, repository: Path) -> tuple[Path, str]:
-    """The project's folder, and what a node id lacks to be relative to it.
+@dataclass
+class _Anchor:
+    project: Path
+    # What a node id lacks to be relative to the project's folder.
+    prefix: str
 
-    With no file to mark it, pytest's rootdir follows the working folder, and so would the ids.
-    """
+
+def _anchor(config: pytest.Config, repository: Path) -> _Anchor:
+    """With no file to mark it, the rootdir follows the working folder, and so would the ids."""
     rootdir = config.rootpath.resolve()
     marked = config.inipath or config.getoption("rootdir") or (rootdir / "setup.py").exists()
     if marked or repository not in rootdir.parents:
-        return rootdir, ""
-    return repository, rootdir.relative_to(repository).as_posix() + "/"
+        return _Anchor(rootdir, "")
+    return _Anchor(repository, rootdir.relative_to(repository).as_posix() + "/")

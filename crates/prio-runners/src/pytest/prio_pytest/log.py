@@ -87,4 +87,7 @@ def _spelt(value: object) -> str:
         return encode_basestring_ascii(value)
     if isinstance(value, list):
         return "[" + ",".join(map(_spelt, value)) + "]"
+    if isinstance(value, dict):
+        fields = (f"{_spelt(name)}:{_spelt(field)}" for name, field in value.items())
+        return "{" + ",".join(fields) + "}"
     return "null" if value is None else str(value).lower()

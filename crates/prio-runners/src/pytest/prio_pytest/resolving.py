@@ -6,7 +6,7 @@ from ast import literal_eval
 from typing import TYPE_CHECKING
 
 from prio_trace.child_log import lines_of
-from prio_trace.files import PathLike
+from prio_trace.path_like import PathLike
 from prio_trace.project import Project
 from prio_trace.system import BUILTINS, os
 
@@ -15,7 +15,7 @@ from .modules import module_files
 __builtins__ = BUILTINS
 
 if TYPE_CHECKING:
-    from prio_trace.recorder import Use
+    from prio_trace.uses import Use
 
 _AS_THEY_ARE = ("imports", "unseen")
 # Tests may change the variable.

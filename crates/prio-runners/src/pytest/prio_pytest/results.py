@@ -90,7 +90,8 @@ class Results:
             with self._guard:
                 times.append(self._leave_shared())
                 if setup and len(times) == 2:
-                    self._exchange.log("fixture", [setup, fixture.argname, sum(times)])
+                    cost = {"setup": setup, "part": fixture.argname, "seconds": sum(times)}
+                    self._exchange.log("setup", cost)
 
         return begin, end
 

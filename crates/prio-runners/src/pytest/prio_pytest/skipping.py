@@ -13,10 +13,10 @@ from .modules import module_files
 
 
 class Skipping:
-    def __init__(self, exchange: Exchange, outlook: Callable[[], dict[str, Any]]) -> None:
-        """`outlook` gives a listing with no tests."""
+    def __init__(self, exchange: Exchange, before_collection: Callable[[], dict[str, Any]]) -> None:
+        """`before_collection` gives a listing with no tests."""
         self._exchange = exchange
-        self._outlook = outlook
+        self._before_collection = before_collection
         self._answer: dict[str, Any] | None = None
         # The place of each file among those that pytest has come to.
         self._places: dict[object, int] = {}
@@ -34,7 +34,7 @@ class Skipping:
             self._places.setdefault(collector.path, len(self._places))
             if self._answer is None:
                 self._answer = {"files": {}}
-                self._answer = self._exchange.ask_what_to_skip(self._outlook()) or self._answer
+                self._answer = self._exchange.ask_what_to_skip(self._before_collection()) or self._answer
             # Another plugin's kind of module may collect anything.
             tests = type(collector) is pytest.Module and self._tests_of(collector)
             if tests:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import dataclass
 from json import dumps
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,8 @@ from .resolving import Resolver
 __builtins__ = BUILTINS
 
 if TYPE_CHECKING:
-    from prio_trace.recorder import Recorder, Use
+    from prio_trace.recorder import Recorder
+    from prio_trace.uses import Use
 
 _FACTS = ("imports", "source", "writes")
 
@@ -26,25 +28,24 @@ def write_traces(
     resolver = Resolver(recorder.places.project)
     resolver.learn_links(list(recorder.everyone))
     tables = _Tables(resolver)
-    of_code, ownerless = _contexts_of_code(recorder, resolver)
-    everyone = tables.add("everyone", recorder.everyone | ownerless)
+    of_code = _contexts_of_code(recorder, resolver)
+    tables.add("everyone", recorder.everyone | of_code.ownerless)
     numbers = {test: [tables.add("tests", it) for it in own if it] for test, own in tests.items()}
-    for (kind, *place), context in of_code.items():
+    for (kind, *place), context in of_code.by_owner.items():
         tables.add({kind: place}, context)
     loaded = {name.partition(".")[0] for name in list(sys.modules)} | tables.facts["imports"]
     traces = {
         "started": started,
         "uses": [_spelt(use) for use in tables.uses],
         "contexts": tables.contexts,
-        "everyone": everyone,
         "tests": numbers,
         "sources": sorted(tables.facts["source"]),
         "written": sorted(tables.facts["writes"]),
         "written_by": _written_by(tests, resolver) if tables.facts["writes"] else {},
-        "imported": sorted(loaded.difference(getattr(sys, "stdlib_module_names", ()))),
+        "packages": sorted(loaded.difference(getattr(sys, "stdlib_module_names", ()))),
         "copies": recorder.places.project.copies,
     }
-    text = dumps(traces, ensure_ascii=False, separators=(",", ":"))
+    text = dumps(traces, ensure_ascii=False, separators=(",", ":")) + "\n"
     append(exchange.file(f"{os.getpid()}.trace"), text.encode(errors="replace"))
 
 
@@ -59,11 +60,15 @@ def _written_by(tests: dict[str, list[set[Use]]], resolver: Resolver) -> dict[st
     return written
 
 
-def _contexts_of_code(
-    recorder: Recorder, resolver: Resolver
-) -> tuple[dict[Use, set[Use]], set[Use]]:
-    """Those of statements and caches by their owners, and what was used by the statements of a
-    module that has turned out not to be the project's."""
+@dataclass
+class _ContextsOfCode:
+    # Those of statements and caches.
+    by_owner: dict[Use, set[Use]]
+    # What was used by the statements of a module that has turned out not to be the project's.
+    ownerless: set[Use]
+
+
+def _contexts_of_code(recorder: Recorder, resolver: Resolver) -> _ContextsOfCode:
     contexts: dict[Use, set[Use]] = {}
     ownerless: set[Use] = set()
     for owner, context in recorder.of_code.copy().items():
@@ -77,7 +82,7 @@ def _contexts_of_code(
             contexts.setdefault((kind, path, line), set()).update(context)
         if not paths:
             ownerless |= context
-    return contexts, ownerless
+    return _ContextsOfCode(contexts, ownerless)
 
 
 class _Tables:
@@ -86,14 +91,16 @@ class _Tables:
         self.uses: dict[Use, int] = {}
         self.contexts: list[dict[str, Any]] = []
         self.facts: dict[str, set[Any]] = {kind: set() for kind in _FACTS}
-        # The number of each context, which is kept so that no other gets its address.
-        self._numbers: dict[int, tuple[int, set[Use]]] = {}
+        # The number of each context by its address, and the contexts, so that no other gets that.
+        self._numbers: dict[int, int] = {}
+        self._kept_alive: list[set[Use]] = []
         # The numbers of the uses that each raw one stands for.
         self._resolved: dict[Use, list[int]] = {}
 
     def add(self, owner: object, context: set[Use]) -> int:
-        number, _ = self._numbers.setdefault(id(context), (len(self.contexts), context))
+        number = self._numbers.setdefault(id(context), len(self.contexts))
         if number == len(self.contexts):
+            self._kept_alive.append(context)
             raw, resolved = context.copy(), self._resolved
             for use in raw.difference(resolved):
                 resolved[use] = self._number(use)

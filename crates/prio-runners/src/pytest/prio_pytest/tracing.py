@@ -26,7 +26,7 @@ from .wrappers import Around, wrapper
 __builtins__ = BUILTINS
 
 if TYPE_CHECKING:
-    from prio_trace.recorder import Use
+    from prio_trace.uses import Use
 
     from .fixtures import Watch
 
@@ -53,7 +53,7 @@ class Tracing:
             if file := self._recorder.file_of(name):
                 self._recorder.everyone.add(("unfollowed", file))
         self._programs = hooks.start(self._recorder, exchange.folder).programs
-        exchange.log("tracing", not hooks.IS_CHEAP)
+        exchange.log("tracing", {"is_slow": not hooks.IS_CHEAP})
 
     @wrapper()
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Around:

@@ -2,7 +2,7 @@
 
 An audit hook hears of each file that is about to change, and first keeps a copy in the suite's
 folder `kept`: `NAME.path` has the file's path, and `NAME.copy` its contents if it existed. They are
-put back as the process exits, before the next step of a script can read them. `undoing.rs` does
+put back as the process exits, before the next step of a script can read them. prio does
 the same for a process that was killed. What the tests themselves write stays.
 """
 
@@ -39,7 +39,7 @@ class Undoing:
         self._project = Project(exchange.root, [sys.base_prefix, exchange.home])
         self._folder = exchange.file("kept")
         self._process, self._thread = os.getpid(), get_ident()
-        self._began = os.stat(os.path.join(exchange.home, "pid")).st_mtime
+        self._began = os.stat(exchange.settings_file).st_mtime
         self._has_begun = False
         self._is_in_test = False
         self._is_listening = True

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .recorder import Use
+    from .uses import Use
 
 # Generators and coroutines leave and come back, so no context can be held open for them.
 _SUSPENDS = 0x20 | 0x80 | 0x200

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from .faults import is_the_tracers
-from .files import PathLike
+from .path_like import PathLike
 from .system import BUILTINS, append, os, read
 
 __builtins__ = BUILTINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .recorder import Use
+    from .uses import Use
 
 
 class Log(set):  # type: ignore[type-arg]

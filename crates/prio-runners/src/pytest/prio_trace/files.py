@@ -6,6 +6,7 @@ import sys
 from sys import _getframe
 
 from .calls import callers
+from .path_like import PathLike, without_scheme
 from .recorder import Recorder, module_of
 from .system import BUILTINS, os
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .children import Children
-    from .recorder import Use
+    from .uses import Use
 
 # Modules that read a file on behalf of their caller.
 _CARRIERS = frozenset(
@@ -33,21 +34,6 @@ _MACHINERY = (
 )
 # Words in the names of modules that read a file once, and serve all later tests from memory.
 _REMEMBERING = ("babel", "cache", "jinja2", "mako", "template", "translation")
-
-
-class PathLike:
-    """A name that only code of the test's can spell, which is asked once the tests are over."""
-
-    __slots__ = ("_folder", "_name")
-
-    def __init__(self, folder: str, name: Any) -> None:
-        self._folder, self._name = folder, name
-
-    def spelt(self) -> str:
-        try:
-            return os.path.join(self._folder, _without_scheme(os.fsdecode(self._name)))
-        except Exception:  # noqa: BLE001 (then nothing was opened by it)
-            return ""
 
 
 def watch_files(recorder: Recorder, children: Children) -> None:
@@ -146,7 +132,7 @@ class _Files:
         if type(name) is str:
             if name.endswith(".pyc"):
                 return None
-            return self._recorder.places.absolute(_without_scheme(name))
+            return self._recorder.places.absolute(without_scheme(name))
         if name is None or type(name) is int:
             return None
         return PathLike(self._recorder.places.working_folder(), name)
@@ -179,8 +165,3 @@ def _has_one_that_remembers(modules: list[str]) -> bool:
         if module not in _CARRIERS and any(word in module for word in _REMEMBERING):
             return True
     return False
-
-
-def _without_scheme(name: str) -> str:
-    """SQLite takes a URI too."""
-    return name[len("file:") :].partition("?")[0] if name.startswith("file:") else name

@@ -23,7 +23,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
 
-    from .recorder import Use
+    from .uses import Use
 
     # Several code objects may start on one line.
     Chain = tuple[CodeType, "Chain | None"]

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
 
-    from .recorder import Use
+    from .uses import Use
 
 
 class Profiler(Source):

@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .caches import Caches
-
-    # A kind, such as "enters", and what prio needs to know of it. Files have absolute names.
-    Use = tuple[Any, ...]
+    from .uses import Use
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 

@@ -1,0 +1,58 @@
+//! What a plugin logs while the tests run, one on each line.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use crate::ending::Ending;
+use crate::ran::UnownedFailure;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Event {
+    /// The test that each worker begins with.
+    First(Vec<String>),
+    /// How often each test is to run that is to run more than once, as in several projects.
+    Repeated(HashMap<String, usize>),
+    Started(String),
+    Finished(Finished),
+    /// The runner itself has left a test without a verdict, as on Ctrl-C.
+    Abandoned(String),
+    /// The test's own code has skipped a part of it, which it may not do next time.
+    Skips(String),
+    /// The user has picked only a part of the test.
+    Cut(String),
+    Setup(SetupTime),
+    /// The runner has ended the run itself, perhaps with tests unfinished.
+    Ended(()),
+    Unowned(UnownedFailure),
+    /// The run has ended well, so a retry has made up for whatever failed in it.
+    Green(()),
+    /// The code that the runner's process ends with.
+    Exited(i32),
+    /// The user is at a debugger's prompt, or has the runner watch the files.
+    Interactive(()),
+    /// This process has started a tracer, and owes a file of traces.
+    Tracing { is_slow: bool },
+    Warning(String),
+}
+
+/// It comes for every test, and so is written as an array.
+#[derive(Deserialize)]
+pub(super) struct Finished {
+    pub(super) test: String,
+    pub(super) ending: Ending,
+    /// Without the set-ups that it shares.
+    pub(super) seconds: f64,
+    /// Puts the results of several processes in order.
+    #[serde(default)]
+    pub(super) clock: u64,
+}
+
+/// What it took to make one part of a shared set-up, and to tear it down.
+#[derive(Deserialize)]
+pub(super) struct SetupTime {
+    pub(super) setup: String,
+    pub(super) part: String,
+    pub(super) seconds: f64,
+}

@@ -1,0 +1,31 @@
+//! What the one reader cannot know of a runner.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use prio_formats::CoverageReport;
+use prio_impact::Input;
+
+/// Work that is left to Rust, so that it takes none of the runner's time. All of it is optional.
+pub(crate) trait Particulars {
+    /// `classname::name` as the runner's JUnit reports spell a test, if that follows from its id.
+    fn junit_name(&self, _id: &str) -> Option<String> {
+        None
+    }
+
+    /// The version of each package that is installed in `folders`, by the name that imports it.
+    fn installed_packages(&self, _folders: &[PathBuf]) -> BTreeMap<String, String> {
+        BTreeMap::new()
+    }
+
+    /// The configuration that `runner` reads before a tracer can see it, given the `sources` that
+    /// its tests loaded. Every test depends on it.
+    fn configuration(&self, _runner: &str, _root: &Path, _sources: &BTreeSet<String>) -> Vec<Input> {
+        Vec::new()
+    }
+
+    /// The coverage that the plugin has left in its suite's `folder`, if any.
+    fn coverage(&self, _folder: &Path) -> Result<Option<CoverageReport>, prio_formats::Error> {
+        Ok(None)
+    }
+}
