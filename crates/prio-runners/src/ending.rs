@@ -1,5 +1,8 @@
 //! How a test ended.
 
+use prio_core::{MAX_AMOUNT, Outcome};
+use prio_formats::Case;
+
 /// An outcome as runners tell it.
 #[derive(serde::Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
@@ -12,15 +15,15 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
-    pub(crate) fn case(self, id: impl Into<String>, seconds: f64) -> prio_formats::Case {
+    pub(crate) fn case(self, id: impl Into<String>, seconds: f64) -> Case {
         let outcome = match self {
-            Self::Passed | Self::Flaky => prio_core::Outcome::Passed,
-            Self::Failed => prio_core::Outcome::Failed,
-            Self::Skipped => prio_core::Outcome::Skipped,
+            Self::Passed | Self::Flaky => Outcome::Passed,
+            Self::Failed => Outcome::Failed,
+            Self::Skipped => Outcome::Skipped,
         };
         // A test that fakes the clock can make its own duration negative, or absurd.
-        let seconds = seconds.clamp(0.0, prio_core::MAX_AMOUNT);
-        let mut case = prio_formats::Case::new(id, seconds, outcome);
+        let seconds = seconds.clamp(0.0, MAX_AMOUNT);
+        let mut case = Case::new(id, seconds, outcome);
         case.flaky = matches!(self, Self::Flaky);
         case
     }

@@ -18,7 +18,10 @@ impl Observer {
     }
 
     /// Every test depends on the settings that have these `keys`.
-    pub(crate) fn reading<'a>(environment: &Environment, keys: impl IntoIterator<Item = &'a String>) -> Self {
+    pub(crate) fn reading<'a>(
+        environment: &Environment,
+        keys: impl IntoIterator<Item = &'a String>,
+    ) -> Self {
         let mut observer = Self { observed: Observed::default(), uses: IndexSet::new() };
         observer.observed.interpreter.clone_from(&environment.interpreter);
         observer.observed.environment.clone_from(&environment.settings);

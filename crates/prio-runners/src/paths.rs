@@ -1,3 +1,5 @@
+//! Paths as listings and traces spell them.
+
 use std::path::{self, Component, Path, PathBuf};
 
 /// The way from `root` to `path` with `/` between the parts, if it lies below `root`.

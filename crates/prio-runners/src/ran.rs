@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use prio_core::Outcome;
+use prio_core::{MAX_AMOUNT, Outcome};
 use prio_formats::{Case, CoverageReport};
 use prio_impact::Observed;
 use prio_suite::{Listing, SetupCosts, Test};
@@ -61,7 +61,7 @@ pub struct SuiteRun {
     pub ran_in_part: HashSet<String>,
     /// A failure that no test owns, whether or not a test has failed too.
     pub unowned_failure: Option<UnownedFailure>,
-    /// Whether the user steered it, in a debugger or in watch mode. It is then never run again.
+    /// Whether the user drove it, in a debugger or in watch mode. It is then never run again.
     pub is_interactive: bool,
     /// Whether results are missing because they could not be written, as on a full disk.
     pub has_lost_results: bool,
@@ -113,13 +113,18 @@ impl SuiteRun {
         for setup in tests.iter().flat_map(|test| &test.setups) {
             *users.entry(setup).or_default() += 1.0;
         }
-        let share = |setup: &String| Some(self.setups.get(setup)? / users[setup.as_str()]);
-        let of_test = |test: &Test| test.setups.iter().filter_map(share).sum();
-        let shares: HashMap<&str, f64> =
-            tests.iter().map(|it| (it.id.text.as_str(), of_test(it))).collect();
+        let mut shares: HashMap<&str, f64> = HashMap::new();
+        for test in tests {
+            for setup in &test.setups {
+                if let Some(seconds) = self.setups.get(setup) {
+                    *shares.entry(&test.id.text).or_default() += seconds / users[setup.as_str()];
+                }
+            }
+        }
         for case in &mut self.cases {
-            let share = shares.get(case.id.as_str()).unwrap_or(&0.0);
-            case.seconds = (case.seconds + share).min(prio_core::MAX_AMOUNT);
+            if let Some(share) = shares.get(case.id.as_str()) {
+                case.seconds = (case.seconds + share).min(MAX_AMOUNT);
+            }
         }
     }
 }

@@ -43,33 +43,41 @@ pub(crate) fn text_of(folder: &Path, name: &str) -> String {
 
 /// What is wrong with each manifest in `folder` that a recipe would have to do without.
 pub fn broken_manifests(folder: &Path) -> Vec<Error> {
-    let toml = |path: &Path, text: &str| {
-        let error = text.parse::<toml::Table>().err()?;
-        let line = error.span().map(|span| text[..span.start].matches('\n').count() as u64 + 1);
-        Some(Error::invalid(path, line, error.message()))
-    };
-    let json = |path: &Path, text: &str| {
-        let error = serde_json::from_str::<serde_json::Value>(text).err()?;
-        Some(Error::invalid(path, Some(error.line() as u64), "this is not valid JSON"))
-    };
-    let errors =
-        [check(&folder.join("pyproject.toml"), toml), check(&folder.join("package.json"), json)];
-    errors.into_iter().flatten().collect()
+    let checks =
+        [check_toml(&folder.join("pyproject.toml")), check_json(&folder.join("package.json"))];
+    checks.into_iter().filter_map(Result::err).collect()
 }
 
-/// Why the file at `path` cannot be read, or else what `fault` finds in it.
-fn check(path: &Path, fault: impl Fn(&Path, &str) -> Option<Error>) -> Option<Error> {
-    match prio_formats::read_text(path) {
-        Ok(text) => fault(path, &text),
-        Err(error) => path.exists().then_some(error),
+fn check_toml(path: &Path) -> Result<(), Error> {
+    if !path.exists() {
+        return Ok(());
     }
+    let text = prio_formats::read_text(path)?;
+    let Err(error) = text.parse::<toml::Table>() else { return Ok(()) };
+    let line = error.span().map(|span| text[..span.start].matches('\n').count() as u64 + 1);
+    Err(Error::invalid(path, line, error.message()))
+}
+
+fn check_json(path: &Path) -> Result<(), Error> {
+    if !path.exists() {
+        return Ok(());
+    }
+    let text = prio_formats::read_text(path)?;
+    let Err(error) = serde_json::from_str::<serde_json::Value>(&text) else { return Ok(()) };
+    Err(Error::invalid(path, Some(error.line() as u64), "this is not valid JSON"))
 }
 
 /// The names in `folder`, in order, that mean only themselves to a shell and in YAML.
 pub fn plain_names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    let mut names: Vec<String> = names.filter(|name| is_plain(name)).collect();
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let mut names = Vec::new();
+    for entry in entries.flatten() {
+        if let Ok(name) = entry.file_name().into_string()
+            && is_plain(&name)
+        {
+            names.push(name);
+        }
+    }
     names.sort();
     names
 }
@@ -83,7 +91,10 @@ pub(crate) fn is_plain(name: &str) -> bool {
 /// The first one or two numbers in a file such as `.python-version`.
 pub(crate) fn version_in(folder: &Path, name: &str, numbers: usize) -> Option<String> {
     let text = text_of(folder, name);
-    let parts = text.split_whitespace().next()?.trim_start_matches('v').split('.').take(numbers);
-    let parts: Vec<&str> = parts.collect();
-    parts.iter().all(|part| part.parse::<u16>().is_ok()).then(|| parts.join("."))
+    let version = text.split_whitespace().next()?.trim_start_matches('v');
+    let parts: Vec<&str> = version.split('.').take(numbers).collect();
+    if parts.iter().any(|part| part.parse::<u16>().is_err()) {
+        return None;
+    }
+    Some(parts.join("."))
 }

@@ -33,4 +33,3 @@ pub(crate) struct Plugin {
     pub(crate) command: &'static str,
     pub(crate) more_to_install: Option<&'static str>,
 }
-

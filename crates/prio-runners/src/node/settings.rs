@@ -61,7 +61,8 @@ fn package_folders<'a>(root: &Path, files: &'a BTreeSet<String>) -> BTreeSet<&'a
 }
 
 fn configuration_in(folder: &Path, runner: &str) -> BTreeSet<String> {
-    let mut names: BTreeSet<String> = NAMES.into_iter().chain(INSTALLED).map(String::from).collect();
+    let mut names: BTreeSet<String> =
+        NAMES.into_iter().chain(INSTALLED).map(String::from).collect();
     let says_what_is_installed =
         INSTALLED.into_iter().chain([NPM_INSTALLED]).any(|list| folder.join(list).exists());
     if !says_what_is_installed {

@@ -27,9 +27,7 @@ pub(super) fn add_to(command: &mut Command, exchange: &Path) -> io::Result<()> {
         }
     };
 
-    let hex: String = exchange.to_string_lossy().bytes().map(|it| format!("{it:02x}")).collect();
-    let stub = folder.join(format!("run-{hex}")).join("..").join("stub.cjs").display().to_string();
-    let option = format!("--require \"{}\"", stub.replace('\\', "\\\\").replace('"', "\\\""));
+    let option = require_option(&folder, exchange);
     let mut options = env::var_os("NODE_OPTIONS").unwrap_or_default();
     options.push(format!(" {option}"));
     command.env("NODE_OPTIONS", options).env("PRIO_NODE_OPTION", option);
@@ -42,6 +40,15 @@ pub(super) fn add_to(command: &mut Command, exchange: &Path) -> io::Result<()> {
         command.env("PATH", path.map_err(io::Error::other)?);
     }
     Ok(())
+}
+
+/// It names `exchange` in a part of the stub's path that `..` takes back, since task runners pass on
+/// `NODE_OPTIONS` and drop the variables that they do not know.
+fn require_option(folder: &Path, exchange: &Path) -> String {
+    let hex: String =
+        exchange.to_string_lossy().bytes().map(|byte| format!("{byte:02x}")).collect();
+    let stub = folder.join(format!("run-{hex}")).join("..").join("stub.cjs").display().to_string();
+    format!("--require \"{}\"", stub.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 fn users_cache() -> Option<PathBuf> {

@@ -33,7 +33,9 @@ pub(super) enum Event {
     /// The user is at a debugger's prompt, or has the runner watch the files.
     Interactive(()),
     /// This process has started a tracer, and owes a file of traces.
-    Tracing { is_slow: bool },
+    Tracing {
+        is_slow: bool,
+    },
     Warning(String),
 }
 

@@ -97,7 +97,11 @@ struct EnvironmentMessage {
 }
 
 impl Listed {
-    pub(super) fn read(file: &Path, root: &Path, particulars: &dyn Particulars) -> io::Result<Self> {
+    pub(super) fn read(
+        file: &Path,
+        root: &Path,
+        particulars: &dyn Particulars,
+    ) -> io::Result<Self> {
         let mut message: Message = serde_json::from_slice(&fs::read(file)?)?;
         if message.protocol != VERSION {
             return Err(io::Error::other(OtherVersion(message.protocol)));

@@ -20,7 +20,12 @@ pub(crate) trait Particulars {
 
     /// The configuration that `runner` reads before a tracer can see it, given the `sources` that
     /// its tests loaded. Every test depends on it.
-    fn configuration(&self, _runner: &str, _root: &Path, _sources: &BTreeSet<String>) -> Vec<Input> {
+    fn configuration(
+        &self,
+        _runner: &str,
+        _root: &Path,
+        _sources: &BTreeSet<String>,
+    ) -> Vec<Input> {
         Vec::new()
     }
 

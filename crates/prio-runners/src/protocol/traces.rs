@@ -29,7 +29,10 @@ pub(super) struct TraceJoiner<'a> {
 
 impl<'a> TraceJoiner<'a> {
     /// `None` if the listing does not say what the tests ran in.
-    pub(super) fn new(listed: &'a Listed, runs_of_repeated: HashMap<String, usize>) -> Option<Self> {
+    pub(super) fn new(
+        listed: &'a Listed,
+        runs_of_repeated: HashMap<String, usize>,
+    ) -> Option<Self> {
         let environment = listed.listing.environment.as_ref()?;
         Some(Self {
             listed,

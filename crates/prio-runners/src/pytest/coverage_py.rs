@@ -6,7 +6,7 @@ use std::path::Path;
 use bitvec::order::Lsb0;
 use bitvec::view::BitView;
 use prio_formats::{Branch, CoverageReport, Error};
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Row};
 
 /// The only layout since coverage.py 5.0.
 const SCHEMA: i64 = 7;
@@ -19,66 +19,102 @@ const PHASES: [&str; 3] = ["|setup", "|run", "|teardown"];
 /// outside any test, and it holds every measured file, also one in which nothing ran.
 pub(super) fn read_file(path: &Path) -> Result<CoverageReport, Error> {
     let absolute = path.canonicalize().map_err(|error| Error::io(path, &error))?;
-    let refuse = |cause: String| Error::invalid(path, None, cause);
-    let unreadable =
-        |cause| refuse(format!("this is not a whole data file of coverage.py: {cause}"));
-    let db = Connection::open_with_flags(absolute, OpenFlags::SQLITE_OPEN_READ_ONLY);
-    let db = db.map_err(unreadable)?;
-    let schema =
-        db.query_row("SELECT version FROM coverage_schema", [], |row| row.get::<_, i64>(0));
-    match schema.map_err(unreadable)? {
-        SCHEMA => read(&db).map_err(unreadable),
-        other => {
-            Err(refuse(format!("its schema is {other}, and prio reads coverage.py's {SCHEMA}")))
-        }
-    }
+    read(&absolute).map_err(|cause| Error::invalid(path, None, cause.to_string()))
 }
 
-fn read(db: &Connection) -> rusqlite::Result<CoverageReport> {
-    let names = |query| -> rusqlite::Result<HashMap<i64, String>> {
-        db.prepare(query)?.query_map([], |row| row.try_into())?.collect()
-    };
-    let files = names("SELECT id, path FROM file")?;
-    let contexts = names("SELECT id, context FROM context")?;
-    let place = |row: &rusqlite::Row| {
-        let (file, context) = (files.get(&row.get(0)?), contexts.get(&row.get(1)?));
-        let (file, context) = file.zip(context).ok_or(rusqlite::Error::QueryReturnedNoRows)?;
-        Ok::<_, rusqlite::Error>((test_of(context), file))
-    };
+#[derive(Debug, thiserror::Error)]
+enum Unreadable {
+    #[error("this is not a whole data file of coverage.py: {0}")]
+    Damaged(#[from] rusqlite::Error),
+    #[error("its schema is {0}, and prio reads coverage.py's {SCHEMA}")]
+    OtherSchema(i64),
+}
 
+/// What the numbers in the first two columns of a row stand for.
+struct Names {
+    files: HashMap<i64, String>,
+    contexts: HashMap<i64, String>,
+}
+
+fn read(path: &Path) -> Result<CoverageReport, Unreadable> {
+    let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    let schema: i64 = db.query_row("SELECT version FROM coverage_schema", [], |row| row.get(0))?;
+    if schema != SCHEMA {
+        return Err(Unreadable::OtherSchema(schema));
+    }
+    let names = Names {
+        files: names_by_id(&db, "SELECT id, path FROM file")?,
+        contexts: names_by_id(&db, "SELECT id, context FROM context")?,
+    };
     let mut report = CoverageReport::default();
-    for file in files.values() {
+    for file in names.files.values() {
         report.hits_mut(None, file);
     }
-    let mut query = db.prepare("SELECT file_id, context_id, numbits FROM line_bits")?;
-    let mut line_sets = query.query([])?;
-    while let Some(row) = line_sets.next()? {
-        let ((test, file), bits) = (place(row)?, row.get::<_, Vec<u8>>(2)?);
-        let lines = bits.view_bits::<Lsb0>().iter_ones().filter(|&line| line > 0);
-        let lines = lines.filter_map(|line| u32::try_from(line).ok());
-        report.hits_mut(test, file).lines.extend(lines);
-    }
-    let mut query = db.prepare("SELECT file_id, context_id, fromno, tono FROM arc")?;
-    let mut arcs = query.query([])?;
-    while let Some(row) = arcs.next()? {
-        let ((test, file), from, to) = (place(row)?, row.get(2)?, row.get(3)?);
-        let hits = report.hits_mut(test, file);
-        // A negative number is the way into or out of the code that starts on that line.
-        let line = |number: i64| u32::try_from(number).ok().filter(|&line| line > 0);
-        hits.lines.extend([from, to].into_iter().filter_map(line));
-        hits.branches.extend(line(from).map(|line| Branch { line, arm: to }));
-    }
+    add_lines(&db, &names, &mut report)?;
+    add_arcs(&db, &names, &mut report)?;
     Ok(report)
 }
 
-fn test_of(context: &str) -> Option<&str> {
-    let test = PHASES.iter().find_map(|phase| context.strip_suffix(phase)).unwrap_or(context);
-    Some(test).filter(|test| !test.is_empty())
+fn names_by_id(db: &Connection, query: &str) -> rusqlite::Result<HashMap<i64, String>> {
+    db.prepare(query)?.query_map([], |row| row.try_into())?.collect()
+}
+
+fn add_lines(db: &Connection, names: &Names, report: &mut CoverageReport) -> rusqlite::Result<()> {
+    let mut query = db.prepare("SELECT file_id, context_id, numbits FROM line_bits")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let hits = report.hits_mut(names.test(row)?, names.file(row)?);
+        let bits: Vec<u8> = row.get(2)?;
+        hits.lines.extend(bits.view_bits::<Lsb0>().iter_ones().filter_map(as_line));
+    }
+    Ok(())
+}
+
+fn add_arcs(db: &Connection, names: &Names, report: &mut CoverageReport) -> rusqlite::Result<()> {
+    let mut query = db.prepare("SELECT file_id, context_id, fromno, tono FROM arc")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        let hits = report.hits_mut(names.test(row)?, names.file(row)?);
+        let from: i64 = row.get(2)?;
+        let to: i64 = row.get(3)?;
+        hits.lines.extend([from, to].into_iter().filter_map(as_line));
+        hits.branches.extend(as_line(from).map(|line| Branch { line, arm: to }));
+    }
+    Ok(())
+}
+
+/// A negative number is the way into or out of the code that starts on that line.
+fn as_line(number: impl TryInto<u32>) -> Option<u32> {
+    match number.try_into() {
+        Ok(0) | Err(_) => None,
+        Ok(line) => Some(line),
+    }
+}
+
+impl Names {
+    fn file(&self, row: &Row) -> rusqlite::Result<&str> {
+        name_in(&self.files, row.get(0)?)
+    }
+
+    /// `None` for what ran outside any test.
+    fn test(&self, row: &Row) -> rusqlite::Result<Option<&str>> {
+        let context = name_in(&self.contexts, row.get(1)?)?;
+        let test = PHASES.iter().find_map(|phase| context.strip_suffix(phase)).unwrap_or(context);
+        Ok(if test.is_empty() { None } else { Some(test) })
+    }
+}
+
+fn name_in(names: &HashMap<i64, String>, id: i64) -> rusqlite::Result<&str> {
+    names.get(&id).map(String::as_str).ok_or(rusqlite::Error::QueryReturnedNoRows)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn lines(files: &prio_formats::Files) -> Vec<u32> {
+        Vec::from_iter(files["/a.py"].lines.clone())
+    }
 
     #[test]
     fn coverage_pys_contexts_become_tests() {
@@ -97,11 +133,11 @@ mod tests {
         )
         .unwrap();
         let report = read_file(&path).unwrap();
-        let lines = |files: &prio_formats::Files| Vec::from_iter(files["/a.py"].lines.clone());
         assert_eq!(lines(&report.outside_tests), [1]);
         assert_eq!(lines(&report.tests["t[a|b]"]), [2, 3, 8]);
         assert_eq!(lines(&report.tests["u"]), [5, 7]);
-        let branches = report.tests["u"]["/a.py"].branches.iter().map(|it| (it.line, it.arm));
+        let branches =
+            report.tests["u"]["/a.py"].branches.iter().map(|branch| (branch.line, branch.arm));
         assert_eq!(branches.collect::<Vec<_>>(), [(5, 7), (7, -4)]);
         assert!(report.outside_tests.contains_key("/idle.py"));
 

@@ -34,7 +34,9 @@ class Skipping:
             self._places.setdefault(collector.path, len(self._places))
             if self._answer is None:
                 self._answer = {"files": {}}
-                self._answer = self._exchange.ask_what_to_skip(self._before_collection()) or self._answer
+                self._answer = (
+                    self._exchange.ask_what_to_skip(self._before_collection()) or self._answer
+                )
             # Another plugin's kind of module may collect anything.
             tests = type(collector) is pytest.Module and self._tests_of(collector)
             if tests:

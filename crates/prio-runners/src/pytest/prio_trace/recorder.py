@@ -17,7 +17,6 @@ __builtins__ = BUILTINS
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
-    from typing import Any
 
     from .caches import Caches
     from .uses import Use
