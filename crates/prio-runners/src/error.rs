@@ -32,7 +32,7 @@ pub enum CannotControl {
 }
 
 impl CannotControl {
-    pub(crate) fn particular(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
-        Self::Particular(cause.into())
+    pub(crate) fn particular(cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Particular(Box::new(cause))
     }
 }

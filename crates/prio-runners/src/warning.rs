@@ -45,11 +45,11 @@ pub enum Warning {
 }
 
 impl Warning {
-    pub(crate) fn particular(warning: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self::Particular(Arc::from(warning.into()))
+    pub(crate) fn particular(warning: impl Error + Send + Sync + 'static) -> Self {
+        Self::Particular(Arc::new(warning))
     }
 
-    pub(crate) fn no_coverage(cause: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
-        Self::NoCoverage(Arc::from(cause.into()))
+    pub(crate) fn no_coverage(cause: impl Error + Send + Sync + 'static) -> Self {
+        Self::NoCoverage(Arc::new(cause))
     }
 }
