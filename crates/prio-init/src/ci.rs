@@ -28,14 +28,21 @@ pub enum Ci {
 impl Ci {
     /// The one that has a pipeline in the repository at `root`, or else hosts its `remote`.
     pub fn find(root: &Path, remote: Option<&str>) -> Option<Self> {
-        let signs = [
-            (root.join(GITLAB_FILE).exists(), Self::Gitlab),
-            (root.join(".github/workflows").exists(), Self::Github),
-        ];
-        let hosts = [("gitlab", Self::Gitlab), ("github", Self::Github)];
-        let hosts = hosts.map(|(host, ci)| (remote.is_some_and(|it| it.contains(host)), ci));
-        let hosts = hosts.into_iter().filter(|_| other_ci(root).is_none());
-        signs.into_iter().chain(hosts).find(|(is_there, _)| *is_there).map(|(_, ci)| ci)
+        if root.join(GITLAB_FILE).exists() {
+            return Some(Self::Gitlab);
+        }
+        if root.join(".github/workflows").exists() {
+            return Some(Self::Github);
+        }
+        // A project that has chosen another system does not use its host's.
+        if other_ci(root).is_some() {
+            return None;
+        }
+        match remote? {
+            url if url.contains("gitlab") => Some(Self::Gitlab),
+            url if url.contains("github") => Some(Self::Github),
+            _ => None,
+        }
     }
 
     /// What its makers call it.
@@ -46,23 +53,56 @@ impl Ci {
         }
     }
 
-    /// Where the pipeline goes, from `root`, and what else it takes for it to run there.
-    pub fn place(self, root: &Path) -> (&'static str, Option<&'static str>) {
-        let is_free_or_ours = match fs::read_to_string(root.join(GITLAB_FILE)) {
-            Ok(text) => text.lines().any(|line| line == "prio-install:"),
-            Err(_) => !root.join(GITLAB_FILE).exists(),
-        };
+    /// Where the pipeline goes in the repository at `root`.
+    pub fn pipeline_file(self, root: &Path) -> PipelineFile {
         match self {
-            Self::Github => (".github/workflows/prio.yml", None),
-            Self::Gitlab if is_free_or_ours => (GITLAB_FILE, None),
-            Self::Gitlab => {
-                (".gitlab/prio.yml", Some("add `include: .gitlab/prio.yml` to .gitlab-ci.yml"))
-            }
+            Self::Github => PipelineFile::GithubWorkflow,
+            Self::Gitlab if is_free_or_ours(&root.join(GITLAB_FILE)) => PipelineFile::GitlabMain,
+            Self::Gitlab => PipelineFile::GitlabIncluded,
         }
+    }
+}
+
+/// A file that a pipeline may go to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PipelineFile {
+    /// A workflow of its own.
+    GithubWorkflow,
+    /// The one file that GitLab reads.
+    GitlabMain,
+    /// Another, where the project has that one already.
+    GitlabIncluded,
+}
+
+impl PipelineFile {
+    /// From the repository's root.
+    pub fn path(self) -> &'static str {
+        match self {
+            Self::GithubWorkflow => ".github/workflows/prio.yml",
+            Self::GitlabMain => GITLAB_FILE,
+            Self::GitlabIncluded => ".gitlab/prio.yml",
+        }
+    }
+
+    /// What else it takes for the pipeline to run.
+    pub fn next_step(self) -> Option<&'static str> {
+        match self {
+            Self::GithubWorkflow | Self::GitlabMain => None,
+            Self::GitlabIncluded => Some("add `include: .gitlab/prio.yml` to .gitlab-ci.yml"),
+        }
+    }
+}
+
+/// Whether there is no such file, or an earlier `prio init` wrote it.
+fn is_free_or_ours(gitlab_file: &Path) -> bool {
+    match fs::read_to_string(gitlab_file) {
+        Ok(text) => text.lines().any(|line| line == "prio-install:"),
+        Err(_) => !gitlab_file.exists(),
     }
 }
 
 /// The name of a CI system that the repository at `root` uses, and that has no template.
 pub fn other_ci(root: &Path) -> Option<&'static str> {
-    OTHERS.iter().find(|(_, sign)| root.join(sign).exists()).map(|(name, _)| *name)
+    let (name, _) = OTHERS.into_iter().find(|(_, sign)| root.join(sign).exists())?;
+    Some(name)
 }

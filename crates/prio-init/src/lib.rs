@@ -4,14 +4,14 @@
 //! `templates/` with what they say.
 
 mod ci;
+mod install_source;
 mod pipeline;
-mod source;
 mod suites;
 
-pub use ci::{Ci, other_ci};
+pub use ci::{Ci, PipelineFile, other_ci};
+pub use install_source::{InstallSource, InvalidSource};
 pub use pipeline::Pipeline;
-pub use source::Source;
-pub use suites::{Suite, find_suites, unread_manifests};
+pub use suites::{DetectedSuite, find_suites, unread_manifests};
 
 /// A `prio.toml` that explains each setting, and sets none.
 pub const CONFIG: &str = include_str!("../templates/prio.toml");

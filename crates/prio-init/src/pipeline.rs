@@ -2,14 +2,16 @@
 
 use askama::Template;
 
-use crate::{Ci, Source, Suite};
+use crate::ci::Ci;
+use crate::install_source::InstallSource;
+use crate::suites::DetectedSuite;
 
 /// The jobs that run a repository's suites with prio.
 pub struct Pipeline<'a> {
     /// The suites.
-    pub suites: &'a [Suite],
+    pub suites: &'a [DetectedSuite],
     /// Where prio comes from.
-    pub source: &'a Source,
+    pub source: &'a InstallSource,
     /// Into how many jobs each suite is divided.
     pub shards: u8,
     /// The branch whose runs are kept.
@@ -42,14 +44,18 @@ impl Pipeline<'_> {
 
     /// GitHub fetches an action only from its own repositories. Any other goes where no linter looks.
     fn uses_prio(&self) -> String {
-        let Source { url, revision } = self.source;
+        if let Some(action) = self.source.action() {
+            return format!("- uses: {action}");
+        }
+        let InstallSource { url, revision } = self.source;
         let fetch = [
             "- run: |".to_string(),
             "    git init --quiet .git/prio-action && cd .git/prio-action".into(),
             format!("    git fetch --depth 1 {url} {revision} && git checkout --quiet FETCH_HEAD"),
             "- uses: ./.git/prio-action".into(),
         ];
-        self.source.action().map_or(fetch.join("\n      "), |action| format!("- uses: {action}"))
+        // The template has indented the first line.
+        fetch.join("\n      ")
     }
 
     fn shard_list(&self) -> String {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use prio_runners::{RUNNERS, Recipe, broken_manifests, plain_names_in};
+use prio_runners::{RUNNERS, Recipe, Runner, broken_manifests, plain_names_in};
 
 /// Folders whose manifests are not those of a project with its own tests.
 const NO_PROJECTS: &str = "bench benches benchmark benchmarks build demo dist doc docs example \
@@ -10,7 +10,7 @@ const NO_PROJECTS: &str = "bench benches benchmark benchmarks build demo dist do
 
 /// One runner's tests in one folder.
 #[derive(Debug, Clone)]
-pub struct Suite {
+pub struct DetectedSuite {
     /// What its jobs and its store are called. No other suite of the repository has it.
     pub name: String,
     /// The runner's name.
@@ -21,42 +21,58 @@ pub struct Suite {
     pub recipe: Recipe,
 }
 
-fn project_folders(root: &Path) -> Vec<String> {
-    let mut folders = plain_names_in(root);
-    folders.retain(|name| !NO_PROJECTS.split_whitespace().any(|other| other == name));
-    folders
-}
+impl DetectedSuite {
+    /// The suite that `runner` finds in `folder`, or without one at `root` itself.
+    fn find(runner: &dyn Runner, root: &Path, folder: Option<&str>) -> Option<Self> {
+        let recipe = runner.recipe(&root.join(folder.unwrap_or("")))?;
+        let name = match folder {
+            // A job's name may hold no dot.
+            Some(folder) => format!("{}-{}", runner.name(), folder.replace('.', "-")),
+            None => runner.name().into(),
+        };
+        Some(Self { name, runner: runner.name(), folder: folder.map(String::from), recipe })
+    }
 
-/// What is wrong with each manifest that [`find_suites`] cannot read.
-pub fn unread_manifests(root: &Path) -> Vec<String> {
-    let folders = project_folders(root).into_iter().map(|folder| root.join(folder));
-    let errors = [root.into()].into_iter().chain(folders).flat_map(|it| broken_manifests(&it));
-    errors.map(|error| error.to_string()).collect()
+    /// One script may start several runners, and is then one suite.
+    fn repeats(&self, other: &Self) -> bool {
+        let is_same_run =
+            self.folder == other.folder && self.recipe.command == other.recipe.command;
+        is_same_run || self.name == other.name
+    }
 }
 
 /// Each runner's suite at `root`, or if it has none there, its suites in the folders just below.
-pub fn find_suites(root: &Path) -> Vec<Suite> {
+pub fn find_suites(root: &Path) -> Vec<DetectedSuite> {
     let folders = project_folders(root);
-    let mut suites: Vec<Suite> = Vec::new();
-    for runner in RUNNERS {
-        let suite_in = |folder: Option<&String>| {
-            let recipe = runner.recipe(&root.join(folder.map_or("", String::as_str)))?;
-            let place = folder.map(|it| format!("-{}", it.replace('.', "-"))).unwrap_or_default();
-            let name = format!("{}{place}", runner.name());
-            Some(Suite { name, runner: runner.name(), folder: folder.cloned(), recipe })
-        };
-        let below = || folders.iter().filter_map(|folder| suite_in(Some(folder))).collect();
-        for suite in suite_in(None).map_or_else(below, |suite| vec![suite]) {
-            // One script may start several runners.
-            let is_same = |other: &Suite| {
-                other.name == suite.name
-                    || (&other.folder, &other.recipe.command)
-                        == (&suite.folder, &suite.recipe.command)
-            };
-            if !suites.iter().any(is_same) {
+    let mut suites: Vec<DetectedSuite> = Vec::new();
+    for &runner in RUNNERS {
+        for suite in suites_of(runner, root, &folders) {
+            if !suites.iter().any(|earlier| suite.repeats(earlier)) {
                 suites.push(suite);
             }
         }
     }
     suites
+}
+
+/// What is wrong with each manifest that [`find_suites`] cannot read.
+pub fn unread_manifests(root: &Path) -> Vec<prio_formats::Error> {
+    let mut errors = broken_manifests(root);
+    for folder in project_folders(root) {
+        errors.extend(broken_manifests(&root.join(folder)));
+    }
+    errors
+}
+
+fn suites_of(runner: &dyn Runner, root: &Path, folders: &[String]) -> Vec<DetectedSuite> {
+    if let Some(suite) = DetectedSuite::find(runner, root, None) {
+        return vec![suite];
+    }
+    folders.iter().filter_map(|folder| DetectedSuite::find(runner, root, Some(folder))).collect()
+}
+
+fn project_folders(root: &Path) -> Vec<String> {
+    let mut folders = plain_names_in(root);
+    folders.retain(|name| !NO_PROJECTS.split_whitespace().any(|other| other == name));
+    folders
 }

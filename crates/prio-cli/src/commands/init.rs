@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use prio_console::failure::bad_input;
 use prio_console::output::{self, Format};
-use prio_init::{CONFIG, Ci, Pipeline, Source, Suite, find_suites, other_ci, unread_manifests};
+use prio_init::{
+    CONFIG, Ci, DetectedSuite, InstallSource, Pipeline, find_suites, other_ci, unread_manifests,
+};
 use prio_repo::Repository;
 use serde::Serialize;
 use serde_json::json;
@@ -29,7 +31,7 @@ pub(crate) struct Args {
     /// The git repository that the pipeline installs prio from, and its branch, tag or commit
     /// [default for REF: main]
     #[arg(long, value_name = "URL[#REF]")]
-    source: Option<Source>,
+    source: Option<InstallSource>,
 
     /// How many jobs share each suite
     #[arg(long, value_name = "N", default_value_t = 1,
@@ -64,7 +66,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         output::warn(format_args!("{cause}\n  what follows is guessed without that file"));
     }
     let suites = find_suites(repo.root());
-    for Suite { runner, folder, recipe, .. } in &suites {
+    for DetectedSuite { runner, folder, recipe, .. } in &suites {
         let place = folder.as_ref().map(|folder| format!(" in {folder}/")).unwrap_or_default();
         output::say(format_args!("found {runner}{place}: prio run -- {}", recipe.command));
     }
@@ -79,15 +81,19 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut files = vec![Proposal { path: "prio.toml", text: CONFIG.into(), saved: false }];
     let mut next_steps = Vec::new();
     if let Some(ci) = ci {
-        let (path, step_for_ci) = ci.place(repo.root());
-        files.push(Proposal { path, text: pipeline_text(&args, &repo, &suites, ci), saved: false });
+        let file = ci.pipeline_file(repo.root());
+        files.push(Proposal {
+            path: file.path(),
+            text: pipeline_text(&args, &repo, &suites, ci),
+            saved: false,
+        });
         if args.source.is_none() {
             next_steps.push("name prio's repository with `--source URL`");
         }
         if !args.write {
             next_steps.push("save these files with `--write`");
         }
-        next_steps.extend(step_for_ci);
+        next_steps.extend(file.next_step());
     }
 
     for file in &mut files {
@@ -109,7 +115,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 /// `None` if there is no pipeline to write. It says why.
-fn choose_ci(args: &Args, repo: &Repository, suites: &[Suite]) -> Option<Ci> {
+fn choose_ci(args: &Args, repo: &Repository, suites: &[DetectedSuite]) -> Option<Ci> {
     if suites.is_empty() {
         output::warn(
             "no runner that prio steers was found, so there is no pipeline\n  \
@@ -137,13 +143,13 @@ fn find_ci(repo: &Repository) -> Option<Ci> {
     None
 }
 
-fn pipeline_text(args: &Args, repo: &Repository, suites: &[Suite], ci: Ci) -> String {
-    let source = args.source.clone().unwrap_or_else(Source::placeholder);
+fn pipeline_text(args: &Args, repo: &Repository, suites: &[DetectedSuite], ci: Ci) -> String {
+    let source = args.source.clone().unwrap_or_else(InstallSource::placeholder);
     let default_branch = repo.checkout().default_branch.as_deref().unwrap_or("main");
     Pipeline { suites, source: &source, shards: args.shards, default_branch }.text(ci)
 }
 
-fn suite_json(suite: &Suite) -> serde_json::Value {
+fn suite_json(suite: &DetectedSuite) -> serde_json::Value {
     json!({ "runner": suite.runner, "folder": suite.folder, "command": suite.recipe.command })
 }
 
