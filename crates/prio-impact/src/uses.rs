@@ -82,7 +82,6 @@ pub enum Owner<P> {
     /// A function that is not entered once it has its result.
     Cache(String, P),
     /// A function that keeps results itself.
-    #[serde(rename = "keeper")]
     Memoizer(String, P),
 }
 

@@ -40,12 +40,12 @@ class Caches:
         return None
 
     def kind(self, owner: Use) -> str | None:
-        """A "cache" is not entered once it has its result. A "keeper" is, and then does less."""
+        """A "cache" is not entered once it has its result. A "memoizer" is, and then does less."""
         _, file, line, name, keeps = owner
         if self._is_wrapped(file, line, name):
             return "cache"
         if keeps:
-            return "cache" if name == "__getattr__" else "keeper"
+            return "cache" if name == "__getattr__" else "memoizer"
         return None
 
     def _is_wrapped(self, file: str, first_line: int, name: str) -> bool:

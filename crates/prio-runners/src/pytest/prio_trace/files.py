@@ -153,7 +153,7 @@ class _Files:
         # gettext keeps what it has read, for all who come through the same function later.
         if reader == "gettext" and own_code and own_code.co_name != "<module>":
             file = recorder.file_of(own_code.co_filename)
-            recorder.context_of(("keeper", file, own_code.co_firstlineno)).add(use)
+            recorder.context_of(("memoizer", file, own_code.co_firstlineno)).add(use)
         if use[0] == "file" and _has_one_that_remembers(modules):
             recorder.everyone.add(use)
 
