@@ -98,8 +98,11 @@ impl Builder {
         self.module
     }
 
-    /// For a text with errors, of which only functions were added.
-    pub(crate) fn finish_opaque(self) -> Module {
+    /// For a text with errors. Its functions may still guide an order, but nothing rests on them.
+    pub(crate) fn finish_opaque(mut self) -> Module {
+        for function in &mut self.module.functions {
+            function.definitions = 0..0;
+        }
         Module { functions: self.module.functions, ..Module::opaque() }
     }
 }

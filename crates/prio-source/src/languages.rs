@@ -1,14 +1,14 @@
 //! The list of languages, and parsing a file by the one that claims it.
 
 use crate::conventions::Conventions;
+use crate::javascript::JavaScript;
 use crate::language::{Language, Pass};
 use crate::module::Module;
 use crate::python::Python;
 use crate::rust::Rust;
-use crate::script::Script;
 
 /// Every language.
-pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust, &Script];
+pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust, &JavaScript];
 
 /// A larger file is taken to be generated, and is not parsed.
 const MAX_BYTES: usize = 4 << 20;

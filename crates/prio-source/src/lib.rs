@@ -17,6 +17,7 @@ mod definition;
 mod difference;
 mod digest;
 mod function;
+mod javascript;
 mod language;
 mod languages;
 mod literal;
@@ -25,7 +26,6 @@ mod modules;
 mod python;
 mod resolver;
 mod rust;
-mod script;
 mod tree;
 
 pub use conventions::Conventions;
@@ -33,6 +33,7 @@ pub use definition::{Definition, Effect, Reference, Role, description_key, heade
 pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};
 pub use function::{Function, METRICS, Statement};
+pub use javascript::JavaScript;
 pub use language::{Language, Pass};
 pub use languages::{LANGUAGES, conventions_of, language_of};
 pub use literal::{Name, Prefix, digested, is_digest, shown};
@@ -41,4 +42,3 @@ pub use modules::Modules;
 pub use python::Python;
 pub use resolver::{File, FileId, Links, Origin, Resolver, Target};
 pub use rust::Rust;
-pub use script::Script;

@@ -184,9 +184,12 @@ mod tests {
         }
     }
 
+    fn name(code: &str) -> String {
+        without_literals(code, &['"', '#'])
+    }
+
     #[test]
     fn code_keeps_its_identifiers_and_stays_apart_from_code_with_other_literals() {
-        let name = |code| without_literals(code, &['"', '#']);
         assert_eq!(shown(&name("version >= (3, 11)")), "version >= (3, 11)");
         assert_eq!(shown(&name("pin2000 == 48151623 or key == \"k\"")), "pin2000 == … or key == …");
         assert_ne!(name("key == \"a\""), name("key == \"b\""));

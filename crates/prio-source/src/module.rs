@@ -9,7 +9,7 @@ use crate::definition::{Definition, Reference, Role};
 use crate::function::{Function, METRICS, Statement};
 
 /// Rises whenever a text's module changes, so that stored ones are made again.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 /// A source file. It holds no text of a literal or a comment.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

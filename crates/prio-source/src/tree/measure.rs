@@ -58,7 +58,7 @@ pub(crate) fn measure(function: Node<'_>, text: &str, kinds: &Kinds) -> Measures
         if stands_in_block || kinds.clauses.contains(&kind) {
             measures.statements.push(kinds.statement(node));
         }
-        if kind.ends_with("statement_block") || kind == "block" {
+        if kind == "block" {
             measures.nesting = measures.nesting.max(blocks.len());
             blocks.push(depth);
         }

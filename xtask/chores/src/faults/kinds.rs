@@ -6,12 +6,12 @@ use std::iter;
 use std::ops::Range;
 
 use anyhow::Result;
-use prio_source::{Language, Python, Script};
+use prio_source::{Language, Python, JavaScript};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{python, script};
+use super::{python, javascript};
 use crate::trial::{Trial, is_of_tests};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,9 +53,9 @@ pub fn in_turn(trial: &Trial, seed: u64) -> Result<impl Iterator<Item = Fault> +
     for path in files.lines() {
         let is_code = is_code(path);
         let Ok(text) = fs::read_to_string(trial.tree.join(path)) else { continue };
-        let edits = match (Python.claims(path), Script.claims(path)) {
+        let edits = match (Python.claims(path), JavaScript.claims(path)) {
             (true, _) if is_code => python::edits(&text),
-            (_, true) if is_code => script::edits(path, &text),
+            (_, true) if is_code => javascript::edits(path, &text),
             (false, false) if is_code || is_of_tests(path) => edits_of_data(&text),
             _ => continue,
         };

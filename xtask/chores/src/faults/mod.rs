@@ -4,7 +4,7 @@
 mod figures;
 mod kinds;
 mod python;
-mod script;
+mod javascript;
 pub mod seeder;
 
 use anyhow::{Result, ensure};

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use prio_source::{Language, Script};
+use prio_source::{Language, JavaScript};
 use serde::Deserialize;
 
 use super::{Seen, Trial};
@@ -47,7 +47,7 @@ impl Runner {
     fn code_folders(self, files: &str) -> Vec<&str> {
         let folder = |path| match self {
             Self::Pytest => str::strip_suffix(path, "__init__.py"),
-            _ => path.find("src/").filter(|_| Script.claims(path)).map(|at| &path[..at + 4]),
+            _ => path.find("src/").filter(|_| JavaScript.claims(path)).map(|at| &path[..at + 4]),
         };
         let is_aside = |folder: &str| ASIDE.iter().any(|it| folder.starts_with(it));
         files.lines().filter_map(folder).filter(|it| !is_of_tests(it) && !is_aside(it)).collect()
