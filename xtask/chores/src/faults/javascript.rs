@@ -111,7 +111,9 @@ impl<'a> Seeder<'a> {
             AstKind::LogicalExpression(logical) => {
                 self.swap_operator(&logical.left, logical.operator.as_str(), &logical.right)
             }
-            AstKind::NumericLiteral(number) => Some((number.span, (number.value + 1.0).to_string())),
+            AstKind::NumericLiteral(number) => {
+                Some((number.span, (number.value + 1.0).to_string()))
+            }
             AstKind::BooleanLiteral(truth) => Some((truth.span, (!truth.value).to_string())),
             AstKind::StringLiteral(_) | AstKind::RegExpLiteral(_) => {
                 Some((Span::empty(node.span().start + 1), "X".into()))

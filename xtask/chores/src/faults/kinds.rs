@@ -6,12 +6,12 @@ use std::iter;
 use std::ops::Range;
 
 use anyhow::Result;
-use prio_source::{Language, Python, JavaScript};
+use prio_source::{JavaScript, Language, Python};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::{python, javascript};
+use super::{javascript, python};
 use crate::trial::{Trial, is_of_tests};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,9 +2,9 @@
 //! a selection makes of each.
 
 mod figures;
+mod javascript;
 mod kinds;
 mod python;
-mod javascript;
 pub mod seeder;
 
 use anyhow::{Result, ensure};

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
-use prio_source::{Language, JavaScript};
+use prio_source::{JavaScript, Language};
 use serde::Deserialize;
 
 use super::{Seen, Trial};
