@@ -1,43 +1,43 @@
-//! `cargo xtask NAME`. Only the study is built in. The other chores need SQLite, the parsers and the
+//! `cargo xtask NAME`. Only the study is built in. The other tasks need SQLite, the parsers and the
 //! runners, and are built when one is asked for.
 
 mod study;
 
-use std::env;
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
+use xtask::workspace;
+
+/// The tasks of the package `lab`. All others are those of `chores`.
+const LABORATORY: [&str; 3] = ["measure", "commits", "faults"];
 
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
-    after_help = "The other chores are test, matrix, interfaces, measure, bench, commits, faults and overhead. Each takes --help."
+    after_help = "The other tasks are test, matrix, interfaces, measure, bench, commits, faults and overhead. Each takes --help."
 )]
 enum Task {
     Study(study::Args),
     #[command(external_subcommand)]
-    Chore(Vec<OsString>),
+    Other(Vec<OsString>),
 }
 
 fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Study(args) => study::run(args).map(|()| ExitCode::SUCCESS),
-        Task::Chore(words) => chore(&words),
+        Task::Other(words) => hand_over(&words),
     };
     result.unwrap_or_else(|error| prio_console::failure::report(&error))
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
-}
-
-fn chore(words: &[OsString]) -> Result<ExitCode> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args(["run", "--quiet", "--release", "--bin", "chores", "--manifest-path"]);
-    cargo.arg(root().join("Cargo.toml")).arg("--").args(words);
+fn hand_over(words: &[OsString]) -> Result<ExitCode> {
+    let package = if LABORATORY.iter().any(|task| words[0] == *task) { "lab" } else { "chores" };
+    let mut cargo = workspace::cargo();
+    // The paths among the words start from the user's folder.
+    cargo.current_dir(".").args(["run", "--quiet", "--release", "--bin", package]);
+    cargo.arg("--manifest-path").arg(workspace::root().join("Cargo.toml")).arg("--").args(words);
     let status = cargo.status().context("cannot start cargo")?;
     Ok(status.code().and_then(|code| u8::try_from(code).ok()).map_or(ExitCode::FAILURE, Into::into))
 }

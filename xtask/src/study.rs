@@ -1,6 +1,6 @@
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -9,6 +9,7 @@ use prio_console::{output, study};
 use prio_report::{IndexEntry, index_page};
 use prio_study::Simulation;
 use serde::de::DeserializeOwned;
+use xtask::workspace;
 
 /// The real subjects that ship with prio.
 const SUBJECTS: [&str; 4] = ["data/space", "data/bash", "data/marshmallow", "data/starlette"];
@@ -43,8 +44,7 @@ fn optional(subjects: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(Args { simulate, words }: Args) -> Result<()> {
-    let target = env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into());
-    let out = crate::root().join(target).join("study");
+    let out = workspace::target().join("study");
     if let Some(mut names) = simulate {
         if names.is_empty() {
             names = Simulation::ALL.iter().map(|it| it.name().into()).collect();
@@ -57,7 +57,7 @@ pub fn run(Args { simulate, words }: Args) -> Result<()> {
     } else {
         let mut args = parse(&out, &[], &words);
         if args.subjects.is_empty() {
-            args.subjects = SUBJECTS.map(|path| crate::root().join(path)).into();
+            args.subjects = SUBJECTS.map(|path| workspace::root().join(path)).into();
             args.all_techniques = args.techniques.is_empty();
         } else if let [name] = distinct_names(&args.subjects)?.as_slice() {
             args.out.push(name);

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-
-use crate::workspace;
+use xtask::workspace;
 
 const STABLE: [&str; 5] = ["core", "costmodels", "formats", "study", "techniques"];
 /// Starts the line that names a type's fields or variants, or a trait's required items, where a

@@ -7,9 +7,9 @@ use std::{env, iter};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use xtask::workspace;
 
 use crate::test::{needs, runners};
-use crate::workspace;
 
 /// Test `prio run` with the oldest and the newest Python, Node and runners; it needs micromamba
 #[derive(clap::Args)]

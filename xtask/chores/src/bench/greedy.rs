@@ -12,12 +12,12 @@ use prio_core::{Evidence, Level, Matrix, Order, Weights};
 use prio_techniques::technique;
 use serde::Deserialize;
 use serde_json::json;
+use xtask::workspace;
 
 use super::generated::{self, LARGE, MANY_ROUNDS};
 use super::peers::SUBMODLIB;
 use super::table::{Target, row};
 use super::timing::{alternate, show, timed};
-use crate::workspace;
 
 /// A suite, and the technique that is to order it.
 struct Work {

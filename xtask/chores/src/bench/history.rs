@@ -8,12 +8,11 @@ use std::process::Command;
 use anyhow::Result;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use xtask::{median, workspace};
 
 use super::peers::TESTHUNCH;
 use super::table::{Target, row};
 use super::timing::{alternate, process, show};
-use crate::median::median;
-use crate::workspace;
 
 const TESTS: usize = 10_000;
 const RUNS: usize = 200;

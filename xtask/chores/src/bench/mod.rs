@@ -15,9 +15,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-
-use self::table::{Target, row};
-use crate::workspace;
+use xtask::workspace;
 
 /// Measure prio's speed and memory against its targets and its peers
 #[derive(clap::Args)]

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
-use crate::workspace;
+use xtask::workspace;
 
 pub const SUBMODLIB: &str = "submodlib-py==0.0.3";
 pub const TESTHUNCH: &str = "testhunch==0.6.0";

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use xtask::workspace;
 
 use super::table::{Target, row};
 use super::timing::{alternate, process, show};
-use crate::workspace;
 
 const STUDY: &str = "import prio_study as ps; ps.study('space', 'risk', seeds=0).save('package')";
 

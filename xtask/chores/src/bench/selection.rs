@@ -11,10 +11,10 @@ use anyhow::{Context, Result};
 use prio_core::{Outcome, Run, TestResult};
 use prio_impact::{Observed, Texts, Traces, Use};
 use prio_store::{Batch, Store};
+use xtask::workspace;
 
+use super::table::{Target, row};
 use super::timing::{alternate, peak_megabytes, process, show};
-use super::{Target, row};
-use crate::workspace;
 
 const FUNCTIONS: usize = 20;
 const TESTS_IN_A_FILE: usize = 40;

@@ -2,9 +2,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-
-use crate::median::median;
-use crate::workspace;
+use xtask::{median, workspace};
 
 /// What `work` gives, and the seconds that it takes.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use xtask::workspace;
 
 use super::marshmallow::{self, RELEASE};
 use super::suite::Suite;
-use crate::workspace;
 
 const TARGET_PERCENT: f64 = 3.0;
 

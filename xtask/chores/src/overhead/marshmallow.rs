@@ -5,9 +5,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use xtask::source_package::{download, unpack};
 
 use super::suite::Suite;
-use crate::measure::checkout::{download, unpack};
 
 pub(super) const RELEASE: &str = "4.4.0";
 const REQUIREMENTS: [&str; 3] = ["pytest==9.2.0", "simplejson==4.3.0", "tzdata==2026.6"];

@@ -11,8 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-
-use crate::workspace;
+use xtask::workspace;
 
 /// Measure prio's own work on marshmallow, and what it adds to a run of over a minute
 #[derive(clap::Args)]

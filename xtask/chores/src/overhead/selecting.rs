@@ -4,12 +4,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use xtask::{median, workspace};
 
 use super::alternation::Alternation;
 use super::marshmallow::{self, RELEASE};
 use super::suite::Suite;
-use crate::median::median;
-use crate::workspace;
 
 const TESTMON: &str = "pytest-testmon==2.2.0";
 /// Lines that few, some and many tests run.

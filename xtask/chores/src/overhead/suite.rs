@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
-
-use crate::workspace;
+use xtask::workspace;
 
 pub(super) struct Suite {
     pub(super) python: PathBuf,

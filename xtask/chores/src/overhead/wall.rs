@@ -6,11 +6,10 @@ use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use xtask::{median, workspace};
 
 use super::alternation::Alternation;
 use super::suite::Suite;
-use crate::median::median;
-use crate::workspace;
 
 const TARGET_RATIO: f64 = 1.05;
 /// Its wheel holds its tests.

@@ -8,8 +8,7 @@ use std::env;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-
-use crate::workspace;
+use xtask::workspace;
 
 const PYTHON_PACKAGE: &str = "NumPy and its kin";
 

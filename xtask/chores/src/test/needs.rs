@@ -1,8 +1,7 @@
 //! What each test needs, which it says itself, as in `#[ignore = "needs Vitest 3 and Jest"]`.
 
 use anyhow::{Result, ensure};
-
-use crate::workspace;
+use xtask::workspace;
 
 /// The names of the tests that need any of `missing`, among the cargo targets in `targets`.
 pub fn tests_that_need(missing: &[&str], targets: &[&str]) -> Result<Vec<String>> {

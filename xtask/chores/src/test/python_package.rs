@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
-
-use crate::workspace;
+use xtask::workspace;
 
 const FOLDER: &str = "crates/prio-python";
 

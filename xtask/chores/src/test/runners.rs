@@ -6,8 +6,7 @@ use std::process::Command;
 use std::{env, fs, iter};
 
 use anyhow::{Context, Result, ensure};
-
-use crate::workspace;
+use xtask::workspace;
 
 /// The first release of nextest 0.9 that prio supports, and the first that it takes coverage from.
 const OLDEST_NEXTEST: u32 = 91;

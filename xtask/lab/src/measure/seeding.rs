@@ -8,10 +8,12 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::args::Args;
 use super::baseline::Baseline;
 use super::program::function_id;
-use super::{Args, Progress, remembered};
+use super::progress::Progress;
 use crate::faults::seeder::{Mutant, mutants};
+use crate::remembered::remembered;
 
 pub struct Fault {
     pub path: String,
@@ -79,10 +81,13 @@ fn failing_tests(
     path: &str,
     mutant: &Mutant,
 ) -> Result<Option<BTreeSet<String>>> {
-    let (checkout, text) = (&release.checkout, mutant.apply(&release.program.0[path].text));
+    let checkout = &release.checkout;
+    let text = mutant.apply(&release.program.0[path].text);
     let ran = checkout.with_fault(path, &text, || checkout.test(false, release.time_limit))?;
     let cases: Vec<_> = ran.cases().filter(|it| release.tests.position(&it.id).is_some()).collect();
+    if ran.code > 1 || cases.len() != release.tests.len() {
+        return Ok(None);
+    }
     let failed = cases.iter().filter(|case| case.outcome == Outcome::Failed);
-    let is_whole = ran.code <= 1 && cases.len() == release.tests.len();
-    Ok(is_whole.then(|| failed.map(|case| case.id.clone()).collect()))
+    Ok(Some(failed.map(|case| case.id.clone()).collect()))
 }

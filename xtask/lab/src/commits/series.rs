@@ -1,6 +1,6 @@
 //! Real regressions as a series: each is a release with one version and one fault.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use prio_impact::Traces;
 use prio_source::{Module, difference};
 use prio_store::Store;
 
-use super::{Commit, Selected};
+use super::commit::{Commit, Entered, Selected};
 use crate::measure::names::Names;
 use crate::trial::{Trial, is_of_tests};
 
@@ -22,18 +22,17 @@ const SEED: u64 = 1;
 const NOTE: &str = "Each fault is a real commit's code taken back, with its tests kept. So each lies \
                     in the change, and has a test that was written for it.";
 
-/// The functions under test that each test entered, as `path::name`.
-pub(super) type Entered = BTreeMap<String, BTreeSet<String>>;
-
+/// By the traces in prio's store.
 pub(super) fn entered(store: &Path) -> Result<Entered> {
     let store = Store::open(store)?;
     let bytes = store.traces(&store.choose_scope(None)?, None)?.context("prio left no traces")?;
     let traces = Traces::from_bytes(&bytes).map_err(|cause| anyhow!(cause))?;
-    let named = |functions: Vec<(&str, &str)>| {
+    let mut entered = Entered::new();
+    for (test, functions) in traces.entered() {
         let own = functions.into_iter().filter(|(path, _)| !is_of_tests(path));
-        own.map(|(path, name)| format!("{path}::{name}")).collect()
-    };
-    Ok(traces.entered().map(|(test, functions)| (test.into(), named(functions))).collect())
+        entered.insert(test.into(), own.map(|(path, name)| format!("{path}::{name}")).collect());
+    }
+    Ok(entered)
 }
 
 pub(super) fn write(
@@ -42,7 +41,9 @@ pub(super) fn write(
     selected: &[Selected],
     folder: &Path,
 ) -> Result<()> {
-    let (mut names, mut releases, mut versions) = (Names::default(), Vec::new(), Vec::new());
+    let mut names = Names::default();
+    let mut releases = Vec::new();
+    let mut versions = Vec::new();
     for (commit, Selected { entered, .. }) in commits.iter().zip(selected) {
         let Some(faulty) = commit.regression() else { continue };
         let passed: Vec<&(String, f64)> =
@@ -52,11 +53,8 @@ pub(super) fn write(
             continue;
         }
         let code = Code::of(trial, commit, entered);
-        let row = |test: &str| {
-            Vec::from_iter(entered[test].iter().filter_map(|it| code.functions.position(it)))
-        };
-        let coverage =
-            Coverage::new(Matrix::from_rows(code.functions.len(), tests.iter().map(row))?);
+        let rows = tests.iter().map(|test| code.numbers_of(&entered[test]));
+        let coverage = Coverage::new(Matrix::from_rows(code.functions.len(), rows)?);
         let costs =
             Costs::new(passed.iter().map(|(_, seconds)| (seconds * 1e6).round().max(1.0) / 1e6))?;
         let evidence = Evidence::new(costs).with_coverage(Level::Function, coverage)?;
@@ -79,8 +77,12 @@ pub(super) fn write(
     let mut releases = releases.into_iter();
     let first = releases.next().context("there is no real regression")?;
     let mut subject = Subject::new(&trial.name, first).with_provenance(provenance);
-    releases.for_each(|release| _ = subject.push_release(release));
-    versions.into_iter().try_for_each(|version| subject.push_version(version))?;
+    for release in releases {
+        subject.push_release(release);
+    }
+    for version in versions {
+        subject.push_version(version)?;
+    }
     for suite in prio_study::draw_suites(&subject, SUITES, SEED) {
         subject.push_suite(suite);
     }
@@ -98,21 +100,24 @@ struct Code {
 }
 
 impl Code {
+    fn numbers_of(&self, ids: &BTreeSet<String>) -> Vec<usize> {
+        ids.iter().filter_map(|id| self.functions.position(id)).collect()
+    }
+
     fn of(trial: &Trial, commit: &Commit, entered: &Entered) -> Self {
-        let outline =
-            |bytes: Option<&[u8]>| Module::parse_with_statements("a.py", bytes.unwrap_or_default());
         let ids: BTreeSet<&String> = entered.values().flatten().collect();
         let paths: BTreeSet<&str> = ids.iter().filter_map(|id| id.split("::").next()).collect();
         let mut code = Self::default();
         for path in paths {
-            let before = outline(trial.file_at(&commit.id, path).as_deref());
+            let at_commit = trial.file_at(&commit.id, path);
             let taken_back = commit.code.iter().find(|(changed, _)| changed == path);
-            let after =
-                taken_back.map_or_else(|| before.clone(), |(_, bytes)| outline(bytes.as_deref()));
+            let before = parse(&at_commit);
+            let after = parse(taken_back.map_or(&at_commit, |(_, bytes)| bytes));
             let found = difference(&before, &after);
             let users: Vec<&String> = before.users_of(&found.names).map(|it| &it.name).collect();
             for function in before.functions() {
-                let (name, id) = (&function.name, format!("{path}::{}", function.name));
+                let name = &function.name;
+                let id = format!("{path}::{name}");
                 if !ids.contains(&id) {
                     continue;
                 }
@@ -120,11 +125,18 @@ impl Code {
                 let is_changed = found.edited.contains(name)
                     || found.removed.contains(name)
                     || users.contains(&name);
-                code.changed.extend(is_changed.then_some(number));
+                if is_changed {
+                    code.changed.push(number);
+                }
                 code.before.push(Some(function.metrics.to_vec()));
                 code.after.push(after.function(name).map(|it| it.metrics.to_vec()));
             }
         }
         code
     }
+}
+
+/// A file that is not there counts as empty.
+fn parse(bytes: &Option<Vec<u8>>) -> Module {
+    Module::parse_with_statements("a.py", bytes.as_deref().unwrap_or_default())
 }

@@ -3,16 +3,17 @@
 //! A *real regression* is a commit that changes both code and tests, with its code taken back. It is
 //! tried after the commit itself has run, so the tests are neither new nor edited.
 
+mod commit;
 mod figures;
 mod series;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
-use serde::{Deserialize, Serialize};
 
-use crate::measure::remembered;
+use self::commit::{Commit, Entered, Selected};
+use crate::remembered::remembered;
 use crate::trial::{self, Runner, Seen, Tool, Trial, is_of_tests};
 
 /// Measure selection on a repository's last commits and their real regressions
@@ -34,25 +35,6 @@ pub struct Args {
     trial: trial::Args,
 }
 
-/// A commit whose tests run, as the plain command saw it.
-struct Commit {
-    id: String,
-    usual: Seen,
-    /// Its files of code, each as the parent had it.
-    code: Vec<(String, Option<Vec<u8>>)>,
-    /// The run with those, if the commit changes tests too.
-    taken_back: Option<Seen>,
-}
-
-/// One tool on one commit.
-#[derive(Serialize, Deserialize)]
-struct Selected {
-    on_commit: Seen,
-    on_regression: Option<Seen>,
-    /// The functions that each test entered, where the tool says and there is a regression.
-    entered: series::Entered,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let trial = Trial::new("commits", args.trial)?;
     // The oldest only gives the tools something to start from.
@@ -66,20 +48,11 @@ pub fn run(args: Args) -> Result<()> {
     let misses = figures::report(&trial.name, &commits[1..], &selections);
     if let Some(folder) = &args.series {
         let own = selections.iter().find(|(tool, _)| *tool == Tool::Prio);
-        let (_, own) = own.ok_or_else(|| anyhow::anyhow!("a series needs prio's traces"))?;
+        let (_, own) = own.context("a series needs prio's traces")?;
         series::write(&trial, &commits[1..], own, folder)?;
     }
     ensure!(misses.is_empty(), "prio misses {}", misses.join(", "));
     Ok(())
-}
-
-impl Commit {
-    /// The run with its code taken back, if that breaks a test and not the collecting of them.
-    fn regression(&self) -> Option<&Seen> {
-        let breaks_a_test =
-            |seen: &&Seen| seen.is_whole() && !seen.broken_since(&self.usual).is_empty();
-        self.taken_back.as_ref().filter(breaks_a_test)
-    }
 }
 
 /// The last `count` commits whose tests run, oldest first.
@@ -91,29 +64,34 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         &format!("-{}", 2 * count),
         &trial.tip,
     ])?;
-    let (folder, progress, mut commits) =
-        (trial.results(None)?, ProgressBar::new(count as u64), Vec::new());
+    let folder = trial.results(None)?;
+    let progress = ProgressBar::new(count as u64);
+    let mut commits = Vec::new();
     for id in log.lines() {
         let usual: Seen = remembered(&folder.join(format!("{id}.json")), || {
-            trial.check_out(id).and_then(|()| trial.run_plainly())
+            trial.check_out(id)?;
+            trial.run_plainly()
         })?;
         if !usual.is_whole() {
             continue;
         }
         // Code that is taken back may loop forever, and another commit's suite may be slower.
         trial.limit_time(&usual, 120);
-        let changed = trial.git(&["diff", "--name-only", "--no-renames", &format!("{id}^"), id])?;
+        let parent = format!("{id}^");
+        let changed = trial.git(&["diff", "--name-only", "--no-renames", &parent, id])?;
         let files = trial.git(&["ls-tree", "-r", "--name-only", id])?;
-        let is_code = trial.runner.is_code(&files);
-        let before = |path: &str| (path.to_string(), trial.file_at(&format!("{id}^"), path));
-        let code: Vec<_> = changed.lines().filter(|path| is_code(path)).map(before).collect();
-        let take_back = || {
-            remembered(&folder.join(format!("{id}-back.json")), || {
-                trial.check_out(id).and_then(|()| trial.with_files(&code, || trial.run_plainly()))
-            })
-        };
-        let taken_back =
-            (!code.is_empty() && changed.lines().any(is_of_tests)).then(take_back).transpose()?;
+        let under_test = trial.runner.code_among(&files);
+        let mut code = Vec::new();
+        for path in changed.lines().filter(|path| under_test.contains(path)) {
+            code.push((path.to_string(), trial.file_at(&parent, path)));
+        }
+        let mut taken_back = None;
+        if !code.is_empty() && changed.lines().any(is_of_tests) {
+            taken_back = Some(remembered(&folder.join(format!("{id}-back.json")), || {
+                trial.check_out(id)?;
+                trial.with_files(&code, || trial.run_plainly())
+            })?);
+        }
         commits.push(Commit { id: id.into(), usual, code, taken_back });
         progress.inc(1);
         if commits.len() == count {
@@ -127,24 +105,25 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
 
 /// A run of `tool` on each commit but the first.
 fn selected_runs(trial: &Trial, tool: Tool, commits: &[Commit]) -> Result<Vec<Selected>> {
-    tool.forget(trial)?;
+    trial.forget(tool)?;
     let progress = ProgressBar::new(commits.len() as u64);
-    let run = |commit: &Commit| {
-        trial.check_out(&commit.id)?;
-        let mut selected = Selected {
-            on_commit: tool.run(trial)?,
-            on_regression: None,
-            entered: Default::default(),
-        };
-        if commit.regression().is_some() {
-            selected.on_regression = Some(trial.with_files(&commit.code, || tool.try_out(trial))?);
-            if tool == Tool::Prio && trial.runner == Runner::Pytest {
-                selected.entered = series::entered(&tool.data(trial))?;
-            }
-        }
-        Ok(selected)
-    };
-    let mut runs = progress.wrap_iter(commits.iter()).map(run).collect::<Result<Vec<_>>>()?;
+    let mut runs = Vec::new();
+    for commit in progress.wrap_iter(commits.iter()) {
+        runs.push(selected_run(trial, tool, commit)?);
+    }
     progress.finish_and_clear();
     Ok(runs.split_off(1))
+}
+
+fn selected_run(trial: &Trial, tool: Tool, commit: &Commit) -> Result<Selected> {
+    trial.check_out(&commit.id)?;
+    let on_commit = trial.select(tool)?;
+    let mut selected = Selected { on_commit, on_regression: None, entered: Entered::new() };
+    if commit.regression().is_some() {
+        selected.on_regression = Some(trial.with_files(&commit.code, || trial.try_out(tool))?);
+        if tool == Tool::Prio && trial.runner == Runner::Pytest {
+            selected.entered = series::entered(&trial.data_of(tool))?;
+        }
+    }
+    Ok(selected)
 }

@@ -1,4 +1,4 @@
-//! Paths in the checkout, and the programs that the chores start.
+//! Paths in the checkout, and the programs that the tasks start.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -10,10 +10,7 @@ use anyhow::{Context, Result, ensure};
 pub const PROFILE: &str = if cfg!(debug_assertions) { "dev" } else { "release" };
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
-        .expect("this package is in a workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this package is in a workspace")
 }
 
 pub fn target() -> PathBuf {

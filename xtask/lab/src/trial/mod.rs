@@ -3,6 +3,7 @@
 
 mod runner;
 mod seen;
+mod selecting;
 mod tool;
 
 use std::cell::Cell;
@@ -14,11 +15,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
+use xtask::workspace;
 
 pub use self::runner::{Runner, is_of_tests};
 pub use self::seen::{Catch, Seen, mean, percent};
 pub use self::tool::Tool;
-use crate::workspace;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -59,8 +60,8 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Clones the repository afresh into `target/CHORE/NAME`.
-    pub fn new(chore: &str, args: Args) -> Result<Self> {
+    /// Clones the repository afresh into `target/TASK/NAME`.
+    pub fn new(task: &str, args: Args) -> Result<Self> {
         let source =
             fs::canonicalize(&args.repository).unwrap_or_else(|_| args.repository.clone().into());
         let name = source
@@ -68,7 +69,7 @@ impl Trial {
             .context("the repository has no name")?
             .to_string_lossy()
             .into_owned();
-        let home = workspace::target().join(chore).join(&name);
+        let home = workspace::target().join(task).join(&name);
         let tree = home.join("tree");
         if tree.exists() {
             fs::remove_dir_all(&tree)?;
@@ -100,11 +101,9 @@ impl Trial {
 
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         let mut git = Command::new("git");
-        let shown = git
-            .current_dir(&self.tree)
-            .args(["cat-file", "blob", &format!("{commit}:{path}")])
-            .output();
-        shown.ok().filter(|it| it.status.success()).map(|it| it.stdout)
+        git.current_dir(&self.tree).args(["cat-file", "blob", &format!("{commit}:{path}")]);
+        let output = git.output().ok()?;
+        output.status.success().then_some(output.stdout)
     }
 
     /// Checks `commit` out as the default branch, as CI would after a push.
@@ -127,14 +126,15 @@ impl Trial {
         files: &[(String, Option<Vec<u8>>)],
         work: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let originals: Vec<_> =
-            files.iter().map(|(path, _)| fs::read(self.tree.join(path)).ok()).collect();
-        files.iter().try_for_each(|(path, bytes)| self.write(path, bytes.as_deref()))?;
+        let mut originals = Vec::new();
+        for (path, bytes) in files {
+            originals.push((path, fs::read(self.tree.join(path)).ok()));
+            self.write(path, bytes.as_deref())?;
+        }
         let outcome = self.prepare().and_then(|()| work());
-        files
-            .iter()
-            .zip(originals)
-            .try_for_each(|((path, _), bytes)| self.write(path, bytes.as_deref()))?;
+        for (path, bytes) in originals {
+            self.write(path, bytes.as_deref())?;
+        }
         self.prepare()?;
         outcome
     }
@@ -170,12 +170,13 @@ impl Trial {
         let mut command = Command::new("timeout");
         command.args(["--signal=KILL", &self.time_limit.get().to_string()]);
         command.args(before).args(&self.command);
-        self.runner.watch(self, &mut command)?;
+        self.runner.watch(&self.home, &self.tree, &mut command)?;
         command.args(after).current_dir(&self.tree).stdin(Stdio::null());
-        let (log, start) = (fs::File::create(self.home.join("last.log"))?, Instant::now());
+        let log = fs::File::create(self.home.join("last.log"))?;
+        let start = Instant::now();
         let code = command.stdout(log.try_clone()?).stderr(log).status()?.code();
         let wall = start.elapsed().as_secs_f64();
-        Ok(Seen { code, wall, ..self.runner.seen(self)? })
+        Ok(Seen { code, wall, ..self.runner.seen(&self.home, &self.tree)? })
     }
 
     /// The folder for the results of `tool`, or of plain runs. Another command or binary has another.

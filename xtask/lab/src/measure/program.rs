@@ -14,7 +14,13 @@ pub struct Program(pub BTreeMap<String, File>);
 
 pub struct File {
     pub text: String,
-    pub outline: Module,
+    pub module: Module,
+}
+
+impl File {
+    fn new(text: String) -> Self {
+        Self { module: Module::parse_with_statements("a.py", text.as_bytes()), text }
+    }
 }
 
 pub fn function_id(path: &str, name: &str) -> String {
@@ -23,20 +29,18 @@ pub fn function_id(path: &str, name: &str) -> String {
 
 impl Program {
     pub fn read<'a>(root: &Path, paths: impl Iterator<Item = &'a String>) -> Result<Self> {
-        let read = |path: &String| {
+        let mut files = BTreeMap::new();
+        for path in paths {
             let text = fs::read_to_string(root.join(path)).with_context(|| format!("in {path}"))?;
-            Ok((
-                path.clone(),
-                File { outline: Module::parse_with_statements("a.py", text.as_bytes()), text },
-            ))
-        };
-        paths.map(read).collect::<Result<_>>().map(Self)
+            files.insert(path.clone(), File::new(text));
+        }
+        Ok(Self(files))
     }
 
     /// Every function beside its id, in the order of the paths and of the text.
     pub fn functions(&self) -> impl Iterator<Item = (String, &Function)> {
         self.0.iter().flat_map(|(path, file)| {
-            file.outline
+            file.module
                 .functions()
                 .iter()
                 .map(|function| (function_id(path, &function.name), function))
@@ -71,7 +75,8 @@ impl Program {
 /// `text` with every string that stands alone emptied.
 fn without_docstrings(text: &str) -> String {
     let tree = parse_python(text);
-    let (mut code, mut copied) = (String::new(), 0);
+    let mut code = String::new();
+    let mut copied = 0;
     for node in nodes(&tree) {
         let is_string = node.named_child(0).is_some_and(|child| child.kind() == "string");
         if node.kind() == "expression_statement" && is_string {
@@ -88,11 +93,7 @@ mod tests {
     use super::*;
 
     fn program(text: &str) -> Program {
-        let file = File {
-            text: text.into(),
-            outline: Module::parse_with_statements("a.py", text.as_bytes()),
-        };
-        Program([("a.py".into(), file)].into())
+        Program([("a.py".into(), File::new(text.into()))].into())
     }
 
     #[test]

@@ -49,7 +49,7 @@ pub fn mutants(text: &str) -> Vec<Mutant> {
 
 /// The same with the mutants outside functions, whose `function` is empty.
 pub fn all_mutants(text: &str) -> Vec<Mutant> {
-    let outline = Module::parse_with_statements("a.py", text.as_bytes());
+    let module = Module::parse_with_statements("a.py", text.as_bytes());
     let tree = parse_python(text);
     let mut found = Vec::new();
     let mut skipped_until = 0;
@@ -64,48 +64,62 @@ pub fn all_mutants(text: &str) -> Vec<Mutant> {
             skipped_until = node.end_byte();
             continue;
         }
-        if let Some((kind, bytes, replacement)) = mutation(node, text) {
+        if let Some(Mutation { kind, part, replacement }) = mutation(node, text) {
             let line = node.start_position().row as u32 + 1;
-            let function = outline.function_at(line).map(|at| outline.functions()[at].name.clone());
+            let function = module.function_at(line).map(|at| module.functions()[at].name.clone());
             let function = function.unwrap_or_default();
-            found.push(Mutant { function, line, kind, bytes, replacement });
+            found.push(Mutant { function, line, kind, bytes: part.byte_range(), replacement });
         }
     }
     found
 }
 
-fn mutation(node: Node<'_>, text: &str) -> Option<(Kind, Range<usize>, String)> {
-    let source = |node: Node<'_>| &text[node.byte_range()];
-    let replace = |kind, node: Node<'_>, new: String| Some((kind, node.byte_range(), new));
+struct Mutation<'a> {
+    kind: Kind,
+    /// The node that is replaced.
+    part: Node<'a>,
+    replacement: String,
+}
+
+fn mutation<'a>(node: Node<'a>, text: &str) -> Option<Mutation<'a>> {
     match node.kind() {
         "binary_operator" | "boolean_operator" | "comparison_operator" | "augmented_assignment" => {
             let operator = node.children(&mut node.walk()).find(|child| !child.is_named())?;
-            replace(Kind::Operator, operator, other_operator(operator.kind())?.into())
+            let replacement = other_operator(operator.kind())?.into();
+            Some(Mutation { kind: Kind::Operator, part: operator, replacement })
         }
-        "integer" => {
-            let next = source(node).parse::<u64>().ok()?.checked_add(1)?;
-            replace(Kind::Constant, node, next.to_string())
-        }
-        "float" => {
-            replace(Kind::Constant, node, format!("{:?}", source(node).parse::<f64>().ok()? + 1.0))
-        }
-        "true" => replace(Kind::Constant, node, "False".into()),
-        "false" => replace(Kind::Constant, node, "True".into()),
-        "string_start" => replace(Kind::Constant, node, format!("{}X", source(node))),
         "if_statement" | "elif_clause" | "while_statement" => {
-            let condition = node.child_by_field_name("condition")?;
-            replace(Kind::Condition, condition, format!("not ({})", source(condition)))
+            Some(negated(node.child_by_field_name("condition")?, text))
         }
         "conditional_expression" => {
             let parts: Vec<_> = node.named_children(&mut node.walk()).collect();
             let condition = parts.into_iter().filter(|part| !part.is_extra()).nth(1)?;
-            replace(Kind::Condition, condition, format!("not ({})", source(condition)))
+            Some(negated(condition, text))
         }
         "return_statement" => {
             let value = node.named_child(0).filter(|value| value.kind() != "none")?;
-            let breaks = "\n".repeat(source(value).matches('\n').count());
-            replace(Kind::Return, value, format!("None{breaks}"))
+            let breaks = "\n".repeat(text[value.byte_range()].matches('\n').count());
+            Some(Mutation { kind: Kind::Return, part: value, replacement: format!("None{breaks}") })
         }
+        kind => {
+            let replacement = other_constant(kind, &text[node.byte_range()])?;
+            Some(Mutation { kind: Kind::Constant, part: node, replacement })
+        }
+    }
+}
+
+fn negated<'a>(condition: Node<'a>, text: &str) -> Mutation<'a> {
+    let replacement = format!("not ({})", &text[condition.byte_range()]);
+    Mutation { kind: Kind::Condition, part: condition, replacement }
+}
+
+fn other_constant(kind: &str, source: &str) -> Option<String> {
+    match kind {
+        "integer" => Some(source.parse::<u64>().ok()?.checked_add(1)?.to_string()),
+        "float" => Some(format!("{:?}", source.parse::<f64>().ok()? + 1.0)),
+        "true" => Some("False".into()),
+        "false" => Some("True".into()),
+        "string_start" => Some(format!("{source}X")),
         _ => None,
     }
 }
@@ -135,11 +149,12 @@ mod tests {
     const TEXT: &str =
         "N = 1\ndef f(a=2):\n    'Doc.'\n    if a is not None:\n        return a + 1\n";
 
+    fn changed_line(mutant: &Mutant) -> String {
+        mutant.apply(TEXT).lines().nth(mutant.line as usize - 1).unwrap().trim().to_string()
+    }
+
     #[test]
     fn each_kind_of_fault_is_seeded_in_bodies_alone() {
-        let changed_line = |mutant: &Mutant| {
-            mutant.apply(TEXT).lines().nth(mutant.line as usize - 1).unwrap().trim().to_string()
-        };
         let lines: Vec<_> = mutants(TEXT).iter().map(changed_line).collect();
         let expected = [
             "if not (a is not None):",

@@ -1,4 +1,4 @@
-//! Python's syntax trees, for the chores that edit code.
+//! Python's syntax trees, for seeding faults and comparing releases.
 
 use tree_sitter::{Node, Parser, Tree};
 

@@ -9,8 +9,15 @@ use prio_formats::CoverageReport;
 
 use super::program::{Program, function_id};
 
-/// A function's number, a statement's within it, and for a branch the statement that it leads to.
-type Element = (usize, usize, Option<usize>);
+/// A statement or a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Element {
+    function: usize,
+    /// Numbered within the function.
+    statement: usize,
+    /// The statement that a branch leads to.
+    to: Option<usize>,
+}
 
 /// What each of `tests` covers of `program`, at each level.
 pub fn coverage(
@@ -19,25 +26,33 @@ pub fn coverage(
     tests: &Ids,
     functions: &Ids,
 ) -> Result<[(Level, Coverage); 3]> {
-    let (mut statements, mut branches) = (Vec::new(), Vec::new());
+    let mut statements = Vec::new();
+    let mut branches = Vec::new();
     for test in tests.iter() {
-        let (mut ran, mut taken) = (BTreeSet::new(), BTreeSet::new());
+        let mut ran = BTreeSet::new();
+        let mut taken = BTreeSet::new();
         for (path, hits) in report.tests.get(test).into_iter().flatten() {
-            let outline = &program.0[path].outline;
+            let module = &program.0[path].module;
             // A file's functions are numbered in a row.
-            let first = outline.functions().first().map(|it| function_id(path, &it.name));
+            let first = module.functions().first().map(|first| function_id(path, &first.name));
             let Some(first) = first.and_then(|id| functions.position(&id)) else { continue };
-            let lines = hits.lines.iter().filter_map(|&line| outline.statement_at(line));
-            ran.extend(lines.map(|(function, statement)| (first + function, statement, None)));
-            let arcs = hits.branches.iter().filter_map(|arc| outline.branch_at(arc.line, arc.arm));
-            taken.extend(arcs.map(|branch| (first + branch.function, branch.from, branch.to)));
+            for &line in &hits.lines {
+                let Some((function, statement)) = module.statement_at(line) else { continue };
+                let function = first + function;
+                ran.insert(Element { function, statement, to: None });
+                // Entering a function is a branch too, or else one with no decision would need no test.
+                taken.insert(Element { function, statement: 0, to: Some(0) });
+            }
+            for arc in &hits.branches {
+                let Some(branch) = module.branch_at(arc.line, arc.arm) else { continue };
+                let function = first + branch.function;
+                taken.insert(Element { function, statement: branch.from, to: branch.to });
+            }
         }
-        // Entering a function is a branch too, or else one with no decision would need no test.
-        taken.extend(ran.iter().map(|&(function, ..)| (function, 0, Some(0))));
         statements.push(ran);
         branches.push(taken);
     }
-    let called = statements.iter().map(|ran| ran.iter().map(|&(function, ..)| function));
+    let called = statements.iter().map(|ran| ran.iter().map(|element| element.function));
     Ok([
         (Level::Function, Coverage::new(Matrix::from_rows(functions.len(), called)?)),
         (Level::Statement, numbered(&statements)?),
@@ -50,15 +65,19 @@ pub fn coverage(
 fn numbered(rows: &[BTreeSet<Element>]) -> Result<Coverage> {
     let mut tests_of: BTreeMap<Element, Vec<usize>> = BTreeMap::new();
     for (test, row) in rows.iter().enumerate() {
-        row.iter().for_each(|&element| tests_of.entry(element).or_default().push(test));
+        for &element in row {
+            tests_of.entry(element).or_default().push(test);
+        }
     }
     let mut columns = Vec::from_iter(&tests_of);
     columns.sort_by_key(|&(_, tests)| (Reverse(tests.len()), tests));
     let mut numbers = vec![Vec::new(); rows.len()];
     for (number, (_, tests)) in columns.iter().enumerate() {
-        tests.iter().for_each(|&test| numbers[test].push(number));
+        for &test in *tests {
+            numbers[test].push(number);
+        }
     }
-    let functions = columns.iter().map(|((function, ..), _)| Some(*function)).collect();
+    let functions = columns.iter().map(|(element, _)| Some(element.function)).collect();
     Ok(Coverage::new(Matrix::from_rows(columns.len(), numbers)?).with_functions(functions)?)
 }
 
@@ -85,8 +104,8 @@ mod tests {
         let functions = program.functions().map(|(id, _)| id).collect();
 
         let levels = coverage(&program, &report, &tests, &functions).unwrap();
-        let rows = |matrix: &Matrix| [0, 1, 2].map(|test| Vec::from_iter(matrix.row(test)));
-        let [functions, statements, branches] = levels.map(|(_, level)| rows(level.matrix()));
+        let [functions, statements, branches] =
+            levels.map(|(_, level)| [0, 1, 2].map(|test| Vec::from_iter(level.matrix().row(test))));
         assert_eq!(functions, [vec![1], vec![1], vec![]]);
         assert_eq!(statements, [vec![0, 1], vec![0], vec![]]);
         assert_eq!(branches, [vec![0, 1], vec![0, 2], vec![]]);

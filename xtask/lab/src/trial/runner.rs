@@ -7,8 +7,9 @@ use std::{env, fs};
 use anyhow::Result;
 use prio_source::{JavaScript, Language};
 use serde::Deserialize;
+use xtask::workspace;
 
-use super::{Seen, Trial};
+use super::seen::Seen;
 
 /// Each package of a workspace writes its own, where no tool takes it for a change.
 const REPORT: &str = "node_modules/.probe.json";
@@ -37,20 +38,38 @@ struct FileResult {
     end_time: f64,
 }
 
+/// The code under test.
+pub struct Code<'a> {
+    folders: Vec<&'a str>,
+}
+
+impl Code<'_> {
+    pub fn contains(&self, path: &str) -> bool {
+        !is_of_tests(path) && self.folders.iter().any(|folder| path.starts_with(folder))
+    }
+}
+
 impl Runner {
-    /// Tells the code under test among `files`, which lies in Python's packages, or in each `src`.
-    pub fn is_code(self, files: &str) -> impl Fn(&str) -> bool {
-        let folders = self.code_folders(files);
-        move |path| !is_of_tests(path) && folders.iter().any(|folder| path.starts_with(folder))
+    /// `files` has a path on each line. The code lies in Python's packages, or in each `src`.
+    pub fn code_among(self, files: &str) -> Code<'_> {
+        let mut folders = Vec::new();
+        for folder in files.lines().filter_map(|path| self.code_folder_of(path)) {
+            let is_aside = ASIDE.iter().any(|aside| folder.starts_with(aside));
+            if !is_aside && !is_of_tests(folder) {
+                folders.push(folder);
+            }
+        }
+        Code { folders }
     }
 
-    fn code_folders(self, files: &str) -> Vec<&str> {
-        let folder = |path| match self {
-            Self::Pytest => str::strip_suffix(path, "__init__.py"),
-            _ => path.find("src/").filter(|_| JavaScript.claims(path)).map(|at| &path[..at + 4]),
-        };
-        let is_aside = |folder: &str| ASIDE.iter().any(|it| folder.starts_with(it));
-        files.lines().filter_map(folder).filter(|it| !is_of_tests(it) && !is_aside(it)).collect()
+    fn code_folder_of(self, path: &str) -> Option<&str> {
+        if self == Self::Pytest {
+            return path.strip_suffix("__init__.py");
+        }
+        if !JavaScript.claims(path) {
+            return None;
+        }
+        Some(&path[..path.find("src/")? + "src/".len()])
     }
 
     /// Writes into `home` what all runs need.
@@ -65,28 +84,28 @@ impl Runner {
     }
 
     /// Has `command` report its tests, and forgets the last run's.
-    pub(super) fn watch(self, trial: &Trial, command: &mut Command) -> Result<()> {
-        for report in self.reports(trial)?.iter().filter(|it| it.exists()) {
+    pub(super) fn watch(self, home: &Path, tree: &Path, command: &mut Command) -> Result<()> {
+        for report in self.reports(home, tree)?.iter().filter(|it| it.exists()) {
             fs::remove_file(report)?;
         }
         match self {
             Self::Jest => command.args(["--json", &format!("--outputFile={REPORT}")]),
             Self::Vitest => command.args(["--reporter=json", &format!("--outputFile={REPORT}")]),
             Self::Pytest => {
-                let plugin = trial.home.join("plugin");
-                let path = env::join_paths([trial.tree.join("src"), trial.tree.clone(), plugin])?;
+                let plugin = home.join("plugin");
+                let path = env::join_paths([tree.join("src"), tree.into(), plugin])?;
                 command.env("PYTHONPATH", path).env("PYTHONHASHSEED", "0");
                 command.env("PYTEST_ADDOPTS", "-p prio_probe");
-                command.env("PROBE_FILE", trial.home.join("probe.json"))
+                command.env("PROBE_FILE", home.join("probe.json"))
             }
         };
         Ok(())
     }
 
     /// There is no report if the runner could not start, or its time ran out.
-    pub(super) fn seen(self, trial: &Trial) -> Result<Seen> {
-        let reports = self.reports(trial)?.into_iter().filter_map(|path| fs::read(path).ok());
-        let (mut seen, mut files) = (Seen::default(), Vec::new());
+    pub(super) fn seen(self, home: &Path, tree: &Path) -> Result<Seen> {
+        let reports = self.reports(home, tree)?.into_iter().filter_map(|path| fs::read(path).ok());
+        let mut files = Vec::new();
         for report in reports {
             if self == Self::Pytest {
                 return Ok(serde_json::from_slice(&report)?);
@@ -94,21 +113,25 @@ impl Runner {
             files.extend(serde_json::from_slice::<Report>(&report)?.test_results);
         }
         files.sort_by(|a, b| a.start_time.total_cmp(&b.start_time));
+        let mut seen = Seen::default();
         for file in files {
-            let id = file.name.strip_prefix(&trial.tree)?.display().to_string();
-            seen.failed.extend((file.status == "failed").then(|| id.clone()));
+            let id = file.name.strip_prefix(tree)?.display().to_string();
+            if file.status == "failed" {
+                seen.failed.insert(id.clone());
+            }
             seen.ran.push((id, (file.end_time - file.start_time) / 1000.0));
         }
         Ok(seen)
     }
 
-    fn reports(self, trial: &Trial) -> Result<Vec<PathBuf>> {
+    fn reports(self, home: &Path, tree: &Path) -> Result<Vec<PathBuf>> {
         if self == Self::Pytest {
-            return Ok(vec![trial.home.join("probe.json")]);
+            return Ok(vec![home.join("probe.json")]);
         }
-        let manifests = trial.git(&["ls-files", "*package.json"])?;
-        let beside = |manifest| trial.tree.join(Path::new(manifest).with_file_name(REPORT));
-        Ok(manifests.lines().map(beside).collect())
+        let mut git = Command::new("git");
+        let manifests =
+            workspace::stdout(git.current_dir(tree).args(["ls-files", "*package.json"]))?;
+        Ok(manifests.lines().map(|manifest| tree.join(manifest).with_file_name(REPORT)).collect())
     }
 }
 

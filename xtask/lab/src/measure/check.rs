@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use prio_core::Release;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -15,6 +16,15 @@ use super::seeding::Fault;
 use super::series::Step;
 
 const CHECKED_FAULTS: usize = 5;
+
+struct Detected<'a> {
+    release: &'a Release,
+    baseline: &'a Baseline,
+    number: usize,
+    fault: &'a Fault,
+    /// The tests that detect it, by the written series.
+    listed: BTreeSet<&'a str>,
+}
 
 /// Seeds a few of the detected faults again. Of a release's tests, exactly the listed ones must fail.
 pub fn against_plain_pytest(series: &Path, steps: &[Step], seed: u64) -> Result<()> {
@@ -28,15 +38,21 @@ pub fn against_plain_pytest(series: &Path, steps: &[Step], seed: u64) -> Result<
         for (number, fault) in (1..).zip(&step.seeded.faults) {
             let column =
                 release.fault_ids().position(&number.to_string()).context("a fault is lost")?;
-            let detects = |&test: &usize| faults.detections().contains(test, column);
-            let listed = (0..release.tests().len()).filter(detects).map(|at| &release.tests()[at]);
-            detected.push((release, step.new, number, fault, listed.collect::<BTreeSet<&str>>()));
+            let mut listed = BTreeSet::new();
+            for (row, test) in release.tests().iter().enumerate() {
+                if faults.detections().contains(row, column) {
+                    listed.insert(test);
+                }
+            }
+            if !listed.is_empty() {
+                detected.push(Detected { release, baseline: step.new, number, fault, listed });
+            }
         }
     }
-    detected.retain(|(.., listed)| !listed.is_empty());
     detected.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    detected.truncate(CHECKED_FAULTS);
 
-    for (release, baseline, number, fault, listed) in detected.into_iter().take(CHECKED_FAULTS) {
+    for Detected { release, baseline, number, fault, listed } in detected {
         let failed = failed_in_plain_pytest(baseline, fault)?;
         let failed = release.tests().iter().filter(|&test| failed.contains(&names[test])).collect();
         let differing: Vec<_> =
@@ -50,7 +66,8 @@ pub fn against_plain_pytest(series: &Path, steps: &[Step], seed: u64) -> Result<
 
 /// As pytest's own cache names them.
 fn failed_in_plain_pytest(release: &Baseline, fault: &Fault) -> Result<BTreeSet<String>> {
-    let (checkout, cache) = (&release.checkout, tempfile::tempdir()?);
+    let checkout = &release.checkout;
+    let cache = tempfile::tempdir()?;
     let option = format!("cache_dir={}", cache.path().display());
     let words = checkout.pytest(release.time_limit, &["-o", &option]);
     let text = fault.mutant.apply(&release.program.0[&fault.path].text);

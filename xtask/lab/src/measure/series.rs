@@ -51,10 +51,8 @@ impl<'a> Step<'a> {
         }
 
         let faults = &self.seeded.faults;
-        let detected_by = |test: &str| {
-            Vec::from_iter((0..faults.len()).filter(|&fault| faults[fault].failing.contains(test)))
-        };
-        let detections = Matrix::from_rows(faults.len(), self.tests.iter().map(detected_by))?;
+        let rows = self.tests.iter().map(|test| self.faults_detected_by(test));
+        let detections = Matrix::from_rows(faults.len(), rows)?;
         let places = faults.iter().map(|fault| function_id(&fault.path, &fault.mutant.function));
         let places = places.map(|function| functions.position(&function)).collect();
         let ids = (1..=faults.len()).map(|number| number.to_string()).collect();
@@ -64,34 +62,46 @@ impl<'a> Step<'a> {
         Ok(release.with_faults(ids, Faults::equally_severe(detections), places)?)
     }
 
+    fn faults_detected_by(&self, test: &str) -> Vec<usize> {
+        let faults = &self.seeded.faults;
+        (0..faults.len()).filter(|&fault| faults[fault].failing.contains(test)).collect()
+    }
+
+    /// A row for each function of both releases, empty where `program` lacks it.
+    fn metrics(&self, program: &Program) -> Vec<Option<Vec<f64>>> {
+        let mut rows = vec![None; self.functions.len()];
+        for (id, function) in program.functions() {
+            let row = self.functions.position(&id).expect("both releases' functions are listed");
+            rows[row] = Some(function.metrics.to_vec());
+        }
+        rows
+    }
+
     fn version(&self, number: usize) -> Result<Version> {
         let functions = &self.functions;
-        let metrics = |program: &Program| {
-            let mut rows = vec![None; functions.len()];
-            for (id, function) in program.functions() {
-                let row = functions.position(&id).expect("both releases' functions are listed");
-                rows[row] = Some(function.metrics.to_vec());
-            }
-            rows
-        };
         let faults = (0..self.seeded.faults.len()).collect();
         let mut version = Version::new(&self.new.checkout.version, number, faults);
         let changed = (0..functions.len()).filter(|&at| self.changed.contains(&functions[at]));
         version.change = Some(Change::new(changed.collect()));
-        let metrics = CodeMetrics::new(metrics(&self.old.program), metrics(&self.new.program))?;
+        let metrics =
+            CodeMetrics::new(self.metrics(&self.old.program), self.metrics(&self.new.program))?;
         version.code_metrics = Some(Arc::new(metrics));
         Ok(version)
     }
 
     /// Where each fault lies, which with the seeder is enough to make it again.
     fn write_places(&self, path: &Path) -> Result<()> {
-        let row = |(number, Fault { path, mutant, .. }): (usize, &Fault)| {
-            let kind = format!("{:?}", mutant.kind).to_lowercase();
-            let (line, byte) = (mutant.line.to_string(), mutant.bytes.start.to_string());
-            [number.to_string(), path.clone(), line, byte, kind]
-        };
-        let header = ["fault", "file", "line", "byte", "kind"];
-        write_table(path, header, (1..).zip(&self.seeded.faults).map(row))
+        let mut rows = Vec::new();
+        for (number, Fault { path, mutant, .. }) in (1..).zip(&self.seeded.faults) {
+            rows.push([
+                format!("{number}"),
+                path.clone(),
+                mutant.line.to_string(),
+                mutant.bytes.start.to_string(),
+                format!("{:?}", mutant.kind).to_lowercase(),
+            ]);
+        }
+        write_table(path, ["fault", "file", "line", "byte", "kind"], rows.into_iter())
     }
 }
 

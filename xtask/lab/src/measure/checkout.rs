@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use prio_runners::{Ran, Request};
+use xtask::source_package::{download, unpack};
+use xtask::workspace;
 
-use super::Args;
-use crate::workspace;
+use super::args::Args;
 
 /// What projects call the extra or the dependency group for their tests.
 const TEST_GROUPS: [&str; 3] = ["test", "tests", "testing"];
@@ -30,7 +31,8 @@ impl Checkout {
     pub fn install(args: &Args, version: &str, folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)?;
         let folder = &folder.canonicalize()?;
-        let (source, tree) = (folder.join("source"), folder.join("tree"));
+        let source = folder.join("source");
+        let tree = folder.join("tree");
         if !source.exists() {
             let archive = download(&args.python, &args.package, version, folder)?;
             unpack(&archive, &tree)?;
@@ -44,8 +46,8 @@ impl Checkout {
 
         // Runs with other requirements or arguments may have had other tests.
         let results = folder.join("results");
-        let (stamp, settings) =
-            (results.join("settings"), format!("{:?}", [&args.with, &args.pytest]));
+        let stamp = results.join("settings");
+        let settings = format!("{:?}", [&args.with, &args.pytest]);
         if fs::read_to_string(&stamp).is_ok_and(|earlier| earlier != settings) {
             fs::remove_dir_all(&results)?;
         }
@@ -102,8 +104,8 @@ impl Checkout {
     }
 
     fn remove_fault(&self) -> Result<()> {
-        if let Some(path) = fs::read_to_string(self.fault_marker()).ok().filter(|it| !it.is_empty())
-        {
+        let path = fs::read_to_string(self.fault_marker()).unwrap_or_default();
+        if !path.is_empty() {
             self.replace(&path, &fs::read_to_string(self.source.join(&path))?)?;
             fs::remove_file(self.fault_marker())?;
         }
@@ -122,29 +124,7 @@ impl Checkout {
 }
 
 fn script(name: &str) -> PathBuf {
-    workspace::root().join("xtask/chores/src/measure").join(name)
-}
-
-/// The source package of a release, fetched into `folder`, which is that release's own.
-pub fn download(python: &str, package: &str, version: &str, folder: &Path) -> Result<PathBuf> {
-    let archives = folder.join("download");
-    let mut pip = Command::new(python);
-    pip.args(["-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"]);
-    pip.args(["--no-binary", package, "--dest"]).arg(&archives);
-    workspace::stdout(pip.arg(format!("{package}=={version}")))?;
-    Ok(fs::read_dir(archives)?.next().context("pip downloaded nothing")??.path())
-}
-
-/// Puts what lies in the top folder of `archive` in place of `folder`.
-pub fn unpack(archive: &Path, folder: &Path) -> Result<()> {
-    let draft = folder.with_extension("draft");
-    fs::create_dir_all(&draft)?;
-    let mut tar = Command::new("tar");
-    workspace::run(tar.arg("-xf").arg(archive).arg("--strip-components=1").arg("-C").arg(&draft))?;
-    if folder.exists() {
-        fs::remove_dir_all(folder)?;
-    }
-    Ok(fs::rename(draft, folder)?)
+    workspace::root().join("xtask/lab/src/measure").join(name)
 }
 
 fn grouped_requirements(python: &str, source: &Path) -> Result<String> {

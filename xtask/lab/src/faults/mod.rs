@@ -1,6 +1,7 @@
 //! `cargo xtask faults`: seeds faults of every kind in a repository's newest commit, and sees what
 //! a selection makes of each.
 
+mod drawing;
 mod figures;
 mod javascript;
 mod kinds;
@@ -10,8 +11,8 @@ pub mod seeder;
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use self::kinds::Fault;
-use crate::measure::remembered;
+use self::figures::Caught;
+use crate::remembered::remembered;
 use crate::trial::{self, Seen, Trial, hash};
 
 const SEED: u64 = 1;
@@ -31,30 +32,27 @@ pub struct Args {
     trial: trial::Args,
 }
 
-/// A fault that the whole suite catches.
-struct Caught {
-    fault: Fault,
-    plain: Seen,
-    /// A run of each tool.
-    selected: Vec<Seen>,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let trial = Trial::new("faults", args.trial)?;
     trial.check_out(&trial.tip)?;
     let folder = trial.results(None)?;
-    // The first run compiles the code.
-    let green = || trial.run_plainly().and_then(|_| trial.run_plainly());
-    let usual: Seen = remembered(&folder.join(format!("{}.json", trial.tip)), green)?;
+    let usual: Seen = remembered(&folder.join(format!("{}.json", trial.tip)), || {
+        // The first run compiles the code.
+        trial.run_plainly()?;
+        trial.run_plainly()
+    })?;
     ensure!(usual.is_whole(), "the tests do not run; see {}/last.log", trial.home.display());
     let mut folders = Vec::new();
     for &tool in &trial.tools {
-        tool.forget(&trial).and_then(|()| tool.run(&trial))?;
+        trial.forget(tool)?;
+        trial.select(tool)?;
         folders.push((tool, trial.results(Some(tool))?));
     }
 
-    let (progress, mut caught, mut tried) = (ProgressBar::new(args.faults as u64), Vec::new(), 0);
-    for fault in kinds::in_turn(&trial, SEED)? {
+    let progress = ProgressBar::new(args.faults as u64);
+    let mut caught = Vec::new();
+    let mut tried = 0;
+    for fault in drawing::in_turn(&trial, SEED)? {
         if caught.len() == args.faults {
             break;
         }
@@ -67,12 +65,13 @@ pub fn run(args: Args) -> Result<()> {
         if plain.is_whole() && !plain.broken_since(&usual).is_empty() {
             // Reporting many failures takes time of its own.
             trial.limit_time(&plain, 30);
-            let selected = folders.iter().map(|(tool, folder)| {
-                remembered(&folder.join(&file), || {
-                    trial.with_files(&files, || tool.try_out(&trial))
-                })
-            });
-            caught.push(Caught { selected: selected.collect::<Result<_>>()?, fault, plain });
+            let mut selected = Vec::new();
+            for (tool, folder) in &folders {
+                selected.push(remembered(&folder.join(&file), || {
+                    trial.with_files(&files, || trial.try_out(*tool))
+                })?);
+            }
+            caught.push(Caught { fault, plain, selected });
             progress.inc(1);
         }
     }

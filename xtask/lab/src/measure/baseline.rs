@@ -8,11 +8,12 @@ use prio_core::{Ids, Outcome};
 use prio_formats::{Branch, CoverageReport};
 use prio_runners::Ran;
 use serde::{Deserialize, Serialize};
+use xtask::median;
 
 use super::checkout::Checkout;
 use super::program::Program;
-use super::{Progress, remembered};
-use crate::median::median;
+use super::progress::Progress;
+use crate::remembered::remembered;
 
 pub struct Baseline {
     pub checkout: Checkout,
@@ -126,11 +127,13 @@ fn to_the_microsecond(seconds: f64) -> f64 {
 
 fn own_code(mut report: CoverageReport, checkout: &Checkout) -> CoverageReport {
     let root = format!("{}/", checkout.tree.display());
-    let released = |path: &String| {
-        let relative = path.strip_prefix(&root).filter(|path| !is_test_code(path))?;
-        checkout.source.join(relative).exists().then(|| (path.clone(), relative.to_owned()))
-    };
-    let own: HashMap<String, String> = report.outside_tests.keys().filter_map(released).collect();
+    let mut own = HashMap::new();
+    for path in report.outside_tests.keys() {
+        let Some(relative) = path.strip_prefix(&root) else { continue };
+        if !is_test_code(relative) && checkout.source.join(relative).exists() {
+            own.insert(path.clone(), relative.to_owned());
+        }
+    }
     for files in report.tests.values_mut().chain([&mut report.outside_tests]) {
         let all = std::mem::take(files).into_iter();
         *files = all.filter_map(|(path, hits)| Some((own.get(&path)?.clone(), hits))).collect();

@@ -56,8 +56,10 @@ impl Seen {
     /// How this run did against the fault with which `faulty` ran plainly.
     pub fn against(&self, faulty: &Self, usual: &Self) -> Catch {
         let broken = faulty.broken_since(usual);
-        let shows = |test: &String| broken.contains(test) && self.failed.contains(test);
-        let first = self.ran.iter().position(|(test, _)| shows(test));
+        let first = self
+            .ran
+            .iter()
+            .position(|(test, _)| broken.contains(test) && self.failed.contains(test));
         Catch {
             is_red: first.is_some() && self.code != Some(0),
             broken: broken.len(),
@@ -68,8 +70,7 @@ impl Seen {
     }
 }
 
-pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
-    let values = Vec::from_iter(values);
+pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
@@ -90,7 +91,8 @@ mod tests {
     #[test]
     fn only_a_test_that_the_fault_breaks_is_a_catch() {
         let all = ["a", "bb", "ccc", "dddd"];
-        let (usual, faulty) = (seen(&all, &["a"], 1), seen(&all, &["a", "ccc", "dddd"], 1));
+        let usual = seen(&all, &["a"], 1);
+        let faulty = seen(&all, &["a", "ccc", "dddd"], 1);
         let caught = seen(&["a", "dddd"], &["a", "dddd"], 1).against(&faulty, &usual);
         assert_eq!(caught, Catch { is_red: true, broken: 2, kept: 1, seconds: 5.0, share: 0.5 });
         for missed in [seen(&["a", "bb"], &["a"], 1), seen(&[], &[], 1), seen(&[], &[], 4)] {
