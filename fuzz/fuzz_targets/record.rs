@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     prio_fuzz::with_file("report", bytes, |path| {
         let repository = Repository::discover(path.parent().unwrap());
         let store = path.with_file_name("history.db");
-        _ = repository.record(&store, &[path.into()], &RecordOptions::default());
+        _ = prio_repo::record(&repository, &store, &[path.into()], &RecordOptions::default());
     });
 });

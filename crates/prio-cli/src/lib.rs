@@ -1,6 +1,7 @@
 //! The `prio` command: flags in, text out. This library serves the binary and is no stable interface.
 
 mod commands;
+mod log;
 mod plan_args;
 mod price_args;
 mod store_args;
@@ -27,6 +28,8 @@ Examples:
   prio replay                         See what a better order would have saved on them
   prio score faults.csv               Compare the techniques on a grid of tests and faults
 
+PRIO_LOG=debug shows what prio reads and decides, and how long each step takes.
+
 Exit codes: 0 done, 2 bad usage or bad input, 1 any other failure. `run` exits as the runner does."
 )]
 struct Cli {
@@ -36,5 +39,7 @@ struct Cli {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    Cli::parse().command.run().unwrap_or_else(|error| failure::report(&error))
+    let cli = Cli::parse();
+    log::start();
+    cli.command.run().unwrap_or_else(|error| failure::report(&error))
 }

@@ -1,5 +1,6 @@
 //! The flags that `order` and `run` share.
 
+use prio_plan::Options;
 use prio_techniques::{Budget, RISK, Shard, Share, TECHNIQUES, Technique, technique};
 
 use crate::names::one_of;
@@ -32,4 +33,11 @@ pub(crate) struct PlanArgs {
     /// [default: the merge base with the default branch]
     #[arg(long, value_name = "REV")]
     pub(crate) since: Option<String>,
+}
+
+impl PlanArgs {
+    pub(crate) fn options(&self) -> Options<'static> {
+        let Self { technique, seed, budget, catch, shard, since: _ } = *self;
+        Options { technique, seed, budget, catch, shard, ..Options::default() }
+    }
 }

@@ -4,7 +4,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use prio_repo::Repository;
+use prio_repo::{Repository, Workspace};
+use prio_session::StoredSuite;
 use prio_store::{Store, Summary};
 
 use crate::failure::bad_input;
@@ -30,9 +31,14 @@ pub(crate) struct Opened {
 impl StoreArgs {
     /// The store's file, for the repository at `root`.
     pub(crate) fn path(&self, root: &Path) -> PathBuf {
+        if let Some(path) = &self.store {
+            return path.clone();
+        }
         // CI systems set a variable that has no value to the empty string, which clap would refuse.
-        let variable = || env::var_os("PRIO_STORE").filter(|it| !it.is_empty()).map(PathBuf::from);
-        self.store.clone().or_else(variable).unwrap_or_else(|| Store::default_path(root))
+        match env::var_os("PRIO_STORE") {
+            Some(path) if !path.is_empty() => path.into(),
+            _ => Store::default_path(root),
+        }
     }
 
     /// Opens the store, which is empty if it is missing, and settles on a scope.
@@ -45,6 +51,16 @@ impl StoreArgs {
 }
 
 impl Opened {
+    /// What `question` makes of the scope, beside the work tree.
+    pub(crate) fn ask<T>(
+        &self,
+        question: impl FnOnce(StoredSuite) -> Result<T, prio_session::Error>,
+    ) -> Result<T> {
+        let workspace = Workspace::new(&self.repo, self.store.path());
+        let suite = StoredSuite { workspace: &workspace, store: &self.store, scope: &self.scope };
+        question(suite).map_err(explain_session)
+    }
+
     /// The scope's summary, after a word on any tests that lie outside it.
     pub(crate) fn summary(&self) -> Result<Summary> {
         self.repo.config().map_err(explain_repo)?;
@@ -82,5 +98,10 @@ pub(crate) fn explain(error: prio_store::Error) -> anyhow::Error {
 
 /// The same for a repository's.
 pub(crate) fn explain_repo(error: prio_repo::Error) -> anyhow::Error {
+    if error.is_bad_input() { bad_input(error) } else { error.into() }
+}
+
+/// The same for a session's.
+pub(crate) fn explain_session(error: prio_session::Error) -> anyhow::Error {
     if error.is_bad_input() { bad_input(error) } else { error.into() }
 }

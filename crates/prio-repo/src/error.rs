@@ -1,10 +1,8 @@
-use prio_techniques::MissingEvidence;
-
+use crate::git::GitError;
 use crate::record::RecordError;
 
-/// Why a repository could not be surveyed, planned for or recorded in.
+/// Why a repository could not be read or recorded in.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// `prio.toml` or a report is at fault.
     #[error(transparent)]
@@ -21,35 +19,21 @@ pub enum Error {
         /// The revision, as it was named.
         revision: String,
         /// Why not.
-        cause: String,
+        cause: GitError,
     },
-    /// The store lacks what a technique needs.
-    #[error(
-        "`{technique}` {missing}, which this store cannot give\n  record coverage with `prio run --coverage`, or try `--technique risk`"
-    )]
-    Missing {
-        /// The technique's name.
-        technique: String,
-        /// What it needs.
-        missing: MissingEvidence,
-    },
-    /// Ctrl-C or a termination signal came.
-    #[error("interrupted")]
-    Interrupted,
-    /// Reports or flags do not fit together.
-    #[error("{0}")]
-    Mismatch(String),
 }
 
 impl Error {
+    pub(crate) fn revision(revision: &str, cause: GitError) -> Self {
+        Self::Revision { revision: revision.into(), cause }
+    }
+
     /// Whether the user can mend it in a flag or a file.
     pub fn is_bad_input(&self) -> bool {
         match self {
             Self::File(error) => error.is_bad_input(),
             Self::Store(error) => error.is_bad_input(),
-            Self::Record(_) => true,
-            Self::Interrupted => false,
-            Self::Revision { .. } | Self::Missing { .. } | Self::Mismatch(_) => true,
+            Self::Record(_) | Self::Revision { .. } => true,
         }
     }
 }

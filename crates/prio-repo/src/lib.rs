@@ -1,31 +1,46 @@
-//! A repository as evidence for the prio command. Not a stable interface.
+//! A repository's files, for the prio command. Not a stable interface.
 //!
-//! [`Repository::survey`] joins `prio.toml`, git and the store into evidence, and
-//! [`Repository::plan`] makes a run of that. [`Repository::record`] adds reports to the store.
+//! A [`Repository`] has `prio.toml` and what is checked out, and a [`Workspace`] the work tree.
+//! [`Base`] finds the change that guides the order, and [`record`] adds reports to the store.
 
+mod change;
 mod checkout;
 mod config;
+mod coverage_traces;
 mod error;
-mod estimate;
-mod gather;
+mod file_times;
 mod git;
+mod measured;
 mod moves;
-mod plan;
 mod record;
 mod repository;
-pub mod session;
+mod rules;
 mod snapshot;
-mod source;
-mod survey;
-mod traces;
+mod stored_traces;
+mod text;
 mod tracking;
+mod trees;
+mod walk;
+mod workspace;
 
+pub use change::{
+    Base, CodeChange, CommitEdits, FileChange, PastChanges, UnknownChange, differences_from,
+    last_commits,
+};
 pub use checkout::Checkout;
 pub use config::Config;
+pub use coverage_traces::{UnusableCoverage, observed_by_coverage, traces_of_coverage};
 pub use error::Error;
-pub use estimate::{Estimate, EstimatedCommit};
-pub use plan::{PlanOptions, Planned, PlannedTest};
-pub use prio_impact::Reach;
-pub use record::{RecordError, RecordOptions, RecordWarning, Recorded, RunReport, TwoReports};
+pub use file_times::has_changed_since;
+pub use git::{Commit, GitError};
+pub use measured::measured_module;
+pub use moves::follow_moved_files;
+pub use record::{
+    RecordError, RecordOptions, RecordWarning, Recorded, RunReport, TwoReports, batch_of, record,
+};
 pub use repository::Repository;
-pub use survey::{Selection, Survey, Tests, Wanted};
+pub use rules::ProjectRules;
+pub use snapshot::snapshot;
+pub use stored_traces::{StoredTraces, TracesUpdate};
+pub use trees::WorkTree;
+pub use workspace::Workspace;

@@ -1,20 +1,25 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use prio_runners::{RUNNERS, path_from, resolve};
+use prio_runners::{path_from, resolve};
 use prio_source::Modules;
-use prio_store::Branches;
+use prio_store::{Branches, Store};
 
+use crate::checkout::Checkout;
+use crate::config::{self, Config};
+use crate::error::Error;
 use crate::git::Git;
-use crate::{Checkout, Config, Error, config};
+use crate::tracking::TrackedFiles;
 
 /// A project's folder, with its config and what git says about it. It need not be under git.
+/// Each of those is read when it is first asked for, and only once.
 #[derive(Debug)]
 pub struct Repository {
     root: PathBuf,
     config: OnceCell<Config>,
     checkout: OnceCell<Checkout>,
-    pub(crate) modules: Modules,
+    modules: Modules,
+    pub(crate) tracked_files: TrackedFiles,
 }
 
 impl Repository {
@@ -22,16 +27,15 @@ impl Repository {
     /// with `prio.toml` or `.prio`, or else `folder` itself.
     pub fn discover(folder: &Path) -> Self {
         let folder = resolve(folder);
-        let nearest = |marks: &[&str]| {
-            folder.ancestors().find(|above| marks.iter().any(|mark| above.join(mark).exists()))
-        };
-        let root = nearest(&[".git"]).or_else(|| nearest(&[config::FILE_NAME, ".prio"]));
-        let root = root.unwrap_or(&folder).into();
+        let root = nearest_with(&folder, &[".git"])
+            .or_else(|| nearest_with(&folder, &[config::FILE_NAME, ".prio"]))
+            .unwrap_or(&folder);
         Self {
-            root,
+            root: root.into(),
             config: OnceCell::new(),
             checkout: OnceCell::new(),
             modules: Modules::default(),
+            tracked_files: TrackedFiles::new(root),
         }
     }
 
@@ -57,6 +61,11 @@ impl Repository {
         })
     }
 
+    /// The source files that have been parsed so far.
+    pub fn modules(&self) -> &Modules {
+        &self.modules
+    }
+
     /// The URL of its remote `origin`.
     pub fn origin(&self) -> Option<String> {
         self.git().origin().ok()
@@ -68,30 +77,19 @@ impl Repository {
         Branches { default: checkout.default_branch.clone(), current: checkout.branch.clone() }
     }
 
-    /// Whether the work tree has edits beyond the commit, or git cannot tell. Ask before the tests
-    /// run, since they may leave files behind.
-    pub fn is_dirty(&self) -> bool {
-        self.is_dirty_beside(&[])
-    }
-
-    /// The same, leaving aside these files and folders.
-    pub(crate) fn is_dirty_beside(&self, paths: &[PathBuf]) -> bool {
-        let Some(commit) = &self.checkout().commit else { return false };
-        let aside: Vec<String> = paths.iter().filter_map(|path| self.relative(path)).collect();
-        let counts = |path: &str| {
-            !self.reaches_no_test(path) && !aside.iter().any(|it| Path::new(path).starts_with(it))
-        };
-        self.git().edits_since(commit).map_or(true, |all| all.iter().any(|it| counts(&it.path)))
-    }
-
     /// The way from the root to `path` with `/` between the parts, if it lies below the root.
     pub fn relative(&self, path: &Path) -> Option<String> {
         path_from(&self.root, path)
     }
 
-    /// Whether the file at `path` is ignored in the config, or is what prio and runners leave behind.
-    pub(crate) fn reaches_no_test(&self, path: &str) -> bool {
-        is_left_behind(path) || self.config().is_ok_and(|config| config.ignores(path))
+    /// Opens the store at `path` for writing, and makes it if it is missing.
+    pub fn create_store(&self, path: &Path) -> Result<Store, prio_store::Error> {
+        Ok(Store::create(path)?.with_tracking(self.tracked_files.clone()))
+    }
+
+    /// The same for a store that is only written if it is there.
+    pub fn open_store(&self, path: &Path) -> Result<Store, prio_store::Error> {
+        Ok(Store::open(path)?.with_tracking(self.tracked_files.clone()))
     }
 
     pub(crate) fn git(&self) -> Git<'_> {
@@ -99,10 +97,6 @@ impl Repository {
     }
 }
 
-/// Whether the file at `path` is prio's own, or what a runner leaves behind.
-pub(crate) fn is_left_behind(path: &str) -> bool {
-    let is_one = |part: &str| {
-        part == ".prio" || RUNNERS.iter().any(|it| it.description().leaves_behind(part))
-    };
-    path == config::FILE_NAME || path.split('/').any(is_one)
+fn nearest_with<'a>(folder: &'a Path, marks: &[&str]) -> Option<&'a Path> {
+    folder.ancestors().find(|above| marks.iter().any(|mark| above.join(mark).exists()))
 }

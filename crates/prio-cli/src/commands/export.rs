@@ -1,15 +1,14 @@
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use prio_core::{Release, Subject};
-use prio_repo::{Tests, Wanted};
+use prio_core::{History, Release, Subject};
 use serde_json::json;
 
 use crate::failure::bad_input;
 use crate::out_dir;
 use crate::output::{self, Format};
-use crate::store_args::{StoreArgs, explain, explain_repo};
+use crate::store_args::{StoreArgs, explain};
 
 /// Write the store as a subject folder and a history.csv
 #[derive(clap::Args)]
@@ -33,29 +32,31 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let opened = args.store.open()?;
     // Only for its word on the tests that lie outside the scope, and so outside the export.
     opened.summary()?;
-    let (store, scope) = (&opened.store, &opened.scope);
-    let history = store.history(scope).map_err(explain)?;
-    let wanted = Wanted { order: true, coverage: true, ..Wanted::default() };
-    let survey = opened.repo.survey(store, scope, Tests::Stored, wanted);
-    let survey = survey.map_err(explain_repo)?;
-    let (runs, tests) = (history.runs.len(), survey.tests.len());
+    let scope = &opened.scope;
+    let history = opened.store.history(scope).map_err(explain)?;
+    let suite = opened.ask(prio_session::measured_suite)?;
+    let runs = history.runs.len();
+    let tests = suite.tests.len();
     if runs == 0 && tests == 0 {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    let ids = survey.tests.iter().map(|test| &test.text).collect();
-    let release = Release::new(scope, ids, survey.evidence)?.with_functions(survey.functions);
+    let ids = suite.tests.iter().map(|test| &test.text).collect();
+    let release = Release::new(scope, ids, suite.evidence)?.with_functions(suite.functions);
 
     out_dir::write_with(&args.dir, |draft| {
-        let write = || -> Result<()> {
-            prio_formats::write_subject(&Subject::new(scope, release), draft)?;
-            Ok(prio_formats::write_history(&history, File::create(draft.join("history.csv"))?)?)
-        };
-        write().with_context(|| format!("cannot write {}, which is as it was", args.dir.display()))
+        write(&Subject::new(scope, release), &history, draft)
+            .with_context(|| format!("cannot write {}, which is as it was", args.dir.display()))
     })?;
     if args.format.json {
         output::json(&json!({ "scope": scope, "runs": runs, "tests": tests }))?;
     } else {
         output::say(format_args!("wrote {} (runs: {runs}, tests: {tests})", args.dir.display()));
     }
+    Ok(())
+}
+
+fn write(subject: &Subject, history: &History, folder: &Path) -> Result<()> {
+    prio_formats::write_subject(subject, folder)?;
+    prio_formats::write_history(history, File::create(folder.join("history.csv"))?)?;
     Ok(())
 }

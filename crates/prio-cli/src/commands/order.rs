@@ -2,13 +2,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use prio_core::Suite;
-use prio_repo::{PlanOptions, PlannedTest, Tests};
+use prio_plan::{Options, PlannedTest};
+use prio_session::{Ordered, Tests};
 use prio_techniques::{Budget, Limits, Plan, reasons};
 
 use crate::failure::{bad_input, explain_format};
 use crate::output;
 use crate::plan_args::PlanArgs;
-use crate::store_args::{StoreArgs, explain_repo};
+use crate::store_args::StoreArgs;
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, read_subject};
 use crate::test_list::{Entry, ListFormat, TestList};
 
@@ -53,8 +54,8 @@ fn order_subject(path: &Path, args: &Args) -> Result<()> {
     if let Some(file) = &args.tests {
         let listed = prio_formats::read_order(file, &step.tests).map_err(explain_format)?;
         let suite = Suite::new("", listed.iter().map(|&test| step.tests[test]).collect());
-        step = subject
-            .step(Some(&suite), args.step.version(&subject)?.map(|at| &subject.versions()[at]));
+        let version = args.step.version(&subject)?.map(|at| &subject.versions()[at]);
+        step = subject.step(Some(&suite), version);
     }
     let PlanArgs { technique, seed, budget, shard, .. } = args.plan;
     if budget.is_some_and(Budget::is_time) && !subject.latest_release().has_costs() {
@@ -63,61 +64,53 @@ fn order_subject(path: &Path, args: &Args) -> Result<()> {
     let order = technique.order(&step.evidence, seed);
     let order = order.map_err(|missing| args.step.lacking(&subject, technique.name(), missing))?;
     let mut limits = Limits::default();
-    (limits.budget, limits.shard) = (budget, shard);
+    limits.budget = budget;
+    limits.shard = shard;
     let plan = Plan::new(&order, &step.evidence, &limits);
-    plan.warnings.iter().for_each(|warning| output::warn(warning.message(|test| step.tests[test])));
+    for warning in &plan.warnings {
+        output::warn(warning.message(|test| step.tests[test]));
+    }
 
     let reasons = reasons(technique, &step.evidence);
-    let entry = |test: usize, reason| Entry {
-        test: step.tests[test],
-        cost: step.evidence.costs()[test],
-        reason,
-    };
-    TestList {
-        tests: plan.order.iter().map(|&test| entry(test, reasons[test].clone())).collect(),
-        left_out: plan
-            .left_out
-            .iter()
-            .map(|&(test, why)| entry(test, format!("{why}; {}", reasons[test])))
-            .collect(),
+    let costs = step.evidence.costs();
+    let mut list = TestList { tests: Vec::new(), left_out: Vec::new() };
+    for &test in plan.order.iter() {
+        let reason = reasons[test].clone();
+        list.tests.push(Entry { test: step.tests[test], cost: costs[test], reason });
     }
-    .print(&args.format)
+    for &(test, omission) in &plan.left_out {
+        let reason = format!("{omission}; {}", reasons[test]);
+        list.left_out.push(Entry { test: step.tests[test], cost: costs[test], reason });
+    }
+    list.print(&args.format)
 }
 
 fn order_store(args: &Args) -> Result<()> {
     let opened = args.store.open()?;
-    let named = args
-        .tests
-        .as_ref()
-        .map(prio_formats::read_test_list)
-        .transpose()
-        .map_err(explain_format)?;
-    let PlanArgs { technique, seed, budget, catch, shard, ref since } = args.plan;
-    let options = PlanOptions {
-        technique: Some(technique),
-        seed,
-        budget,
-        catch,
-        shard,
-        since: since.as_deref(),
-        without_reasons: !args.format.shows_reasons(),
-        ..PlanOptions::default()
+    let named = match &args.tests {
+        Some(file) => Some(prio_formats::read_test_list(file).map_err(explain_format)?),
+        None => None,
     };
-    let tests = named.as_ref().map_or(Tests::Stored, Tests::Named);
-    let planned =
-        opened.repo.plan(&opened.store, &opened.scope, tests, &options).map_err(explain_repo)?;
-    let list = TestList {
-        tests: planned.tests.iter().map(entry).collect(),
-        left_out: planned.left_out.iter().chain(&planned.other_shards).map(entry).collect(),
-    };
-    if named.is_none() && list.tests.is_empty() && list.left_out.is_empty() {
+    let asked = named.as_ref().map_or(Tests::Stored, Tests::Named);
+    let options = Options { without_reasons: !args.format.shows_reasons(), ..args.plan.options() };
+    let Ordered { plan, notes, warnings } = opened
+        .ask(|suite| prio_session::order(suite, asked, &options, args.plan.since.as_deref()))?;
+    if named.is_none() && plan.all_tests().next().is_none() {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    planned.notes.iter().for_each(|note| output::say(format_args!("note: {note}")));
-    planned.warnings.iter().for_each(output::warn);
+    for note in &notes {
+        output::say(format_args!("note: {note}"));
+    }
+    for warning in &warnings {
+        output::warn(warning);
+    }
+    let list = TestList {
+        tests: plan.tests.iter().map(entry).collect(),
+        left_out: plan.left_out.iter().chain(&plan.other_shards).map(entry).collect(),
+    };
     list.print(&args.format)
 }
 
 fn entry(planned: &PlannedTest) -> Entry<'_> {
-    Entry { test: &planned.test, cost: planned.cost, reason: planned.reason.clone() }
+    Entry { test: &planned.id, cost: planned.cost, reason: planned.reason.clone() }
 }

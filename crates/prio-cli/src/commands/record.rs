@@ -42,8 +42,12 @@ pub(crate) struct Args {
     store: StoreArgs,
 }
 
-fn time(text: &str) -> Result<i64, &'static str> {
-    prio_formats::parse_time(text).ok_or("a time is like 2026-03-01T12:00:00Z, or Unix seconds")
+#[derive(Debug, thiserror::Error)]
+#[error("a time is like 2026-03-01T12:00:00Z, or Unix seconds")]
+struct BadTime;
+
+fn time(text: &str) -> Result<i64, BadTime> {
+    prio_formats::parse_time(text).ok_or(BadTime)
 }
 
 pub(crate) fn run(args: Args) -> anyhow::Result<()> {
@@ -51,8 +55,11 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
     let repo = store_args::repository()?;
     let path = store.path(repo.root());
     let options = RecordOptions { scope: store.scope, each, run, at, commit, branch };
-    let recorded = repo.record(&path, &reports, &options).map_err(store_args::explain_repo)?;
-    recorded.warnings.iter().for_each(output::warn);
+    let recorded =
+        prio_repo::record(&repo, &path, &reports, &options).map_err(store_args::explain_repo)?;
+    for warning in &recorded.warnings {
+        output::warn(warning);
+    }
     match recorded.repeated.as_slice() {
         [] => {}
         [id] => output::say(format_args!("skipped the run `{id}`, which is already recorded")),
@@ -66,13 +73,17 @@ pub(crate) fn run(args: Args) -> anyhow::Result<()> {
 
 fn summary(recorded: &Recorded) -> Vec<String> {
     let &Recorded { runs, cases, passed, failed, skipped, covered_tests, .. } = recorded;
-    let results = format!(
-        "recorded {} of {}: {passed} passed, {failed} failed, {skipped} skipped, in {}",
-        counted(runs, "run"),
-        counted(cases, "case"),
-        about_seconds(recorded.seconds)
-    );
-    let coverage = format!("recorded the coverage of {}", counted(covered_tests, "test"));
-    let lines = [(runs > 0).then_some(results), (covered_tests > 0).then_some(coverage)];
-    lines.into_iter().flatten().collect()
+    let mut lines = Vec::new();
+    if runs > 0 {
+        lines.push(format!(
+            "recorded {} of {}: {passed} passed, {failed} failed, {skipped} skipped, in {}",
+            counted(runs, "run"),
+            counted(cases, "case"),
+            about_seconds(recorded.seconds)
+        ));
+    }
+    if covered_tests > 0 {
+        lines.push(format!("recorded the coverage of {}", counted(covered_tests, "test")));
+    }
+    lines
 }

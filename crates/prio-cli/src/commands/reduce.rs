@@ -2,7 +2,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use prio_core::{Level, Subset};
-use prio_repo::{Tests, Wanted};
 use prio_techniques::{REDUCERS, Reducer, reducer};
 
 use crate::failure::bad_input;
@@ -61,31 +60,35 @@ fn reduce_subject(path: &Path, args: &Args) -> Result<()> {
     let step = args.step.step(&subject)?;
     let subset = args.technique.reduce(&step.evidence, args.level);
     let subset = subset.map_err(|missing| lacking(&subject, args.technique.name(), missing))?;
-    let reason = |test| reason(subset.contains(test), args.level);
-    TestList::of_subset(&subset, &step.tests, step.evidence.costs(), reason).print(&args.format)
+    let list = TestList::of_subset(&subset, &step.tests, step.evidence.costs(), |test| {
+        reason(subset.contains(test), args.level)
+    });
+    list.print(&args.format)
 }
 
 fn reduce_store(args: &Args) -> Result<()> {
     let opened = args.store.open()?;
-    let wanted = Wanted { coverage: true, ..Wanted::default() };
-    let survey = opened.repo.survey(&opened.store, &opened.scope, Tests::Stored, wanted);
-    let survey = survey.map_err(explain_repo)?;
-    let reduced = args.technique.reduce(&survey.evidence, args.level).map_err(|missing| {
+    let config = opened.repo.config().map_err(explain_repo)?;
+    let suite = opened.ask(prio_session::measured_suite)?;
+    let reduced = args.technique.reduce(&suite.evidence, args.level).map_err(|missing| {
         let name = args.technique.name();
         bad_input(format_args!(
             "`{name}` {missing}, and the store has none\n  record it with `prio run --coverage`"
         ))
     })?;
-    let regardless = |test: usize| match survey.always.contains(&test) {
-        true => Some("always runs"),
-        false => (!survey.is_covered[test]).then_some("has no recorded coverage"),
-    };
-    let subset = Subset::from_fn(survey.tests.len(), |test| {
-        reduced.contains(test) || regardless(test).is_some()
+
+    let ids: Vec<&str> = suite.tests.iter().map(|test| test.text.as_str()).collect();
+    let subset = Subset::from_fn(ids.len(), |test| {
+        reduced.contains(test) || config.always_runs(ids[test]) || !suite.is_covered[test]
     });
-    let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
-    let reason = |test| {
-        regardless(test).map_or_else(|| reason(subset.contains(test), args.level), String::from)
-    };
-    TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)
+    let list = TestList::of_subset(&subset, &ids, suite.evidence.costs(), |test| {
+        if config.always_runs(ids[test]) {
+            "always runs".into()
+        } else if !suite.is_covered[test] {
+            "has no recorded coverage".into()
+        } else {
+            reason(reduced.contains(test), args.level)
+        }
+    });
+    list.print(&args.format)
 }

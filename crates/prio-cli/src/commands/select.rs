@@ -1,13 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use prio_repo::{Selection, Tests, Wanted};
+use prio_core::Subset;
+use prio_session::{Selected, Tests};
 use prio_techniques::{SELECTORS, Selector, selector};
 
 use crate::failure::{bad_input, explain_format};
 use crate::names::one_of;
 use crate::output;
-use crate::store_args::{StoreArgs, explain_repo};
+use crate::store_args::StoreArgs;
 use crate::subject_args::{SUBJECT_HELP, SubjectArgs, read_subject};
 use crate::test_list::{ListFormat, TestList};
 
@@ -51,54 +52,49 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
 }
 
-fn reason(is_kept: bool) -> &'static str {
-    if is_kept { "reaches the change" } else { "not selected for this change" }
-}
-
 fn select_in_subject(path: &Path, args: &Args) -> Result<()> {
     let subject = read_subject(path)?;
     let step = args.step.step(&subject)?;
-    let subset = args.technique.select(&step.evidence);
-    let subset =
-        subset.map_err(|missing| args.step.lacking(&subject, args.technique.name(), missing))?;
-    let reason = |test| reason(subset.contains(test)).into();
-    TestList::of_subset(&subset, &step.tests, step.evidence.costs(), reason).print(&args.format)
+    let subset = args
+        .technique
+        .select(&step.evidence)
+        .map_err(|missing| args.step.lacking(&subject, args.technique.name(), missing))?;
+    let list = TestList::of_subset(&subset, &step.tests, step.evidence.costs(), |test| {
+        if subset.contains(test) { "reaches the change" } else { "not selected for this change" }
+            .into()
+    });
+    list.print(&args.format)
 }
 
 fn select_in_store(args: &Args) -> Result<()> {
     let opened = args.store.open()?;
-    let named = args
-        .tests
-        .as_ref()
-        .map(prio_formats::read_test_list)
-        .transpose()
-        .map_err(explain_format)?;
-    let tests = named.as_ref().map_or(Tests::Stored, Tests::Named);
-    let wanted = Wanted { since: args.since.as_deref(), selection: true, ..Wanted::default() };
-    let survey = opened.repo.survey(&opened.store, &opened.scope, tests, wanted);
-    let survey = survey.map_err(explain_repo)?;
-    if named.is_none() && survey.tests.is_empty() {
+    let named = match &args.tests {
+        Some(file) => Some(prio_formats::read_test_list(file).map_err(explain_format)?),
+        None => None,
+    };
+    let asked = named.as_ref().map_or(Tests::Stored, Tests::Named);
+    let Selected { tests, costs, mut selection, notes, warnings } =
+        opened.ask(|suite| prio_session::select(suite, asked, args.since.as_deref()))?;
+    if named.is_none() && tests.is_empty() {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    let Selection { subset, keeps_all, notes, .. } = survey.select(args.technique);
-    keeps_all.iter().for_each(output::warn);
-    notes.iter().for_each(|note| output::say(format_args!("note: {note}")));
-    if named.is_none() && keeps_all.is_none() {
+    if args.technique.name() == "modified-non-core" {
+        selection.leave_out_core();
+    }
+    for warning in &warnings {
+        output::warn(warning);
+    }
+    for note in &notes {
+        output::say(format_args!("note: {note}"));
+    }
+    if named.is_none() && selection.keeps_all().is_empty() {
         output::say("note: these are the recorded tests; `prio run --select` also finds new ones");
     }
-    let ids: Vec<&str> = survey.tests.iter().map(|test| test.text.as_str()).collect();
-    let reason = |test| {
-        if !args.format.shows_reasons() {
-            return String::new();
-        }
-        match survey.reason_to_keep(test) {
-            Some(reason) if subset.contains(test) => reason,
-            _ => keeps_all
-                .as_deref()
-                .and_then(|it| it.lines().next())
-                .unwrap_or(reason(false))
-                .into(),
-        }
-    };
-    TestList::of_subset(&subset, &ids, survey.evidence.costs(), reason).print(&args.format)
+
+    let ids: Vec<&str> = tests.iter().map(|test| test.text.as_str()).collect();
+    let subset = Subset::from_fn(ids.len(), |test| selection.keeps(test));
+    let list = TestList::of_subset(&subset, &ids, &costs, |test| {
+        if args.format.shows_reasons() { selection.reason(test).to_string() } else { String::new() }
+    });
+    list.print(&args.format)
 }

@@ -6,6 +6,7 @@ use prio_core::{History, Run};
 use prio_impact::Traces;
 use prio_store::{Batch, Snapshot, UNSCOPED};
 
+use super::cases::{results_of, set_checkout};
 use super::error::RecordError;
 use super::files;
 use super::inputs::{self, Coverage, Inputs, Results};
@@ -14,7 +15,10 @@ use super::options::RecordOptions;
 use super::run_report::RunReport;
 use super::shards::{self, ReportFile};
 use super::warning::RecordWarning;
-use crate::{Error, Repository};
+use crate::error::Error;
+use crate::repository::Repository;
+use crate::snapshot::{snapshot, snapshot_at};
+use crate::workspace::Workspace;
 
 /// What is added to one scope in one transaction.
 pub(super) struct Addition {
@@ -25,15 +29,16 @@ pub(super) struct Addition {
 
 /// Reads the reports at `paths`. Each suite of `prio run` is an addition, and all else makes one.
 pub(super) fn read(
-    repo: &Repository,
+    workspace: &Workspace,
     paths: &[PathBuf],
     options: &RecordOptions,
     warnings: &mut Vec<RecordWarning>,
 ) -> Result<Vec<Addition>, Error> {
     let mut paths = paths.to_vec();
     paths.sort_by(|one, other| files::natural_order(one, other));
+    let repo = workspace.repo();
     let mut reader =
-        Reader { repo, options, warnings, others: Batch::default(), suites: Vec::new() };
+        Reader { workspace, repo, options, warnings, others: Batch::default(), suites: Vec::new() };
     if options.each {
         for path in paths {
             reader.read_run(&[path])?;
@@ -45,6 +50,7 @@ pub(super) fn read(
 }
 
 struct Reader<'a> {
+    workspace: &'a Workspace<'a>,
     repo: &'a Repository,
     options: &'a RecordOptions,
     warnings: &'a mut Vec<RecordWarning>,
@@ -85,11 +91,11 @@ impl Reader<'_> {
 
     /// The reports at `paths` are no edits to the work tree.
     fn add_junit(&mut self, junit: JunitRun, paths: &[PathBuf]) {
-        let results = self.repo.results_of(&junit.cases, &mut self.others);
+        let results = results_of(self.repo, &junit.cases, &mut self.others);
         let mut run = Run::new(&junit.id, results);
         run.time = junit.started;
         if self.is_of_checkout(&junit) {
-            self.repo.set_checkout(&mut run, self.repo.is_dirty_beside(paths));
+            set_checkout(self.repo, &mut run, self.workspace.is_dirty_beside(paths));
         }
         self.apply_options(&mut run);
         self.others.history.runs.push(run);
@@ -157,9 +163,9 @@ impl Reader<'_> {
     /// `coverage` with the sources that it was measured on.
     fn snapshot(&mut self, coverage: Coverage) -> Result<Snapshot, Error> {
         if let Some(commit) = &self.options.commit {
-            return self.repo.snapshot_at(coverage.report, Path::new("."), commit);
+            return snapshot_at(self.repo, coverage.report, Path::new("."), commit);
         }
-        let mut snapshot = self.repo.snapshot(coverage.report, Path::new("."));
+        let mut snapshot = snapshot(self.repo, coverage.report, Path::new("."));
         if let Some(written) = coverage.written
             && let Some(path) = self.first_file_newer_than(written, &snapshot)
         {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use prio_formats::{Branch, Files, Hits};
+use prio_source::Modules;
 use prio_store::{Snapshot, Untracked};
 use serde::{Deserialize, Serialize};
 
-use crate::source;
+use crate::measured::measured_text;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct SnapshotJson {
@@ -54,7 +55,7 @@ impl SnapshotJson {
     pub(super) fn into_snapshot(self) -> Snapshot {
         let mut snapshot = Snapshot { commit: self.commit, ..Snapshot::default() };
         for (path, text) in self.sources {
-            let source = source::with_outline(&path, text);
+            let source = measured_text(&Modules::default(), &path, text);
             snapshot.sources.insert(path, source);
         }
         for (path, digest) in self.untracked {

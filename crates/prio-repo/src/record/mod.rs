@@ -15,8 +15,9 @@ mod save;
 mod shards;
 mod warning;
 
+pub use self::cases::batch_of;
 pub use self::error::{RecordError, TwoReports};
 pub use self::options::RecordOptions;
 pub use self::run_report::RunReport;
-pub use self::save::Recorded;
+pub use self::save::{Recorded, record};
 pub use self::warning::RecordWarning;

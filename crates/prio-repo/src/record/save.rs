@@ -9,8 +9,10 @@ use serde::Serialize;
 use super::additions::{self, Addition};
 use super::options::RecordOptions;
 use super::warning::RecordWarning;
-use crate::traces::{WorkTree, add_to_store};
-use crate::{Error, Repository};
+use crate::error::Error;
+use crate::repository::Repository;
+use crate::stored_traces::TracesUpdate;
+use crate::workspace::Workspace;
 
 /// What was added.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -66,42 +68,48 @@ impl Recorded {
     }
 }
 
-impl Repository {
-    /// Adds the reports at `paths`, which are files or folders of them, to the store at `store`.
-    pub fn record(
-        &self,
-        store: &Path,
-        paths: &[PathBuf],
-        options: &RecordOptions,
-    ) -> Result<Recorded, Error> {
-        // A bad `prio.toml` is refused before anything is written.
-        self.config()?;
-        let mut recorded = Recorded::default();
-        let additions = additions::read(self, paths, options, &mut recorded.warnings)?;
+/// Adds the reports at `paths`, which are files or folders of them, to the store at `store`.
+pub fn record(
+    repo: &Repository,
+    store: &Path,
+    paths: &[PathBuf],
+    options: &RecordOptions,
+) -> Result<Recorded, Error> {
+    // A bad `prio.toml` is refused before anything is written.
+    repo.config()?;
+    let workspace = Workspace::new(repo, store);
+    let mut recorded = Recorded::default();
+    let additions = additions::read(&workspace, paths, options, &mut recorded.warnings)?;
 
-        let store = self.create_store(store)?;
-        for addition in additions {
-            let added = store.record(&addition.scope, &addition.batch, &self.branches())?;
-            recorded.count_batch(&addition.batch, &added);
-            // The traces of a run that was recorded before would replace newer ones.
-            if added.contains(&true) {
-                self.record_traces(&store, addition)?;
-            }
+    let store = repo.create_store(store)?;
+    for addition in additions {
+        let added = store.record(&addition.scope, &addition.batch, &repo.branches())?;
+        recorded.count_batch(&addition.batch, &added);
+        // The traces of a run that was recorded before would replace newer ones.
+        if added.contains(&true) {
+            record_traces(&workspace, &store, addition)?;
         }
-        Ok(recorded)
     }
+    Ok(recorded)
+}
 
-    fn record_traces(&self, store: &Store, addition: Addition) -> Result<(), Error> {
-        let Addition { scope, batch, traces } = addition;
-        if traces.is_empty() {
-            return Ok(());
-        }
-        let policy = self.policy(store.path())?;
-        let tree = WorkTree::new(self, &policy);
-        for newer in traces {
-            let interpreter = newer.interpreter.clone();
-            add_to_store((store, &scope, &interpreter), &batch.deleted, &tree, &policy, |_| newer)?;
-        }
-        Ok(())
+fn record_traces(workspace: &Workspace, store: &Store, addition: Addition) -> Result<(), Error> {
+    let Addition { scope, batch, traces } = addition;
+    if traces.is_empty() {
+        return Ok(());
     }
+    let rules = workspace.rules()?;
+    let tree = workspace.tree();
+    for newer in traces {
+        let interpreter = newer.interpreter.clone();
+        let update = TracesUpdate {
+            scope: &scope,
+            interpreter: &interpreter,
+            deleted: &batch.deleted,
+            tree: &tree,
+            rules: &rules,
+        };
+        update.save(store, |_| newer)?;
+    }
+    Ok(())
 }

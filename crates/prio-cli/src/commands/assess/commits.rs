@@ -3,16 +3,15 @@
 use anyhow::Result;
 use prio_core::{Faults, Matrix};
 use prio_costmodels::{Assessment, Price, Prices, selection};
-use prio_repo::{Estimate, EstimatedCommit};
+use prio_report::verdict::{Figures, Wording};
+use prio_session::{Estimate, EstimatedCommit};
 use prio_techniques::{about_seconds, counted};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Args, Model};
+use super::args::{Args, Model};
 use crate::failure::bad_input;
 use crate::output;
-use crate::store_args::explain_repo;
-use prio_report::verdict::{Figures, Wording};
 
 /// What tracing is taken to add to the time of the tests that run.
 const TRACING: f64 = 0.15;
@@ -26,7 +25,7 @@ struct Row<'a> {
     seconds: f64,
     /// Of the whole suite's time.
     share: f64,
-    keeps_all_because: &'a [String],
+    keeps_all_because: Vec<String>,
     #[serde(flatten)]
     figures: Figures,
     #[serde(skip)]
@@ -40,37 +39,50 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
         ));
     }
     let opened = args.store.open()?;
-    let estimate = opened.repo.estimate(&opened.store, &opened.scope, args.commits.get());
-    let estimate = estimate.map_err(explain_repo)?;
-    let rows = estimate.commits.iter().map(|commit| row(&estimate, commit, prices, wording));
-    let rows: Vec<Row<'_>> = rows.collect::<Result<_>>()?;
+    let estimate = opened.ask(|suite| prio_session::estimate(suite, args.commits.get()))?;
+    let mut rows = Vec::new();
+    for commit in &estimate.commits {
+        rows.push(row(&estimate, commit, prices, wording)?);
+    }
     let total: Assessment = rows.iter().map(|row| row.assessment).sum();
     let share = rows.iter().map(|row| row.share).sum::<f64>() / rows.len() as f64;
     let verdict = verdict(&total, rows.len(), wording);
     if args.format.json {
         let ranking = [json!({ "technique": "modified", "share": share, "verdict": verdict })];
-        let (own, total) = (estimate.own_seconds, wording.figures(&total));
-        let page =
-            json!({ "commits": rows, "own_seconds": own, "total": total, "ranking": ranking });
+        let page = json!({
+            "commits": rows,
+            "own_seconds": estimate.own_seconds,
+            "total": wording.figures(&total),
+            "ranking": ranking,
+        });
         return Ok(output::json(&page)?);
     }
-
-    let cells = |row: &Row<'_>| {
-        let subject: String = row.subject.chars().take(SUBJECT_LENGTH).collect();
-        vec![format!("{:.8}", row.commit), row.tests.to_string(), percent(row.share), subject]
-    };
     output::table(&["commit", ">tests", ">test time", "subject"], rows.iter().map(cells))?;
+    let mut lines = explanation(&estimate, &rows, share);
+    lines.push(verdict);
+    Ok(output::lines(lines)?)
+}
+
+fn cells(row: &Row<'_>) -> Vec<String> {
+    let subject = row.subject.chars().take(SUBJECT_LENGTH).collect();
+    vec![format!("{:.8}", row.commit), row.tests.to_string(), percent(row.share), subject]
+}
+
+/// The lines between the table and the verdict.
+fn explanation(estimate: &Estimate, rows: &[Row<'_>], share: f64) -> Vec<String> {
     let mut lines = vec![String::new()];
-    for row in rows.iter().filter(|row| !row.keeps_all_because.is_empty()) {
-        lines.push(format!("{:.8} keeps every test: {}", row.commit, row.keeps_all_because[0]));
+    for row in rows {
+        if let Some(cause) = row.keeps_all_because.first() {
+            lines.push(format!("{:.8} keeps every test: {cause}", row.commit));
+        }
     }
-    lines.extend((lines.len() > 1).then(String::new));
-    lines.extend((estimate.untraced > 0).then(|| {
-        format!(
-            "Always selected, for want of a trace of a pass: {}.",
-            counted(estimate.untraced, "test")
-        )
-    }));
+    if lines.len() > 1 {
+        lines.push(String::new());
+    }
+    if estimate.untraced > 0 {
+        let tests = counted(estimate.untraced, "test");
+        lines.push(format!("Always selected, for want of a trace of a pass: {tests}."));
+    }
     lines.push(format!(
         "On average {} of the suite's {} would have run. This is an estimate from today's traces and costs.",
         percent(share),
@@ -81,8 +93,7 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
         about_seconds(estimate.own_seconds),
         percent(TRACING),
     ));
-    lines.push(verdict);
-    Ok(output::lines(lines)?)
+    lines
 }
 
 fn row<'a>(
@@ -91,19 +102,20 @@ fn row<'a>(
     mut prices: Prices,
     wording: &Wording,
 ) -> Result<Row<'a>> {
-    let (costs, kept) = (&estimate.costs, commit.selected.kept());
+    let costs = &estimate.costs;
+    let kept = commit.selected.kept();
     let seconds = kept.iter().fold(0.0, |sum, &test| sum + costs[test]);
     prices.fixed_selection = Price::new(prices.fixed_selection.get() + estimate.own_seconds)?;
     prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + TRACING * seconds)?;
     let no_faults = Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
     let assessment = selection(costs, &no_faults, &commit.selected, &prices);
     Ok(Row {
-        commit: &commit.commit,
-        subject: &commit.subject,
+        commit: &commit.commit.id,
+        subject: &commit.commit.subject,
         tests: kept.len(),
         seconds,
         share: seconds / costs.iter().sum::<f64>().max(f64::MIN_POSITIVE),
-        keeps_all_because: &commit.everything,
+        keeps_all_because: commit.keeps_all.iter().map(ToString::to_string).collect(),
         figures: wording.figures(&assessment),
         assessment,
     })

@@ -7,7 +7,6 @@ use anyhow::Result;
 use prio_report::verdict::{Unit, Wording};
 
 pub(crate) use self::args::Args;
-use self::args::Model;
 use crate::subject_args::read_subject;
 
 pub(crate) fn run(args: Args) -> Result<()> {

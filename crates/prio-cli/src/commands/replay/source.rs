@@ -8,7 +8,7 @@ use prio_core::History;
 
 use crate::failure::{bad_input, explain_format};
 use crate::output;
-use crate::store_args::{StoreArgs, explain_repo};
+use crate::store_args::StoreArgs;
 
 /// Each of `paths` under a name of its own. `changes` has a file for each, or none.
 pub(super) fn files(paths: &[PathBuf], changes: &[PathBuf]) -> Result<Vec<(String, History)>> {
@@ -25,21 +25,24 @@ pub(super) fn files(paths: &[PathBuf], changes: &[PathBuf]) -> Result<Vec<(Strin
         [only] => vec![only.file_stem().unwrap_or_default().to_string_lossy().into()],
         _ => distinct_names(paths)?,
     };
-    let histories = paths.iter().enumerate().map(|(at, path)| {
-        let read =
-            read_history(path, changes.get(at).map(PathBuf::as_path)).map_err(explain_format);
-        read.map(|it| it.warn(output::warn))
-    });
-    names.into_iter().zip(histories).map(|(name, history)| Ok((name, history?))).collect()
+    let mut histories = Vec::new();
+    for (position, (name, path)) in names.into_iter().zip(paths).enumerate() {
+        let changes = changes.get(position).map(PathBuf::as_path);
+        let history = read_history(path, changes).map_err(explain_format)?.warn(output::warn);
+        histories.push((name, history));
+    }
+    Ok(histories)
 }
 
 pub(super) fn store(args: &StoreArgs) -> Result<(String, History)> {
     let opened = args.open()?;
-    let found = opened.repo.history_with_changes(&opened.store, &opened.scope);
-    let (history, note) = found.map_err(explain_repo)?;
+    let (history, note) = opened.ask(prio_session::history_with_changes)?;
     if history.runs.is_empty() {
         return Err(bad_input(opened.nothing_recorded()));
     }
-    note.iter().for_each(|note| output::say(format_args!("note: {note}")));
-    Ok((opened.repo.root().file_name().unwrap_or_default().to_string_lossy().into(), history))
+    if let Some(note) = note {
+        output::say(format_args!("note: {note}"));
+    }
+    let name = opened.repo.root().file_name().unwrap_or_default().to_string_lossy();
+    Ok((name.into(), history))
 }

@@ -1,0 +1,155 @@
+//! Keeps of what a tracer saw only what can vouch for a test: whole passes at the first try, on files
+//! that stood still.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use prio_core::Outcome;
+use prio_formats::CoverageReport;
+use prio_impact::{Input, Observed, Tree, Use, WholeFile};
+use prio_repo::{WorkTree, Workspace, has_changed_since, observed_by_coverage};
+use prio_runners::{Coverage, SuiteRun, Traced};
+use prio_store::Batch;
+use prio_suite::Listing;
+
+use crate::context::RunContext;
+use crate::destination::FilesAfterRun;
+use crate::warning::Warning;
+
+/// It takes what was traced of `run`, which is `batch`. `None` if nothing was.
+pub(crate) fn what_vouches<'a>(
+    context: &'a RunContext<'a>,
+    run: &mut SuiteRun,
+    batch: &Batch,
+    files: &mut FilesAfterRun<'a>,
+    warnings: &mut Vec<Warning>,
+) -> Option<Observed> {
+    let listing = batch.listing.as_ref()?;
+    let coverage = if context.options.without_traces { None } else { batch.coverage.first() };
+    if run.traced.is_none() && coverage.is_none() {
+        return None;
+    }
+    let tree = files.tree.get_or_insert_with(|| context.workspace.tree());
+    let mut traced = match run.traced.take() {
+        Some(traced) => traced,
+        None => traced_by_coverage(context, &coverage?.report, tree)?,
+    };
+    keep_whole_passes(&mut traced.observed, run);
+    mark_changed_files(&mut traced, &context.workspace, tree, warnings);
+    mark_stale_copies(&mut traced, context.repo.root(), warnings);
+    traced.observed.whole_files = whole_files(listing);
+    Some(traced.observed)
+}
+
+/// For a runner whose coverage shows every function that a test ran.
+fn traced_by_coverage(
+    context: &RunContext,
+    report: &CoverageReport,
+    tree: &WorkTree,
+) -> Option<Traced> {
+    let runner = context.options.runner.description();
+    let Coverage::Functions { build_of } = runner.coverage else { return None };
+    let mut observed = observed_by_coverage(report, build_of(context.repo.root(), tree.files()));
+    observed.interpreter = runner.name.into();
+    Some(Traced::new(observed, context.started))
+}
+
+fn keep_whole_passes(observed: &mut Observed, run: &SuiteRun) {
+    let passed = run.whole_passes();
+    observed.tests.retain(|test, _| passed.contains(test.as_str()));
+    for case in &run.cases {
+        // One id may have several results, as when the runner tries a test again.
+        if case.outcome != Outcome::Passed || case.flaky {
+            observed.tests.remove(&case.id);
+        }
+    }
+    for case in &run.cases {
+        if !observed.tests.contains_key(&case.id) {
+            observed.not_passed.push(case.id.clone());
+        }
+    }
+}
+
+/// Of a file that changed during the run, it is not known what the tests saw. One that no test used
+/// and that git does not track is taken for an output.
+fn mark_changed_files(
+    traced: &mut Traced,
+    workspace: &Workspace,
+    tree: &WorkTree,
+    warnings: &mut Vec<Warning>,
+) {
+    let root = workspace.repo().root();
+    let used = used_files(&traced.observed);
+    let mut unsettled = BTreeSet::new();
+    for &path in &used {
+        if !traced.written.contains(path) && has_changed_since(&root.join(path), traced.started) {
+            unsettled.insert(path.to_string());
+        }
+    }
+    if let Some(path) = unsettled.iter().find(|path| traced.observed.sources.contains(*path)) {
+        warnings.push(Warning::EditedDuringRun(path.clone()));
+    }
+    let mut outputs = BTreeSet::new();
+    for path in tree.files() {
+        if used.contains(path.as_str()) || !has_changed_since(&root.join(path), traced.started) {
+            continue;
+        }
+        outputs.insert(path.clone());
+        if workspace.is_tracked(path) {
+            unsettled.insert(path.clone());
+        }
+    }
+    traced.observed.outputs = outputs;
+    traced.observed.unsettled = unsettled;
+}
+
+fn used_files(observed: &Observed) -> BTreeSet<&str> {
+    let mut files: BTreeSet<&str> = observed.sources.iter().map(String::as_str).collect();
+    for used in &observed.uses {
+        match used {
+            Use::Reads(Input::File(path) | Input::Section(path, _) | Input::Keys(path, _))
+            | Use::Within(path) => _ = files.insert(path),
+            _ => {}
+        }
+    }
+    files
+}
+
+/// The tests may have imported an installed copy of the project that is older than its files.
+fn mark_stale_copies(traced: &mut Traced, root: &Path, warnings: &mut Vec<Warning>) {
+    let mut stale = Vec::new();
+    for (path, copy) in &traced.copies {
+        if fs::read(root.join(path)).ok() != fs::read(copy).ok() {
+            stale.push(path.clone());
+        }
+    }
+    if let Some(path) = stale.first() {
+        warnings.push(Warning::StaleCopy(path.clone()));
+    }
+    traced.observed.unsettled.extend(stale);
+}
+
+/// The files of which `listing` has every test.
+fn whole_files(listing: &Listing) -> BTreeMap<String, WholeFile> {
+    let mut ids_by_start: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    let mut file_by_start: BTreeMap<&str, Option<&String>> = BTreeMap::new();
+    for id in listing.ids() {
+        if let Some(start) = listing.complete_start(&id.text) {
+            ids_by_start.entry(start).or_default().push(&id.text);
+            file_by_start.entry(start).or_insert(id.file.as_ref());
+        }
+    }
+    for id in &listing.filtered_out {
+        if let Some(start) = listing.complete_start(id) {
+            ids_by_start.entry(start).or_default().push(id);
+        }
+    }
+    let mut files = BTreeMap::new();
+    for (start, ids) in ids_by_start {
+        if let Some(&Some(file)) = file_by_start.get(start) {
+            files.insert(file.clone(), WholeFile::new(start, ids));
+        }
+    }
+    files
+}
