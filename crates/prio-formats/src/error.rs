@@ -109,11 +109,14 @@ impl Warnings {
     }
 
     pub(crate) fn about(self, file: &Path) -> Vec<String> {
-        let sentence = |Warning { line, message, repeats, .. }| match repeats {
-            0 => located(file, line, message),
-            _ => located(file, line, format_args!("{message} (and {repeats} more like it)")),
-        };
-        self.0.into_iter().map(sentence).collect()
+        let mut sentences = Vec::new();
+        for Warning { line, mut message, repeats, .. } in self.0 {
+            if repeats > 0 {
+                message += &format!(" (and {repeats} more like it)");
+            }
+            sentences.push(located(file, line, message));
+        }
+        sentences
     }
 }
 
@@ -122,6 +125,13 @@ pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
     if !text.contains(char::is_control) {
         return text.into();
     }
-    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(spell).collect()
+    let mut spelled = String::new();
+    for character in text.chars() {
+        if character.is_control() {
+            spelled.extend(character.escape_default());
+        } else {
+            spelled.push(character);
+        }
+    }
+    spelled.into()
 }

@@ -1,11 +1,11 @@
 //! A file or stream whose beginning can be looked at before it is read.
 
-use std::fs::File;
 use std::io::{self, BufRead, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use crate::file::open;
 use crate::limits::FILE_BYTES;
 use crate::text::Text;
 use crate::{Error, Result};
@@ -97,18 +97,4 @@ impl<'a> Input<'a> {
     pub(crate) fn into_text(self, encoding: Option<&'static Encoding>) -> Text<'a> {
         Text::new(&self.name.clone(), self.into_bytes(), encoding)
     }
-}
-
-/// Opens a file of at most `limit` bytes.
-pub(crate) fn open(path: &Path, limit: u64) -> Result<File> {
-    let sized = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
-    match sized.map_err(|cause| Error::io(path, &cause))? {
-        (size, _) if size > limit => Err(Error::io(path, &too_large("the file", limit))),
-        (_, file) => Ok(file),
-    }
-}
-
-pub(crate) fn too_large(what: &str, limit: u64) -> io::Error {
-    let cause = format!("{what} is larger than {} MiB, which is the limit", limit >> 20);
-    io::Error::new(io::ErrorKind::InvalidData, cause)
 }

@@ -20,7 +20,8 @@ pub(crate) fn read<T: DeserializeOwned>(input: Input, kind: &str) -> Result<T> {
     let watched =
         Watched { text: input.into_text(None), depth: 0, in_string: false, escaped: false };
     serde_json::from_reader(BufReader::new(watched)).map_err(|cause| {
-        let line = Some(cause.line() as u64).filter(|&line| line > 0);
+        // The parser gives line 0 where it knows none.
+        let line = if cause.line() == 0 { None } else { Some(cause.line() as u64) };
         if cause.is_io() {
             Error::io(file, &cause.into())
         } else if cause.is_eof() {
@@ -50,7 +51,7 @@ impl Read for Watched<'_> {
                 _ if self.in_string => {}
                 b'[' | b'{' => {
                     self.depth += 1;
-                    limits::check(self.depth, DEPTH, "levels of nesting")
+                    limits::ensure(self.depth, DEPTH, "levels of nesting")
                         .map_err(|cause| io::Error::new(io::ErrorKind::InvalidData, cause))?;
                 }
                 b']' | b'}' => self.depth = self.depth.saturating_sub(1),

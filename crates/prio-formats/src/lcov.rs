@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::{Warnings, quoted};
 use crate::input::Input;
-use crate::limits::{self, COVERED_TESTS};
+use crate::limits::{self, COVERED_TESTS, OverLimit};
 use crate::{Branch, CoverageReport, Error, Hits, Parsed, Result};
 
 /// Reads an LCOV tracefile. Records under no test's name count as outside any test.
@@ -19,7 +19,8 @@ pub fn parse_lcov(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<Cov
 }
 
 fn lcov(input: Input) -> Result<Parsed<CoverageReport>> {
-    let (mut text, mut reader) = (input.into_text(None), Reader::default());
+    let mut text = input.into_text(None);
+    let mut reader = Reader::default();
     text.each_line(|number, line| reader.add_line(number, line.trim()))?;
     if let Some((path, _)) = reader.record {
         let cause = format!("the file is cut short: {} has no `end_of_record`", quoted(&path));
@@ -29,6 +30,21 @@ fn lcov(input: Input) -> Result<Parsed<CoverageReport>> {
         return Err(Error::invalid(text.name(), None, "this is not LCOV: it has no `SF:` record"));
     }
     Ok(Parsed::new(reader.report, reader.warnings.about(text.name())))
+}
+
+/// What is wrong with a line.
+#[derive(Debug, thiserror::Error)]
+enum LineError {
+    #[error("the record of {} has no `end_of_record`", quoted(.path))]
+    Unclosed { path: String },
+    #[error("{} stands outside any `SF:` record", quoted(.0))]
+    OutsideRecord(String),
+    #[error("{} lacks a line, a count or a name", quoted(.0))]
+    Malformed(String),
+    #[error("this is not LCOV: {} is no record of it", quoted(.0))]
+    NotLcov(String),
+    #[error(transparent)]
+    Limit(#[from] OverLimit),
 }
 
 #[derive(Default)]
@@ -41,15 +57,14 @@ struct Reader {
 }
 
 impl Reader {
-    fn add_line(&mut self, number: u64, line: &str) -> Result<(), String> {
+    fn add_line(&mut self, number: u64, line: &str) -> Result<(), LineError> {
         let (kind, rest) = line.split_once(':').unwrap_or((line, ""));
         match (kind, &mut self.record) {
-            ("TN", _) => {
-                self.test = Some(rest.trim()).filter(|it| !it.is_empty()).map(String::from)
-            }
+            ("TN", _) if rest.trim().is_empty() => self.test = None,
+            ("TN", _) => self.test = Some(rest.trim().into()),
             ("SF" | "KF", None) => self.record = Some((rest.trim().into(), Hits::default())),
             ("SF" | "KF", Some((path, _))) => {
-                return Err(format!("the record of {} has no `end_of_record`", quoted(path)));
+                return Err(LineError::Unclosed { path: path.clone() });
             }
             ("end_of_record", record) => {
                 if let Some((path, hits)) = record.take() {
@@ -57,12 +72,13 @@ impl Reader {
                 }
             }
             ("DA" | "BRDA" | "FNDA" | "FNA", None) => {
-                return Err(format!("{} stands outside any `SF:` record", quoted(line)));
+                return Err(LineError::OutsideRecord(line.into()));
             }
             ("DA" | "BRDA" | "FNDA" | "FNA", Some((_, hits))) => {
-                let added = add_hit(hits, kind, rest);
-                let malformed = || format!("{} lacks a line, a count or a name", quoted(line));
-                if !added.ok_or_else(malformed)? {
+                let Some(is_real_line) = add_hit(hits, kind, rest) else {
+                    return Err(LineError::Malformed(line.into()));
+                };
+                if !is_real_line {
                     let message =
                         format_args!("{} names no real line, and is left out", quoted(line));
                     self.warnings.add("line", Some(number), message);
@@ -71,9 +87,9 @@ impl Reader {
             _ if line.starts_with('#') => {}
             // Totals, declarations, and whatever later versions add.
             _ if line.contains(':') && kind.bytes().all(|byte| byte.is_ascii_uppercase()) => {}
-            _ => return Err(format!("this is not LCOV: {} is no record of it", quoted(line))),
+            _ => return Err(LineError::NotLcov(line.into())),
         }
-        limits::check(self.report.tests.len(), COVERED_TESTS, "tests")
+        Ok(limits::ensure(self.report.tests.len(), COVERED_TESTS, "tests")?)
     }
 }
 
@@ -84,17 +100,24 @@ fn add_hit(hits: &mut Hits, kind: &str, fields: &str) -> Option<bool> {
     if let "FNDA" | "FNA" = kind {
         // The name comes last, because it may hold commas.
         let (count, name) = if kind == "FNA" { rest.split_once(',')? } else { (first, rest) };
-        hits.functions.extend(was_hit(count)?.then(|| name.trim().to_owned()));
+        if was_hit(count)? {
+            hits.functions.insert(name.trim().to_owned());
+        }
         return Some(true);
     }
     let Ok(line @ 1..) = u32::try_from(first.trim().parse::<i64>().ok()?) else {
         return Some(false);
     };
     if kind == "DA" {
-        hits.lines.extend(was_hit(rest.split(',').next()?)?.then_some(line));
+        let count = rest.split(',').next()?;
+        if was_hit(count)? {
+            hits.lines.insert(line);
+        }
     } else {
         let (label, count) = rest.rsplit_once(',')?;
-        hits.branches.extend(was_hit(count)?.then(|| Branch { line, arm: arm(label) }));
+        if was_hit(count)? {
+            hits.branches.insert(Branch { line, arm: arm(label) });
+        }
     }
     Some(true)
 }
@@ -111,6 +134,9 @@ fn was_hit(count: &str) -> Option<bool> {
 
 /// A branch's label may be any text. Its FNV-1a hash is the same in every file and every release.
 fn arm(label: &str) -> i64 {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    label.bytes().fold(0xcbf2_9ce4_8422_2325, step).cast_signed()
+    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
+    for byte in label.bytes() {
+        hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+    hash.cast_signed()
 }

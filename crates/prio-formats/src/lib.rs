@@ -20,6 +20,7 @@
 mod changes;
 mod coverage;
 mod error;
+mod file;
 mod history;
 mod input;
 mod json;

@@ -45,9 +45,25 @@ pub const VERSIONS_BY_FUNCTIONS: usize = 10_000_000;
 #[doc(hidden)]
 #[inline]
 pub fn check(count: usize, limit: usize, what: impl std::fmt::Display) -> Result<(), String> {
-    if count <= limit {
-        Ok(())
-    } else {
-        Err(format!("more than {limit} {what}, which is the limit"))
+    if count > limit {
+        return Err(OverLimit { limit, what }.to_string());
     }
+    Ok(())
+}
+
+/// There are more of `what` than a reader takes.
+#[derive(Debug, thiserror::Error)]
+#[error("more than {limit} {what}, which is the limit")]
+pub(crate) struct OverLimit<What = &'static str> {
+    pub(crate) limit: usize,
+    pub(crate) what: What,
+}
+
+/// Passes a `count` of `what` that is within `limit`.
+#[inline]
+pub(crate) fn ensure(count: usize, limit: usize, what: &'static str) -> Result<(), OverLimit> {
+    if count > limit {
+        return Err(OverLimit { limit, what });
+    }
+    Ok(())
 }

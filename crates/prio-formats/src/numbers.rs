@@ -29,6 +29,36 @@ struct Open {
     positions: Vec<usize>,
 }
 
+impl Open {
+    /// Gives these numbers the value that they have if their mark separates thousands.
+    fn take_as_thousands(&self, values: &mut [f64]) {
+        for &position in &self.positions {
+            values[position] = (values[position] * 1000.0).round();
+        }
+    }
+
+    /// The doubt where the first of these numbers was guessed to be what `values` has.
+    fn guess(&self, values: &[f64], thousands: bool) -> Doubt {
+        let value = values[self.positions[0]];
+        let other = if thousands { value / 1000.0 } else { (value * 1000.0).round() };
+        let message = format!("{} could be {value} or {other}", self.first_text);
+        Doubt { line: self.first_line, message, guessed: true }
+    }
+}
+
+/// Why a text is not the number that was expected. It prints as the end of a sentence.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadNumber {
+    #[error("is empty")]
+    Empty,
+    #[error("is {0}, and cannot be negative")]
+    Negative(String),
+    #[error("is {}, which is too large", quoted(.0))]
+    TooLarge(String),
+    #[error("is {}, which is not a number", quoted(.0))]
+    Text(String),
+}
+
 /// A number whose meaning the file does not quite show.
 #[derive(Debug)]
 pub(crate) struct Doubt {
@@ -44,12 +74,12 @@ impl Numbers {
         let (value, mark) = parse(text)?;
         match mark {
             Some(mark) if could_be_thousands(text) => {
-                let first =
-                    || Open { first_line: line, first_text: quoted(text), positions: Vec::new() };
-                self.open[mark as usize]
-                    .get_or_insert_with(first)
-                    .positions
-                    .push(self.values.len());
+                let open = self.open[mark as usize].get_or_insert_with(|| Open {
+                    first_line: line,
+                    first_text: quoted(text),
+                    positions: Vec::new(),
+                });
+                open.positions.push(self.values.len());
             }
             Some(mark) => self.shown[mark as usize] = true,
             None => {}
@@ -59,9 +89,9 @@ impl Numbers {
     }
 
     /// Adds a number that is not negative, or else says what `text` is.
-    pub(crate) fn read_amount(&mut self, text: &str, line: u64) -> Result<(), String> {
+    pub(crate) fn read_amount(&mut self, text: &str, line: u64) -> Result<(), BadNumber> {
         match parse(text) {
-            Some((value, _)) if value < 0.0 => Err(format!("is {text}, and cannot be negative")),
+            Some((value, _)) if value < 0.0 => Err(BadNumber::Negative(text.into())),
             Some((value, None)) => {
                 self.push(value);
                 Ok(())
@@ -80,39 +110,38 @@ impl Numbers {
     pub(crate) fn finish(mut self, expect_comma: bool) -> (Vec<f64>, Option<Doubt>) {
         let [point_shown, comma_shown] = self.shown;
         let [points, commas] = self.open;
-        let only_commas = comma_shown && !point_shown;
         let mut doubt = None;
-        let mut settle = |open: &Open, thousands: bool, guessed: bool, tell: bool| {
-            for &position in open.positions.iter().filter(|_| thousands) {
-                self.values[position] = (self.values[position] * 1000.0).round();
-            }
-            let (text, value) = (&open.first_text, self.values[open.positions[0]]);
-            let message = match (guessed, thousands) {
-                (false, _) => format!("{text} is read as {value}, as the file has decimal commas"),
-                (true, true) => format!("{text} could be {value} or {}", value / 1000.0),
-                (true, false) => format!("{text} could be {value} or {}", (value * 1000.0).round()),
-            };
-            if guessed || tell {
-                doubt = Some(Doubt { line: open.first_line, message, guessed });
-            }
-        };
         if let Some(points) = &points {
-            settle(points, only_commas, expect_comma && !point_shown && !comma_shown, only_commas);
+            if comma_shown && !point_shown {
+                points.take_as_thousands(&mut self.values);
+                let text = &points.first_text;
+                let value = self.values[points.positions[0]];
+                let message = format!("{text} is read as {value}, as the file has decimal commas");
+                doubt = Some(Doubt { line: points.first_line, message, guessed: false });
+            } else if expect_comma && !point_shown {
+                doubt = Some(points.guess(&self.values, false));
+            }
         }
         if let Some(commas) = &commas {
             let thousands = !comma_shown && (point_shown || points.is_some());
+            if thousands {
+                commas.take_as_thousands(&mut self.values);
+            }
             let usual = expect_comma && !point_shown && points.is_none();
-            settle(commas, thousands, point_shown == comma_shown && !usual, false);
+            // A file that shows both marks as decimal, or neither, settles nothing.
+            if point_shown == comma_shown && !usual {
+                doubt = Some(commas.guess(&self.values, thousands));
+            }
         }
         (self.values, doubt)
     }
 }
 
-pub(crate) fn not_a_number(text: &str) -> String {
+pub(crate) fn not_a_number(text: &str) -> BadNumber {
     match text.parse::<f64>() {
-        _ if text.is_empty() => "is empty".into(),
-        Ok(value) if value.is_finite() => format!("is {}, which is too large", quoted(text)),
-        _ => format!("is {}, which is not a number", quoted(text)),
+        _ if text.is_empty() => BadNumber::Empty,
+        Ok(value) if value.is_finite() => BadNumber::TooLarge(text.into()),
+        _ => BadNumber::Text(text.into()),
     }
 }
 
@@ -145,16 +174,23 @@ fn parse_local(text: &str) -> Option<(f64, Option<Mark>)> {
     let grouped = separator.is_none_or(|c| c.is_whitespace() || ".,'’".contains(c))
         && (groups.len() == 1 || (1..=3).contains(&groups[0].len()))
         && groups[1..].iter().all(|group| group.len() == 3);
-    let value = format!("{sign}{}.{fraction}", groups.concat()).parse().ok().filter(|_| grouped)?;
+    if !grouped {
+        return None;
+    }
+    let value = format!("{sign}{}.{fraction}", groups.concat()).parse().ok()?;
     let mark =
         last_mark.map(|mark| if (mark == ",") == is_decimal { Mark::Comma } else { Mark::Point });
     Some((value, mark))
 }
 
 fn could_be_thousands(text: &str) -> bool {
-    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    text.trim_start_matches(['-', '−', '+']).split_once(['.', ',']).is_some_and(|(whole, rest)| {
-        let leads = (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-        leads && rest.len() == 3 && digits(whole) && digits(rest)
-    })
+    let unsigned = text.trim_start_matches(['-', '−', '+']);
+    let Some((whole, rest)) = unsigned.split_once(['.', ',']) else { return false };
+    let leads = (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    leads && rest.len() == 3 && is_digits(whole) && is_digits(rest)
+}
+
+/// Whether `text` is one or more digits and nothing else.
+pub(crate) fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

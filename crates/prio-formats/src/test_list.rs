@@ -8,9 +8,22 @@ use prio_core::{Ids, Order};
 
 use crate::error::{printable, quoted};
 use crate::input::Input;
-use crate::limits::{self, TESTS};
+use crate::limits::{self, OverLimit, TESTS};
 use crate::table::is_named;
 use crate::{Error, Result};
+
+/// What is wrong with a line.
+#[derive(Debug, thiserror::Error)]
+enum LineError {
+    #[error("this is not text; save it as UTF-8")]
+    NotText,
+    #[error("unknown test {}: the suite does not have it", quoted(.0))]
+    UnknownTest(String),
+    #[error("the order repeats the test {} of line {first_line}", quoted(.id))]
+    Repeated { id: String, first_line: u64 },
+    #[error(transparent)]
+    Limit(#[from] OverLimit),
+}
 
 /// The distinct tests that a file lists, one a line. Blank lines, and space around an id, are
 /// passed over.
@@ -18,10 +31,10 @@ pub fn read_test_list(path: impl AsRef<Path>) -> Result<Ids> {
     let mut tests = Ids::new();
     Input::open(path.as_ref())?.into_text(None).each_line(|_, line| {
         if line.contains('\0') {
-            return Err("this is not text; save it as UTF-8".into());
+            return Err(LineError::NotText);
         }
         tests.intern(line.trim());
-        limits::check(tests.len(), TESTS, "tests")
+        Ok(limits::ensure(tests.len(), TESTS, "tests")?)
     })?;
     Ok(tests)
 }
@@ -41,12 +54,13 @@ pub fn read_order(path: impl AsRef<Path>, tests: &[&str]) -> Result<Order> {
         let test = match numbers.get(line).or_else(|| numbers.get(id)) {
             Some(&test) => test,
             None if order.is_empty() && id.len() <= 5 && is_named(id, "test") => return Ok(()),
-            None => return Err(format!("unknown test {}: the suite does not have it", quoted(id))),
+            None => return Err(LineError::UnknownTest(id.into())),
         };
         order.push(test);
-        first_lines[test].replace(number).map_or(Ok(()), |first| {
-            Err(format!("the order repeats the test {} of line {first}", quoted(id)))
-        })
+        if let Some(first_line) = first_lines[test].replace(number) {
+            return Err(LineError::Repeated { id: id.into(), first_line });
+        }
+        Ok(())
     })?;
     if order.is_empty() {
         return Err(Error::invalid(path, None, "the order names no test"));

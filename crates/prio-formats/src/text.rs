@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::input::{open, too_large};
+use crate::file::{open, too_large};
 use crate::limits::{FILE_BYTES, PIECE_BYTES};
 use crate::{Error, Result};
 
@@ -105,9 +105,9 @@ impl<'a> Text<'a> {
     }
 
     /// Calls `each` with the number and the text of every line that is not blank.
-    pub(crate) fn each_line(
+    pub(crate) fn each_line<E: Display>(
         &mut self,
-        mut each: impl FnMut(u64, &str) -> Result<(), String>,
+        mut each: impl FnMut(u64, &str) -> Result<(), E>,
     ) -> Result<()> {
         let mut bytes = Vec::new();
         loop {

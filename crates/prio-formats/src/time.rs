@@ -74,8 +74,11 @@ fn from_spreadsheet(text: &str) -> Option<Timestamp> {
 }
 
 fn from_unix(number: f64) -> Option<Timestamp> {
+    if number < 0.0 || number.is_nan() {
+        return None;
+    }
     let milliseconds = if number < FIRST_IN_MILLISECONDS { number * 1000.0 } else { number };
-    Timestamp::from_millisecond(milliseconds.round() as i64).ok().filter(|_| number >= 0.0)
+    Timestamp::from_millisecond(milliseconds.round() as i64).ok()
 }
 
 /// Whether `text` is a date and time that could be in any zone.

@@ -5,14 +5,26 @@ use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8};
 use quick_xml::escape::unescape;
+use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::error::quoted;
 use crate::input::Input;
-use crate::limits::{self, DEPTH};
+use crate::limits::{self, DEPTH, OverLimit};
 use crate::text::Text;
 use crate::{Error, Result};
+
+/// What is wrong with an element.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ElementError {
+    #[error("a tag is malformed: {0}")]
+    Malformed(AttrError),
+    #[error("this is not {kind}: its root is {}", quoted(&format!("<{}>", .root)))]
+    WrongRoot { kind: &'static str, root: String },
+    #[error(transparent)]
+    Limit(#[from] OverLimit),
+}
 
 /// What a reader of one kind of document does with its elements. `depth` is 1 for the root.
 pub(crate) trait Visitor {
@@ -21,10 +33,10 @@ pub(crate) trait Visitor {
     /// The names that its root may have.
     const ROOTS: &[&str];
 
-    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), String>;
+    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), ElementError>;
 
     /// `text` is what the element held, if the visitor wanted it.
-    fn close(&mut self, depth: usize, text: &str) -> Result<(), String>;
+    fn close(&mut self, depth: usize, text: &str) -> Result<(), ElementError>;
 
     /// Whether the element that was opened last has text that matters. Other text is never held.
     fn wants_text(&self) -> bool {
@@ -51,10 +63,10 @@ impl Tag<'_> {
     pub(crate) fn attributes<const N: usize>(
         &self,
         names: [&str; N],
-    ) -> Result<[Cow<'_, str>; N], String> {
+    ) -> Result<[Cow<'_, str>; N], ElementError> {
         let mut values = [const { Cow::Borrowed("") }; N];
         for attribute in self.start.attributes().with_checks(false) {
-            let attribute = attribute.map_err(|cause| format!("a tag is malformed: {cause}"))?;
+            let attribute = attribute.map_err(ElementError::Malformed)?;
             let Some(at) = names.iter().position(|name| *name == attribute.key.into_inner()) else {
                 continue;
             };
@@ -73,10 +85,13 @@ impl Tag<'_> {
 
 /// Takes `visitor` through the document, or through several that stand one after another.
 pub(crate) fn visit<V: Visitor>(input: Input, visitor: &mut V) -> Result<()> {
-    let (file, encoding) = (input.name.clone(), declared_encoding(&input));
+    let file = input.name.clone();
+    let encoding = declared_encoding(&input);
     let mut reader = Reader::from_reader(input.into_text(Some(encoding)));
-    let (mut buffer, mut held) = (Vec::new(), String::new());
-    let (mut depth, mut has_root) = (0, false);
+    let mut buffer = Vec::new();
+    let mut held = String::new();
+    let mut depth = 0;
+    let mut has_root = false;
     loop {
         let text = reader.get_mut();
         if depth == 0 || !visitor.wants_text() {
@@ -93,36 +108,46 @@ pub(crate) fn visit<V: Visitor>(input: Input, visitor: &mut V) -> Result<()> {
         buffer.clear();
         let event =
             reader.read_event_into(&mut buffer).map_err(|cause| malformed(&file, line, cause))?;
-        let invalid = |cause: String| Error::invalid(&file, Some(line), cause);
         if let Event::Start(start) | Event::Empty(start) = &event {
-            let tag = Tag { start, line };
-            if depth == 0 && !V::ROOTS.contains(&tag.name()) {
-                let root = quoted(&format!("<{}>", tag.name()));
-                return Err(invalid(format!("this is not {}: its root is {root}", V::KIND)));
-            }
-            (depth, has_root) = (depth + 1, true);
-            limits::check(depth, DEPTH, "levels of nesting").map_err(invalid)?;
+            depth += 1;
+            has_root = true;
             held.clear();
-            visitor.open(&tag, depth).map_err(invalid)?;
+            open(visitor, &Tag { start, line }, depth)
+                .map_err(|cause| Error::invalid(&file, Some(line), cause))?;
         }
         match event {
             Event::End(_) | Event::Empty(_) => {
-                visitor.close(depth, held.trim()).map_err(invalid)?;
+                visitor
+                    .close(depth, held.trim())
+                    .map_err(|cause| Error::invalid(&file, Some(line), cause))?;
                 held.clear();
                 depth -= 1;
             }
             Event::CData(data) if visitor.wants_text() => held.push_str(&data),
-            Event::Eof if depth > 0 => return Err(invalid(CUT_SHORT.into())),
+            Event::Eof if depth > 0 => return Err(Error::invalid(file, Some(line), CUT_SHORT)),
             Event::Eof if has_root => return Ok(()),
-            Event::Eof => return Err(invalid(format!("this is not {}: it is empty", V::KIND))),
+            Event::Eof => {
+                let cause = format!("this is not {}: it is empty", V::KIND);
+                return Err(Error::invalid(file, Some(line), cause));
+            }
             _ => {}
         }
     }
 }
 
+/// Hands `visitor` an element, if it may stand at `depth`.
+fn open<V: Visitor>(visitor: &mut V, tag: &Tag, depth: usize) -> Result<(), ElementError> {
+    if depth == 1 && !V::ROOTS.contains(&tag.name()) {
+        return Err(ElementError::WrongRoot { kind: V::KIND, root: tag.name().into() });
+    }
+    limits::ensure(depth, DEPTH, "levels of nesting")?;
+    visitor.open(tag, depth)
+}
+
 /// The name of the first element, if the file's head shows it.
 pub(crate) fn root_name(input: &Input) -> Option<String> {
-    let (mut reader, mut buffer) = (Reader::from_reader(input.preview()), Vec::new());
+    let mut reader = Reader::from_reader(input.preview());
+    let mut buffer = Vec::new();
     loop {
         match reader.read_event_into(&mut buffer).ok()? {
             Event::Start(start) | Event::Empty(start) => {
@@ -168,19 +193,28 @@ fn skip_text(text: &mut Text) -> Result<()> {
         if !text.take_prefix(b"<![CDATA[") {
             return Ok(());
         }
-        let (line, mut brackets) = (text.line(), 0);
-        loop {
-            text.start_piece();
-            let find = |bytes: &[u8]| {
-                if brackets > 0 { bytes.first().map(|_| 0) } else { memchr::memchr(b']', bytes) }
-            };
-            let byte = text.skip_to(find)?.ok_or_else(|| text.invalid(line, CUT_SHORT))?;
-            text.take_prefix(&[byte]);
-            match byte {
-                b'>' if brackets >= 2 => break,
-                b']' => brackets += 1,
-                _ => brackets = 0,
-            }
+        skip_cdata(text)?;
+    }
+}
+
+/// Passes over the rest of a CDATA section, and its `]]>`.
+fn skip_cdata(text: &mut Text) -> Result<()> {
+    let line = text.line();
+    let mut brackets = 0;
+    loop {
+        text.start_piece();
+        // After a bracket the very next byte matters.
+        let next = if brackets > 0 {
+            text.skip_to(|bytes| bytes.first().map(|_| 0))?
+        } else {
+            text.skip_to(|bytes| memchr::memchr(b']', bytes))?
+        };
+        let byte = next.ok_or_else(|| text.invalid(line, CUT_SHORT))?;
+        text.take_prefix(&[byte]);
+        match byte {
+            b'>' if brackets >= 2 => return Ok(()),
+            b']' => brackets += 1,
+            _ => brackets = 0,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A history as CSV: a row for each result.
 
+mod error;
 mod times;
 
 use std::io::{self, Read, Write};
@@ -7,6 +8,7 @@ use std::path::Path;
 
 use prio_core::{History, Ids, Outcome, Run, TestResult};
 
+use self::error::HistoryError;
 use self::times::Times;
 use crate::error::{Warnings, quoted};
 use crate::input::Input;
@@ -65,7 +67,6 @@ pub fn parse_history(name: impl AsRef<Path>, bytes: impl Read) -> Result<Parsed<
 pub fn write_history(history: &History, out: impl Write) -> io::Result<()> {
     let mut csv = CsvWriter::new(out);
     csv.row(REQUIRED.iter().chain(&OPTIONAL))?;
-    let flag = |set: bool| if set { "true" } else { "false" };
     for run in &history.runs {
         let time = run.time.map(format_time).unwrap_or_default();
         let [commit, branch] = [&run.commit, &run.branch].map(|it| it.as_deref().unwrap_or(""));
@@ -75,8 +76,10 @@ pub fn write_history(history: &History, out: impl Write) -> io::Result<()> {
                 Outcome::Failed => FAILED[0],
                 Outcome::Skipped => SKIPPED[0],
             };
-            let (test, seconds) = (&history.tests[result.test], result.seconds.to_string());
-            let (flaky, dirty) = (flag(result.flaky), flag(run.dirty));
+            let test = &history.tests[result.test];
+            let seconds = result.seconds.to_string();
+            let flaky = if result.flaky { "true" } else { "false" };
+            let dirty = if run.dirty { "true" } else { "false" };
             csv.row([&run.id, test, &seconds, outcome, &time, commit, branch, flaky, dirty])?;
         }
     }
@@ -126,7 +129,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn add_row(&mut self, table: &mut Table, row: &Row) -> Result<(), String> {
+    fn add_row(&mut self, table: &mut Table, row: &Row) -> Result<(), HistoryError> {
         let [build, test, duration, outcome] = self.required;
         let [time, commit, branch, flaky, dirty] = self.optional.map(|column| row.get(column));
         let word = row.get(outcome).trim();
@@ -134,9 +137,10 @@ impl Reader {
             table.warnings.add("totals", Some(row.line), "a row of totals is left out");
             return Ok(());
         }
-        let (build, test) = (id(row, build, "build")?, id(row, test, "test")?);
+        let build = id(row, build, "build")?;
+        let test = id(row, test, "test")?;
         let mut result = TestResult::new(self.tests.intern(test), 0.0, parse_outcome(word)?);
-        limits::check(self.tests.len(), TESTS, "tests")?;
+        limits::ensure(self.tests.len(), TESTS, "tests")?;
         result.flaky = flag(flaky, "flaky")? || word.eq_ignore_ascii_case("flaky");
         if row.get(duration).is_empty() {
             if result.outcome != Outcome::Skipped {
@@ -164,38 +168,36 @@ impl Reader {
     }
 }
 
-fn parse_outcome(word: &str) -> Result<Outcome, String> {
+fn parse_outcome(word: &str) -> Result<Outcome, HistoryError> {
     let spellings =
         [(PASSED, Outcome::Passed), (FAILED, Outcome::Failed), (SKIPPED, Outcome::Skipped)];
-    let found =
-        spellings.iter().find(|(all, _)| all.iter().any(|it| it.eq_ignore_ascii_case(word)));
-    let unknown = || format!("the outcome {} is not `pass`, `fail` or `skip`", quoted(word));
-    found.map(|&(_, outcome)| outcome).ok_or_else(unknown)
+    for (words, outcome) in spellings {
+        if words.iter().any(|known| known.eq_ignore_ascii_case(word)) {
+            return Ok(outcome);
+        }
+    }
+    Err(HistoryError::Outcome(word.into()))
 }
 
-fn flag(cell: &str, what: &str) -> Result<bool, String> {
-    yes_or_no(cell)
-        .ok_or_else(|| format!("`{what}` is {}, and not `true` or `false`", quoted(cell)))
+fn flag(cell: &str, column: &'static str) -> Result<bool, HistoryError> {
+    yes_or_no(cell).ok_or_else(|| HistoryError::Flag { column, cell: cell.into() })
 }
 
 /// Keeps a build's commit or branch, which any of its rows may give.
-fn agree(known: &mut Option<String>, cell: &str, what: &str) -> Result<(), String> {
+fn agree(known: &mut Option<String>, cell: &str, column: &'static str) -> Result<(), HistoryError> {
     if !cell.is_empty() && known.get_or_insert_with(|| cell.into()) != cell {
-        return Err(format!(
-            "the {what} is {}, and an earlier row of the build has another",
-            quoted(cell)
-        ));
+        return Err(HistoryError::Disagrees { column, cell: cell.into() });
     }
     Ok(())
 }
 
 /// For a title such as `Duration (ms)`.
-fn units_per_second(title: &str) -> Result<f64, String> {
+fn units_per_second(title: &str) -> Result<f64, HistoryError> {
     let unit = title.split(['(', '[', ')', ']']).nth(1).unwrap_or("s");
     match unit.trim().to_lowercase().as_str() {
         "s" | "sec" | "secs" | "seconds" => Ok(1.0),
         "ms" | "milliseconds" => Ok(1000.0),
-        _ => Err(format!("durations are in seconds or milliseconds, and not in {}", quoted(unit))),
+        _ => Err(HistoryError::Unit(unit.into())),
     }
 }
 

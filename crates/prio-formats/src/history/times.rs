@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::error::HistoryError;
 use crate::error::{Warnings, quoted};
 use crate::parse_time;
 use crate::time::{TIMES_OF_RUNS, format_time};
@@ -24,7 +25,7 @@ impl Times {
         text: &str,
         line: u64,
         warnings: &mut Warnings,
-    ) -> Result<Option<i64>, String> {
+    ) -> Result<Option<i64>, HistoryError> {
         if text != self.last.0 {
             self.last = (text.into(), parse(text, line, warnings)?);
         }
@@ -32,7 +33,7 @@ impl Times {
     }
 }
 
-fn parse(text: &str, line: u64, warnings: &mut Warnings) -> Result<Option<i64>, String> {
+fn parse(text: &str, line: u64, warnings: &mut Warnings) -> Result<Option<i64>, HistoryError> {
     if text.is_empty() {
         return Ok(None);
     }
@@ -46,7 +47,7 @@ fn parse(text: &str, line: u64, warnings: &mut Warnings) -> Result<Option<i64>, 
         return Ok(Some(time));
     }
     let Some(time) = parse_time(text) else {
-        return Err(format!("the time {shown} is not of the form 2024-12-31T23:59:00Z"));
+        return Err(HistoryError::Time(text.into()));
     };
     if time <= 0 || time >= TIMES_OF_RUNS.end {
         let message = format_args!("the time {shown} is no time of a run, and is ignored");

@@ -21,7 +21,7 @@ use crate::input::Input;
 use crate::limits::{self, PATH_BYTES, TESTS};
 use crate::numbers::Numbers;
 use crate::time::{is_placeholder, lacks_offset};
-use crate::xml::{self, Tag, Visitor};
+use crate::xml::{self, ElementError, Tag, Visitor};
 use crate::{Case, Parsed, Report, Result, parse_time};
 
 /// The id of a case that has no name, in a suite that has none.
@@ -44,7 +44,8 @@ pub fn is_other_xml(path: &Path) -> bool {
 }
 
 fn report(input: Input) -> Result<Parsed<Report>> {
-    let (file, mut junit) = (input.name.clone(), Junit::default());
+    let file = input.name.clone();
+    let mut junit = Junit::default();
     xml::visit(input, &mut junit)?;
     let (seconds, doubt) = junit.seconds.finish(false);
     if let Some(doubt) = doubt {
@@ -58,23 +59,16 @@ fn report(input: Input) -> Result<Parsed<Report>> {
     suite::drop_machines(&mut junit.suites, junit.reporter);
     let suites = Vec::from_iter(junit.suites.into_iter().map(Arc::new));
     let mut rest = junit.texts.as_str();
-    let cases = junit.entries.iter().zip(seconds).map(|(entry, seconds)| {
+    let mut cases = Vec::with_capacity(junit.entries.len());
+    for (entry, seconds) in junit.entries.iter().zip(seconds) {
         let [classname, name, own_file] = entry.lengths.map(|length| {
             let text;
             (text, rest) = rest.split_at(length as usize);
-            Some(text).filter(|text| !text.is_empty())
+            non_empty(text)
         });
         let suite = entry.suite.map(|suite| &suites[suite as usize]);
-        let id = match (classname, name) {
-            (Some(classname), Some(name)) => [classname, "::", name].concat(),
-            _ => classname
-                .or(name)
-                .or(suite.map(|it| it.name.as_str()).filter(|it| !it.is_empty()))
-                .unwrap_or(UNNAMED)
-                .into(),
-        };
-        Case {
-            id,
+        cases.push(Case {
+            id: case_id(classname, name, suite.map(Arc::as_ref)),
             classname: classname.map(String::from),
             name: name.map(String::from),
             file: own_file.or(suite.and_then(|it| it.file.as_deref())).map(String::from),
@@ -82,15 +76,27 @@ fn report(input: Input) -> Result<Parsed<Report>> {
             outcome: entry.outcome,
             flaky: entry.retried && entry.outcome == Outcome::Passed,
             suite: suite.cloned(),
-        }
-    });
+        });
+    }
     let start = start::earliest(&junit.stamps);
     let report = Report {
-        cases: cases.collect(),
+        cases,
         time: start.map(|it| it.time),
         time_lacks_offset: start.is_some_and(|it| it.lacks_offset),
     };
     Ok(Parsed::new(report, junit.warnings.about(&file)))
+}
+
+fn case_id(classname: Option<&str>, name: Option<&str>, suite: Option<&Suite>) -> String {
+    match (classname, name) {
+        (Some(classname), Some(name)) => [classname, "::", name].concat(),
+        (Some(only), None) | (None, Some(only)) => only.into(),
+        (None, None) => suite.and_then(|suite| non_empty(&suite.name)).unwrap_or(UNNAMED).into(),
+    }
+}
+
+fn non_empty(text: &str) -> Option<&str> {
+    if text.is_empty() { None } else { Some(text) }
 }
 
 /// A case in little space, so that a report past the limit is refused before it fills memory.
@@ -120,7 +126,7 @@ impl Visitor for Junit {
     const KIND: &str = "a JUnit report";
     const ROOTS: &[&str] = &["testsuites", "testsuite"];
 
-    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), ElementError> {
         let parent = self.open_cases.last().filter(|(at, _)| at + 1 == depth);
         match (tag.name(), parent.map(|&(_, case)| &mut self.entries[case])) {
             ("testsuites" | "testsuite", _) => self.open_suite(tag, depth)?,
@@ -145,7 +151,7 @@ impl Visitor for Junit {
         Ok(())
     }
 
-    fn close(&mut self, depth: usize, _: &str) -> Result<(), String> {
+    fn close(&mut self, depth: usize, _: &str) -> Result<(), ElementError> {
         self.open_cases.pop_if(|(at, _)| *at == depth);
         self.open_suites.pop_if(|(at, _)| *at == depth);
         Ok(())
@@ -153,29 +159,29 @@ impl Visitor for Junit {
 }
 
 impl Junit {
-    fn open_suite(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+    fn open_suite(&mut self, tag: &Tag, depth: usize) -> Result<(), ElementError> {
         let [name, file, path, timestamp, hostname] =
             tag.attributes(["name", "file", "filepath", "timestamp", "hostname"])?;
-        limits::check(file.len().max(path.len()), PATH_BYTES, "bytes in a path")?;
+        limits::ensure(file.len().max(path.len()), PATH_BYTES, "bytes in a path")?;
         let name = &name[..name.floor_char_boundary(PATH_BYTES)];
         let is_wrapper = tag.name() == "testsuites";
         if is_wrapper && self.suites.is_empty() {
             self.reporter = Reporter::of(tag, name);
         }
         let time = self.time(&timestamp, tag.line);
-        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let own_file = non_empty(&file).or(non_empty(&path));
         let outer = self.open_suites.last().map(|&(_, suite)| &self.suites[suite as usize]);
         let suite = Suite {
             name: name.into(),
             // A wrapper's name and time are the run's, and a merge gives it others.
             path: suite::path(outer.map_or("", |it| &it.path), if is_wrapper { "" } else { name }),
             time: if is_wrapper { None } else { time },
-            file: given(&file).or(given(&path)).or_else(|| outer?.file.clone()),
+            file: own_file.map(String::from).or_else(|| outer?.file.clone()),
             project: suite::project(name, &hostname),
         };
         self.open_suites.push((depth, self.suites.len() as u32));
         self.suites.push(suite);
-        limits::check(self.suites.len(), TESTS, "suites")
+        Ok(limits::ensure(self.suites.len(), TESTS, "suites")?)
     }
 
     fn time(&mut self, timestamp: &str, line: u64) -> Option<i64> {
@@ -194,7 +200,7 @@ impl Junit {
         Some(time)
     }
 
-    fn open_case(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+    fn open_case(&mut self, tag: &Tag, depth: usize) -> Result<(), ElementError> {
         let [classname, name, file, time, status, result] =
             tag.attributes(["classname", "name", "file", "time", "status", "result"])?;
         if time.is_empty() {
@@ -224,22 +230,21 @@ impl Junit {
             outcome: stated_outcome(&status, &result),
             retried: false,
         });
-        limits::check(self.entries.len(), TESTS, "test cases")
+        Ok(limits::ensure(self.entries.len(), TESTS, "test cases")?)
     }
 }
 
 /// What a case's attributes say, before any element inside it is seen.
 fn stated_outcome(status: &str, result: &str) -> Outcome {
-    let says = |words: &[&str]| {
-        words
-            .iter()
-            .any(|word| word.eq_ignore_ascii_case(status) || word.eq_ignore_ascii_case(result))
-    };
-    if says(&["fail", "failed", "error"]) {
+    if any_is_among([status, result], &["fail", "failed", "error"]) {
         Outcome::Failed
-    } else if says(&["notrun", "disabled", "skipped", "suppressed"]) {
+    } else if any_is_among([status, result], &["notrun", "disabled", "skipped", "suppressed"]) {
         Outcome::Skipped
     } else {
         Outcome::Passed
     }
+}
+
+fn any_is_among(values: [&str; 2], words: &[&str]) -> bool {
+    values.iter().any(|value| words.iter().any(|word| word.eq_ignore_ascii_case(value)))
 }

@@ -26,7 +26,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
                 let mut items = Vec::new();
                 while let Some(item) = array.next_element()? {
                     items.push(item);
-                    limits::check(items.len(), TESTS, "items in an array")
+                    limits::ensure(items.len(), TESTS, "items in an array")
                         .map_err(A::Error::custom)?;
                 }
                 Ok(List(items))
@@ -58,12 +58,13 @@ impl<'de, T: Deserialize<'de> + File> Deserialize<'de> for ByPath<T> {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<ByPath<T>, A::Error> {
-                let (mut files, mut items) = (BTreeMap::new(), 0);
+                let mut files = BTreeMap::new();
+                let mut items = 0;
                 while let Some((path, file)) = object.next_entry::<String, T>()? {
                     items += file.count();
-                    limits::check(path.len(), PATH_BYTES, "bytes in a path")
-                        .and_then(|()| limits::check(items, TESTS, T::ITEMS))
-                        .and_then(|()| limits::check(files.len() + 1, TESTS, "files"))
+                    limits::ensure(path.len(), PATH_BYTES, "bytes in a path")
+                        .and_then(|()| limits::ensure(items, TESTS, T::ITEMS))
+                        .and_then(|()| limits::ensure(files.len() + 1, TESTS, "files"))
                         .map_err(A::Error::custom)?;
                     files.insert(path, file);
                 }

@@ -11,7 +11,7 @@ use prio_core::{Costs, Coverage, Evidence, Faults, Ids, Level, Matrix, Release};
 pub(crate) use stryker::read_stryker;
 
 use crate::error::located;
-use crate::limits::{self, NAMES, TESTS};
+use crate::limits::{self, NAMES, OverLimit, TESTS};
 use crate::{Error, Parsed, Result};
 
 /// One mutant, with tests by their numbers.
@@ -36,14 +36,15 @@ struct Mutants {
 }
 
 impl Mutants {
-    fn test(&mut self, id: &str) -> Result<usize, String> {
+    fn test(&mut self, id: &str) -> Result<usize, OverLimit> {
         let number = self.tests.intern(id);
-        limits::check(self.tests.len(), TESTS, "tests").map(|()| number)
+        limits::ensure(self.tests.len(), TESTS, "tests")?;
+        Ok(number)
     }
 
-    fn push(&mut self, mutant: Mutant) -> Result<(), String> {
+    fn push(&mut self, mutant: Mutant) -> Result<(), OverLimit> {
         self.mutants.push(mutant);
-        limits::check(self.mutants.len(), NAMES, "mutants")
+        limits::ensure(self.mutants.len(), NAMES, "mutants")
     }
 
     /// `option` is the tool's setting that makes it name every killer.
@@ -73,17 +74,24 @@ impl Mutants {
     }
 
     fn release(self, name: &str) -> Result<Release, prio_core::Error> {
-        let (mut places, mut functions, mut ids) = (Ids::new(), Ids::new(), Ids::new());
-        let (mut place_functions, mut fault_functions) = (Vec::new(), Vec::new());
-        let [mut kills, mut statements, mut calls] =
-            [(); 3].map(|()| vec![Vec::new(); self.tests.len()]);
+        let mut places = Ids::new();
+        let mut functions = Ids::new();
+        let mut ids = Ids::new();
+        let mut place_functions = Vec::new();
+        let mut fault_functions = Vec::new();
+        // Each of these has a row for each test.
+        let mut kills = vec![Vec::new(); self.tests.len()];
+        let mut statements = vec![Vec::new(); self.tests.len()];
+        let mut calls = vec![Vec::new(); self.tests.len()];
         for (fault, mutant) in self.mutants.iter().enumerate() {
             ids.intern(&format!("{}#{}", mutant.place, fault + 1));
             let function = mutant.function.as_deref().map(|function| functions.intern(function));
             fault_functions.push(function);
             let place = places.intern(&mutant.place);
             place_functions.resize(places.len(), function);
-            mutant.killers.iter().for_each(|&test| kills[test].push(fault));
+            for &test in &mutant.killers {
+                kills[test].push(fault);
+            }
             for &test in mutant.covered_by.iter().flatten() {
                 statements[test].push(place);
                 calls[test].extend(function);

@@ -4,13 +4,14 @@ use prio_core::Release;
 
 use super::{Mutant, Mutants};
 use crate::input::Input;
-use crate::xml::{self, Tag, Visitor};
+use crate::xml::{self, ElementError, Tag, Visitor};
 use crate::{Parsed, Result};
 
 const MUTANT_DEPTH: usize = 2;
 
 pub(crate) fn read_pit(name: &str, input: Input) -> Result<Parsed<Release>> {
-    let (file, mut pit) = (input.name.clone(), Pit::default());
+    let file = input.name.clone();
+    let mut pit = Pit::default();
     xml::visit(input, &mut pit)?;
     pit.report.finish(name, &file, "fullMutationMatrix")
 }
@@ -40,7 +41,7 @@ impl Visitor for Pit {
     const KIND: &str = "a PIT report, the only XML that is a subject";
     const ROOTS: &[&str] = &["mutations"];
 
-    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), String> {
+    fn open(&mut self, tag: &Tag, depth: usize) -> Result<(), ElementError> {
         if depth == MUTANT_DEPTH && tag.name() == "mutation" {
             let [detected] = tag.attributes(["detected"])?;
             self.mutant = Some(Mutant { killed: detected == "true", ..Mutant::default() });
@@ -63,17 +64,20 @@ impl Visitor for Pit {
         self.field.is_some()
     }
 
-    fn close(&mut self, depth: usize, text: &str) -> Result<(), String> {
+    fn close(&mut self, depth: usize, text: &str) -> Result<(), ElementError> {
         let field = self.field.take();
         if let Some(mut mutant) = self.mutant.take_if(|_| depth == MUTANT_DEPTH) {
             let [class, method, signature, line] = std::mem::take(&mut self.location);
             mutant.place = format!("{class}:{line}");
             mutant.function = Some(format!("{class}.{method}{signature}"));
             // First killers alone would pass the faults off as coverage.
-            mutant.covered_by.iter_mut().for_each(|tests| tests.extend(&mutant.killers));
-            return self.report.push(mutant);
+            if let Some(tests) = &mut mutant.covered_by {
+                tests.extend(&mutant.killers);
+            }
+            return Ok(self.report.push(mutant)?);
         }
-        let (Some(field), Some(mutant)) = (field, &mut self.mutant) else { return Ok(()) };
+        let Some(field) = field else { return Ok(()) };
+        let Some(mutant) = &mut self.mutant else { return Ok(()) };
         let tests = match field {
             Field::Killers => &mut mutant.killers,
             Field::Survivors | Field::Coverers => mutant.covered_by.get_or_insert_default(),

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::bounded::{ByPath, File, List};
 use super::{Mutant, Mutants};
 use crate::input::Input;
+use crate::limits::OverLimit;
 use crate::{Error, Parsed, Result, json};
 
 #[derive(Deserialize)]
@@ -82,7 +83,7 @@ pub(crate) fn read_stryker(name: &str, input: Input) -> Result<Parsed<Release>> 
     mutants.finish(name, &file, "disableBail")
 }
 
-fn mutants(report: Report) -> Result<Mutants, String> {
+fn mutants(report: Report) -> Result<Mutants, OverLimit> {
     let full_matrix = report.config.and_then(|config| config.disable_bail).unwrap_or(false);
     let mut mutants = Mutants { full_matrix, ..Mutants::default() };
     let mut numbers = HashMap::new();
@@ -95,22 +96,14 @@ fn mutants(report: Report) -> Result<Mutants, String> {
     }
     for (path, file) in report.files.0 {
         for entry in file.mutants.0 {
-            // A test that `testFiles` lacks goes by its id.
-            let mut number = |id: String| match numbers.get(&id) {
-                Some(&number) => Ok(number),
-                None => add_test(&mut mutants, id.clone(), &id)
-                    .inspect(|&it| _ = numbers.insert(id, it)),
-            };
-            let mut tests = |ids: Option<List<String>>| {
-                let numbers = ids.map(|ids| ids.0.into_iter().map(&mut number).collect());
-                numbers.transpose() as Result<Option<Vec<usize>>, String>
-            };
+            let covered_by = test_numbers(entry.covered_by, &mut numbers, &mut mutants)?;
+            let killers = test_numbers(entry.killed_by, &mut numbers, &mut mutants)?;
             let mutant = Mutant {
                 place: format!("{path}:{}", entry.location.map_or(0, |it| it.start.line)),
                 function: None,
                 killed: matches!(entry.status.as_deref(), Some("Killed" | "Timeout")),
-                covered_by: tests(entry.covered_by)?,
-                killers: tests(entry.killed_by)?.unwrap_or_default(),
+                covered_by,
+                killers: killers.unwrap_or_default(),
             };
             mutants.push(mutant)?;
         }
@@ -118,8 +111,27 @@ fn mutants(report: Report) -> Result<Mutants, String> {
     Ok(mutants)
 }
 
+/// The numbers of the tests `ids`, if the report lists any. `known` has those met so far.
+fn test_numbers(
+    ids: Option<List<String>>,
+    known: &mut HashMap<String, usize>,
+    mutants: &mut Mutants,
+) -> Result<Option<Vec<usize>>, OverLimit> {
+    let Some(List(ids)) = ids else { return Ok(None) };
+    let numbers = ids.into_iter().map(|id| {
+        if let Some(&number) = known.get(&id) {
+            return Ok(number);
+        }
+        // A test that `testFiles` lacks goes by its id.
+        let number = add_test(mutants, id.clone(), &id)?;
+        known.insert(id, number);
+        Ok(number)
+    });
+    numbers.collect::<Result<_, _>>().map(Some)
+}
+
 /// Adds a test. If another has its name, its id is added to tell them apart.
-fn add_test(mutants: &mut Mutants, name: String, id: &str) -> Result<usize, String> {
+fn add_test(mutants: &mut Mutants, name: String, id: &str) -> Result<usize, OverLimit> {
     let taken = name.is_empty() || mutants.tests.position(&name).is_some();
     mutants.test(&if taken { format!("{name}#{id}") } else { name })
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use prio_core::{Coverage, Evidence, Ids, Level, Weights};
 
+use super::error::SubjectError;
 use super::folder::Folder;
-use super::names::Unfinished;
+use super::names::{Unfinished, declare};
 use super::numbering::Numbering;
+use super::reading::Reading;
 use super::tests_table::COVERS;
-use super::{Reading, declare};
 use crate::Result;
 use crate::error::quoted;
 use crate::limits::{ELEMENTS, NAMES};
@@ -80,9 +81,10 @@ impl Reading {
         code: &mut Code,
         parts: &mut [Parts; 2],
     ) -> Result<()> {
-        let (function, criticality) = (table.column("function")?, table.find("criticality")?);
+        let function = table.column("function")?;
+        let criticality = table.find("criticality")?;
         let lists = [table.find(PARTS[0].1)?, table.find(PARTS[1].1)?];
-        table.each_row(|table, row| {
+        table.each_row(|table, row| -> Result<(), SubjectError> {
             let id = id(row, function, "function")?;
             let function = declare(&mut code.functions, id, "function", NAMES)?;
             let filled = criticality.filter(|&column| !row.get(column).is_empty());
@@ -92,8 +94,7 @@ impl Reading {
                     let expected = parts.numbering.count() + item.count();
                     parts.numbering.add(&item, |slots| parts.owners.push((function, slots)))?;
                     if parts.numbering.count() < expected {
-                        let rule = "each lies in one function";
-                        return Err(format!("a {level} of {} is listed twice; {rule}", quoted(id)));
+                        return Err(SubjectError::SharedPart { level, function: id.into() });
                     }
                     Ok(())
                 })?;
@@ -104,7 +105,10 @@ impl Reading {
         for parts in parts {
             parts.owners.retain(|(function, _)| *function < values.len());
         }
-        (code.declared, code.criticality) = (true, criticality.map(|_| values));
+        code.declared = true;
+        if criticality.is_some() {
+            code.criticality = Some(values);
+        }
         Ok(())
     }
 }
@@ -133,11 +137,13 @@ impl Code {
         id: &str,
         table: &mut Table,
         line: u64,
-    ) -> Result<usize, String> {
+    ) -> Result<usize, SubjectError> {
         let is_new = self.functions.position(id).is_none();
         // pandas writes whole numbers so in a column that has an empty cell.
-        let whole = id.strip_suffix(".0").filter(|whole| self.functions.position(whole).is_some());
-        if let Some(whole) = whole.filter(|_| is_new) {
+        if is_new
+            && let Some(whole) = id.strip_suffix(".0")
+            && self.functions.position(whole).is_some()
+        {
             let message =
                 format_args!("ids are text, so {} is not the function `{whole}`", quoted(id));
             table.warnings.add("whole", Some(line), message);

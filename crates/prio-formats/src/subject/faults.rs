@@ -3,11 +3,12 @@
 use prio_core::{Faults, Ids, Release, Weights};
 
 use super::code::Code;
+use super::error::SubjectError;
 use super::folder::Folder;
-use super::names::Unfinished;
+use super::names::{Unfinished, declare};
 use super::numbering::Numbering;
+use super::reading::Reading;
 use super::tests_table::DETECTS;
-use super::{Reading, declare};
 use crate::Result;
 use crate::error::quoted;
 use crate::limits::NAMES;
@@ -37,16 +38,22 @@ impl Reading {
         let mut found = Found::default();
         if let Some(mut table) = folder.table("faults", FAULTS)? {
             let fault = table.column("fault")?;
-            let (severity, function) = (table.find("severity")?, table.find("function")?);
-            table.each_row(|table, row| {
+            let severity = table.find("severity")?;
+            let function = table.find("function")?;
+            table.each_row(|table, row| -> Result<(), SubjectError> {
                 let id = id(row, fault, "fault")?;
                 declare(&mut found.ids, id, "fault", NAMES)?;
-                let function = Some(row.get(function)).filter(|id| !id.is_empty());
-                let function = function.map(|id| code.function(id, table, row.line)).transpose()?;
+                let function = match row.get(function) {
+                    "" => None,
+                    name => Some(code.function(name, table, row.line)?),
+                };
                 found.functions.push(function);
-                if let Some(column) = severity.filter(|&column| !row.get(column).is_empty()) {
-                    return table.amount(row, column, ("severity", id));
+                if let Some(column) = severity
+                    && !row.get(column).is_empty()
+                {
+                    return Ok(table.amount(row, column, ("severity", id))?);
                 }
+                // A fault with no severity is as severe as its function is critical.
                 let criticality = code.criticality.as_ref().and_then(|all| all.get(function?));
                 table.numbers.push(criticality.copied().unwrap_or(1.0));
                 Ok(())
@@ -56,13 +63,15 @@ impl Reading {
             found.declared = true;
         }
         if let Some(table) = folder.table("detections", DETECTS)? {
-            let (file, listed) = (table.name().to_owned(), found.ids.len());
+            let file = table.name().to_owned();
+            let listed = found.ids.len();
             let mut numbering = Numbering::new("faults", NAMES);
             let by_slot = self.lists_by_test(table, "detects", tests, &mut numbering)?;
             found.detections =
                 Some(Unfinished::new(by_slot, tests.len(), numbering, &mut found.ids));
             if found.declared && found.ids.len() > listed {
-                let (count, first) = (found.ids.len() - listed, quoted(&found.ids[listed]));
+                let count = found.ids.len() - listed;
+                let first = quoted(&found.ids[listed]);
                 let lacks = format!("the table of faults lacks {count} of these faults");
                 self.warn(&file, None, format!("{lacks}, such as {first}; each has severity 1"));
             }

@@ -22,10 +22,13 @@ impl Folder {
 
     /// The folder called `name` in this one, or else an empty one.
     pub(super) fn subfolder(&self, name: &str) -> Result<Self> {
-        let named =
-            |path: &&PathBuf| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
-        let found = self.entries.iter().filter(named).find(|path| path.is_dir());
-        found.map_or_else(|| Ok(Self::default()), |path| Self::open(path))
+        for path in &self.entries {
+            let is_named = path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name));
+            if is_named && path.is_dir() {
+                return Self::open(path);
+            }
+        }
+        Ok(Self::default())
     }
 
     /// The file of the table `name`, as `.tsv` or `.csv` and spelled as a header may be.

@@ -2,16 +2,30 @@
 
 use prio_core::{Costs, Evidence, Faults, Ids, Matrix, Release, Weights};
 
-use super::declare;
+use super::error::SubjectError;
+use super::names::declare;
 use super::totals::{adds_up, totals_warning};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::limits::{NAMES, TESTS};
 use crate::numbers::{not_a_number, number};
-use crate::table::{Columns, Row, Table, id, is_named, is_total, yes_or_no};
+use crate::table::{Columns, Row, RowError, Table, id, is_named, is_total, yes_or_no};
 use crate::{Error, Parsed, Result};
 
 const GRID: Columns = Columns { blank_corner: true, ..Columns::new(&["test"], &["cost"]) };
+
+/// What is wrong with a row of a grid.
+#[derive(Debug, thiserror::Error)]
+enum GridError {
+    #[error("this is a second row of severities")]
+    SecondSeverities,
+    #[error("the row {} may be totals or a test; remove it, or rename the test", quoted(.0))]
+    TotalsOrTest(String),
+    #[error(transparent)]
+    Row(#[from] RowError),
+    #[error(transparent)]
+    Subject(#[from] SubjectError),
+}
 
 /// A column other than the tests and their costs. It is a fault unless it turns out to hold notes.
 #[derive(Default)]
@@ -38,7 +52,8 @@ impl Stray {
 
     /// What is wrong with it, in the column of `fault`.
     fn cause(&self, fault: &str) -> String {
-        let (text, fault) = (quoted(&self.text), quoted(fault));
+        let text = quoted(&self.text);
+        let fault = quoted(fault);
         if self.in_severities {
             return format!("the severity of {fault} {}", not_a_number(&self.text));
         }
@@ -77,26 +92,31 @@ pub(super) fn read(name: &str, input: Input) -> Result<Parsed<Release>> {
 
 impl Grid {
     fn new(table: &mut Table) -> Result<Self> {
-        let (test, cost) = (table.find("test")?, table.find("cost")?);
+        let test = table.find("test")?;
+        let cost = table.find("cost")?;
         if test.is_none() {
             let message = "no column is called `test`, so the first is taken for the tests";
             table.warnings.add("corner", Some(table.header.line), message);
         }
         let test = test.unwrap_or(0);
-        let others = (0..table.header.width()).filter(|&it| it != test && Some(it) != cost);
-        let (totals, others): (Vec<_>, Vec<_>) =
-            others.partition(|&it| is_total(table.header.get(it)));
-        for title in totals.into_iter().map(|position| quoted(table.header.get(position))) {
-            let message = format!("the column {title} is taken for sums, and not for a fault");
-            table.warnings.add("sums", Some(table.header.line), message);
+        let mut columns = Vec::new();
+        for position in 0..table.header.width() {
+            if position == test || Some(position) == cost {
+                continue;
+            }
+            let title = table.header.get(position);
+            if is_total(title) {
+                let title = quoted(title);
+                let message = format!("the column {title} is taken for sums, and not for a fault");
+                table.warnings.add("sums", Some(table.header.line), message);
+            } else {
+                columns.push(Column { position, ..Column::default() });
+            }
         }
         Ok(Self {
             test,
             cost,
-            columns: others
-                .into_iter()
-                .map(|position| Column { position, ..Column::default() })
-                .collect(),
+            columns,
             tests: Ids::new(),
             costs: Vec::new(),
             cost_sum: 0.0,
@@ -105,9 +125,12 @@ impl Grid {
         })
     }
 
-    fn add_row(&mut self, table: &mut Table, row: &Row) -> Result<(), String> {
+    fn add_row(&mut self, table: &mut Table, row: &Row) -> Result<(), GridError> {
         // The labels of other rows stand under `test`, or else in the first column.
-        let label = Some(row.get(self.test)).filter(|it| !it.is_empty()).unwrap_or(row.get(0));
+        let label = match row.get(self.test) {
+            "" => row.get(0),
+            label => label,
+        };
         if is_named(label, "severity") {
             return self.add_severities(table, row);
         }
@@ -133,9 +156,9 @@ impl Grid {
         Ok(())
     }
 
-    fn add_severities(&mut self, table: &mut Table, row: &Row) -> Result<(), String> {
+    fn add_severities(&mut self, table: &mut Table, row: &Row) -> Result<(), GridError> {
         if std::mem::replace(&mut self.has_severities, true) {
-            return Err("this is a second row of severities".into());
+            return Err(GridError::SecondSeverities);
         }
         for column in self.columns.iter_mut().filter(|it| !row.get(it.position).is_empty()) {
             if number(row.get(column.position).trim()).is_none() {
@@ -151,7 +174,7 @@ impl Grid {
     }
 
     /// Whether a row with a label such as `Total` holds sums, and is not a test of that name.
-    fn is_totals(&self, row: &Row) -> Result<bool, String> {
+    fn is_totals(&self, row: &Row) -> Result<bool, GridError> {
         let counts = self.columns.iter().map(|it| (row.get(it.position), it.marked.len() as f64));
         let cells = counts.chain([(row.get(self.cost), self.cost_sum)]);
         let cells: Vec<_> = cells.filter(|(cell, _)| !cell.is_empty()).collect();
@@ -160,8 +183,7 @@ impl Grid {
         } else if cells.iter().all(|&(cell, sum)| number(cell).is_none_or(|it| adds_up(it, sum))) {
             Ok(true)
         } else {
-            let label = quoted(row.get(self.test));
-            Err(format!("the row {label} may be totals or a test; remove it, or rename the test"))
+            Err(GridError::TotalsOrTest(row.get(self.test).into()))
         }
     }
 
@@ -176,7 +198,8 @@ impl Grid {
                     return Err(Error::invalid(table.name(), Some(stray.line), stray.cause(title)));
                 }
                 Some(Stray { line, text, .. }) => {
-                    let (title, text) = (quoted(title), quoted(text));
+                    let title = quoted(title);
+                    let text = quoted(text);
                     let message =
                         format!("the column {title} holds text such as {text}, and is ignored");
                     table.warnings.add("notes", Some(*line), message);
@@ -204,7 +227,9 @@ impl Grid {
     fn release(self, name: &str, ids: Ids, numbers: &[f64]) -> Result<Release, prio_core::Error> {
         let mut rows = vec![Vec::new(); self.tests.len()];
         for (fault, column) in self.columns.iter().enumerate() {
-            column.marked.iter().for_each(|&test| rows[test].push(fault));
+            for &test in &column.marked {
+                rows[test].push(fault);
+            }
         }
         let costs = Costs::new(self.costs.iter().map(|&at| numbers[at]))?;
         let release = Release::new(name, self.tests, Evidence::new(costs))?;

@@ -5,10 +5,39 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::error::quoted;
-use crate::limits::{self, ELEMENTS};
+use crate::limits::{self, ELEMENTS, OverLimit};
+use crate::numbers::is_digits;
 
 /// An id with more digits is text like any other.
 const MAX_DIGITS: usize = 18;
+
+/// What is wrong with a list.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ListError {
+    #[error("{} {doubt}; if it is one id, put it in double quotes", quoted(.id))]
+    Doubtful { id: String, doubt: Doubt },
+    #[error("a list opens a quote and does not close it")]
+    OpenQuote,
+    #[error("a list has an empty id")]
+    EmptyId,
+    #[error("a space must follow the quoted id {}", quoted(.0))]
+    NoSpace(String),
+    #[error(transparent)]
+    Limit(#[from] OverLimit),
+}
+
+/// Why a word without quotes is taken neither for one id nor for a range.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Doubt {
+    #[error("is a range that runs backwards")]
+    Backwards,
+    #[error("looks like a range, but has leading zeros")]
+    LeadingZeros,
+    #[error("is a range of more than {ELEMENTS} ids, which is the limit")]
+    TooWide,
+    #[error("is in a list, whose ids have only spaces between them")]
+    WrongSeparator,
+}
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Item<'a> {
@@ -43,17 +72,18 @@ impl Lists {
     }
 
     #[inline]
-    pub(super) fn each_item(
+    pub(super) fn each_item<E: From<ListError>>(
         &mut self,
         cell: &str,
-        mut each: impl FnMut(Item) -> Result<(), String>,
-    ) -> Result<(), String> {
+        mut each: impl FnMut(Item) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut rest = cell.trim_ascii_start();
         while !rest.is_empty() {
             let (item, after) = plain_integers(rest).map_or_else(|| other_item(rest), Ok)?;
             if item.count() > 1 {
                 self.in_ranges += item.count();
-                limits::check(self.in_ranges, self.limit, "ids in ranges")?;
+                limits::ensure(self.in_ranges, self.limit, "ids in ranges")
+                    .map_err(ListError::from)?;
             }
             each(item)?;
             rest = after.trim_ascii_start();
@@ -61,11 +91,11 @@ impl Lists {
         Ok(())
     }
 
-    pub(super) fn each_id(
+    pub(super) fn each_id<E: From<ListError>>(
         &mut self,
         cell: &str,
-        mut each: impl FnMut(&str) -> Result<(), String>,
-    ) -> Result<(), String> {
+        mut each: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
         self.each_item(cell, |item| match item {
             Item::Integers(mut range) => range.try_for_each(|number| each(&number.to_string())),
             Item::Text(id) => each(&id),
@@ -85,9 +115,11 @@ fn plain_integers(text: &str) -> Option<(Item<'_>, &str)> {
 
 #[inline]
 fn leading_integer(text: &str) -> Option<(u64, &str)> {
-    let (mut number, mut length) = (0, 0);
+    let mut number = 0;
+    let mut length = 0;
     for digit in text.bytes().take(MAX_DIGITS).take_while(u8::is_ascii_digit) {
-        (number, length) = (number * 10 + u64::from(digit - b'0'), length + 1);
+        number = number * 10 + u64::from(digit - b'0');
+        length += 1;
     }
     (length == 1 || length > 1 && !text.starts_with('0')).then(|| (number, &text[length..]))
 }
@@ -96,7 +128,7 @@ fn integer(id: &str) -> Option<u64> {
     leading_integer(id).filter(|(_, rest)| rest.is_empty()).map(|(number, _)| number)
 }
 
-fn other_item(text: &str) -> Result<(Item<'_>, &str), String> {
+fn other_item(text: &str) -> Result<(Item<'_>, &str), ListError> {
     if let Some(rest) = text.strip_prefix('"') {
         return quoted_item(rest);
     }
@@ -104,36 +136,40 @@ fn other_item(text: &str) -> Result<(Item<'_>, &str), String> {
     if id.is_empty() {
         return Ok((Item::Integers(0..0), rest));
     }
-    let fault = match looks_like_range(id) {
-        Some((first, last)) => match (integer(first), integer(last)) {
-            (Some(first), Some(last)) if first > last => "is a range that runs backwards".into(),
-            (Some(first), Some(last)) if last - first < ELEMENTS as u64 => {
-                return Ok((Item::Integers(first..last + 1), rest));
-            }
-            _ if [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0')) => {
-                "looks like a range, but has leading zeros".into()
-            }
-            _ => format!("is a range of more than {ELEMENTS} ids, which is the limit"),
+    let doubt = match looks_like_range(id) {
+        Some((first, last)) => match range(first, last) {
+            Ok(range) => return Ok((Item::Integers(range), rest)),
+            Err(doubt) => doubt,
         },
-        None if has_wrong_separator(id) => {
-            "is in a list, whose ids have only spaces between them".into()
-        }
+        None if has_wrong_separator(id) => Doubt::WrongSeparator,
         None => return Ok((Item::of_id(id.into()), rest)),
     };
-    Err(format!("{} {fault}; if it is one id, put it in double quotes", quoted(id)))
+    Err(ListError::Doubtful { id: id.into(), doubt })
 }
 
-fn quoted_item(text: &str) -> Result<(Item<'_>, &str), String> {
-    let (mut id, mut rest) = (String::new(), text);
+/// The ids from `first` to `last`, which are both digits.
+fn range(first: &str, last: &str) -> Result<Range<u64>, Doubt> {
+    match (integer(first), integer(last)) {
+        (Some(first), Some(last)) if first > last => Err(Doubt::Backwards),
+        (Some(first), Some(last)) if last - first < ELEMENTS as u64 => Ok(first..last + 1),
+        _ if [first, last].iter().any(|end| end.len() > 1 && end.starts_with('0')) => {
+            Err(Doubt::LeadingZeros)
+        }
+        _ => Err(Doubt::TooWide),
+    }
+}
+
+fn quoted_item(text: &str) -> Result<(Item<'_>, &str), ListError> {
+    let mut id = String::new();
+    let mut rest = text;
     loop {
-        let (piece, after) =
-            rest.split_once('"').ok_or("a list opens a quote and does not close it")?;
+        let (piece, after) = rest.split_once('"').ok_or(ListError::OpenQuote)?;
         id.push_str(piece);
         match after.strip_prefix('"') {
             Some(more) => rest = more,
-            None if id.is_empty() => return Err("a list has an empty id".into()),
+            None if id.is_empty() => return Err(ListError::EmptyId),
             None if after.starts_with(|c: char| !c.is_whitespace()) => {
-                return Err(format!("a space must follow the quoted id {}", quoted(&id)));
+                return Err(ListError::NoSpace(id));
             }
             None => return Ok((Item::of_id(id.into()), after)),
         }
@@ -142,8 +178,7 @@ fn quoted_item(text: &str) -> Result<(Item<'_>, &str), String> {
 }
 
 fn looks_like_range(id: &str) -> Option<(&str, &str)> {
-    let digits = |end: &str| !end.is_empty() && end.bytes().all(|byte| byte.is_ascii_digit());
-    id.split_once(['-', '–']).filter(|(first, last)| digits(first) && digits(last))
+    id.split_once(['-', '–']).filter(|(first, last)| is_digits(first) && is_digits(last))
 }
 
 /// As in `f1, f2` and `1,2,5-7`.
@@ -163,8 +198,8 @@ pub(super) fn of_columns<'a>(ids: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 pub(super) fn of_integers(numbers: impl IntoIterator<Item = usize>) -> String {
-    let item = |number| Item::Integers(number as u64..number as u64 + 1);
-    of_items(numbers.into_iter().map(item), true)
+    let items = numbers.into_iter().map(|number| Item::Integers(number as u64..number as u64 + 1));
+    of_items(items, true)
 }
 
 fn of_items<'a>(items: impl Iterator<Item = Item<'a>>, as_ranges: bool) -> String {

@@ -1,6 +1,7 @@
 //! Subjects: a folder of tables, a series of such folders, or a single file.
 
 mod code;
+mod error;
 mod faults;
 mod folder;
 mod grid;
@@ -9,6 +10,8 @@ mod names;
 mod numbering;
 mod proneness;
 mod provenance;
+mod reading;
+mod release;
 mod series;
 mod sir;
 mod suites;
@@ -17,19 +20,16 @@ mod totals;
 mod versions;
 mod write;
 
-use std::fmt::Display;
 use std::io::Read;
 use std::path::Path;
 
-use prio_core::{Evidence, FaultOrigin, Ids, Provenance, Release, Subject, Version};
+use prio_core::{FaultOrigin, Provenance, Subject};
 pub use write::write_subject;
 
 use self::folder::Folder;
-use self::list::Lists;
-use crate::error::{located, quoted};
+use self::reading::Reading;
 use crate::input::Input;
-use crate::limits::{self, MEMBER_RANGE_TOTAL, RANGE_TOTAL};
-use crate::table::{Columns, Table};
+use crate::table::Columns;
 use crate::{Error, Parsed, Result, Syntax, mutation};
 
 /// Reads a subject folder, a series, a grid, a PIT or Stryker report, or an SIR fault matrix. The
@@ -42,11 +42,7 @@ pub fn read_subject(path: impl AsRef<Path>) -> Result<Parsed<Subject>> {
     // A path such as `.` has a name only in its full form.
     let full = path.canonicalize().unwrap_or_default();
     let name = path.file_name().or(full.file_name()).unwrap_or_default().to_string_lossy();
-    let mut reading = Reading {
-        matrix_lists: Lists::new(RANGE_TOTAL),
-        member_lists: Lists::new(MEMBER_RANGE_TOTAL),
-        warnings: Vec::new(),
-    };
+    let mut reading = Reading::new();
     let subject = reading.subject(&name, &Folder::open(path)?)?;
     Ok(Parsed::new(subject, reading.warnings))
 }
@@ -75,15 +71,6 @@ fn single_file(input: Input) -> Result<Parsed<Subject>> {
     Ok(Parsed::new(Subject::new(name, release.value).with_provenance(provenance), release.warnings))
 }
 
-/// What all the tables of one subject share while they are read.
-struct Reading {
-    /// The lists that go into matrices a range at a time.
-    matrix_lists: Lists,
-    /// The lists whose ids are looked up one by one.
-    member_lists: Lists,
-    warnings: Vec<String>,
-}
-
 impl Reading {
     fn subject(&mut self, name: &str, folder: &Folder) -> Result<Subject> {
         let releases = folder.table("releases", Columns::new(&["release"], &[]))?;
@@ -93,42 +80,15 @@ impl Reading {
             None => {
                 let (release, versions) = self.release(name, folder)?;
                 let mut subject = Subject::new(name, release);
-                let pushed = versions.into_iter().try_for_each(|it| subject.push_version(it));
-                pushed.map_err(|cause| Error::invalid(&folder.path, None, cause))?;
+                for version in versions {
+                    subject
+                        .push_version(version)
+                        .map_err(|cause| Error::invalid(&folder.path, None, cause))?;
+                }
                 subject
             }
         };
         self.suites(folder, &mut subject, is_series)?;
         Ok(subject.with_provenance(self.provenance(folder)))
     }
-
-    fn release(&mut self, name: &str, folder: &Folder) -> Result<(Release, Vec<Version>)> {
-        let (tests, costs) = self.tests(folder)?;
-        let mut code = self.code(folder, &tests)?;
-        let mut found = self.faults(folder, &tests, &mut code)?;
-        let mut versions = self.versions(folder, &mut code, &mut found)?;
-        self.proneness(folder, &mut code, &mut versions)?;
-        let release = code.finish(Evidence::new(costs)).and_then(|(evidence, functions)| {
-            found.finish(Release::new(name, tests, evidence)?.with_functions(functions))
-        });
-        Ok((release.map_err(|cause| Error::invalid(&folder.path, None, cause))?, versions.list))
-    }
-
-    /// Keeps the table's warnings, and returns its numbers.
-    fn finish(&mut self, table: Table) -> Result<Vec<f64>> {
-        Ok(table.finish()?.warn(|warning| self.warnings.push(warning)))
-    }
-
-    fn warn(&mut self, file: &Path, line: Option<u64>, message: impl Display) {
-        self.warnings.push(located(file, line, message));
-    }
-}
-
-/// Adds the `id` of a `what` that must be new, and returns its number.
-fn declare(ids: &mut Ids, id: &str, what: &str, limit: usize) -> Result<usize, String> {
-    let number = ids.len();
-    if ids.intern(id) < number {
-        return Err(format!("duplicate {what} {}: it stands here a second time", quoted(id)));
-    }
-    limits::check(ids.len(), limit, format_args!("{what}s")).map(|()| number)
 }

@@ -2,13 +2,36 @@
 
 use prio_core::{Ids, Matrix, MatrixBuilder};
 
+use super::error::SubjectError;
 use super::numbering::Numbering;
 use crate::limits::{self, NAMES};
 
+/// Adds the `id` of a `what` that must be new, and returns its number.
+pub(super) fn declare(
+    ids: &mut Ids,
+    id: &str,
+    what: &'static str,
+    limit: usize,
+) -> Result<usize, SubjectError> {
+    let number = ids.len();
+    if ids.intern(id) < number {
+        return Err(SubjectError::Duplicate { what, id: id.into() });
+    }
+    if ids.len() > limit {
+        return Err(SubjectError::TooMany { what, limit });
+    }
+    Ok(number)
+}
+
 /// Adds `id` to `names` if it is new, and returns its number.
-pub(super) fn mention(names: &mut Ids, id: &str, what: &str) -> Result<usize, String> {
+pub(super) fn mention(
+    names: &mut Ids,
+    id: &str,
+    what: &'static str,
+) -> Result<usize, SubjectError> {
     let number = names.intern(id);
-    limits::check(names.len(), NAMES, what).map(|()| number)
+    limits::ensure(names.len(), NAMES, what)?;
+    Ok(number)
 }
 
 /// A matrix whose columns are functions or faults, of which later tables may name more.

@@ -10,7 +10,7 @@ use std::ops::Range;
 use prio_core::{Ids, Matrix, MatrixBuilder};
 
 use super::list::Item;
-use crate::limits;
+use crate::limits::{self, OverLimit};
 
 const WORD: usize = u64::BITS as usize;
 /// Integers below this are their own slots.
@@ -53,7 +53,7 @@ impl Numbering {
         &mut self,
         item: &Item,
         mut each: impl FnMut(Range<usize>),
-    ) -> Result<(), String> {
+    ) -> Result<(), OverLimit> {
         let mut keys = match item {
             Item::Integers(range) => range.clone(),
             Item::Text(id) => {
@@ -67,7 +67,7 @@ impl Numbering {
             self.mark_used(slots.clone());
             each(slots);
         }
-        limits::check(self.count, self.limit, self.what)
+        limits::ensure(self.count, self.limit, self.what)
     }
 
     /// The slots of as many of `keys` as lie side by side.
@@ -76,7 +76,8 @@ impl Numbering {
         if keys.start < NEAR {
             return keys.start as usize..keys.end.min(NEAR) as usize;
         }
-        let (page, bit) = (keys.start / WORD as u64, keys.start as usize % WORD);
+        let page = keys.start / WORD as u64;
+        let bit = keys.start as usize % WORD;
         let next_word = NEAR as usize / WORD + self.far_words.len();
         let first = *self.far_words.entry(page).or_insert(next_word) * WORD + bit;
         first..first + (WORD - bit).min((keys.end - keys.start) as usize)
@@ -140,7 +141,8 @@ pub(super) struct Numbered {
 impl Numbered {
     /// The columns of slots that were added together.
     pub(super) fn columns(&self, slots: Range<usize>) -> Range<usize> {
-        let (word, bit) = (slots.start / WORD, slots.start % WORD);
+        let word = slots.start / WORD;
+        let bit = slots.start % WORD;
         let before = (self.used[word] & !(u64::MAX << bit)).count_ones() as usize;
         let first = self.first_columns[word] + before;
         first..first + slots.len()

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use prio_core::{CodeMetrics, Version, Weights};
 
-use super::Reading;
 use super::code::Code;
+use super::error::SubjectError;
 use super::folder::Folder;
+use super::reading::Reading;
 use super::versions::Versions;
 use crate::error::quoted;
 use crate::limits::{self, VERSIONS_BY_FUNCTIONS};
@@ -36,40 +37,59 @@ impl Reading {
         code: &mut Code,
         versions: &mut Versions,
     ) -> Result<()> {
-        let mut indexes = None;
-        if let Some(table) = folder.table("fault-index", FAULT_INDEX)? {
-            let column = table.column("fault_index")?;
-            let read = |table: &mut Table, row: &Row, function: &str| {
-                table.amount(row, column, ("fault index", function))
-            };
-            indexes = Some(self.rows(table, code, versions, false, read)?);
+        let indexes = self.fault_indexes(folder, code, versions)?;
+        let metrics = self.metrics(folder, code, versions)?;
+        if indexes.is_none() && metrics.is_none() {
+            return Ok(());
         }
-        let mut metrics = None;
-        if let Some(table) = folder.table("metrics", METRICS)? {
-            let file = table.name().to_owned();
-            let keys = [table.column("version")?, table.column("function")?];
-            let mut columns = None;
-            let read = |table: &mut Table, row: &Row, function: &str| {
-                let columns = columns.get_or_insert_with(|| number_columns(table, row, keys));
-                read_metrics(table, row, columns, function)
-            };
-            let rows = self.rows(table, code, versions, true, read)?;
-            if !rows.keys.iter().any(|(version, _)| version.is_none()) {
-                let cause = format!("no row has the version `{BASE}`, which is the code before");
-                return Err(Error::invalid(file, None, cause));
-            }
-            metrics = Some(rows);
+        let functions = code.functions.len();
+        let cells = versions.list.len().saturating_mul(functions);
+        limits::ensure(cells, VERSIONS_BY_FUNCTIONS, "versions times functions")
+            .map_err(|cause| Error::invalid(&folder.path, None, cause))?;
+        if let Some(rows) = indexes {
+            add_indexes(&mut versions.list, functions, &rows)
+                .map_err(|cause| Error::invalid(&folder.path, None, cause))?;
         }
-        let (list, functions) = (&mut versions.list, code.functions.len());
-        let invalid = |cause: String| Error::invalid(&folder.path, None, cause);
-        if indexes.is_some() || metrics.is_some() {
-            let cells = list.len().saturating_mul(functions);
-            limits::check(cells, VERSIONS_BY_FUNCTIONS, "versions times functions")
-                .map_err(invalid)?;
+        if let Some(rows) = metrics {
+            add_metrics(&mut versions.list, functions, &rows)
+                .map_err(|cause| Error::invalid(&folder.path, None, cause))?;
         }
-        let added = indexes.map_or(Ok(()), |rows| add_indexes(list, functions, &rows));
-        let added = added.and(metrics.map_or(Ok(()), |rows| add_metrics(list, functions, &rows)));
-        added.map_err(|cause| invalid(cause.to_string()))
+        Ok(())
+    }
+
+    fn fault_indexes(
+        &mut self,
+        folder: &Folder,
+        code: &mut Code,
+        versions: &mut Versions,
+    ) -> Result<Option<Rows>> {
+        let Some(table) = folder.table("fault-index", FAULT_INDEX)? else { return Ok(None) };
+        let column = table.column("fault_index")?;
+        let rows = self.rows(table, code, versions, false, |table, row, function| {
+            Ok(table.amount(row, column, ("fault index", function))?)
+        })?;
+        Ok(Some(rows))
+    }
+
+    fn metrics(
+        &mut self,
+        folder: &Folder,
+        code: &mut Code,
+        versions: &mut Versions,
+    ) -> Result<Option<Rows>> {
+        let Some(table) = folder.table("metrics", METRICS)? else { return Ok(None) };
+        let file = table.name().to_owned();
+        let keys = [table.column("version")?, table.column("function")?];
+        let mut columns = None;
+        let rows = self.rows(table, code, versions, true, |table, row, function| {
+            let columns = columns.get_or_insert_with(|| number_columns(table, row, keys));
+            read_metrics(table, row, columns, function)
+        })?;
+        if !rows.keys.iter().any(|(version, _)| version.is_none()) {
+            let cause = format!("no row has the version `{BASE}`, which is the code before");
+            return Err(Error::invalid(file, None, cause));
+        }
+        Ok(Some(rows))
     }
 
     fn rows(
@@ -78,22 +98,23 @@ impl Reading {
         code: &mut Code,
         versions: &mut Versions,
         has_base: bool,
-        mut read_numbers: impl FnMut(&mut Table, &Row, &str) -> Result<(), String>,
+        mut read_numbers: impl FnMut(&mut Table, &Row, &str) -> Result<(), SubjectError>,
     ) -> Result<Rows> {
-        let (version, function) = (table.column("version")?, table.column("function")?);
-        let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+        let version = table.column("version")?;
+        let function = table.column("function")?;
+        let mut keys = Vec::new();
+        let mut seen = HashSet::new();
         table.each_row(|table, row| {
-            let (version, function) =
-                (id(row, version, "version")?, id(row, function, "function")?);
+            let version = id(row, version, "version")?;
+            let function = id(row, function, "function")?;
             let is_base = has_base && version.eq_ignore_ascii_case(BASE);
             let number = if is_base { None } else { Some(versions.number(version)?) };
             let key = (number, code.function(function, table, row.line)?);
             if !seen.insert(key) {
-                return Err(format!(
-                    "a second row for {} in {}",
-                    quoted(function),
-                    quoted(version)
-                ));
+                return Err(SubjectError::SecondRow {
+                    function: function.into(),
+                    version: version.into(),
+                });
             }
             keys.push(key);
             read_numbers(table, row, function)
@@ -125,17 +146,21 @@ fn read_metrics(
     row: &Row,
     columns: &[usize],
     function: &str,
-) -> Result<(), String> {
+) -> Result<(), SubjectError> {
     if columns.is_empty() {
-        return Err("the row has no metric".into());
+        return Err(SubjectError::NoMetric);
     }
-    columns.iter().try_for_each(|&column| {
+    for &column in columns {
         let text = row.get(column).trim();
-        table.numbers.read(text, row.line).map(drop).ok_or_else(|| {
-            let metric = quoted(table.header.get(column));
-            format!("the metric {metric} of {} {}", quoted(function), not_a_number(text))
-        })
-    })
+        if table.numbers.read(text, row.line).is_none() {
+            return Err(SubjectError::Metric {
+                metric: table.header.get(column).into(),
+                function: function.into(),
+                fault: not_a_number(text),
+            });
+        }
+    }
+    Ok(())
 }
 
 fn add_indexes(

@@ -2,13 +2,24 @@
 
 use prio_core::{FaultOrigin, Provenance};
 
-use super::Reading;
 use super::folder::Folder;
+use super::reading::Reading;
 use crate::Result;
 use crate::error::quoted;
 use crate::table::{Columns, is_named};
 
 pub(super) const COLUMNS: [&str; 2] = ["topic", "text"];
+
+/// What is wrong with a row.
+#[derive(Debug, thiserror::Error)]
+enum ProvenanceError {
+    #[error("{} is not `real`, `seeded` or `simulated`", quoted(.0))]
+    Origin(String),
+    #[error("{} is not 2001 or 2002", quoted(.0))]
+    Paper(String),
+    #[error("the topic {} is not `faults`, `paper`, `regenerated` or `note`", quoted(.0))]
+    Topic(String),
+}
 
 impl Reading {
     /// No result depends on this table, and a folder may hold one of this name for other purposes.
@@ -25,29 +36,30 @@ impl Reading {
         let Some(mut table) = folder.table("provenance", Columns::new(&COLUMNS, &[]))? else {
             return Ok(provenance);
         };
-        let (topic, text) = (table.column(COLUMNS[0])?, table.column(COLUMNS[1])?);
+        let topic = table.column(COLUMNS[0])?;
+        let text = table.column(COLUMNS[1])?;
         table.each_row(|_, row| add(&mut provenance, row.get(topic), row.get(text).trim()))?;
         self.finish(table)?;
         Ok(provenance)
     }
 }
 
-fn add(provenance: &mut Provenance, topic: &str, text: &str) -> Result<(), String> {
-    let refusal = |expected: &str| format!("{} is not {expected}", quoted(text));
+fn add(provenance: &mut Provenance, topic: &str, text: &str) -> Result<(), ProvenanceError> {
     if is_named(topic, "faults") {
         let origin = FaultOrigin::ALL.iter().find(|it| it.name().eq_ignore_ascii_case(text));
-        let origin = origin.ok_or_else(|| refusal("`real`, `seeded` or `simulated`"))?;
+        let origin = origin.ok_or_else(|| ProvenanceError::Origin(text.into()))?;
         provenance.faults = Some(*origin);
     } else if is_named(topic, "paper") {
-        let year = text.parse().ok().filter(|year| [2001, 2002].contains(year));
-        provenance.paper = Some(year.ok_or_else(|| refusal("2001 or 2002"))?);
+        let Ok(year @ (2001 | 2002)) = text.parse() else {
+            return Err(ProvenanceError::Paper(text.into()));
+        };
+        provenance.paper = Some(year);
     } else if is_named(topic, "regenerated") {
         provenance.regenerated.push(text.into());
     } else if is_named(topic, "note") {
         provenance.notes.push(text.into());
     } else {
-        let topics = "`faults`, `paper`, `regenerated` or `note`";
-        return Err(format!("the topic {} is not {topics}", quoted(topic)));
+        return Err(ProvenanceError::Topic(topic.into()));
     }
     Ok(())
 }

@@ -2,9 +2,10 @@
 
 use prio_core::{Ids, Subject, Version};
 
+use super::error::SubjectError;
 use super::folder::Folder;
-use super::{Reading, declare};
-use crate::error::quoted;
+use super::names::declare;
+use super::reading::Reading;
 use crate::limits::NAMES;
 use crate::table::{Table, id};
 use crate::{Error, Result};
@@ -49,14 +50,12 @@ impl Reading {
     }
 
     fn release_names(&mut self, folder: &Folder, mut table: Table) -> Result<Ids> {
-        let (column, mut names) = (table.column("release")?, Ids::new());
+        let column = table.column("release")?;
+        let mut names = Ids::new();
         table.each_row(|_, row| {
             let name = id(row, column, "release")?;
             if !is_folder_name(name) || !folder.path.join(name).is_dir() {
-                return Err(format!(
-                    "the release {} has no folder beside this table",
-                    quoted(name)
-                ));
+                return Err(SubjectError::NoFolder(name.into()));
             }
             declare(&mut names, name, "release", NAMES).map(drop)
         })?;

@@ -2,10 +2,12 @@
 
 use prio_core::{Costs, Ids, MatrixBuilder};
 
+use super::error::SubjectError;
 use super::folder::Folder;
 use super::list::Item;
+use super::names::declare;
 use super::numbering::Numbering;
-use super::{Reading, declare};
+use super::reading::Reading;
 use crate::error::quoted;
 use crate::limits::TESTS;
 use crate::table::{Columns, Table, id};
@@ -20,12 +22,13 @@ impl Reading {
             let cause = "there is no tests.tsv, which a subject needs (a series has releases.tsv)";
             return Err(Error::invalid(&folder.path, None, cause));
         };
-        let (test, cost) = (table.column("test")?, table.find("cost")?);
+        let test = table.column("test")?;
+        let cost = table.find("cost")?;
         let mut tests = Ids::new();
-        table.each_row(|table, row| {
+        table.each_row(|table, row| -> Result<(), SubjectError> {
             let id = id(row, test, "test")?;
             declare(&mut tests, id, "test", TESTS)?;
-            table.amount_or_one(row, cost, ("cost", id))
+            Ok(table.amount_or_one(row, cost, ("cost", id))?)
         })?;
         let file = table.name().to_owned();
         let costs = self.finish_without_totals(table, &mut tests)?;
@@ -44,14 +47,15 @@ impl Reading {
         tests: &Ids,
         numbering: &mut Numbering,
     ) -> Result<MatrixBuilder> {
-        let (test, list) = (table.column("test")?, table.column(list)?);
+        let test = table.column("test")?;
+        let list = table.column(list)?;
         let mut builder = MatrixBuilder::new();
         let mut first_lines = vec![None; tests.len()];
         table.each_row(|table, row| {
             let id = id(row, test, "test")?;
-            let test = tests.position(id).ok_or_else(|| unknown_test(id))?;
-            if let Some(first) = first_lines[test].replace(row.line) {
-                return Err(format!("duplicate test {}: line {first} has its list", quoted(id)));
+            let test = tests.position(id).ok_or_else(|| SubjectError::UnknownTest(id.into()))?;
+            if let Some(first_line) = first_lines[test].replace(row.line) {
+                return Err(SubjectError::SecondList { test: id.into(), first_line });
             }
             let unquoted = !row.get(list).contains('"');
             self.matrix_lists.each_item(row.get(list), |item| {
@@ -64,14 +68,10 @@ impl Reading {
                         format_args!("{} is one id; only spaces separate ids", quoted(id));
                     table.warnings.add("commas", Some(row.line), message);
                 }
-                numbering.add(&item, |slots| builder.insert_range(test, slots))
+                Ok(numbering.add(&item, |slots| builder.insert_range(test, slots))?)
             })
         })?;
         self.finish(table)?;
         Ok(builder)
     }
-}
-
-pub(super) fn unknown_test(id: &str) -> String {
-    format!("unknown test {}: the table of tests does not have it", quoted(id))
 }

@@ -2,7 +2,7 @@
 
 use prio_core::Ids;
 
-use super::Reading;
+use super::reading::Reading;
 use crate::Result;
 use crate::error::quoted;
 use crate::table::{Table, is_total};
@@ -14,7 +14,8 @@ impl Reading {
         table: Table,
         ids: &mut Ids,
     ) -> Result<Vec<f64>> {
-        let (file, line) = (table.name().to_owned(), table.last_line);
+        let file = table.name().to_owned();
+        let line = table.last_line;
         let mut values = self.finish(table)?;
         if let [above @ .., last] = &values[..]
             && is_total(&ids[above.len()])

@@ -3,10 +3,11 @@
 use prio_core::{Change, Ids, Version};
 
 use super::code::Code;
+use super::error::SubjectError;
 use super::faults::Found;
 use super::folder::Folder;
-use super::names::mention;
-use super::{Reading, declare};
+use super::names::{declare, mention};
+use super::reading::Reading;
 use crate::Result;
 use crate::error::quoted;
 use crate::limits::NAMES;
@@ -36,9 +37,14 @@ impl Reading {
             versions.undeclared_faults = Some(if has_faults { found.ids.len() } else { 0 });
             return Ok(versions);
         };
-        let (version, changed) = (table.column("version")?, table.find("changed")?);
-        let faults = table.find("faults")?.filter(|_| has_faults);
-        table.each_row(|table, row| {
+        let version = table.column("version")?;
+        let changed = table.find("changed")?;
+        let mut faults = table.find("faults")?;
+        if !has_faults {
+            // With no detections, nothing is known of the faults that it lists.
+            faults = None;
+        }
+        table.each_row(|table, row| -> Result<(), SubjectError> {
             let name = id(row, version, "version")?;
             declare(&mut versions.names, name, "version", NAMES)?;
             let mut version = Version::new(name, 0, Vec::new());
@@ -60,13 +66,10 @@ impl Reading {
     }
 }
 
-fn fault(id: &str, found: &mut Found, table: &mut Table, line: u64) -> Result<usize, String> {
+fn fault(id: &str, found: &mut Found, table: &mut Table, line: u64) -> Result<usize, SubjectError> {
     if found.ids.position(id).is_none() {
         if found.declared {
-            return Err(format!(
-                "unknown fault {}: the table of faults does not have it",
-                quoted(id)
-            ));
+            return Err(SubjectError::UnknownFault(id.into()));
         }
         let message = format_args!("no other table has the fault {}", quoted(id));
         table.warnings.add("fault", Some(line), message);
@@ -76,12 +79,13 @@ fn fault(id: &str, found: &mut Found, table: &mut Table, line: u64) -> Result<us
 
 impl Versions {
     /// The number of the version that a row of another table names.
-    pub(super) fn number(&mut self, name: &str) -> Result<usize, String> {
-        if let Some(faults) = self.undeclared_faults.filter(|_| self.list.is_empty()) {
+    pub(super) fn number(&mut self, name: &str) -> Result<usize, SubjectError> {
+        if self.list.is_empty()
+            && let Some(faults) = self.undeclared_faults
+        {
             self.names.intern(name);
             self.list.push(Version::new(name, 0, (0..faults).collect()));
         }
-        let unknown = || format!("unknown version {}: versions.tsv must list it", quoted(name));
-        self.names.position(name).ok_or_else(unknown)
+        self.names.position(name).ok_or_else(|| SubjectError::UnknownVersion(name.into()))
     }
 }

@@ -34,9 +34,10 @@ pub fn write_subject(subject: &Subject, folder: impl AsRef<Path>) -> Result<()> 
     for (number, release) in releases.iter().enumerate() {
         let versions: Vec<_> =
             subject.versions().iter().filter(|it| it.release == number).collect();
-        let (folder, prefix) = match is_series {
-            true => (folder.join(release.name()), format!("{}/", release.name())),
-            false => (folder.to_owned(), String::new()),
+        let (folder, prefix) = if is_series {
+            (folder.join(release.name()), format!("{}/", release.name()))
+        } else {
+            (folder.to_owned(), String::new())
         };
         let functions = function_ids(release, &versions);
         let tables = Tables { folder: &folder, release, functions, versions, prefix };
@@ -96,7 +97,8 @@ impl Tables<'_> {
     }
 
     fn functions(&self) -> Result<()> {
-        let (evidence, count) = (self.release.evidence(), self.functions.len());
+        let evidence = self.release.evidence();
+        let count = self.functions.len();
         let mut header = vec!["function"];
         let mut columns: Vec<Vec<String>> = vec![self.functions.iter().map(String::from).collect()];
         if (0..count).any(|function| evidence.criticality(function) != 1.0) {
@@ -145,14 +147,17 @@ impl Tables<'_> {
             return Ok(());
         }
         // An empty list says that nothing changed, which is not the same as not knowing.
-        let placed = |version: &&Version| version.change.as_ref().is_some_and(|it| !it.unplaced);
-        let has_changes = self.versions.iter().all(placed);
+        let has_changes = self
+            .versions
+            .iter()
+            .all(|version| version.change.as_ref().is_some_and(|change| !change.unplaced));
         let rows = self.versions.iter().map(|version| {
             let faults = version.faults.iter().map(|&fault| &self.release.fault_ids()[fault]);
             let mut row = vec![self.name(version), list::of_ids(faults)];
-            row.extend(version.change.as_ref().filter(|_| has_changes).map(|change| {
-                list::of_ids(change.functions.iter().map(|&function| &self.functions[function]))
-            }));
+            if has_changes && let Some(change) = &version.change {
+                let changed = change.functions.iter().map(|&function| &self.functions[function]);
+                row.push(list::of_ids(changed));
+            }
             row
         });
         let header = &["version", "faults", "changed"][..2 + usize::from(has_changes)];
@@ -171,20 +176,24 @@ impl Tables<'_> {
     }
 
     fn metrics(&self) -> Result<()> {
-        let measured =
-            || self.versions.iter().filter_map(|it| Some((it, it.code_metrics.as_ref()?)));
-        let Some(base) = measured().next().map(|(_, metrics)| metrics.base()) else {
-            return Ok(());
-        };
+        let mut measured = Vec::new();
+        for version in &self.versions {
+            if let Some(metrics) = &version.code_metrics {
+                measured.push((version, metrics));
+            }
+        }
+        let Some((_, first)) = measured.first() else { return Ok(()) };
+        let base = first.base();
         let Some(width) = base.iter().flatten().next().map(Vec::len) else { return Ok(()) };
-        if measured().any(|(_, metrics)| metrics.base() != base) {
+        if measured.iter().any(|(_, metrics)| metrics.base() != base) {
             return Err(Error::invalid(
                 self.folder,
                 None,
                 "the versions' metrics differ in their base",
             ));
         }
-        let currents = measured().map(|(version, metrics)| (self.name(version), metrics.current()));
+        let currents =
+            measured.iter().map(|(version, metrics)| (self.name(version), metrics.current()));
         let sides: Vec<_> = [(BASE.to_owned(), base)].into_iter().chain(currents).collect();
         let rows = sides.iter().flat_map(|(version, side)| {
             self.functions.iter().zip(*side).filter_map(move |(function, values)| {
@@ -222,15 +231,24 @@ fn write(
     folder: &Path,
     name: &str,
     header: &[&str],
-    mut rows: impl Iterator<Item = Vec<String>>,
+    rows: impl Iterator<Item = Vec<String>>,
 ) -> Result<()> {
     let path = folder.join(name).with_extension("tsv");
-    let mut attempt = || -> io::Result<File> {
-        fs::create_dir_all(folder)?;
-        let mut table = CsvWriter::tab_separated(File::create_new(&path)?);
-        table.row(header)?;
-        rows.try_for_each(|row| table.row(row))?;
-        table.finish()
-    };
-    attempt().map(drop).map_err(|cause| Error::io(&path, &cause))
+    fs::create_dir_all(folder)
+        .and_then(|()| write_new(&path, header, rows))
+        .map_err(|cause| Error::io(&path, &cause))
+}
+
+fn write_new(
+    path: &Path,
+    header: &[&str],
+    rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<()> {
+    let mut table = CsvWriter::tab_separated(File::create_new(path)?);
+    table.row(header)?;
+    for row in rows {
+        table.row(row)?;
+    }
+    table.finish()?;
+    Ok(())
 }

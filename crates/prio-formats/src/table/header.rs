@@ -2,6 +2,7 @@
 
 use super::records::{Records, Row};
 use crate::input::Input;
+use crate::{Error, Result};
 
 /// How many rows may hold a title and the header.
 const ROWS_SEARCHED: usize = 30;
@@ -26,14 +27,21 @@ impl Columns {
     /// How much `row` looks like the header: the required columns first, then the others.
     fn fit(&self, row: &Row) -> (usize, usize) {
         let titles: Vec<(&str, String)> = row.cells().map(|title| (title, key(title))).collect();
-        // A test called `test[1]` must not outdo the header `Test ID` above it.
-        let score = |(title, key): &(&str, String), name: &str| {
-            likeness(key, name).min(1) + usize::from(title.eq_ignore_ascii_case(name))
-        };
-        let best = |name: &&str| titles.iter().map(|title| score(title, name)).max();
-        let required = self.required.iter().filter(|name| best(name) > Some(0)).count();
-        (required, self.required.iter().chain(self.optional).filter_map(best).sum())
+        let required = self.required.iter().filter(|name| best_score(&titles, name) > 0).count();
+        let all = self.required.iter().chain(self.optional);
+        (required, all.map(|name| best_score(&titles, name)).sum())
     }
+}
+
+/// How well any of `titles`, each with its [`key`], spells `name`.
+fn best_score(titles: &[(&str, String)], name: &str) -> usize {
+    let mut best = 0;
+    for (title, key) in titles {
+        // A test called `test[1]` must not outdo the header `Test ID` above it.
+        let score = likeness(key, name).min(1) + usize::from(title.eq_ignore_ascii_case(name));
+        best = best.max(score);
+    }
+    best
 }
 
 /// Where the header is.
@@ -43,20 +51,22 @@ pub(super) struct Layout {
     pub(super) rows_above: usize,
 }
 
-/// The row and delimiter that give most of `columns`, or else the line to blame and why.
-pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout, (Option<u64>, String)> {
+/// The row and delimiter that give most of `columns`.
+pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout> {
     let is_csv = input.name.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
     let mut best: Option<((usize, usize), Layout, Row)> = None;
     let mut blank_corner = None;
     for delimiter in if is_csv { *b",;\t" } else { *b"\t,;" } {
-        let (mut records, mut row) = (Records::new(input.preview(), delimiter), Row::default());
+        let mut records = Records::new(input.preview(), delimiter);
+        let mut row = Row::default();
         let mut corner_allowed = columns.blank_corner;
         for rows_above in 0..ROWS_SEARCHED {
             // A row that cannot be read is met again, and reported, if it matters.
             if !records.read(&mut row).unwrap_or(true) {
                 break;
             }
-            let (fit, layout) = (columns.fit(&row), Layout { delimiter, rows_above });
+            let fit = columns.fit(&row);
+            let layout = Layout { delimiter, rows_above };
             if best.as_ref().is_none_or(|(best, ..)| fit > *best) {
                 best = Some((fit, layout, row.clone()));
             }
@@ -67,19 +77,20 @@ pub(super) fn locate(input: &Input, columns: Columns) -> Result<Layout, (Option<
         }
     }
     let Some(((required, _), layout, row)) = best else {
-        return Err((None, "the file is empty".into()));
+        return Err(Error::invalid(&input.name, None, "the file is empty"));
     };
     if required == columns.required.len() && !row.cells().any(|title| title.contains('\0')) {
         return Ok(layout);
     }
     if input.preview_holds_nul() {
         let cause = "this is not text; save it as CSV in UTF-8, or as `.xlsx`";
-        return Err((None, cause.into()));
+        return Err(Error::invalid(&input.name, None, cause));
     }
     blank_corner.ok_or_else(|| {
         let missing = columns.required.iter().filter(|name| matches(&row, name).is_empty());
         let missing: Vec<String> = missing.map(|name| format!("`{name}`")).collect();
-        (Some(row.line), format!("the header has no column {}", missing.join(" and no ")))
+        let cause = format!("the header has no column {}", missing.join(" and no "));
+        Error::invalid(&input.name, Some(row.line), cause)
     })
 }
 
@@ -103,10 +114,6 @@ pub(super) fn key(title: &str) -> String {
 
 /// 2 for the name itself, 1 for a form such as `costs` or `test id`, and 0 for anything else.
 fn likeness(key: &str, name: &str) -> usize {
-    let plural = |singular: &str, plural: &str| match singular.strip_suffix('y') {
-        Some(stem) => plural.strip_prefix(stem) == Some("ies"),
-        None => matches!(plural.strip_prefix(singular), Some("s" | "es")),
-    };
     let name = name.replace(['_', '-'], "");
     let longer = matches!(key.strip_prefix(&name), Some("id" | "name" | "case" | "caseid"));
     let weighed = matches!(name.as_str(), "cost" | "severity" | "criticality")
@@ -114,6 +121,13 @@ fn likeness(key: &str, name: &str) -> usize {
     if key == name {
         2
     } else {
-        usize::from(longer || weighed || plural(&name, key) || plural(key, &name))
+        usize::from(longer || weighed || is_plural(&name, key) || is_plural(key, &name))
+    }
+}
+
+fn is_plural(singular: &str, plural: &str) -> bool {
+    match singular.strip_suffix('y') {
+        Some(stem) => plural.strip_prefix(stem) == Some("ies"),
+        None => matches!(plural.strip_prefix(singular), Some("s" | "es")),
     }
 }

@@ -15,8 +15,25 @@ pub use writer::CsvWriter;
 use self::records::Records;
 use crate::error::{Warnings, quoted};
 use crate::input::Input;
-use crate::numbers::Numbers;
+use crate::numbers::{BadNumber, Numbers};
 use crate::{Error, Parsed, Result, Syntax};
+
+/// What can be wrong with a row of any table.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RowError {
+    #[error("the row is ragged: it has {}, and the header has {header}", count_cells(*.cells))]
+    UnlikeHeader { cells: usize, header: usize },
+    #[error("the row is ragged: it has {}, and line {first_line} has {first}", count_cells(*.cells))]
+    UnlikeFirstRow { cells: usize, first_line: u64, first: usize },
+    #[error("the row names no {0}")]
+    NoId(&'static str),
+    #[error("the {what} of {} {fault}", quoted(.owner))]
+    Amount { what: &'static str, owner: String, fault: BadNumber },
+}
+
+fn count_cells(cells: usize) -> String {
+    format!("{cells} cell{}", if cells == 1 { "" } else { "s" })
+}
 
 pub(crate) struct Table<'a> {
     records: Records<'a>,
@@ -40,14 +57,14 @@ impl<'a> Table<'a> {
         if input.syntax() == Syntax::Workbook {
             input = workbook::sheet_with(columns, input, &mut warnings)?;
         }
-        let layout = header::locate(&input, columns)
-            .map_err(|(line, cause)| Error::invalid(&input.name, line, cause))?;
+        let layout = header::locate(&input, columns)?;
         let mut records = Records::new(input.into_text(None), layout.delimiter);
         let mut header = Row::default();
         for _ in 0..=layout.rows_above {
             records.read(&mut header)?;
         }
-        let (header_width, numbers) = (header.width(), Numbers::default());
+        let header_width = header.width();
+        let numbers = Numbers::default();
         Ok(Self { records, header, header_width, first_row: None, last_line: 0, numbers, warnings })
     }
 
@@ -65,37 +82,33 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn column(&self, name: &str) -> Result<usize> {
-        let missing = || self.invalid(&self.header, format_args!("there is no column `{name}`"));
-        self.find(name)?.ok_or_else(missing)
+        self.find(name)?
+            .ok_or_else(|| self.invalid(&self.header, format_args!("there is no column `{name}`")))
     }
 
     /// Calls `each` with every row under the header. What it says is wrong gets the row's line.
-    pub(crate) fn each_row(
+    pub(crate) fn each_row<E: Display>(
         &mut self,
-        mut each: impl FnMut(&mut Self, &Row) -> Result<(), String>,
+        mut each: impl FnMut(&mut Self, &Row) -> Result<(), E>,
     ) -> Result<()> {
         let mut row = Row::default();
         while self.records.read(&mut row)? {
             self.last_line = row.line;
-            let checked = self.check_shape(&row).and_then(|()| each(self, &row));
-            checked.map_err(|cause| self.invalid(&row, cause))?;
+            self.check_shape(&row).map_err(|cause| self.invalid(&row, cause))?;
+            each(self, &row).map_err(|cause| self.invalid(&row, cause))?;
         }
         Ok(())
     }
 
-    fn check_shape(&mut self, row: &Row) -> Result<(), String> {
-        let (first_line, first_length) = *self.first_row.get_or_insert((row.line, row.len()));
-        let count = |cells: usize| format!("{cells} cell{}", if cells == 1 { "" } else { "s" });
-        let ragged = |cells, other: &str, others| {
-            Err(format!("the row is ragged: it has {}, and {other} has {others}", count(cells)))
-        };
+    fn check_shape(&mut self, row: &Row) -> Result<(), RowError> {
+        let (first_line, first) = *self.first_row.get_or_insert((row.line, row.len()));
         if row.len() < self.header_width {
-            ragged(row.len(), "the header", self.header_width)
+            Err(RowError::UnlikeHeader { cells: row.len(), header: self.header_width })
         } else if row.width() > self.header_width {
-            ragged(row.width(), "the header", self.header_width)
-        } else if self.records.delimiter == b',' && row.len() != first_length {
+            Err(RowError::UnlikeHeader { cells: row.width(), header: self.header_width })
+        } else if self.records.delimiter == b',' && row.len() != first {
             // A stray comma shifts the cells after it, even if the one that falls off is empty.
-            ragged(row.len(), &format!("line {first_line}"), first_length)
+            Err(RowError::UnlikeFirstRow { cells: row.len(), first_line, first })
         } else {
             Ok(())
         }
@@ -106,10 +119,10 @@ impl<'a> Table<'a> {
         &mut self,
         row: &Row,
         column: usize,
-        (what, owner): (&str, &str),
-    ) -> Result<(), String> {
+        (what, owner): (&'static str, &str),
+    ) -> Result<(), RowError> {
         let read = self.numbers.read_amount(row.get(column).trim(), row.line);
-        read.map_err(|fault| format!("the {what} of {} {fault}", quoted(owner)))
+        read.map_err(|fault| RowError::Amount { what, owner: owner.into(), fault })
     }
 
     /// The same where the default is 1. An empty cell gets a warning.
@@ -118,7 +131,7 @@ impl<'a> Table<'a> {
         row: &Row,
         column: Option<usize>,
         (what, owner): (&'static str, &str),
-    ) -> Result<(), String> {
+    ) -> Result<(), RowError> {
         match column {
             Some(column) if !row.get(column).is_empty() => {
                 return self.amount(row, column, (what, owner));
@@ -154,22 +167,33 @@ impl<'a> Table<'a> {
 }
 
 /// The cell in `column`, which names a `what` and so cannot be empty.
-pub(crate) fn id<'r>(row: &'r Row, column: usize, what: &str) -> Result<&'r str, String> {
-    Some(row.get(column))
-        .filter(|id| !id.is_empty())
-        .ok_or_else(|| format!("the row names no {what}"))
+pub(crate) fn id<'r>(row: &'r Row, column: usize, what: &'static str) -> Result<&'r str, RowError> {
+    match row.get(column) {
+        "" => Err(RowError::NoId(what)),
+        id => Ok(id),
+    }
 }
 
 /// A mark as people make one, or `None` for other text.
 pub(crate) fn yes_or_no(cell: &str) -> Option<bool> {
     const YES: &[&str] = &["x", "1", "yes", "y", "true", "1.0", "1,0", "×", "✓", "✔"];
     const NO: &[&str] = &["", "0", "no", "n", "false", "0.0", "0,0", "-", "–", "."];
-    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell.trim()));
-    if among(NO) { Some(false) } else { among(YES).then_some(true) }
+    let cell = cell.trim();
+    if is_among(NO, cell) {
+        Some(false)
+    } else if is_among(YES, cell) {
+        Some(true)
+    } else {
+        None
+    }
 }
 
 /// Whether a spreadsheet might label its sums so.
 pub(crate) fn is_total(label: &str) -> bool {
     const LABELS: &[&str] = &["total", "totals", "grand total", "sum", "summe", "gesamt"];
-    LABELS.iter().any(|word| word.eq_ignore_ascii_case(label.trim_end_matches(':')))
+    is_among(LABELS, label.trim_end_matches(':'))
+}
+
+fn is_among(words: &[&str], text: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text))
 }

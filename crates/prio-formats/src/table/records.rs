@@ -56,16 +56,15 @@ impl<'a> Records<'a> {
     /// Reads the next row that is not empty into `row`, or says that there is none.
     pub(super) fn read(&mut self, row: &mut Row) -> Result<bool> {
         loop {
-            let content = |bytes: &[u8]| bytes.iter().position(|byte| !b" \r\n".contains(byte));
             self.text.start_piece();
-            if self.text.skip_to(content)?.is_none() {
+            if self.text.skip_to(first_content)?.is_none() {
                 return Ok(false);
             }
             row.line = self.text.line();
             row.text.clear();
             row.cells.clear();
             while !self.read_cell(row)? {
-                limits::check(row.len() + 1, COLUMNS, "cells in a row")
+                limits::ensure(row.len() + 1, COLUMNS, "cells in a row")
                     .map_err(|cause| self.text.invalid(row.line, cause))?;
             }
             if row.width() > 0 {
@@ -117,6 +116,11 @@ impl<'a> Records<'a> {
             }
         }
     }
+}
+
+/// Where the first byte is that is neither a space nor the end of a line.
+fn first_content(bytes: &[u8]) -> Option<usize> {
+    bytes.iter().position(|byte| !b" \r\n".contains(byte))
 }
 
 /// What stands inside a cell that is quoted as a whole, with its own quotes still doubled.

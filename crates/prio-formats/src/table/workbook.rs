@@ -1,13 +1,17 @@
 //! A sheet of an `.xlsx` workbook as tab-separated text, with a line for each of its rows.
 
 use std::error::Error as StdError;
+use std::fmt::Display;
 use std::io::{self, Cursor, Read};
+use std::path::Path;
 
 use calamine::{DataRef, Reader, Xlsx};
 
-use super::{Columns, CsvWriter, header};
+use super::header::{self, Columns};
+use super::writer::CsvWriter;
 use crate::error::{Warnings, quoted};
-use crate::input::{Input, too_large};
+use crate::file::too_large;
+use crate::input::Input;
 use crate::limits::WORKBOOK_BYTES;
 use crate::{Error, Result};
 
@@ -24,14 +28,14 @@ pub(super) fn sheet_with(
     warnings: &mut Warnings,
 ) -> Result<Input<'static>> {
     let name = input.name.clone();
-    let unreadable = |cause| Error::invalid(&name, None, format!("as an .xlsx workbook: {cause}"));
-    let mut workbook = open(input.into_bytes()).map_err(unreadable)?;
+    let mut workbook = open(input.into_bytes()).map_err(|cause| unreadable(&name, cause))?;
     let mut allowance = WORKBOOK_BYTES;
     let columns = Columns { blank_corner: false, ..columns };
     let mut first = None;
     let mut chosen: Option<(String, Input)> = None;
     for title in workbook.sheet_names() {
-        let text = as_text(&mut workbook, &title, &mut allowance).map_err(unreadable)?;
+        let text = as_text(&mut workbook, &title, &mut allowance)
+            .map_err(|cause| unreadable(&name, cause))?;
         let sheet = Input::new(&name, Cursor::new(text))?;
         match &chosen {
             _ if header::locate(&sheet, columns).is_err() => first = first.or(Some(sheet)),
@@ -42,7 +46,11 @@ pub(super) fn sheet_with(
             }
         }
     }
-    chosen.map(|(_, sheet)| sheet).or(first).ok_or_else(|| unreadable("it has no sheet".into()))
+    chosen.map(|(_, sheet)| sheet).or(first).ok_or_else(|| unreadable(&name, "it has no sheet"))
+}
+
+fn unreadable(file: &Path, cause: impl Display) -> Error {
+    Error::invalid(file, None, format_args!("as an .xlsx workbook: {cause}"))
 }
 
 fn open(bytes: impl Read) -> Fallible<Workbook> {
@@ -66,7 +74,8 @@ fn as_text(workbook: &mut Workbook, title: &str, allowance: &mut usize) -> Falli
         reader => reader?,
     };
     while let Some(cell) = reader.next_cell()? {
-        let ((row, column), text) = (cell.get_position(), cell_text(cell.get_value()));
+        let (row, column) = cell.get_position();
+        let text = cell_text(cell.get_value());
         if row >= SHEET_SIZE.0 || column >= SHEET_SIZE.1 {
             return Err("a cell lies outside the sheet".into());
         }
@@ -92,7 +101,6 @@ fn as_text(workbook: &mut Workbook, title: &str, allowance: &mut usize) -> Falli
 }
 
 fn cell_text(value: &DataRef) -> String {
-    let on_one_line = |text: &str| text.trim().replace(['\r', '\n'], " ");
     match value {
         DataRef::Empty => String::new(),
         DataRef::Int(number) => number.to_string(),
@@ -111,8 +119,14 @@ fn cell_text(value: &DataRef) -> String {
     }
 }
 
+fn on_one_line(text: &str) -> String {
+    text.trim().replace(['\r', '\n'], " ")
+}
+
 fn spend(allowance: &mut usize, bytes: usize) -> io::Result<()> {
-    let over = || too_large("its content", WORKBOOK_BYTES as u64);
-    *allowance = allowance.checked_sub(bytes).ok_or_else(over)?;
+    if bytes > *allowance {
+        return Err(too_large("its content", WORKBOOK_BYTES as u64));
+    }
+    *allowance -= bytes;
     Ok(())
 }

@@ -56,10 +56,14 @@ impl<W: Write> CsvWriter<W> {
 
 /// Every usual delimiter is quoted, because a spreadsheet may split at another than ours.
 fn needs_quotes(cell: &str) -> bool {
-    let lost_at_an_end = |c: char| c.is_whitespace() || c == '\u{feff}';
     cell.bytes().any(|byte| matches!(byte, b'"' | b',' | b';' | b'\t' | b'\r' | b'\n'))
-        || cell.starts_with(lost_at_an_end)
-        || cell.ends_with(lost_at_an_end)
+        || cell.starts_with(is_lost_at_an_end)
+        || cell.ends_with(is_lost_at_an_end)
+}
+
+/// Whether a reader trims `character` from a cell that has no quotes.
+fn is_lost_at_an_end(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
 }
 
 /// A cell that only looks guarded is guarded too, so that [`unguard`] can tell the two apart.

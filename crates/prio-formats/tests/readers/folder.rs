@@ -115,14 +115,23 @@ fn a_table_may_be_csv_with_a_name_in_any_case() {
     assert_eq!(subject.latest_release().evidence().finest_level(), Some(Level::Branch));
 }
 
+fn test_count(subject: Subject) -> usize {
+    subject.latest_release().tests().len()
+}
+
 #[test]
 fn a_last_row_that_sums_the_costs_is_not_a_test() {
-    let count = |subject: Subject| subject.latest_release().tests().len();
     assert_eq!(
-        count(warned(folder(&[("tests.tsv", "test\tcost\na\t1\nb\t2\nTotal\t3\n")]), "line 4")),
+        test_count(warned(
+            folder(&[("tests.tsv", "test\tcost\na\t1\nb\t2\nTotal\t3\n")]),
+            "line 4"
+        )),
         2
     );
-    assert_eq!(count(clean(folder(&[("tests.tsv", "test\tcost\na\t1\nb\t2\ntotal\t1\n")]))), 3);
+    assert_eq!(
+        test_count(clean(folder(&[("tests.tsv", "test\tcost\na\t1\nb\t2\ntotal\t1\n")]))),
+        3
+    );
 }
 
 #[test]

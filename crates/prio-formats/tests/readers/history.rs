@@ -16,6 +16,18 @@ fn builds(history: &History) -> Vec<&str> {
     history.runs.iter().map(|run| run.id.as_str()).collect()
 }
 
+fn results(run: &Run) -> Vec<(f64, Outcome)> {
+    run.results.iter().map(|result| (result.seconds, result.outcome)).collect()
+}
+
+fn with_unit(unit: &str) -> Result<Parsed<History>> {
+    parse_history("h", format!("build,test,Duration ({unit}),outcome\n1,a,250,pass").as_bytes())
+}
+
+fn with_time(time: &str) -> Result<Parsed<History>> {
+    history(",time", &format!("1,a,1,pass,\"{time}\"\n"))
+}
+
 #[test]
 fn a_written_history_reads_back_the_same() {
     let ids = ["=1+1", " padded ", "'; DROP TABLE", "a,\"b\"\nc", "-5", "'-5", "Total"];
@@ -23,8 +35,10 @@ fn a_written_history_reads_back_the_same() {
     let results = (0..ids.len()).map(|test| TestResult::new(test, 1.234, outcomes[test % 3]));
     let mut full = Run::new("@2", results.collect());
     full.results[0].flaky = true;
-    (full.time, full.dirty) = (Some(1_700_000_000_123), true);
-    (full.commit, full.branch) = (Some("1e5".into()), Some("+fix".into()));
+    full.time = Some(1_700_000_000_123);
+    full.dirty = true;
+    full.commit = Some("1e5".into());
+    full.branch = Some("+fix".into());
     let bare = Run::new("07", vec![TestResult::new(0, 1e-7, Outcome::Passed)]);
     let history = History::new(ids.into_iter().collect(), vec![full, bare]);
 
@@ -36,8 +50,6 @@ fn a_written_history_reads_back_the_same() {
 #[test]
 fn rows_sorted_by_test_still_make_whole_builds() {
     let read = clean(history("", "2,a,1,OK\n10,a,2,Error\n2,b,3,SKIPPED\n10,b,4,success\n"));
-    let results =
-        |run: &Run| run.results.iter().map(|it| (it.seconds, it.outcome)).collect::<Vec<_>>();
     assert_eq!(builds(&read), ["2", "10"]);
     assert_eq!(results(&read.runs[0]), [(1.0, Outcome::Passed), (3.0, Outcome::Skipped)]);
     assert_eq!(results(&read.runs[1]), [(2.0, Outcome::Failed), (4.0, Outcome::Passed)]);
@@ -52,11 +64,8 @@ fn builds_that_stand_newest_first_get_a_warning() {
 
 #[test]
 fn a_unit_in_the_header_is_obeyed_or_refused() {
-    let read = |unit| {
-        parse_history("h", format!("build,test,Duration ({unit}),outcome\n1,a,250,pass").as_bytes())
-    };
-    assert_eq!(clean(read("ms")).runs[0].results[0].seconds, 0.25);
-    refused(read("days"), "line 1: durations are in seconds or milliseconds");
+    assert_eq!(clean(with_unit("ms")).runs[0].results[0].seconds, 0.25);
+    refused(with_unit("days"), "line 1: durations are in seconds or milliseconds");
 }
 
 #[test]
@@ -72,7 +81,6 @@ fn a_doubtful_row_is_refused_with_its_line() {
 
 #[test]
 fn a_number_that_is_no_unix_time_is_never_taken_for_one_in_silence() {
-    let read = |time| history(",time", &format!("1,a,1,pass,\"{time}\"\n"));
     for (text, meant, warning) in [
         ("45244.75", "2023-11-14T18:00:00Z", "a spreadsheet's day"),
         ("45244,9259259259", "2023-11-14T22:13:20Z", "a spreadsheet's day"),
@@ -82,10 +90,10 @@ fn a_number_that_is_no_unix_time_is_never_taken_for_one_in_silence() {
         ("0", "", "is ignored"),
         ("1899-12-30", "", "is ignored"),
     ] {
-        assert_eq!(warned(read(text), warning).runs[0].time, parse_time(meant), "{text}");
+        assert_eq!(warned(with_time(text), warning).runs[0].time, parse_time(meant), "{text}");
     }
-    assert_eq!(clean(read("20231114")).runs[0].time, parse_time("2023-11-14"));
-    assert_eq!(clean(read("202311142213")).runs[0].time, parse_time("2023-11-14 22:13"));
+    assert_eq!(clean(with_time("20231114")).runs[0].time, parse_time("2023-11-14"));
+    assert_eq!(clean(with_time("202311142213")).runs[0].time, parse_time("2023-11-14 22:13"));
 }
 
 #[test]

@@ -13,6 +13,17 @@ fn suite(cases: &str) -> Result<Parsed<Report>> {
     junit(format!("<testsuite name='suite'>{cases}</testsuite>"))
 }
 
+/// The time of a report whose suites have these timestamps.
+fn time(stamps: &[&str]) -> Option<i64> {
+    let suites = stamps.iter().map(|it| format!("<testsuite timestamp='{it}'/>"));
+    clean(suite(&String::from_iter(suites))).time
+}
+
+/// A report with the time `1,234`, and `other`.
+fn times(other: &str) -> Result<Parsed<Report>> {
+    suite(&format!("<testcase name='a' time='1,234'/><testcase name='b' time='{other}'/>"))
+}
+
 #[test]
 fn a_case_ends_as_the_worst_that_is_said_of_it() {
     for (attributes, inside, outcome, flaky) in [
@@ -48,10 +59,6 @@ fn a_case_is_named_by_its_class_and_name_and_inherits_its_file() {
 
 #[test]
 fn a_timestamp_that_cannot_be_the_runs_is_passed_over() {
-    let time = |stamps: &[&str]| {
-        let suites = stamps.iter().map(|it| format!("<testsuite timestamp='{it}'/>"));
-        clean(suite(&String::from_iter(suites))).time
-    };
     let placeholders =
         ["1970-01-01T01:00:00", "1969-12-31T16:00:00", "0001-01-01T00:00:00Z", "1601-01-01", "0"];
     for other in placeholders.into_iter().chain(["2000-01-01", "2150-01-01", "9999-01-01"]) {
@@ -62,9 +69,6 @@ fn a_timestamp_that_cannot_be_the_runs_is_passed_over() {
 
 #[test]
 fn a_comma_in_a_time_means_what_the_other_times_show() {
-    let times = |other| {
-        suite(&format!("<testcase name='a' time='1,234'/><testcase name='b' time='{other}'/>"))
-    };
     assert_eq!(clean(times("0,05")).cases[0].seconds, 1.234);
     assert_eq!(clean(times("0.05")).cases[0].seconds, 1234.0);
     assert_eq!(warned(times("3"), "`1,234` could be 1.234 or 1234").cases[0].seconds, 1.234);

@@ -25,9 +25,12 @@ fn ranges_have_a_greatest_total() {
     refused(folder(&[("detections.tsv", "test\tdetects\na\t0-1000000\n")]), "500000 faults");
 }
 
+fn nested(depth: usize) -> String {
+    "<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth)
+}
+
 #[test]
 fn nesting_has_a_greatest_depth() {
-    let nested = |depth| "<testsuite>".repeat(depth) + &"</testsuite>".repeat(depth);
     clean(parse_junit("deep.xml", nested(DEPTH).as_bytes()));
     refused(parse_junit("deep.xml", nested(DEPTH + 1).as_bytes()), "128 levels");
     let json = format!("{{\"ignored\": {}", "[".repeat(DEPTH));

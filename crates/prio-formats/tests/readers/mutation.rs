@@ -6,14 +6,15 @@ use prio_formats::parse_subject;
 use crate::{clean, refused, rows, warned};
 
 fn pit(mutants: [&str; 2]) -> String {
-    let mutant = |(line, tests): (usize, &&str)| {
-        format!(
+    let mut report = String::from("<mutations>");
+    for (line, tests) in mutants.iter().enumerate() {
+        report += &format!(
             "<mutation detected='true'><mutatedClass>Cart</mutatedClass>\
              <mutatedMethod>&lt;init&gt;</mutatedMethod><methodDescription>()V</methodDescription>\
              <lineNumber>{line}</lineNumber>{tests}</mutation>"
-        )
-    };
-    format!("<mutations>{}</mutations>", mutants.iter().enumerate().map(mutant).collect::<String>())
+        );
+    }
+    report + "</mutations>"
 }
 
 const STRYKER: &str = r#"{

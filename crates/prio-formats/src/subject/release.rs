@@ -1,0 +1,25 @@
+//! The tables of one release, in the order in which they refer to each other.
+
+use prio_core::{Evidence, Release, Version};
+
+use super::folder::Folder;
+use super::reading::Reading;
+use crate::{Error, Result};
+
+impl Reading {
+    pub(super) fn release(
+        &mut self,
+        name: &str,
+        folder: &Folder,
+    ) -> Result<(Release, Vec<Version>)> {
+        let (tests, costs) = self.tests(folder)?;
+        let mut code = self.code(folder, &tests)?;
+        let mut found = self.faults(folder, &tests, &mut code)?;
+        let mut versions = self.versions(folder, &mut code, &mut found)?;
+        self.proneness(folder, &mut code, &mut versions)?;
+        let release = code.finish(Evidence::new(costs)).and_then(|(evidence, functions)| {
+            found.finish(Release::new(name, tests, evidence)?.with_functions(functions))
+        });
+        Ok((release.map_err(|cause| Error::invalid(&folder.path, None, cause))?, versions.list))
+    }
+}
