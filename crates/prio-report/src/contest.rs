@@ -72,8 +72,7 @@ impl Contest {
         let rivals = ranking.leads.len();
         // The most lopsided result has the chance 2 / 2^n.
         let least_p = 2.0 * 0.5_f64.powf(self.board.units().len() as f64) * rivals as f64;
-        let count = |wanted| ranking.leads.iter().filter(|lead| verdict(lead) == wanted).count();
-        if count(TIES) == rivals && least_p >= ALPHA {
+        if count(ranking, TIES) == rivals && least_p >= ALPHA {
             let ahead = ranking.leads.iter().filter(|lead| lead.paired.difference > 0.0).count();
             return format!(
                 "Its mean is above that of {ahead} of {}, but with only {} no lead can be significant.",
@@ -81,8 +80,13 @@ impl Contest {
                 self.units()
             );
         }
-        let verdicts = [BEATS, TIES, LOSES].into_iter().filter(|verdict| count(verdict) > 0);
-        let counts = verdicts.map(|verdict| format!("{verdict} {}", count(verdict)));
+        let mut counts = Vec::new();
+        for verdict in [BEATS, TIES, LOSES] {
+            let count = count(ranking, verdict);
+            if count > 0 {
+                counts.push(format!("{verdict} {count}"));
+            }
+        }
         format!("Of {}, it {}.", counted(rivals, "rival"), listed(counts))
     }
 
@@ -103,58 +107,57 @@ impl Contest {
     /// The featured technique's lead over each rival. `measure` says what was scored.
     pub(crate) fn leads(&self, name: &str, measure: &str) -> Option<Table> {
         let ranking = self.ranking.as_ref().filter(|ranking| !ranking.leads.is_empty())?;
-        let row = |lead: &Lead| {
-            let Paired { units, above, below, .. } = lead.paired;
-            let cells = [
-                format!("`{}`", lead.rival),
-                outcome(lead).into(),
-                exact_percent(Some(lead.rival_mean)),
-                format!("{above}/{}/{below}", units - above - below),
-            ];
-            cells.into_iter().chain(lead_cells(lead)).collect()
-        };
         let head = ["Rival", "Result", "Its mean", "Won/tied/lost"].into_iter().chain(LEAD_TITLES);
         let caption = format!(
             "The lead of `{}` in {measure}, on each {} that allows the rival.",
             ranking.technique, self.unit
         );
-        Some(Grid::new(2, head, ranking.leads.iter().map(row)).named(name, caption))
+        Some(Grid::new(2, head, ranking.leads.iter().map(lead_row)).named(name, caption))
     }
 
     /// Every technique's score on every unit, with its mean and its mean rank where it has them all.
     pub(crate) fn scores(&self, name: &str, measure: &str) -> Table {
-        let rank = |name: &str| {
-            let Ranking { ranked, friedman, .. } = self.ranking.as_ref()?;
-            let at = ranked.iter().position(|it| it == name)?;
-            Some(number(friedman.as_ref()?.mean_ranks[at], 2))
-        };
         let mut techniques = self.best_first();
-        let is_complete = |name: &str| self.board.scores(name).iter().all(Option::is_some);
-        techniques.sort_by_key(|(name, _)| !is_complete(name));
-        let row = |(name, mean): (&str, f64)| {
-            let overall = [
-                format!("`{name}`"),
-                exact_percent(is_complete(name).then_some(mean)),
-                rank(name).unwrap_or_else(|| "–".into()),
-            ];
-            let scores = self.board.scores(name).iter().copied().map(exact_percent);
-            overall.into_iter().chain(scores).collect()
-        };
+        techniques.sort_by_key(|(technique, _)| !self.is_complete(technique));
+        let rows = techniques.into_iter().map(|(technique, mean)| self.score_row(technique, mean));
         let units = self.board.units().iter().map(String::as_str);
         let head = ["Technique", "Mean", "Mean rank"].into_iter().chain(units);
         let caption = format!("Each technique's {measure} on each {}.", self.unit);
-        Grid::new(1, head, techniques.into_iter().map(row)).named(name, caption)
+        Grid::new(1, head, rows).named(name, caption)
+    }
+
+    fn score_row(&self, technique: &str, mean: f64) -> Vec<String> {
+        let mut row = vec![
+            format!("`{technique}`"),
+            exact_percent(self.is_complete(technique).then_some(mean)),
+            self.mean_rank(technique).map_or_else(|| "–".into(), |rank| number(rank, 2)),
+        ];
+        row.extend(self.board.scores(technique).iter().copied().map(exact_percent));
+        row
+    }
+
+    /// Whether `technique` has a score on every unit.
+    fn is_complete(&self, technique: &str) -> bool {
+        self.board.scores(technique).iter().all(Option::is_some)
+    }
+
+    fn mean_rank(&self, technique: &str) -> Option<f64> {
+        let Ranking { ranked, friedman, .. } = self.ranking.as_ref()?;
+        let at = ranked.iter().position(|name| name == technique)?;
+        Some(friedman.as_ref()?.mean_ranks[at])
     }
 
     /// A row for each of `techniques`, labelled with `names`, that shows the lead over it.
     pub(crate) fn panel(&self, title: &str, techniques: &[&str], names: Axis) -> Panel {
         let leads = self.ranking.iter().flat_map(|ranking| &ranking.leads);
-        let (mut marks, mut ends) = (Vec::new(), vec![0.0]);
+        let mut marks = Vec::new();
+        let mut ends = vec![0.0];
         for lead in leads {
             let Some(row) = techniques.iter().position(|name| *name == lead.rival) else {
                 continue;
             };
-            let (row, points) = (row as f64, lead.paired.difference * 100.0);
+            let row = row as f64;
+            let points = lead.paired.difference * 100.0;
             let margin = lead.paired.margin.unwrap_or(0.0) * 100.0;
             let interval = [points - margin, points + margin].map(|end| end.clamp(-100.0, 100.0));
             let style = if lead.is_significant() { Style::nth(0) } else { Style::nth(0).hollow() };
@@ -178,11 +181,30 @@ const TIES: &str = "ties with";
 const LOSES: &str = "loses to";
 
 fn verdict(lead: &Lead) -> &'static str {
-    match lead.is_significant() {
-        false => TIES,
-        true if lead.paired.difference > 0.0 => BEATS,
-        true => LOSES,
+    if !lead.is_significant() {
+        TIES
+    } else if lead.paired.difference > 0.0 {
+        BEATS
+    } else {
+        LOSES
     }
+}
+
+/// How many rivals have the verdict `wanted`.
+fn count(ranking: &Ranking, wanted: &str) -> usize {
+    ranking.leads.iter().filter(|lead| verdict(lead) == wanted).count()
+}
+
+fn lead_row(lead: &Lead) -> Vec<String> {
+    let Paired { units, above, below, .. } = lead.paired;
+    let mut row = vec![
+        format!("`{}`", lead.rival),
+        outcome(lead).into(),
+        exact_percent(Some(lead.rival_mean)),
+        format!("{above}/{}/{below}", units - above - below),
+    ];
+    row.extend(lead_cells(lead));
+    row
 }
 
 /// The verdict as one word.
@@ -203,7 +225,8 @@ pub(crate) fn lead_cells(lead: &Lead) -> [String; 3] {
 
 /// Such as "−0.42 to +1.30", in points.
 pub(crate) fn interval(paired: &Paired) -> Option<String> {
-    let (mean, margin) = (paired.difference, paired.margin?);
+    let mean = paired.difference;
+    let margin = paired.margin?;
     // With two or three units it may reach past what any lead can be.
     let [low, high] = [mean - margin, mean + margin].map(|end| signed_points(end.clamp(-1.0, 1.0)));
     Some(format!("{low} to {high}"))

@@ -50,21 +50,25 @@ pub fn curves_svg(title: &str, curves: &[Curve], random: Option<(&Costs, &Faults
 }
 
 pub(crate) fn legend(curves: &[(&Curve, Style)]) -> Vec<(String, Style, Swatch)> {
-    let entry = |(curve, style): &(&Curve, Style)| {
-        (format!("{}: {}", curve.name, exact_percent(Some(curve.apfdc))), *style, Swatch::Line)
-    };
-    curves.iter().map(entry).collect()
+    let mut legend = Vec::new();
+    for (curve, style) in curves {
+        let label = format!("{}: {}", curve.name, exact_percent(Some(curve.apfdc)));
+        legend.push((label, *style, Swatch::Line));
+    }
+    legend
 }
 
 /// The curves up to the share `end` of the cost.
 pub(crate) fn panel(title: &str, curves: &[(&Curve, Style)], end: f64) -> Panel {
-    let line = |(curve, style): &(&Curve, Style)| {
-        let before = curve.corners.iter().copied().take_while(|corner| corner.0 <= end);
-        let corners = before.chain([(end, height_at(&curve.corners, end))]);
-        Mark::Line(corners.map(|(x, y)| (x * 100.0, y * 100.0)).collect(), *style)
-    };
-    let (x, y) = (Axis::up_to(COST_AXIS, end * 100.0), Axis::up_to(SEVERITY_AXIS, 100.0));
-    Panel::new(title, x, y, curves.iter().map(line))
+    let x = Axis::up_to(COST_AXIS, end * 100.0);
+    let y = Axis::up_to(SEVERITY_AXIS, 100.0);
+    Panel::new(title, x, y, curves.iter().map(|(curve, style)| line(curve, *style, end)))
+}
+
+fn line(curve: &Curve, style: Style, end: f64) -> Mark {
+    let before = curve.corners.iter().copied().take_while(|corner| corner.0 <= end);
+    let corners = before.chain([(end, height_at(&curve.corners, end))]);
+    Mark::Line(corners.map(|(x, y)| (x * 100.0, y * 100.0)).collect(), style)
 }
 
 /// The share of the cost after which a curve has reached the share `severity`.
@@ -81,13 +85,16 @@ fn height_at(corners: &[Point], x: f64) -> f64 {
 }
 
 fn mean_of_shuffles(costs: &Costs, faults: &Faults) -> Option<Curve> {
-    let (evidence, random) = (Evidence::new(costs.clone()), technique("random")?);
+    let evidence = Evidence::new(costs.clone());
+    let random = technique("random")?;
     // The points crowd at the start, where the curve bends most.
     let mut corners: Vec<Point> =
         (0..=200).map(|at| ((f64::from(at) / 200.0).powi(2), 0.0)).collect();
     for seed in 0..SHUFFLES {
         let curve = detection_curve(&random.order(&evidence, seed).ok()?, costs, faults)?;
-        corners.iter_mut().for_each(|(x, y)| *y += height_at(&curve, *x) / SHUFFLES as f64);
+        for (x, y) in &mut corners {
+            *y += height_at(&curve, *x) / SHUFFLES as f64;
+        }
     }
     Some(Curve { name: "random (mean)".into(), corners, apfdc: random_apfdc(costs, faults)? })
 }

@@ -1,5 +1,7 @@
 //! The files that programs read. Their columns and keys only ever grow.
 
+use std::io;
+
 use prio_formats::CsvWriter;
 use serde_json::{Map, Value, json};
 
@@ -25,12 +27,17 @@ impl Sheet {
     }
 
     pub(crate) fn file(self) -> File {
-        let (mut writer, mut rows) = (CsvWriter::new(Vec::new()), self.rows.into_iter());
-        let written =
-            writer.row(self.header).and_then(|()| rows.try_for_each(|row| writer.row(row)));
-        let bytes =
-            written.and_then(|()| writer.finish()).expect("writing to memory does not fail");
+        let bytes = self.csv().expect("writing to memory does not fail");
         (format!("{}.csv", self.name), bytes)
+    }
+
+    fn csv(&self) -> io::Result<Vec<u8>> {
+        let mut writer = CsvWriter::new(Vec::new());
+        writer.row(&self.header)?;
+        for row in &self.rows {
+            writer.row(row)?;
+        }
+        writer.finish()
     }
 }
 

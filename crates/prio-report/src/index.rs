@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
-use crate::page::{Block, Page, texts};
+use crate::page::{Block, Page};
 use crate::study::display_name;
+use crate::text::texts;
 
 /// Each paper, the heading of its study on its own program, and the figure that shows most of it.
 const PAPERS: [(u16, &str, &str); 2] = [
@@ -19,6 +20,24 @@ pub struct IndexEntry {
     findings: Vec<String>,
     #[serde(default)]
     provenance: Provenance,
+}
+
+/// Under which heading a study stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// On the program of that year's paper.
+    OfPaper(u16),
+    OtherProgram,
+    Simulated,
+}
+
+impl IndexEntry {
+    fn kind(&self) -> Kind {
+        if self.simulated {
+            return Kind::Simulated;
+        }
+        self.provenance.paper.map_or(Kind::OtherProgram, Kind::OfPaper)
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -40,33 +59,25 @@ pub fn index_page(
     comparison: Option<&IndexComparison>,
     read: impl Fn(&str) -> Option<String>,
 ) -> String {
-    let link = |(folder, study): &(String, IndexEntry)| Block::Link {
-        address: format!("{folder}/report.html"),
-        name: display_name(&study.subject, study.simulated).into(),
-        lines: texts(&study.findings),
-    };
-    let figure = |file: String| Some(Block::Figure { svg: read(&file)?, file, caption: "".into() });
-    let of_kind = |paper: Option<u16>, simulated: bool| {
-        let is_of_kind = move |(_, study): &&(String, IndexEntry)| {
-            study.simulated == simulated && study.provenance.paper.filter(|_| !simulated) == paper
-        };
-        studies.iter().filter(is_of_kind)
-    };
-
     let mut sections = Vec::new();
     for (paper, heading, main_figure) in PAPERS {
-        let blocks = of_kind(Some(paper), false)
-            .flat_map(|study| [Some(link(study)), figure(format!("{}/{main_figure}", study.0))]);
-        sections.push((heading, blocks.flatten().collect()));
+        let mut blocks = Vec::new();
+        for (folder, study) in studies {
+            if study.kind() == Kind::OfPaper(paper) {
+                blocks.push(link(folder, study));
+                blocks.extend(figure(format!("{folder}/{main_figure}"), &read));
+            }
+        }
+        sections.push((heading, blocks));
     }
-    sections.push(("Both studies on other programs", of_kind(None, false).map(link).collect()));
+    sections.push(("Both studies on other programs", links(studies, Kind::OtherProgram)));
     if let Some(IndexComparison { subjects, findings }) = comparison {
         let name = crate::words::listed(subjects.iter().cloned()).into();
         let link = Block::Link { address: "report.html".into(), name, lines: texts(findings) };
-        let blocks = [link].into_iter().chain(figure("figures/leads.svg".into()));
+        let blocks = [link].into_iter().chain(figure("figures/leads.svg".into(), &read));
         sections.push(("The techniques across the subjects", blocks.collect()));
     }
-    sections.push(("Simulated subjects", of_kind(None, true).map(link).collect()));
+    sections.push(("Simulated subjects", links(studies, Kind::Simulated)));
     let page = Page {
         title: "Test cost, fault severity, and what pays".into(),
         subtitle: "The studies of two papers on regression testing, repeated on each subject."
@@ -75,4 +86,23 @@ pub fn index_page(
         sections,
     };
     page.html()
+}
+
+fn links(studies: &[(String, IndexEntry)], kind: Kind) -> Vec<Block> {
+    let of_kind = studies.iter().filter(|(_, study)| study.kind() == kind);
+    of_kind.map(|(folder, study)| link(folder, study)).collect()
+}
+
+fn link(folder: &str, study: &IndexEntry) -> Block {
+    Block::Link {
+        address: format!("{folder}/report.html"),
+        name: display_name(&study.subject, study.simulated).into(),
+        lines: texts(&study.findings),
+    }
+}
+
+/// The figure in `file`, if it can be read.
+fn figure(file: String, read: impl Fn(&str) -> Option<String>) -> Option<Block> {
+    let svg = read(&file)?;
+    Some(Block::Figure { svg, file, caption: "".into() })
 }

@@ -1,7 +1,7 @@
 //! Tables as LaTeX, to `\input` into a paper that uses the package `booktabs`.
 
-use crate::page::Text;
 use crate::table::{Grid, Table};
+use crate::text::Text;
 
 /// A `tabular` cannot break across pages, so a longer table becomes several.
 const MOST_ROWS: usize = 40;
@@ -21,18 +21,21 @@ pub(crate) fn table(table: &Table) -> String {
 }
 
 fn tabular(grid: &Grid, rows: &[Vec<Text>]) -> String {
-    let is_long = |column: usize| rows.iter().any(|row| row[column].plain().len() > LONGEST_LINE);
-    let alignment = |column: usize| match column < grid.labels {
-        true if is_long(column) => "p{0.36\\linewidth}",
-        true => "l",
-        false => "r",
-    };
-    let columns: String = (0..grid.head.len()).map(alignment).collect();
+    let columns: String =
+        (0..grid.head.len()).map(|column| alignment(grid, rows, column)).collect();
     let head = line(&grid.head, title);
     let body: String = rows.iter().map(|row| line(row, cell)).collect();
     format!(
         "\n\\noindent\\begin{{tabular}}{{{columns}}}\n\\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}\n"
     )
+}
+
+fn alignment(grid: &Grid, rows: &[Vec<Text>], column: usize) -> &'static str {
+    if column >= grid.labels {
+        return "r";
+    }
+    let is_long = rows.iter().any(|row| row[column].plain().len() > LONGEST_LINE);
+    if is_long { "p{0.36\\linewidth}" } else { "l" }
 }
 
 fn line(cells: &[Text], set: fn(&Text) -> String) -> String {
@@ -48,15 +51,24 @@ fn title(text: &Text) -> String {
 }
 
 fn cell(text: &Text) -> String {
-    let piece = |(text, is_name): (&str, bool)| match is_name {
-        true => format!("\\texttt{{{}}}", escape(text)),
-        false => escape(text),
-    };
-    text.pieces().map(piece).collect()
+    let mut latex = String::new();
+    for (piece, is_name) in text.pieces() {
+        if is_name {
+            latex += &format!("\\texttt{{{}}}", escape(piece));
+        } else {
+            latex += &escape(piece);
+        }
+    }
+    latex
 }
 
 fn escape(text: &str) -> String {
-    let one = |c: char| match c {
+    let escaped: String = text.chars().map(escape_char).collect();
+    escaped.replace("η²", "$\\eta^2$").replace("Â₁₂", "$\\hat{A}_{12}$")
+}
+
+fn escape_char(c: char) -> String {
+    match c {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
         // At the start of a row these would be options of the line break before it.
         '[' | ']' | '*' | '(' => format!("{{{c}}}"),
@@ -69,9 +81,7 @@ fn escape(text: &str) -> String {
         '–' => "--".into(),
         '\u{fffd}' => "?".into(),
         _ => c.into(),
-    };
-    let escaped: String = text.chars().map(one).collect();
-    escaped.replace("η²", "$\\eta^2$").replace("Â₁₂", "$\\hat{A}_{12}$")
+    }
 }
 
 #[cfg(test)]

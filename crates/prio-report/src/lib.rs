@@ -14,6 +14,7 @@ mod replay;
 mod study;
 mod subjects;
 mod table;
+mod text;
 pub mod verdict;
 mod words;
 

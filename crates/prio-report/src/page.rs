@@ -4,29 +4,9 @@ use askama::Template;
 
 use crate::plot::Figure;
 use crate::table::Table;
+use crate::text::{Text, texts};
 use crate::words::printable;
 use crate::{File, latex};
-
-/// Text in which `backticks` mark a name.
-#[derive(Clone)]
-pub(crate) struct Text(String);
-
-impl Text {
-    /// Each piece, and whether it is a name.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.0.split('`').zip([false, true].into_iter().cycle())
-    }
-
-    pub(crate) fn plain(&self) -> String {
-        self.0.replace('`', "")
-    }
-}
-
-impl<S: AsRef<str>> From<S> for Text {
-    fn from(text: S) -> Self {
-        Self(printable(text.as_ref()))
-    }
-}
 
 pub(crate) enum Block {
     Heading(Text),
@@ -65,10 +45,17 @@ impl Block {
             caption: caption.into(),
         }
     }
-}
 
-pub(crate) fn texts(items: impl IntoIterator<Item = impl Into<Text>>) -> Vec<Text> {
-    items.into_iter().map(Into::into).collect()
+    /// The file in which a figure or a table also stands alone.
+    fn file(&self) -> Option<File> {
+        match self {
+            Block::Figure { file, svg, .. } => Some((file.clone(), svg.clone().into_bytes())),
+            Block::Table(table) | Block::Claims(table) => {
+                Some((format!("tables/{}.tex", table.name), latex::table(table).into_bytes()))
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Template)]
@@ -89,15 +76,8 @@ impl Page {
 
     /// `report.html`, and a file for each figure and table in it.
     pub(crate) fn files(self) -> Vec<File> {
-        let file = |block: &Block| match block {
-            Block::Figure { file, svg, .. } => Some((file.clone(), svg.clone().into_bytes())),
-            Block::Table(table) | Block::Claims(table) => {
-                Some((format!("tables/{}.tex", table.name), latex::table(table).into_bytes()))
-            }
-            _ => None,
-        };
-        let mut files: Vec<File> =
-            self.sections.iter().flat_map(|it| &it.1).filter_map(file).collect();
+        let blocks = self.sections.iter().flat_map(|(_, blocks)| blocks);
+        let mut files: Vec<File> = blocks.filter_map(Block::file).collect();
         files.push(("report.html".into(), self.html().into_bytes()));
         files
     }

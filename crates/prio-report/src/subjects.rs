@@ -1,15 +1,39 @@
 //! The page of `prio study` on several subjects.
 
-use prio_study::{Combination, Scoreboard};
+use prio_study::{Combination, Lead, Scoreboard};
 use serde_json::{Map, Value, json};
 
 use crate::contest::{self, Contest, HOW_TO_READ, LEAD_TITLES};
-use crate::page::{Block, Page, texts};
+use crate::page::{Block, Page};
 use crate::table::{Grid, Table};
+use crate::text::texts;
 use crate::words::{counted, exact_percent, listed};
 use crate::{File, Sheet, StudyReport, data, leads};
 
 const MEASURE: &str = "mean APFDc";
+
+/// The featured technique against the best rival on one subject.
+struct BestRival<'a> {
+    subject: &'a str,
+    study: &'a StudyReport,
+    lead: Lead,
+}
+
+impl BestRival<'_> {
+    fn row(&self) -> Vec<String> {
+        let lead = &self.lead;
+        let mut row = vec![
+            self.subject.into(),
+            self.study.fault_origin().into(),
+            format!("`{}`", lead.rival),
+            contest::outcome(lead).into(),
+            lead.paired.units.to_string(),
+            exact_percent(Some(lead.rival_mean)),
+        ];
+        row.extend(contest::lead_cells(lead));
+        row
+    }
+}
 
 /// The techniques of several studies, compared with each subject as one unit.
 pub struct SubjectsReport<'a> {
@@ -23,7 +47,8 @@ impl<'a> SubjectsReport<'a> {
     /// Compares `studies`, each of which lies in the named folder beside the page.
     pub fn new(studies: &'a [(String, StudyReport)]) -> Self {
         let added: Vec<String> = studies.iter().flat_map(|it| it.1.added()).cloned().collect();
-        let (mut main, mut at_equal_costs) = (Scoreboard::new(), Scoreboard::new());
+        let mut main = Scoreboard::new();
+        let mut at_equal_costs = Scoreboard::new();
         for (name, study) in studies {
             let name = study.labelled(name);
             main.push(&name, study.contest.board.means());
@@ -87,45 +112,42 @@ impl<'a> SubjectsReport<'a> {
         format!("Of {}, the faults are {}.", counted(self.studies.len(), "subject"), listed(each))
     }
 
-    /// For each subject, the featured technique against the best rival there.
-    fn best_rivals(&self) -> Vec<(&String, &StudyReport, prio_study::Lead)> {
-        let best = |(name, study): &'a (String, StudyReport)| {
-            let ranking = study.contest.board.ranking(&self.main.ranking.as_ref()?.technique)?;
-            Some((name, study, ranking.best_rival()?.clone()))
-        };
-        self.studies.iter().filter_map(best).collect()
+    fn best_rivals(&self) -> Vec<BestRival<'a>> {
+        let Some(featured) = &self.main.ranking else { return Vec::new() };
+        let mut best_rivals = Vec::new();
+        for (subject, study) in self.studies {
+            if let Some(ranking) = study.contest.board.ranking(&featured.technique)
+                && let Some(lead) = ranking.best_rival()
+            {
+                best_rivals.push(BestRival { subject, study, lead: lead.clone() });
+            }
+        }
+        best_rivals
     }
 
     fn losses(&self) -> Option<String> {
         let best_rivals = self.best_rivals();
-        let behind = best_rivals.iter().filter(|(_, _, lead)| lead.paired.difference < 0.0);
-        let behind: Vec<String> =
-            behind.map(|(name, _, lead)| format!("{name} (`{}`)", lead.rival)).collect();
-        (!best_rivals.is_empty()).then(|| match behind.len() {
-            0 => "On no subject does a rival have a higher mean.".into(),
-            count => format!(
-                "On {}, a rival has a higher mean: {}.",
-                counted(count, "subject"),
-                listed(behind)
-            ),
-        })
+        if best_rivals.is_empty() {
+            return None;
+        }
+        let mut behind = Vec::new();
+        for BestRival { subject, lead, .. } in best_rivals {
+            if lead.paired.difference < 0.0 {
+                behind.push(format!("{subject} (`{}`)", lead.rival));
+            }
+        }
+        if behind.is_empty() {
+            return Some("On no subject does a rival have a higher mean.".into());
+        }
+        let subjects = counted(behind.len(), "subject");
+        Some(format!("On {subjects}, a rival has a higher mean: {}.", listed(behind)))
     }
 
     fn by_subject(&self) -> Option<Table> {
         let featured = &self.main.ranking.as_ref()?.technique;
-        let row = |(name, study, lead): (&String, &StudyReport, prio_study::Lead)| {
-            let cells = [
-                name.clone(),
-                study.fault_origin().into(),
-                format!("`{}`", lead.rival),
-                contest::outcome(&lead).into(),
-                lead.paired.units.to_string(),
-                exact_percent(Some(lead.rival_mean)),
-            ];
-            cells.into_iter().chain(contest::lead_cells(&lead)).collect()
-        };
         let head = ["Subject", "Faults", "Best rival", "Result", "Versions", "Its mean"];
-        let rows = self.best_rivals().into_iter().map(row);
+        let best_rivals = self.best_rivals();
+        let rows = best_rivals.iter().map(BestRival::row);
         let caption =
             format!("The lead of `{featured}` over each subject's best rival, by version.");
         Some(Grid::new(4, head.into_iter().chain(LEAD_TITLES), rows).named("best-rivals", caption))
@@ -145,11 +167,7 @@ impl<'a> SubjectsReport<'a> {
         equal.extend(
             self.at_equal_costs.leads("leads-at-equal-costs", "mean APFD").map(Block::Table),
         );
-        let link = |(name, study): &(String, StudyReport)| Block::Link {
-            address: format!("{name}/report.html"),
-            name: study.labelled(name).into(),
-            lines: texts([study.scope(), study.provenance_sentence()]),
-        };
+        let links = self.studies.iter().map(|(name, study)| link(name, study));
         let scores = Block::Table(self.main.scores("scores", MEASURE));
         Page {
             title: format!("Techniques compared on {}", self.main.units()),
@@ -160,8 +178,16 @@ impl<'a> SubjectsReport<'a> {
                 ("Across the subjects", compared),
                 ("Every technique on every subject", vec![scores]),
                 ("At equal costs and severities", equal),
-                ("Each subject's report", self.studies.iter().map(link).collect()),
+                ("Each subject's report", links.collect()),
             ],
         }
+    }
+}
+
+fn link(name: &str, study: &StudyReport) -> Block {
+    Block::Link {
+        address: format!("{name}/report.html"),
+        name: study.labelled(name).into(),
+        lines: texts([study.scope(), study.provenance_sentence()]),
     }
 }

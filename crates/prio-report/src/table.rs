@@ -1,6 +1,6 @@
 //! A table of plain text, for a page, a paper and a terminal.
 
-use crate::page::{Text, texts};
+use crate::text::{Text, texts};
 
 /// So many columns of numbers fit across a printed page.
 const MOST_NUMBERS: usize = 7;
@@ -33,23 +33,28 @@ impl Grid {
     pub(crate) fn named(self, name: impl Into<String>, caption: impl Into<Text>) -> Table {
         Table { name: name.into(), caption: caption.into(), whole: self }
     }
+
+    /// The columns of words, and then the columns `numbers`.
+    fn part(&self, numbers: &[usize]) -> Self {
+        let columns: Vec<usize> = (0..self.labels).chain(numbers.iter().copied()).collect();
+        let rows = self.rows.iter().map(|row| cells_in(row, &columns)).collect();
+        Self { head: cells_in(&self.head, &columns), rows, labels: self.labels }
+    }
+}
+
+fn cells_in(row: &[Text], columns: &[usize]) -> Vec<Text> {
+    columns.iter().map(|&column| row[column].clone()).collect()
 }
 
 impl Table {
     /// The table cut into parts of even width that each fit a page, and repeat the labels.
     pub(crate) fn parts(&self) -> Vec<Grid> {
-        let Grid { head, rows, labels } = &self.whole;
-        let numbers: Vec<usize> = (*labels..head.len()).collect();
+        let numbers: Vec<usize> = (self.whole.labels..self.whole.head.len()).collect();
         if numbers.len() <= MOST_NUMBERS {
             return vec![self.whole.clone()];
         }
         let width = numbers.len().div_ceil(numbers.len().div_ceil(MOST_NUMBERS));
-        let part = |numbers: &[usize]| {
-            let columns = || (0..*labels).chain(numbers.iter().copied());
-            let cut = |row: &Vec<Text>| columns().map(|column| row[column].clone()).collect();
-            Grid { head: cut(head), rows: rows.iter().map(cut).collect(), labels: *labels }
-        };
-        numbers.chunks(width).map(part).collect()
+        numbers.chunks(width).map(|numbers| self.whole.part(numbers)).collect()
     }
 
     /// The caption without markup.
@@ -73,12 +78,15 @@ impl Table {
 mod tests {
     use super::*;
 
+    fn first_row(part: &Grid) -> String {
+        Vec::from_iter(part.rows[0].iter().map(Text::plain)).join(" ")
+    }
+
     #[test]
     fn a_wide_table_is_cut_into_even_parts_that_lose_no_column() {
-        let cells = || Vec::from_iter((0..16).map(|column| column.to_string()));
-        let parts = Grid::new(1, cells(), [cells()]).named("", "").parts();
-        let row = |part: &Grid| Vec::from_iter(part.rows[0].iter().map(Text::plain)).join(" ");
+        let cells = Vec::from_iter((0..16).map(|column| column.to_string()));
+        let parts = Grid::new(1, &cells, [cells.clone()]).named("", "").parts();
         let expected = ["0 1 2 3 4 5", "0 6 7 8 9 10", "0 11 12 13 14 15"];
-        assert_eq!(Vec::from_iter(parts.iter().map(row)), expected);
+        assert_eq!(Vec::from_iter(parts.iter().map(first_row)), expected);
     }
 }

@@ -57,16 +57,19 @@ pub struct Wording {
 impl Wording {
     /// The figures of `assessment`.
     pub fn figures(&self, assessment: &Assessment) -> Figures {
-        let in_money = |cost: f64| self.money.as_ref().map(|money| cost * money.per_unit);
         Figures {
             savings: assessment.savings(),
             savings_ignoring_faults: assessment.savings_ignoring_faults(),
             missed_faults: assessment.missed_faults(),
             break_even: assessment.break_even(),
             pays: assessment.pays(),
-            savings_in_money: in_money(assessment.savings()),
-            break_even_in_money: assessment.break_even().and_then(in_money),
+            savings_in_money: self.in_money(assessment.savings()),
+            break_even_in_money: assessment.break_even().and_then(|cost| self.in_money(cost)),
         }
+    }
+
+    fn in_money(&self, cost: f64) -> Option<f64> {
+        self.money.as_ref().map(|money| cost * money.per_unit)
     }
 
     /// Such as "412 test runs" or "3.5 min (1.05 EUR)".

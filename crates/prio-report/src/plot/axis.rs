@@ -13,12 +13,20 @@ pub(crate) struct Axis {
 impl Axis {
     /// From one round number to another, around all of `values`.
     pub(crate) fn around(label: &str, values: impl IntoIterator<Item = f64>) -> Self {
-        let widen = |(low, high): (f64, f64), value| (low.min(value), high.max(value));
-        let (low, high) = match values.into_iter().fold((f64::MAX, f64::MIN), widen) {
-            (low, high) if low > high => (0.0, 1.0),
-            (low, high) if high - low <= 1e-6 * high.abs() => (low.floor(), high.floor() + 1.0),
-            range => range,
-        };
+        let mut low = f64::MAX;
+        let mut high = f64::MIN;
+        for value in values {
+            low = low.min(value);
+            high = high.max(value);
+        }
+        // An axis needs a length, also with no values or only equal ones.
+        if low > high {
+            low = 0.0;
+            high = 1.0;
+        } else if high - low <= 1e-6 * high.abs() {
+            low = low.floor();
+            high = high.floor() + 1.0;
+        }
         let step = round_step(high - low);
         Self::stepped(
             label,

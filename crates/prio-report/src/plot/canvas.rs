@@ -3,11 +3,13 @@
 use svg::node::element::{Group, Path, Rectangle, Text, Title};
 use svg::{Document, Node};
 
-use super::{Point, Style};
+use super::style::Style;
 use crate::words::printable;
 
 pub(super) const FONT: f64 = 12.0;
 pub(super) const INK: &str = "#1a1a1a";
+
+pub(crate) type Point = (f64, f64);
 
 /// Which part of a text lies at its place.
 #[derive(Clone, Copy)]

@@ -5,101 +5,12 @@
 
 mod axis;
 mod canvas;
+mod figure;
 mod panel;
 mod style;
 
 pub(crate) use axis::Axis;
+pub(crate) use canvas::Point;
+pub(crate) use figure::{Figure, Swatch};
 pub(crate) use panel::{Mark, Panel};
 pub(crate) use style::Style;
-
-use self::canvas::{Anchor, Canvas, FONT, shorten, text_width};
-
-/// The width of a two-column figure, at which the text is 9 pt.
-const WIDTH: f64 = 720.0;
-const EDGE: f64 = 12.0;
-const LINE_HEIGHT: f64 = 18.0;
-
-pub(crate) type Point = (f64, f64);
-
-/// How the legend shows a series.
-#[derive(Clone, Copy)]
-pub(crate) enum Swatch {
-    Line,
-    Marker,
-    MarkedLine,
-    Box,
-}
-
-pub(crate) struct Figure {
-    pub(crate) title: String,
-    /// What the data is. It stands under the title.
-    pub(crate) source: String,
-    pub(crate) legend: Vec<(String, Style, Swatch)>,
-    pub(crate) panels: Vec<Panel>,
-    pub(crate) columns: usize,
-    /// The height of each panel's plotting area.
-    pub(crate) height: f64,
-}
-
-impl Figure {
-    pub(crate) fn svg(&self) -> String {
-        let mut canvas = Canvas::new();
-        let mut top = EDGE + 13.0;
-        canvas.heading((EDGE, top), &shorten(&self.title, 90), 14.0);
-        if !self.source.is_empty() {
-            top += LINE_HEIGHT;
-            canvas.note((EDGE, top), &shorten(&self.source, 125));
-        }
-        top = self.draw_legend(&mut canvas, top + 4.0) + 6.0;
-
-        let width = (WIDTH - 2.0 * EDGE) / self.columns as f64;
-        let left_margin = |column: usize| {
-            let panels = self.panels.iter().skip(column).step_by(self.columns);
-            panels.map(Panel::left_margin).fold(0.0, f64::max)
-        };
-        for row in self.panels.chunks(self.columns) {
-            let draw = |(column, panel): (usize, &Panel)| {
-                let corner = (EDGE + width * column as f64, top);
-                panel.draw(&mut canvas, corner, left_margin(column), (width, self.height))
-            };
-            top = row.iter().enumerate().map(draw).fold(top, f64::max);
-        }
-        canvas.finish(&self.title, (WIDTH, (top + EDGE / 2.0).ceil()))
-    }
-
-    /// In one row if that fits, or else in columns of one width. Returns the last row's baseline.
-    fn draw_legend(&self, canvas: &mut Canvas, mut top: f64) -> f64 {
-        const SWATCH: f64 = 28.0;
-        let label = |name: &str| shorten(name, 48);
-        let width = |name: &str| SWATCH + text_width(&label(name), FONT) + 14.0;
-        let widths = self.legend.iter().map(|entry| width(&entry.0));
-        let (column, per_row) = if widths.clone().sum::<f64>() <= WIDTH {
-            (0.0, usize::MAX)
-        } else {
-            let widest = widths.fold(0.0, f64::max);
-            (widest, ((WIDTH - EDGE) / widest).max(1.0) as usize)
-        };
-        for row in self.legend.chunks(per_row) {
-            top += LINE_HEIGHT;
-            let (mut left, middle) = (EDGE, top - 4.0);
-            for (name, style, swatch) in row {
-                if let Swatch::Line | Swatch::MarkedLine = swatch {
-                    canvas.line(&[(left, middle), (left + SWATCH, middle)], *style);
-                }
-                match swatch {
-                    Swatch::Marker | Swatch::MarkedLine => {
-                        canvas.markers(&[(left + SWATCH / 2.0, middle)], *style);
-                    }
-                    Swatch::Box => {
-                        let corners = [(left + 8.0, middle - 5.0), (left + SWATCH, middle + 5.0)];
-                        canvas.rectangle(corners, style.colour);
-                    }
-                    Swatch::Line => {}
-                }
-                canvas.text((left + SWATCH + 5.0, top), &label(name), Anchor::Start, 0.0);
-                left += width(name).max(column);
-            }
-        }
-        top
-    }
-}

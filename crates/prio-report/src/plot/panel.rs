@@ -1,5 +1,6 @@
-use super::canvas::{Anchor, Canvas, FONT, INK, text_width};
-use super::{Axis, Point, Style};
+use super::axis::Axis;
+use super::canvas::{Anchor, Canvas, FONT, INK, Point, text_width};
+use super::style::Style;
 
 const TICK: f64 = 4.0;
 const RIGHT_MARGIN: f64 = 16.0;
@@ -47,6 +48,31 @@ impl Frame {
     }
 }
 
+/// Turns values of a panel's axes into places on the page.
+struct Projection<'a> {
+    frame: &'a Frame,
+    x: &'a Axis,
+    y: &'a Axis,
+}
+
+impl Projection<'_> {
+    fn point(&self, (x, y): Point) -> Point {
+        (self.frame.x(self.x, x), self.frame.y(self.y, y))
+    }
+
+    fn points(&self, points: &[Point]) -> Vec<Point> {
+        points.iter().map(|&point| self.point(point)).collect()
+    }
+
+    fn pair(&self, ends: [Point; 2]) -> [Point; 2] {
+        ends.map(|end| self.point(end))
+    }
+
+    fn pairs(&self, lines: &[[Point; 2]]) -> Vec<[Point; 2]> {
+        lines.iter().map(|&ends| self.pair(ends)).collect()
+    }
+}
+
 impl Panel {
     /// Later marks lie on top of earlier ones.
     pub(crate) fn new(
@@ -70,7 +96,8 @@ impl Panel {
     /// Draws from `corner` on, and returns how far down it reached.
     pub(super) fn draw(&self, canvas: &mut Canvas, corner: Point, margin: f64, size: Point) -> f64 {
         let top = corner.1 + if self.title.is_empty() { 12.0 } else { 30.0 };
-        let (left, right) = (corner.0 + margin, corner.0 + size.0 - RIGHT_MARGIN);
+        let left = corner.0 + margin;
+        let right = corner.0 + size.0 - RIGHT_MARGIN;
         let frame = Frame { left, right, top, bottom: top + size.1 };
         if !self.title.is_empty() {
             let start = left.min(right - text_width(&self.title, FONT)).max(corner.0);
@@ -81,16 +108,21 @@ impl Panel {
         if let Some(axis) = &self.second_x {
             bottom = draw_x_axis(canvas, axis, &frame, bottom + 6.0);
         }
-        self.marks.iter().for_each(|mark| self.draw_mark(canvas, &frame, mark));
+        for mark in &self.marks {
+            self.draw_mark(canvas, &frame, mark);
+        }
         bottom
     }
 
     fn draw_y_axis(&self, canvas: &mut Canvas, frame: &Frame, edge: f64) {
         let Frame { left, right, top, bottom } = *frame;
-        let (mut grid, mut lines) = (Vec::new(), vec![[(left, top), (left, bottom)]]);
+        let mut grid = Vec::new();
+        let mut lines = vec![[(left, top), (left, bottom)]];
         for (value, label) in &self.y.ticks {
             let y = frame.y(&self.y, *value);
-            grid.extend(self.y.has_grid.then_some([(left, y), (right, y)]));
+            if self.y.has_grid {
+                grid.push([(left, y), (right, y)]);
+            }
             lines.push([(left - TICK, y), (left, y)]);
             canvas.text((left - TICK - 3.0, y + 4.0), label, Anchor::End, 0.0);
         }
@@ -100,18 +132,16 @@ impl Panel {
     }
 
     fn draw_mark(&self, canvas: &mut Canvas, frame: &Frame, mark: &Mark) {
-        let place = |(x, y): Point| (frame.x(&self.x, x), frame.y(&self.y, y));
-        let all = |points: &[Point]| points.iter().copied().map(place).collect::<Vec<_>>();
-        let ends = |lines: &[[Point; 2]]| lines.iter().map(|it| it.map(place)).collect::<Vec<_>>();
+        let page = Projection { frame, x: &self.x, y: &self.y };
         match mark {
-            Mark::Line(points, style) => canvas.line(&all(points), *style),
-            Mark::Markers(points, style) => canvas.markers(&all(points), *style),
-            Mark::Segments(lines, style) => canvas.segments(&ends(lines), style.colour, 1.0),
-            Mark::Guides(lines) => canvas.segments(&ends(lines), "#8c8c8c", 0.7),
-            Mark::Box(corners, style) => canvas.rectangle(corners.map(place), style.colour),
-            Mark::Band(outline, style) => canvas.tint(&all(outline), style.colour),
+            Mark::Line(points, style) => canvas.line(&page.points(points), *style),
+            Mark::Markers(points, style) => canvas.markers(&page.points(points), *style),
+            Mark::Segments(lines, style) => canvas.segments(&page.pairs(lines), style.colour, 1.0),
+            Mark::Guides(lines) => canvas.segments(&page.pairs(lines), "#8c8c8c", 0.7),
+            Mark::Box(corners, style) => canvas.rectangle(page.pair(*corners), style.colour),
+            Mark::Band(outline, style) => canvas.tint(&page.points(outline), style.colour),
             Mark::Label(at, text) => {
-                let (x, y) = place(*at);
+                let (x, y) = page.point(*at);
                 canvas.text((x + 5.0, y + 4.0), text, Anchor::Start, 0.0);
             }
         }

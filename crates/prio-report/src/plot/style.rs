@@ -55,12 +55,18 @@ impl Style {
 
     /// A style for each technique, in which `random` and `optimal` always look the same.
     pub(crate) fn of_techniques<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Self> {
-        let mut series = (0..).map(Self::nth);
-        let style = |name: &str| match name {
-            "random" => Some(Self::BASELINE),
-            _ if name.starts_with("optimal") => Some(Self::IDEAL),
-            _ => series.next(),
-        };
-        names.into_iter().filter_map(style).collect()
+        let mut styles = Vec::new();
+        let mut series = 0;
+        for name in names {
+            if name == "random" {
+                styles.push(Self::BASELINE);
+            } else if name.starts_with("optimal") {
+                styles.push(Self::IDEAL);
+            } else {
+                styles.push(Self::nth(series));
+                series += 1;
+            }
+        }
+        styles
     }
 }

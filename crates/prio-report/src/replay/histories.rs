@@ -1,13 +1,17 @@
 //! The page of `prio replay` on several histories.
 
+use std::ops::Range;
+
 use prio_study::Scoreboard;
 use prio_study::replay::{ENOUGH_SCORED_RUNS, Replay, ReplayScore};
 use serde_json::{Map, Value, json};
 
+use super::history::scope;
 use super::runs;
 use crate::contest::{Contest, HOW_TO_READ};
-use crate::page::{Block, Page, texts};
+use crate::page::{Block, Page};
 use crate::table::Table;
+use crate::text::texts;
 use crate::words::{counted, listed};
 use crate::{File, Sheet, leads};
 
@@ -48,8 +52,12 @@ impl<'a> HistoriesReport<'a> {
         for measure in &MEASURES {
             let mut board = Scoreboard::new();
             for (name, replay) in replays {
-                let score = |it: &'a ReplayScore| Some((it.technique.as_str(), (measure.of)(it)?));
-                let scores: Vec<_> = replay.scores.iter().filter_map(score).collect();
+                let mut scores = Vec::new();
+                for score in &replay.scores {
+                    if let Some(value) = (measure.of)(score) {
+                        scores.push((score.technique.as_str(), value));
+                    }
+                }
                 if !scores.is_empty() {
                     board.push(name, scores);
                 }
@@ -68,17 +76,21 @@ impl<'a> HistoriesReport<'a> {
             lines.extend(contest.finding().map(|found| format!("In {}, {found}", measure.words)));
         }
         lines.extend(self.contests[0].friedman());
-        let with_red_runs = |range: std::ops::Range<usize>| {
-            let within = self.replays.iter().filter(|it| range.contains(&it.1.scored_runs));
-            Some(listed(within.map(|(name, _)| name.clone()))).filter(|names| !names.is_empty())
-        };
-        lines.extend(with_red_runs(1..ENOUGH_SCORED_RUNS).map(|names| {
-            format!("With under {ENOUGH_SCORED_RUNS} red runs, one run may decide the scores of {names}.")
-        }));
-        lines.extend(
-            with_red_runs(0..1).map(|names| format!("Left out, with no red run: {names}.")),
-        );
+        let doubtful = self.with_red_runs(1..ENOUGH_SCORED_RUNS);
+        if !doubtful.is_empty() {
+            lines.push(format!("With under {ENOUGH_SCORED_RUNS} red runs, one run may decide the scores of {doubtful}."));
+        }
+        let left_out = self.with_red_runs(0..1);
+        if !left_out.is_empty() {
+            lines.push(format!("Left out, with no red run: {left_out}."));
+        }
         lines
+    }
+
+    /// The histories whose number of red runs is in `range`, listed in words.
+    fn with_red_runs(&self, range: Range<usize>) -> String {
+        let within = self.replays.iter().filter(|(_, replay)| range.contains(&replay.scored_runs));
+        listed(within.map(|(name, _)| name.clone()))
     }
 
     /// Each technique's APFDc on each history, and the leads in it.
@@ -119,12 +131,8 @@ impl<'a> HistoriesReport<'a> {
         for (measure, contest) in self.measured() {
             sections.push((measure.heading, tables(measure, contest).map(Block::Table).collect()));
         }
-        let link = |(name, replay): &(String, Replay)| Block::Link {
-            address: format!("{name}/report.html"),
-            name: name.into(),
-            lines: texts([format!("{}.", super::scope(replay))]),
-        };
-        sections.push(("Each history's replay", self.replays.iter().map(link).collect()));
+        let links = self.replays.iter().map(|(name, replay)| link(name, replay));
+        sections.push(("Each history's replay", links.collect()));
         Page {
             title: format!("Replay of {}", counted(self.replays.len(), "history")),
             subtitle: "Each run was ordered from the runs before it alone.".into(),
@@ -138,4 +146,12 @@ fn tables(measure: &Measure, contest: &Contest) -> impl Iterator<Item = Table> {
     let stem = measure.key.replace('_', "-");
     let scores = contest.scores(&stem, measure.words);
     [scores].into_iter().chain(contest.leads(&format!("{stem}-leads"), measure.words))
+}
+
+fn link(name: &str, replay: &Replay) -> Block {
+    Block::Link {
+        address: format!("{name}/report.html"),
+        name: name.into(),
+        lines: texts([format!("{}.", scope(replay))]),
+    }
 }

@@ -6,26 +6,6 @@ use serde_json::{Value, json};
 use crate::verdict::Wording;
 
 pub(super) fn fields(replay: &Replay, verdicts: &[String], wording: &Wording) -> Value {
-    let budget = |it: &BudgetScore| {
-        json!({
-            "budget": it.budget.to_string(),
-            "new_failures_caught": it.new_failures_caught,
-            "runs_caught": it.runs_caught,
-            "time_saved": it.time_saved,
-            "assessment": wording.figures(&it.assessment),
-        })
-    };
-    let score = |it: &ReplayScore| {
-        json!({
-            "technique": it.technique,
-            "apfdc": it.apfdc,
-            "apfdc_one_fault": it.apfdc_one_fault,
-            "apfdc_first_failures": it.apfdc_first_failures,
-            "seconds_to_first_failure": it.seconds_to_first_failure,
-            "ordering": it.ordering.map(|ordering| wording.figures(&ordering)),
-            "budgets": it.budgets.iter().map(budget).collect::<Vec<_>>(),
-        })
-    };
     json!({
         "judged_runs": replay.judged_runs,
         "scored_runs": replay.scored_runs,
@@ -33,7 +13,31 @@ pub(super) fn fields(replay: &Replay, verdicts: &[String], wording: &Wording) ->
         "new_failures": replay.new_failures,
         "seconds": replay.seconds,
         "too_few_failures": replay.scored_runs < ENOUGH_SCORED_RUNS,
-        "scores": replay.scores.iter().map(score).collect::<Vec<_>>(),
+        "scores": replay.scores.iter().map(|score| score_fields(score, wording)).collect::<Vec<_>>(),
         "verdicts": verdicts,
+    })
+}
+
+fn score_fields(score: &ReplayScore, wording: &Wording) -> Value {
+    let budgets: Vec<Value> =
+        score.budgets.iter().map(|budget| budget_fields(budget, wording)).collect();
+    json!({
+        "technique": score.technique,
+        "apfdc": score.apfdc,
+        "apfdc_one_fault": score.apfdc_one_fault,
+        "apfdc_first_failures": score.apfdc_first_failures,
+        "seconds_to_first_failure": score.seconds_to_first_failure,
+        "ordering": score.ordering.map(|ordering| wording.figures(&ordering)),
+        "budgets": budgets,
+    })
+}
+
+fn budget_fields(score: &BudgetScore, wording: &Wording) -> Value {
+    json!({
+        "budget": score.budget.to_string(),
+        "new_failures_caught": score.new_failures_caught,
+        "runs_caught": score.runs_caught,
+        "time_saved": score.time_saved,
+        "assessment": wording.figures(&score.assessment),
     })
 }

@@ -1,6 +1,6 @@
 //! `runs.csv`: each technique's scores on each red run.
 
-use prio_study::replay::{Replay, ReplayScore, RunScore, ScoredRun};
+use prio_study::replay::{Replay, RunScore, ScoredRun};
 
 use crate::data::{Sheet, optional};
 
@@ -20,14 +20,15 @@ const HEADER: [&str; 12] = [
 ];
 
 pub(super) fn sheet<'a>(replays: impl Iterator<Item = (&'a str, &'a Replay)>) -> Sheet {
-    let rows = replays.flat_map(|(history, replay)| {
-        replay.runs.iter().enumerate().flat_map(move |(at, run)| {
-            let row =
-                move |score: &ReplayScore| row(history, run, &score.technique, score.runs[at]);
-            replay.scores.iter().map(row)
-        })
-    });
-    Sheet::new("runs", &HEADER, rows)
+    let mut rows = Vec::new();
+    for (history, replay) in replays {
+        for (at, run) in replay.runs.iter().enumerate() {
+            for score in &replay.scores {
+                rows.push(row(history, run, &score.technique, score.runs[at]));
+            }
+        }
+    }
+    Sheet::new("runs", &HEADER, rows.into_iter())
 }
 
 fn row(history: &str, run: &ScoredRun, technique: &str, score: RunScore) -> Vec<String> {

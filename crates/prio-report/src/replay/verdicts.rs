@@ -1,5 +1,7 @@
 //! The sentences that a replay ends in.
 
+use std::cmp::Ordering;
+
 use prio_study::replay::{BudgetScore, ENOUGH_SCORED_RUNS, Replay, ReplayScore};
 use prio_techniques::{Contender, RISK};
 
@@ -17,15 +19,28 @@ fn featured(replay: &Replay) -> Option<&ReplayScore> {
         .scores
         .iter()
         .filter(|it| it.ordering.is_some() && it.technique != Contender::Optimal.name());
-    let merit = |score: &ReplayScore| {
-        if score.technique == RISK.name() { 2.0 } else { score.apfdc.unwrap_or(0.0) }
-    };
     usable.max_by(|a, b| merit(a).total_cmp(&merit(b)))
 }
 
+/// No APFDc is above 1, so `risk` comes first.
+fn merit(score: &ReplayScore) -> f64 {
+    if score.technique == RISK.name() { 2.0 } else { score.apfdc.unwrap_or(0.0) }
+}
+
+/// The safe budget that saves most, or else the one that saves least.
+fn featured_budget(score: &ReplayScore) -> Option<&BudgetScore> {
+    let safe = score.budgets.iter().filter(|budget| budget.runs_caught >= Some(SAFE_SHARE));
+    safe.max_by(by_time_saved).or(score.budgets.iter().min_by(by_time_saved))
+}
+
+fn by_time_saved(a: &&BudgetScore, b: &&BudgetScore) -> Ordering {
+    a.time_saved.unwrap_or(0.0).total_cmp(&b.time_saved.unwrap_or(0.0))
+}
+
 pub(super) fn all(replay: &Replay, wording: &Wording) -> Vec<String> {
-    let (judged, red, new) =
-        (replay.judged_runs, replay.scored_runs, replay.runs_with_new_failures);
+    let judged = replay.judged_runs;
+    let red = replay.scored_runs;
+    let new = replay.runs_with_new_failures;
     let mut verdicts = Vec::new();
     if red < ENOUGH_SCORED_RUNS {
         verdicts.push(format!(
@@ -37,22 +52,25 @@ pub(super) fn all(replay: &Replay, wording: &Wording) -> Vec<String> {
             "There are too few new failures to tell whether a budget is safe: it takes {ENOUGH_NEW_FAILURES} runs with one, and this history has {new}."
         ));
     }
-    let Some(score) = featured(replay).filter(|_| red > 0) else { return verdicts };
+    if red == 0 {
+        return verdicts;
+    }
+    let Some(score) = featured(replay) else { return verdicts };
     let name = &score.technique;
-    verdicts.extend(score.ordering.map(|ordering| {
-        format!(
-            "Ordering: over all {judged} runs and against a random order, `{name}` {}.",
-            wording.sentence(&ordering, Stake::Waiting)
-        )
-    }));
-    let saved = |a: &&BudgetScore, b: &&BudgetScore| {
-        a.time_saved.unwrap_or(0.0).total_cmp(&b.time_saved.unwrap_or(0.0))
-    };
-    let safe = score.budgets.iter().filter(|it| it.runs_caught >= Some(SAFE_SHARE)).max_by(saved);
-    verdicts.extend(safe.or(score.budgets.iter().min_by(saved)).filter(|_| new > 0).map(|it| {
-        let (budget, missed) = (it.budget, it.assessment.missed_faults());
-        let sentence = wording.sentence(&it.assessment, Stake::MissedFault);
-        format!("Skipping: `{name}` with a budget of {budget} misses the new failures of {missed} of {new} runs. Over all {judged} runs it {sentence}.")
-    }));
+    if let Some(ordering) = &score.ordering {
+        let sentence = wording.sentence(ordering, Stake::Waiting);
+        verdicts.push(format!(
+            "Ordering: over all {judged} runs and against a random order, `{name}` {sentence}."
+        ));
+    }
+    if new > 0
+        && let Some(BudgetScore { budget, assessment, .. }) = featured_budget(score)
+    {
+        let missed = assessment.missed_faults();
+        let sentence = wording.sentence(assessment, Stake::MissedFault);
+        verdicts.push(format!(
+            "Skipping: `{name}` with a budget of {budget} misses the new failures of {missed} of {new} runs. Over all {judged} runs it {sentence}."
+        ));
+    }
     verdicts
 }

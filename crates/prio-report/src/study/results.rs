@@ -1,9 +1,12 @@
 //! Both papers' results from one seed, and the views of them that claims and figures share.
 
 use prio_study::stats::mean;
-use prio_study::{Combination, CostDistribution, Experiments, Observations, Scoreboard};
+use prio_study::{
+    Combination, CostDistribution, Experiment, Experiments, Observations, Scoreboard,
+};
 
-use super::costs;
+use super::combinations::costs;
+use super::ranking::ranked;
 
 pub(super) struct Results {
     pub(super) observations: Observations,
@@ -44,6 +47,19 @@ impl Results {
         pairs.into_iter().map(|(unit, other)| (other - unit).abs()).collect()
     }
 
+    /// The techniques of the third experiment that could be used, the one that saves most first.
+    pub(super) fn best_orderings(&self) -> Vec<&Experiment> {
+        let usable = self
+            .experiments
+            .prioritization
+            .iter()
+            .filter(|experiment| experiment.technique != "optimal");
+        let by_savings = ranked(usable, |experiment| {
+            mean(experiment.by_version(|trial| trial.assessments[3].savings())).unwrap_or(0.0)
+        });
+        by_savings.into_iter().map(|(experiment, _)| experiment).collect()
+    }
+
     /// A board on which named combinations compete, and not techniques. Each version scores the
     /// mean of `techniques`.
     pub(super) fn by_combination(
@@ -51,10 +67,13 @@ impl Results {
         combinations: &[(&str, Combination)],
         techniques: &[String],
     ) -> Scoreboard {
-        let rows = |&(_, combination): &(&str, Combination)| -> Vec<Vec<Option<f64>>> {
-            techniques.iter().map(|it| self.observations.by_version(&[combination], it)).collect()
-        };
-        let table: Vec<_> = combinations.iter().map(rows).collect();
+        // By combination, then technique, then version.
+        let mut table: Vec<Vec<Vec<Option<f64>>>> = Vec::new();
+        for &(_, combination) in combinations {
+            let rows =
+                techniques.iter().map(|name| self.observations.by_version(&[combination], name));
+            table.push(rows.collect());
+        }
         let mut board = Scoreboard::new();
         for (at, version) in self.observations.versions().iter().enumerate() {
             let scores = combinations.iter().zip(&table).filter_map(|((name, _), rows)| {

@@ -75,8 +75,7 @@ impl StudySettings<'_> {
         seed: u64,
         with_added: bool,
     ) -> Result<Observations, Error> {
-        let progress = |_, cases| (self.progress)(cases);
-        let mut study = CaseStudy::new(subject).seed(seed).progress(&progress);
+        let mut study = CaseStudy::new(subject).seed(seed);
         if with_added {
             study = self.added.iter().copied().fold(study, CaseStudy::contender);
             study = if self.all_techniques { study.all_techniques() } else { study };
@@ -87,6 +86,6 @@ impl StudySettings<'_> {
         if self.without_fault_index {
             study = study.without_fault_index();
         }
-        study.run()
+        study.progress(&|_, cases| (self.progress)(cases)).run()
     }
 }

@@ -3,9 +3,9 @@
 use prio_study::CostDistribution;
 use prio_study::stats::{ALPHA, mean, tukey};
 
-use super::Check::{self, Data};
+use super::check::Check::{self, Data};
+use super::check::{Finding, Outcome};
 use super::significance::{Effect, with_enough_versions};
-use super::{Finding, Outcome};
 use crate::study::results::Results;
 use crate::study::{costs, greatest, ranked};
 use crate::words::{counted, exact_percent, listed, number, p_value, percent, points};
@@ -46,7 +46,8 @@ fn by_mean(results: &Results) -> Vec<(&CostDistribution, f64)> {
 
 fn small(results: &Results) -> Finding {
     let means = by_mean(results);
-    let ((high, most), (low, least)) = (means.first()?, means.last()?);
+    let (high, most) = means.first()?;
+    let (low, least) = means.last()?;
     let found = format!(
         "They span {}, from {} under `{low}` to {} under `{high}`.",
         points(most - least),
@@ -56,14 +57,18 @@ fn small(results: &Results) -> Finding {
     Some((Outcome::of([most - least <= 0.01]), found))
 }
 
+/// The effect on the technique called `name`, if the study has it.
+fn effect_under(results: &Results, name: &str) -> Option<Effect> {
+    let technique = results.heuristics().iter().find(|it| *it == name)?;
+    Some(effect(results, std::slice::from_ref(technique)))
+}
+
 fn by_technique(results: &Results) -> Finding {
-    let under = |name: &str| {
-        let technique = results.heuristics().iter().find(|it| *it == name)?;
-        Some(effect(results, std::slice::from_ref(technique)))
-    };
     with_enough_versions(results, || {
-        let (statements, index) = (under("st-addtl")?, under("fn-fi-addtl")?);
-        let (first, second) = (statements.words(), index.words());
+        let statements = effect_under(results, "st-addtl")?;
+        let index = effect_under(results, "fn-fi-addtl")?;
+        let first = statements.words();
+        let second = index.words();
         let found = format!("Under `st-addtl` {first}, and under `fn-fi-addtl` {second}.");
         Some((Outcome::of([statements.is_significant(), !index.is_significant()]), found))
     })
@@ -80,15 +85,16 @@ fn distances(results: &Results, technique: &str) -> Vec<f64> {
 fn single_cases(results: &Results) -> Finding {
     let techniques = results.observations.paper_techniques();
     let all: Vec<f64> = techniques.iter().flat_map(|it| distances(results, it)).collect();
-    let over = |limit: f64| all.iter().filter(|&&distance| distance > limit).count();
+    let over_20 = all.iter().filter(|&&distance| distance > 0.2).count();
+    let over_50 = all.iter().filter(|&&distance| distance > 0.5).count();
     let found = format!(
         "Of {}, {} exceed 20 points and {} exceed 50; the largest is {}. “Many” is read as 1%.",
         counted(all.len(), "difference"),
-        number(over(0.2) as f64, 0),
-        number(over(0.5) as f64, 0),
+        number(over_20 as f64, 0),
+        number(over_50 as f64, 0),
         points(greatest(all.iter().copied()))
     );
-    Some((Outcome::of([over(0.2) * 100 >= all.len(), over(0.5) > 0]), found))
+    Some((Outcome::of([over_20 * 100 >= all.len(), over_50 > 0]), found))
 }
 
 fn variability(results: &Results) -> Finding {
@@ -105,14 +111,16 @@ fn variability(results: &Results) -> Finding {
 /// The claim needs every pair to be significant, so their number calls for no correction.
 fn beat_random(results: &Results) -> Finding {
     let observations = &results.observations;
-    let (mut pairs, mut by_tukey) = (Vec::new(), 0);
+    let mut pairs = Vec::new();
+    let mut by_tukey = 0;
     for &distribution in CostDistribution::PAPER {
         let board = observations.scoreboard(&[costs(distribution)]);
         for technique in results.heuristics() {
             pairs.push((distribution, technique, board.paired(technique, "random")?));
         }
-        let group = |it: &String| observations.defined(costs(distribution), it);
-        let groups: Vec<_> = observations.paper_techniques().iter().map(group).collect();
+        let techniques = observations.paper_techniques().iter();
+        let groups: Vec<_> =
+            techniques.map(|name| observations.defined(costs(distribution), name)).collect();
         let against_random = tukey(&groups).into_iter().flatten().filter(|it| it.first == 0);
         by_tukey += against_random.filter(|it| it.difference > 0.0 && it.is_significant()).count();
     }

@@ -1,6 +1,7 @@
 //! What each paper claims, set beside what this data shows. Where a claim has no number, the
 //! finding states the threshold that was used.
 
+mod check;
 mod costs;
 mod models;
 mod severities;
@@ -8,41 +9,10 @@ mod significance;
 
 use serde::Serialize;
 
+use self::check::Check;
+pub(super) use self::check::Outcome;
 use super::results::Results;
 use crate::words::listed;
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Outcome {
-    Holds,
-    Partly,
-    Fails,
-    Untested,
-}
-
-impl Outcome {
-    const ALL: [Self; 4] = [Self::Holds, Self::Partly, Self::Fails, Self::Untested];
-
-    /// The outcome of a claim with these parts.
-    fn of(parts: impl IntoIterator<Item = bool>) -> Self {
-        let parts: Vec<bool> = parts.into_iter().collect();
-        match (parts.contains(&true), parts.contains(&false)) {
-            (true, false) => Self::Holds,
-            (true, true) => Self::Partly,
-            (false, true) => Self::Fails,
-            (false, false) => Self::Untested,
-        }
-    }
-
-    fn words(self) -> &'static str {
-        match self {
-            Self::Holds => "holds",
-            Self::Partly => "holds in part",
-            Self::Fails => "fails",
-            Self::Untested => "is untested",
-        }
-    }
-}
 
 #[derive(Serialize)]
 pub(super) struct Claim {
@@ -64,6 +34,14 @@ pub(super) struct Seeded {
 }
 
 impl Claim {
+    fn new(paper: u16, check: &Check, results: &Results) -> Self {
+        let (Check::Data(claim, _) | Check::Definition(claim, _)) = *check;
+        let (outcome, found) = check.judge(results);
+        let by_definition = matches!(check, Check::Definition(..));
+        let by_seed = vec![Seeded { seed: results.observations.seed(), outcome }];
+        Self { paper, claim, outcome, found, by_definition, turns_with_seed: false, by_seed }
+    }
+
     pub(super) fn verdict(&self) -> &'static str {
         if self.by_definition { "true by definition" } else { self.outcome.words() }
     }
@@ -71,34 +49,19 @@ impl Claim {
     /// Says how the outcome differs between the seeds, if it does.
     fn note_turns(&mut self) {
         self.turns_with_seed = self.by_seed.iter().any(|it| it.outcome != self.outcome);
-        let counts = Outcome::ALL.into_iter().filter_map(|outcome| {
-            let count = self.by_seed.iter().filter(|it| it.outcome == outcome).count();
-            (count > 0).then(|| format!("{} with {count}", outcome.words()))
-        });
-        if self.turns_with_seed {
-            let (seeds, counts) = (self.by_seed.len(), listed(counts));
-            self.found += &format!(" This verdict turns with the seed: of {seeds}, it {counts}.");
+        if !self.turns_with_seed {
+            return;
         }
-    }
-}
-
-/// An outcome with its numbers, unless the subject lacks the data.
-type Finding = Option<(Outcome, String)>;
-
-enum Check {
-    /// A claim in a sentence, and how the data is asked.
-    Data(&'static str, fn(&Results) -> Finding),
-    /// A claim that follows from the formulas, and how.
-    Definition(&'static str, &'static str),
-}
-
-impl Check {
-    fn judge(&self, results: &Results) -> (Outcome, String) {
-        let lacking = || (Outcome::Untested, "This subject lacks the data that it takes.".into());
-        match *self {
-            Self::Data(_, ask) => ask(results).unwrap_or_else(lacking),
-            Self::Definition(_, reason) => (Outcome::Untested, reason.into()),
+        let mut counts = Vec::new();
+        for outcome in Outcome::ALL {
+            let count = self.by_seed.iter().filter(|seeded| seeded.outcome == outcome).count();
+            if count > 0 {
+                counts.push(format!("{} with {count}", outcome.words()));
+            }
         }
+        let seeds = self.by_seed.len();
+        let counts = listed(counts);
+        self.found += &format!(" This verdict turns with the seed: of {seeds}, it {counts}.");
     }
 }
 
@@ -107,14 +70,8 @@ pub(super) fn all(results: &Results, repeats: impl Iterator<Item = Results>) -> 
     let papers = [(2001, costs::CHECKS), (2001, severities::CHECKS), (2002, models::CHECKS)];
     let checks =
         papers.iter().flat_map(|&(paper, checks)| checks.iter().map(move |it| (paper, it)));
-    let claim = |(paper, check): (u16, &Check)| {
-        let (Check::Data(claim, _) | Check::Definition(claim, _)) = *check;
-        let (outcome, found) = check.judge(results);
-        let by_definition = matches!(check, Check::Definition(..));
-        let by_seed = vec![Seeded { seed: results.observations.seed(), outcome }];
-        Claim { paper, claim, outcome, found, by_definition, turns_with_seed: false, by_seed }
-    };
-    let mut claims: Vec<Claim> = checks.clone().map(claim).collect();
+    let mut claims: Vec<Claim> =
+        checks.clone().map(|(paper, check)| Claim::new(paper, check, results)).collect();
     for repeat in repeats {
         let seed = repeat.observations.seed();
         for (claim, (_, check)) in claims.iter_mut().zip(checks.clone()) {

@@ -3,9 +3,8 @@
 use prio_study::Experiment;
 use prio_study::stats::mean;
 
-use super::Check::{self, Data, Definition};
-use super::{Finding, Outcome};
-use crate::study::findings::best_orderings;
+use super::check::Check::{self, Data, Definition};
+use super::check::{Finding, Outcome};
 use crate::study::greatest;
 use crate::study::results::Results;
 use crate::words::{amount, counted, listed, percent};
@@ -82,28 +81,30 @@ fn old_model_pays(experiment: &Experiment) -> Finding {
     Some((Outcome::of(old.iter().map(|&it| it > 0.0)), found))
 }
 
+/// On how many versions the old model sees a saving, and the new one at `price` a loss.
+fn turned_to_loss(experiment: &Experiment, price: usize) -> usize {
+    let both = old_savings(experiment).into_iter().zip(savings(experiment, price));
+    both.filter(|&(old, new)| old > 0.0 && new < 0.0).count()
+}
+
 fn hidden_losses(experiment: &Experiment) -> Finding {
-    let old = old_savings(experiment);
-    let turned = |price| {
-        old.iter()
-            .zip(savings(experiment, price))
-            .filter(|&(&old, new)| old > 0.0 && new < 0.0)
-            .count()
-    };
+    let at_highest_price = turned_to_loss(experiment, 3);
     let found = format!(
         "A saving turns into a loss on {} of {} at 1,000, and on {} at 10,000.",
-        turned(2),
-        counted(old.len(), "version"),
-        turned(3)
+        turned_to_loss(experiment, 2),
+        counted(old_savings(experiment).len(), "version"),
+        at_highest_price
     );
-    Some((Outcome::of([turned(3) > 0]), found))
+    Some((Outcome::of([at_highest_price > 0]), found))
+}
+
+fn mean_missed(experiment: &Experiment) -> Option<f64> {
+    mean(experiment.by_version(|trial| trial.assessments[0].missed_faults() as f64))
 }
 
 fn misses(results: &Results) -> Finding {
-    let missed =
-        |it: &Experiment| mean(it.by_version(|trial| trial.assessments[0].missed_faults() as f64));
-    let selection = missed(results.experiments.selection.as_ref()?)?;
-    let reduction = missed(results.experiments.reduction.as_ref()?)? / Experiment::RUNS as f64;
+    let selection = mean_missed(results.experiments.selection.as_ref()?)?;
+    let reduction = mean_missed(results.experiments.reduction.as_ref()?)? / Experiment::RUNS as f64;
     let found = format!(
         "In a run, reduction misses {} faults on average, and selection {}.",
         amount(reduction),
@@ -118,7 +119,7 @@ fn ordering<'a>(results: &'a Results, technique: &str) -> Option<&'a Experiment>
 
 /// The claim is a contrast, so small savings at the low ratios count only beside large ones.
 fn ratios(results: &Results) -> Finding {
-    let experiment = *best_orderings(results).first()?;
+    let experiment = *results.best_orderings().first()?;
     let suite = mean(experiment.by_version(|trial| trial.tests as f64))?;
     let saved = [0, 1, 2, 3].map(|price| mean_savings(experiment, price));
     let found = format!(
@@ -140,8 +141,9 @@ fn ratios(results: &Results) -> Finding {
 
 /// That `optimal` comes first is true by definition, and is not counted.
 fn ranking(results: &Results) -> Finding {
-    let saved = |technique| Some(mean_savings(ordering(results, technique)?, 2));
-    let (best, additional, total) = (saved("optimal")?, saved("fn-addtl")?, saved("fn-total")?);
+    let best = mean_savings(ordering(results, "optimal")?, 2);
+    let additional = mean_savings(ordering(results, "fn-addtl")?, 2);
+    let total = mean_savings(ordering(results, "fn-total")?, 2);
     let found = format!(
         "At a ratio of 100, `fn-addtl` saves {} test runs on an average version, `fn-total` {} and \
          `optimal` {}.",

@@ -3,9 +3,9 @@
 use prio_study::stats::{ALPHA, Summary, mean};
 use prio_study::{Combination, Fit, SeverityDistribution};
 
-use super::Check::{self, Data, Definition};
+use super::check::Check::{self, Data, Definition};
+use super::check::{Finding, Outcome};
 use super::significance::{Effect, with_enough_versions};
-use super::{Finding, Outcome};
 use crate::contest::interval;
 use crate::study::results::Results;
 use crate::study::{ranked, severities};
@@ -48,24 +48,33 @@ fn significant(results: &Results) -> Finding {
     })
 }
 
+/// The mean APFDc of `technique` over the paper's severity distributions.
+fn level(results: &Results, technique: &str) -> f64 {
+    let scales = SeverityDistribution::PAPER.iter();
+    mean(scales.map(|&scale| results.mean(severities(scale), technique))).unwrap_or(0.0)
+}
+
+/// How far a case moves on average, from unit severities to the other distributions.
+fn moves(results: &Results, technique: &str) -> f64 {
+    let scales = SeverityDistribution::PAPER[1..].iter();
+    mean(scales.flat_map(|&scale| results.distances(severities(scale), technique))).unwrap_or(0.0)
+}
+
 /// Whether `technique` has the highest mean and moves least, or else the opposite.
 fn extreme(results: &Results, technique: &str, best: bool) -> Finding {
     let techniques = results.observations.paper_techniques();
-    techniques.iter().find(|it| *it == technique).filter(|_| techniques.len() > 1)?;
-    let scales = || SeverityDistribution::PAPER.iter().map(|&scale| severities(scale));
-    let level = |name: &str| mean(scales().map(|it| results.mean(it, name))).unwrap_or(0.0);
-    let moves = |name: &str| {
-        mean(scales().skip(1).flat_map(|it| results.distances(it, name))).unwrap_or(0.0)
-    };
+    if techniques.len() < 2 || !techniques.iter().any(|name| name == technique) {
+        return None;
+    }
     let sign = if best { 1.0 } else { -1.0 };
-    let by_level = ranked(techniques, |it| sign * level(it))[0].0;
-    let by_moves = ranked(techniques, |it| -sign * moves(it))[0].0;
+    let by_level = ranked(techniques, |name| sign * level(results, name))[0].0;
+    let by_moves = ranked(techniques, |name| -sign * moves(results, name))[0].0;
     let found = format!(
         "`{by_level}` has the {} mean, {}. A case moves {} under `{by_moves}`, by {} on average.",
         if best { "highest" } else { "lowest" },
-        percent(level(by_level)),
+        percent(level(results, by_level)),
         if best { "least" } else { "most" },
-        points(moves(by_moves))
+        points(moves(results, by_moves))
     );
     Some((Outcome::of([by_level == technique, by_moves == technique]), found))
 }
@@ -74,7 +83,8 @@ fn combined(results: &Results) -> Finding {
     let fits = Fit::both(&results.observations);
     let technique = &fits.first()?.technique;
     with_enough_versions(results, || {
-        let (mut parts, mut each) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
+        let mut each = Vec::new();
         for fit in &fits {
             let both = [("unit", Combination::UNIT), ("varied", fit.combination)];
             let board = results.by_combination(&both, std::slice::from_ref(technique));
@@ -96,15 +106,17 @@ fn combined(results: &Results) -> Finding {
 fn lines(results: &Results) -> Finding {
     let fits = Fit::both(&results.observations);
     let [linear, exponential] = fits.as_slice() else { return None };
-    let (below, above) = (linear.line?, exponential.line?);
+    let below = linear.line?;
+    let above = exponential.line?;
     let sample = Summary::of(&linear.points.iter().map(|point| point.0).collect::<Vec<_>>())?;
-    let gap = |x: f64| above.at(x) - below.at(x);
+    let [at_mean, at_lowest, at_full] =
+        [sample.mean, sample.min, 1.0].map(|x| above.at(x) - below.at(x));
     let found = format!(
         "The exponential line less the linear one is {} at the sample's mean, {} at its lowest case, \
          and {} at 100%. “Highest” is read as by 0.1 points or more.",
-        points(gap(sample.mean)),
-        points(gap(sample.min)),
-        points(gap(1.0))
+        points(at_mean),
+        points(at_lowest),
+        points(at_full)
     );
-    Some((Outcome::of([gap(sample.mean) >= 0.001, gap(1.0).abs() < gap(sample.min).abs()]), found))
+    Some((Outcome::of([at_mean >= 0.001, at_full.abs() < at_lowest.abs()]), found))
 }

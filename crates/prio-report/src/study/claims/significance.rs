@@ -4,7 +4,7 @@
 use prio_study::Combination;
 use prio_study::stats::{ALPHA, one_way_anova};
 
-use super::{Finding, Outcome};
+use super::check::{Finding, Outcome};
 use crate::study::results::Results;
 use crate::words::{counted, p_value};
 
@@ -19,10 +19,10 @@ pub(super) fn with_enough_versions(results: &Results, judge: impl Fn() -> Findin
     if versions >= FEWEST_VERSIONS {
         return Some((outcome, found));
     }
-    let (needed, had) = (FEWEST_VERSIONS, counted(versions, "version"));
+    let had = counted(versions, "version");
     Some((
         Outcome::Untested,
-        format!("A test takes {needed} versions, and this subject has {had}."),
+        format!("A test takes {FEWEST_VERSIONS} versions, and this subject has {had}."),
     ))
 }
 
@@ -40,10 +40,12 @@ impl Effect {
         techniques: &[String],
     ) -> Self {
         let board = results.by_combination(distributions, techniques);
-        let group = |&(_, combination): &(&str, Combination)| -> Vec<f64> {
-            techniques.iter().flat_map(|it| results.observations.defined(combination, it)).collect()
-        };
-        let groups: Vec<Vec<f64>> = distributions.iter().map(group).collect();
+        let mut groups: Vec<Vec<f64>> = Vec::new();
+        for &(_, combination) in distributions {
+            let scores =
+                techniques.iter().flat_map(|name| results.observations.defined(combination, name));
+            groups.push(scores.collect());
+        }
         Self {
             friedman: board.friedman(board.techniques()).map_or(1.0, |test| test.p),
             anova: one_way_anova(&groups).map_or(1.0, |effect| effect.p),

@@ -1,7 +1,5 @@
 //! 2001, Figure 8.
 
-use prio_study::stats::Regression;
-
 use crate::page::Block;
 use crate::plot::{Axis, Figure, Mark, Panel, Point, Style, Swatch};
 use crate::study::StudyReport;
@@ -9,24 +7,19 @@ use crate::words::counted;
 
 pub(crate) fn figure(report: &StudyReport) -> Block {
     let fits = &report.analysis.combined;
-    let in_percent =
-        |points: &[Point]| points.iter().map(|(x, y)| (x * 100.0, y * 100.0)).collect();
     let (xs, ys): (Vec<f64>, Vec<f64>) = fits.iter().flat_map(|fit| &fit.points).copied().unzip();
     let x = Axis::around("APFDc at unit costs and severities (%)", xs.iter().map(|x| x * 100.0));
     let span = (xs.iter().copied().fold(1.0, f64::min), xs.iter().copied().fold(0.0, f64::max));
-    let along = (0..=60).map(|at| span.0 + (span.1 - span.0) * f64::from(at) / 60.0);
-    let edge = |line: Regression, height: fn(Regression, f64) -> f64| -> Vec<Point> {
-        along.clone().map(|x| (x, height(line, x))).collect()
-    };
-
-    let (mut marks, mut legend, mut heights) = (Vec::new(), Vec::new(), [xs, ys].concat());
+    let mut marks = Vec::new();
+    let mut legend = Vec::new();
+    let mut heights = [xs, ys].concat();
     for (fit, style) in fits.iter().zip([Style::nth(0), Style::nth(1).hollow()]) {
         if let Some(line) = fit.line {
-            let mut band = edge(line, |line, x| line.band(x).0);
-            band.extend(edge(line, |line, x| line.band(x).1).iter().rev());
+            let mut band = trace(span, |x| line.band(x).0);
+            band.extend(trace(span, |x| line.band(x).1).iter().rev());
             heights.extend(band.iter().map(|point| point.1.clamp(0.0, 1.0)));
             marks.insert(0, Mark::Band(in_percent(&band), style));
-            marks.push(Mark::Line(in_percent(&edge(line, |line, x| line.at(x))), style));
+            marks.push(Mark::Line(in_percent(&trace(span, |x| line.at(x))), style));
         }
         marks.push(Mark::Markers(in_percent(&fit.points), style));
         legend.push((
@@ -55,4 +48,14 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
         &figure,
         "Figure 8 of 2001. On the thin line the two APFDc are equal.",
     )
+}
+
+/// Points of the curve `height`, evenly spaced from `start` to `end`.
+fn trace((start, end): (f64, f64), height: impl Fn(f64) -> f64) -> Vec<Point> {
+    let along = (0..=60).map(|at| start + (end - start) * f64::from(at) / 60.0);
+    along.map(|x| (x, height(x))).collect()
+}
+
+fn in_percent(points: &[Point]) -> Vec<Point> {
+    points.iter().map(|(x, y)| (x * 100.0, y * 100.0)).collect()
 }

@@ -9,11 +9,6 @@ use crate::study::{StudyReport, greatest};
 use crate::words::{duration, time_unit};
 
 pub(crate) fn figure(report: &StudyReport, example: &Example) -> Block {
-    let curve = |it: &ExampleCurve| Curve {
-        name: it.severities.to_string(),
-        corners: it.corners.clone(),
-        apfdc: it.apfdc,
-    };
     let curves: Vec<Curve> = example.curves.iter().map(curve).collect();
     let styled: Vec<(&Curve, Style)> = curves.iter().zip((0..).map(Style::nth)).collect();
     // Past the last fault every curve is flat.
@@ -37,4 +32,12 @@ pub(crate) fn figure(report: &StudyReport, example: &Example) -> Block {
     let caption =
         "Figure 7 of 2001, for the case in which the three differ most. The legend gives APFDc.";
     Block::figure("2001-figure-7", &figure, caption)
+}
+
+fn curve(example: &ExampleCurve) -> Curve {
+    Curve {
+        name: example.severities.to_string(),
+        corners: example.corners.clone(),
+        apfdc: example.apfdc,
+    }
 }

@@ -23,9 +23,11 @@ pub(crate) fn reduction(report: &StudyReport, experiment: &Experiment) -> Block 
 }
 
 fn figure(report: &StudyReport, experiment: &Experiment, kind: &str, versions: &str) -> Figure {
-    let (old_style, new_style) = (Style::BASELINE.coloured("#000000"), Style::nth(0).hollow());
+    let old_style = Style::BASELINE.coloured("#000000");
+    let new_style = Style::nth(0).hollow();
     let old = by_place(experiment.by_version(|it| it.assessments[0].savings_ignoring_faults()));
-    let panel = |(at, &price): (usize, &f64)| {
+    let mut panels = Vec::new();
+    for (at, &price) in experiment.prices.iter().enumerate() {
         let new = by_place(experiment.by_version(|trial| trial.assessments[at].savings()));
         let x = Axis::names(versions, &experiment.versions);
         let y = Axis::around(SAVINGS, old.iter().chain(&new).map(|point| point.1).chain([0.0]));
@@ -38,13 +40,9 @@ fn figure(report: &StudyReport, experiment: &Experiment, kind: &str, versions: &
             Mark::Markers(old.clone(), old_style),
             Mark::Markers(new, new_style),
         ];
-        Panel::new(
-            &lettered(at, &format!("Fault cost to test cost {}:1", number(price, 0))),
-            x,
-            y,
-            marks,
-        )
-    };
+        let title = format!("Fault cost to test cost {}:1", number(price, 0));
+        panels.push(Panel::new(&lettered(at, &title), x, y, marks));
+    }
     Figure {
         title: format!("What {kind} saves, by two cost models"),
         source: report.source(&format!(
@@ -56,7 +54,7 @@ fn figure(report: &StudyReport, experiment: &Experiment, kind: &str, versions: &
             ("old model: a missed fault is free".into(), old_style, Swatch::Marker),
             ("new model: a missed fault has a cost".into(), new_style, Swatch::Marker),
         ],
-        panels: experiment.prices.iter().enumerate().map(panel).collect(),
+        panels,
         columns: 2,
         height: 160.0,
     }

@@ -33,11 +33,13 @@ pub(crate) fn figure(report: &StudyReport) -> Block {
 }
 
 fn waits(title: &str, contest: &Contest, names: &[&str], featured: &str) -> Panel {
-    let (mut marks, mut ends) = (Vec::new(), Vec::new());
+    let mut marks = Vec::new();
+    let mut ends = Vec::new();
     for (row, &name) in (0..).map(f64::from).zip(names) {
         let scores: Vec<f64> = contest.board.scores(name).iter().flatten().copied().collect();
         let Some(summary) = Summary::of(&scores) else { continue };
-        let (wait, margin) = (1.0 - summary.mean, summary.margin.unwrap_or(0.0));
+        let wait = 1.0 - summary.mean;
+        let margin = summary.margin.unwrap_or(0.0);
         let [short, long] = [wait - margin, wait + margin].map(|end| end.clamp(0.0, 1.0) * 100.0);
         let style = Style::shade(if name == featured { 2 } else { usize::from(name != "optimal") });
         ends.push(long);

@@ -3,7 +3,8 @@
 mod questions;
 mod tables;
 
-use super::{StudyReport, figures, findings};
+use super::report::StudyReport;
+use super::{figures, findings};
 use crate::contest::HOW_TO_READ;
 use crate::page::{Block, Page};
 
@@ -34,9 +35,10 @@ pub(super) fn page(report: &StudyReport) -> Page {
 }
 
 fn about(report: &StudyReport) -> Vec<Block> {
-    let drawn = match report.results.has_measured_costs() {
-        true => "The 2001 study draws every severity, and every cost but the `measured` ones.",
-        false => "The subject has no costs. The 2001 study draws every cost and every severity.",
+    let drawn = if report.results.has_measured_costs() {
+        "The 2001 study draws every severity, and every cost but the `measured` ones."
+    } else {
+        "The subject has no costs. The 2001 study draws every cost and every severity."
     };
     let first = vec![report.provenance_sentence()];
     vec![Block::list(

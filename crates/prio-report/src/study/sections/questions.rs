@@ -5,6 +5,7 @@ use prio_study::{Combination, CostDistribution, Example, SeverityDistribution};
 
 use crate::curves::cost_to_find;
 use crate::page::Block;
+use crate::study::results::Results;
 use crate::study::{StudyReport, costs, figures, ranked};
 use crate::words::{duration, exact_percent, listed, percent, points};
 
@@ -32,25 +33,24 @@ pub(super) fn answers(report: &StudyReport) -> Vec<Block> {
     blocks
 }
 
+/// The mean APFDc of the paper's heuristics under `distribution`.
+fn level(results: &Results, distribution: CostDistribution) -> f64 {
+    let means = results.heuristics().iter().map(|name| results.mean(costs(distribution), name));
+    mean(means).unwrap_or(0.0)
+}
+
 fn suite_design(report: &StudyReport) -> String {
     let conjecture = "The paper conjectures that many small tests serve better than a few large ones, \
                       since its suites did best when every test was cheap.";
     if report.results.heuristics().is_empty() {
         return format!("{conjecture} This subject lacks the coverage to check that.");
     }
-    let level = |&distribution: &CostDistribution| {
-        mean(
-            report
-                .results
-                .heuristics()
-                .iter()
-                .map(|it| report.results.mean(costs(distribution), it)),
-        )
-        .unwrap_or(0.0)
-    };
-    let unequal = ranked(report.results.cost_distributions().into_iter().skip(1), level);
-    let (equal, (best, most), (worst, least)) =
-        (level(&CostDistribution::Unit), unequal[0], unequal[unequal.len() - 1]);
+    let results = &report.results;
+    let equal = level(results, CostDistribution::Unit);
+    let unequal = results.cost_distributions().into_iter().skip(1);
+    let unequal = ranked(unequal, |&distribution| level(results, distribution));
+    let (best, most) = unequal[0];
+    let (worst, least) = unequal[unequal.len() - 1];
     let advice = if equal >= most {
         "So it is here: split the slow tests."
     } else if equal <= least {

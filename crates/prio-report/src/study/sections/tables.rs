@@ -15,14 +15,18 @@ pub(super) fn claims(report: &StudyReport, paper: u16) -> Table {
 
 pub(super) fn means(report: &StudyReport) -> Table {
     let observations = report.observations();
-    let row = |name: &String| {
-        let means = observations.combinations().iter().map(|&it| observations.mean(it, name));
-        [format!("`{name}`")].into_iter().chain(means.map(exact_percent)).collect()
-    };
+    let mut rows = Vec::new();
+    for name in observations.techniques() {
+        let mut row = vec![format!("`{name}`")];
+        for &combination in observations.combinations() {
+            row.push(exact_percent(observations.mean(combination, name)));
+        }
+        rows.push(row);
+    }
     let titles = observations.combinations().iter().map(label);
     let head = ["Technique".into()].into_iter().chain(titles);
     let caption = "Mean APFDc over all cases, under each distribution of costs and of severities.";
-    Grid::new(1, head, observations.techniques().iter().map(row)).named("means", caption)
+    Grid::new(1, head, rows).named("means", caption)
 }
 
 fn label(combination: &Combination) -> String {
@@ -33,23 +37,29 @@ fn label(combination: &Combination) -> String {
 /// What each technique of the 2002 experiments saves on an average version.
 pub(super) fn savings(report: &StudyReport) -> Vec<Table> {
     let experiments = &report.results.experiments;
-    let skipping = experiments.selection.iter().chain(&experiments.reduction).collect();
-    let kinds: [(_, _, Vec<&Experiment>); 2] = [
-        ("2002-skipping", "a missed fault", skipping),
-        ("2002-ordering", "waiting", experiments.prioritization.iter().collect()),
-    ];
-    let table = |(name, priced, experiments): (&str, &str, Vec<&Experiment>)| {
-        let ratios = experiments.first()?.prices.map(|price| format!("{}:1", number(price, 0)));
-        let row = |it: &&Experiment| {
-            let saved = |at: usize| mean(it.by_version(|trial| trial.assessments[at].savings()));
-            let saved = (0..it.prices.len()).map(|at| amount(saved(at).unwrap_or(0.0)));
-            [format!("`{}`", it.technique)].into_iter().chain(saved).collect()
-        };
-        let head = ["Technique".into()].into_iter().chain(ratios);
-        let caption = format!("Test runs saved on an average version, by the price of {priced}.");
-        Some(Grid::new(1, head, experiments.iter().map(row)).named(name, caption))
-    };
-    kinds.into_iter().filter_map(table).collect()
+    let skipping: Vec<_> = experiments.selection.iter().chain(&experiments.reduction).collect();
+    let ordering: Vec<_> = experiments.prioritization.iter().collect();
+    let mut tables = Vec::new();
+    tables.extend(savings_table("2002-skipping", "a missed fault", &skipping));
+    tables.extend(savings_table("2002-ordering", "waiting", &ordering));
+    tables
+}
+
+/// A row for each of `experiments`, if there are any, and a column for each price of `priced`.
+fn savings_table(name: &str, priced: &str, experiments: &[&Experiment]) -> Option<Table> {
+    let ratios = experiments.first()?.prices.map(|price| format!("{}:1", number(price, 0)));
+    let head = ["Technique".into()].into_iter().chain(ratios);
+    let caption = format!("Test runs saved on an average version, by the price of {priced}.");
+    Some(Grid::new(1, head, experiments.iter().copied().map(savings_row)).named(name, caption))
+}
+
+fn savings_row(experiment: &Experiment) -> Vec<String> {
+    let mut row = vec![format!("`{}`", experiment.technique)];
+    for at in 0..experiment.prices.len() {
+        let saved = mean(experiment.by_version(|trial| trial.assessments[at].savings()));
+        row.push(amount(saved.unwrap_or(0.0)));
+    }
+    row
 }
 
 /// The analyses of variance and Tukey's tests.
@@ -85,16 +95,10 @@ fn factor(kind: &str, factor: &Factor) -> [Table; 2] {
     let one_way = by_technique.clone().filter_map(|(name, comparison)| {
         Some((format!("The distribution, under {name}"), comparison.anova?))
     });
-    let row = |(name, effect): (String, Effect)| {
-        let freedom =
-            format!("{} and {}", effect.freedom, number(effect.residual_freedom as f64, 0));
-        let share = exact_percent(Some(effect.eta_squared));
-        vec![name, freedom, number(effect.f, 2), p_cell(effect.p), share]
-    };
     let head = ["Source", "Degrees of freedom", "F", "p", "Effect (η²)"];
     let overall = [("all".to_string(), &factor.overall)];
     [
-        Grid::new(1, head, two_way.chain(one_way).map(row)).named(
+        Grid::new(1, head, two_way.chain(one_way).map(effect_row)).named(
             format!("anova-{kind}"),
             format!("The analysis of variance of the {kind} distributions."),
         ),
@@ -103,6 +107,12 @@ fn factor(kind: &str, factor: &Factor) -> [Table; 2] {
             format!("Tukey's test of each pair of {kind} distributions."),
         ),
     ]
+}
+
+fn effect_row((name, effect): (String, Effect)) -> Vec<String> {
+    let freedom = format!("{} and {}", effect.freedom, number(effect.residual_freedom as f64, 0));
+    let share = exact_percent(Some(effect.eta_squared));
+    vec![name, freedom, number(effect.f, 2), p_cell(effect.p), share]
 }
 
 fn pairs<'a>(under: &str, comparisons: impl Iterator<Item = (String, &'a Comparison)>) -> Grid {
