@@ -43,6 +43,8 @@ impl Region {
 
 impl Regions {
     pub(super) fn add_file(&mut self, path: &str, module: Option<Arc<Module>>) -> MeasuredFile {
+        // A file of which nothing could be parsed is one region.
+        let module = module.filter(|module| !module.is_opaque || !module.functions().is_empty());
         let mut regions = Vec::new();
         if let Some(module) = &module {
             for (position, function) in module.functions().iter().enumerate() {

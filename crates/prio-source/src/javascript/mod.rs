@@ -3,6 +3,7 @@
 mod definitions;
 mod extensions;
 mod links;
+mod lookahead;
 mod measure;
 mod mentions;
 mod parser;

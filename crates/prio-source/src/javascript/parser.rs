@@ -12,6 +12,7 @@ use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{ParseOptions, Parser, ParserReturn};
 use oxc_span::SourceType;
 
+use super::lookahead;
 use super::tree::Tree;
 
 /// A text with more words and signs, which is about a megabyte of code, is not parsed.
@@ -27,7 +28,7 @@ pub(super) fn with_tree<T: Send>(
     read: impl FnOnce(&Tree<'_>) -> T + Send,
 ) -> Option<T> {
     let count = count_words_and_signs(text);
-    if count > MAX_WORDS_AND_SIGNS {
+    if count > MAX_WORDS_AND_SIGNS || lookahead::is_too_long(text) {
         return None;
     }
     let thread = thread::Builder::new().stack_size(LEAST_STACK + count * STACK_PER_WORD_OR_SIGN);
