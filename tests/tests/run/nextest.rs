@@ -67,7 +67,12 @@ fn starts() {
 #[ignore = "needs nextest"]
 fn a_retry_is_flaky_and_a_compile_error_is_told_once() {
     let project = cargo_package();
-    project.write("src/lib.rs", "#[test]\nfn x() {\n    assert_eq!(std::env::var(\"NEXTEST_ATTEMPT\").unwrap(), \"2\");\n}\n");
+    // Only the first try can make the folder, and so fails.
+    let test = r#"#[test]
+fn x() {
+    assert!(std::fs::create_dir(std::env::var("LOG").unwrap() + ".tried").is_err());
+}"#;
+    project.write("src/lib.rs", test);
     project.run_with(&[], &["--retries", "1"]).exits(0);
     assert_eq!(project.record_of("demo x")["flaky"], true);
     project.write("src/lib.rs", "#[cfg(test)] compile_error!(\"no\");");
