@@ -1,10 +1,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use crate::Error;
-
-/// The largest cost, weight or price. Sums and products of such amounts stay finite.
-pub const MAX_AMOUNT: f64 = 1e60;
+use crate::error::{Error, MAX_AMOUNT};
 
 /// Passes a number that can serve as a cost, a weight or a price: from 0 to [`MAX_AMOUNT`].
 pub fn check_amount(amount: f64) -> Result<f64, Error> {

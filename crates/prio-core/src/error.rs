@@ -1,4 +1,5 @@
-use crate::MAX_AMOUNT;
+/// The largest cost, weight or price. Sums and products of such amounts stay finite.
+pub const MAX_AMOUNT: f64 = 1e60;
 
 /// A value that the model refuses.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]

@@ -214,7 +214,8 @@ impl Evidence {
 
     /// Withholds the fault index, and the code metrics that would give one.
     pub fn without_fault_index(mut self) -> Self {
-        (self.fault_index, self.code_metrics) = (None, None);
+        self.fault_index = None;
+        self.code_metrics = None;
         self
     }
 

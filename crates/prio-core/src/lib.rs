@@ -30,8 +30,8 @@ mod provenance;
 mod step;
 mod subject;
 
-pub use amounts::{Costs, MAX_AMOUNT, Weights, check_amount};
-pub use error::Error;
+pub use amounts::{Costs, Weights, check_amount};
+pub use error::{Error, MAX_AMOUNT};
 pub use evidence::{Change, CodeMetrics, Coverage, Evidence, Hints, Level};
 pub use faults::Faults;
 pub use history::{History, Outcome, Run, TestResult};

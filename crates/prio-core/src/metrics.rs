@@ -14,6 +14,13 @@ struct Wait {
     found: bool,
 }
 
+impl Wait {
+    /// The share of `suite_cost` that is still to spend halfway through the detecting test.
+    fn share_left(&self, suite_cost: f64) -> f64 {
+        (suite_cost - self.before - self.during / 2.0).max(0.0) / suite_cost
+    }
+}
+
 fn waits(order: &Order, costs: &Costs, faults: &Faults) -> Vec<Wait> {
     assert_eq!(order.suite_size(), costs.len(), "the order is of another suite");
     let detectors = count_detectors(costs, faults);
@@ -63,14 +70,14 @@ fn count_detectors(costs: &Costs, faults: &Faults) -> Vec<usize> {
 
 /// The two axes' lengths, if both have one.
 fn axes(waits: &[Wait], costs: &Costs) -> Option<(f64, f64)> {
-    let (cost, severity) = (costs.total(), waits.iter().map(|wait| wait.severity).sum());
+    let cost = costs.total();
+    let severity = waits.iter().map(|wait| wait.severity).sum();
     (cost > 0.0 && severity > 0.0).then_some((cost, severity))
 }
 
 fn area(waits: &[Wait], costs: &Costs) -> Option<f64> {
     let (cost, severity) = axes(waits, costs)?;
-    let remaining = |wait: &Wait| (cost - wait.before - wait.during / 2.0).max(0.0) / cost;
-    Some(waits.iter().map(|wait| wait.severity * remaining(wait)).sum::<f64>() / severity)
+    Some(waits.iter().map(|wait| wait.severity * wait.share_left(cost)).sum::<f64>() / severity)
 }
 
 fn total_wait(waits: &[Wait]) -> Option<f64> {

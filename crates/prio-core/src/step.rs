@@ -36,8 +36,14 @@ impl Subject {
     ///
     /// If `version` names a release or a fault that this subject lacks.
     pub fn step(&self, suite: Option<&Suite>, version: Option<&Version>) -> Step<'_> {
-        let version = version.or(self.versions().first().filter(|_| self.versions().len() == 1));
-        let release = version.map_or(self.latest_release(), |it| &self.releases()[it.release]);
+        let version = match (version, self.versions()) {
+            (None, [only]) => Some(only),
+            _ => version,
+        };
+        let release = match version {
+            Some(version) => &self.releases()[version.release],
+            None => self.latest_release(),
+        };
         let members: Vec<usize> = match suite {
             Some(suite) => {
                 suite.tests.iter().filter_map(|id| release.tests().position(id)).collect()
@@ -64,23 +70,29 @@ impl Subject {
 
     /// All releases' faults side by side, with tests and functions matched by their ids.
     fn every_fault(&self, tests: &[&str]) -> (Option<Faults>, Vec<Option<usize>>) {
+        if self.releases().iter().all(|release| release.faults().is_none()) {
+            return (None, Vec::new());
+        }
         let mut rows = vec![Vec::new(); tests.len()];
-        let (mut severities, mut functions) = (Vec::new(), Vec::new());
-        let known = || self.releases().iter().filter_map(|it| Some((it, it.faults()?)));
-        for (release, faults) in known() {
+        let mut severities = Vec::new();
+        let mut functions = Vec::new();
+        for release in self.releases() {
+            let Some(faults) = release.faults() else { continue };
+            let earlier_faults = severities.len();
             for (row, id) in rows.iter_mut().zip(tests) {
-                let detected =
-                    release.tests().position(id).map(|test| faults.detections().row(test));
-                row.extend(detected.into_iter().flatten().map(|fault| severities.len() + fault));
+                if let Some(test) = release.tests().position(id) {
+                    row.extend(faults.detections().row(test).map(|fault| earlier_faults + fault));
+                }
             }
             severities.extend_from_slice(faults.severities());
-            let in_latest = |function: &Option<usize>| self.in_latest(release, (*function)?);
-            functions.extend(release.fault_functions().iter().map(in_latest));
+            for function in release.fault_functions() {
+                functions.push(function.and_then(|function| self.in_latest(release, function)));
+            }
         }
         let faults = Matrix::from_rows(severities.len(), rows)
             .and_then(|detections| Faults::new(detections, Weights::new(severities)?))
             .expect("each release's faults were checked");
-        (known().next().map(|_| faults), functions)
+        (Some(faults), functions)
     }
 
     fn in_latest(&self, release: &Release, function: usize) -> Option<usize> {

@@ -140,7 +140,9 @@ impl Release {
         check_length("rows of detections", self.tests.len(), faults.detections().rows())?;
         check_length("fault ids", faults.count(), ids.len())?;
         check_length("faults' functions", faults.count(), functions.len())?;
-        (self.fault_ids, self.faults, self.fault_functions) = (ids, Some(faults), functions);
+        self.fault_ids = ids;
+        self.faults = Some(faults);
+        self.fault_functions = functions;
         Ok(self)
     }
 

@@ -26,15 +26,17 @@ fn apfd_gives_the_papers_figures() {
     assert_eq!(percent(random_apfd(&faults)), "59.00");
 }
 
+fn scores(costs: [f64; 5], severities: [f64; 10], orders: [&str; 2]) -> [String; 2] {
+    let costs = Costs::new(costs).unwrap();
+    orders.map(|letters| percent(apfdc(&order(letters), &costs, &figure_one(severities))))
+}
+
 #[test]
 fn apfdc_gives_the_papers_four_examples() {
-    let scores = |costs: [f64; 5], severities, orders: [&str; 2]| {
-        orders.map(|it| {
-            percent(apfdc(&order(it), &Costs::new(costs).unwrap(), &figure_one(severities)))
-        })
-    };
-    let (b_costs_two, swapped) = ([1.0, 2.0, 1.0, 1.0, 1.0], ["ABCDE", "BACDE"]);
-    let (mut first_is_worse, mut two_are_worse) = ([1.0; 10], [1.0; 10]);
+    let b_costs_two = [1.0, 2.0, 1.0, 1.0, 1.0];
+    let swapped = ["ABCDE", "BACDE"];
+    let mut first_is_worse = [1.0; 10];
+    let mut two_are_worse = [1.0; 10];
     first_is_worse[0] = 2.0;
     two_are_worse[5..7].fill(3.0);
     assert_eq!(scores(b_costs_two, [1.0; 10], swapped), ["46.67", "43.33"]);
@@ -48,7 +50,8 @@ fn apfdc_gives_the_papers_four_examples() {
 
 #[test]
 fn delay_counts_to_the_end_of_the_detecting_test() {
-    let (costs, faults) = (Costs::unit(5), figure_one([1.0; 10]));
+    let costs = Costs::unit(5);
+    let faults = figure_one([1.0; 10]);
     assert_eq!(delay(&order("CEBAD"), &costs, &faults), Some(13.0));
     assert_eq!(random_delay(&costs, &faults), Some(25.5));
     assert_eq!(time_to_first_fault(&order("DA"), &costs, &faults), Some(1.0));
@@ -56,7 +59,8 @@ fn delay_counts_to_the_end_of_the_detecting_test() {
 
 #[test]
 fn a_fault_that_a_partial_order_misses_earns_nothing_and_waits_for_the_whole_suite() {
-    let (costs, faults) = (Costs::unit(5), figure_one([1.0; 10]));
+    let costs = Costs::unit(5);
+    let faults = figure_one([1.0; 10]);
     assert_eq!(percent(apfdc(&order("C"), &costs, &faults)), "63.00");
     assert_eq!(delay(&order("C"), &costs, &faults), Some(7.0 + 3.0 * 5.0));
 }
@@ -71,7 +75,9 @@ fn a_fault_that_no_test_detects_is_left_out() {
 #[test]
 fn with_nothing_to_find_or_to_spend_a_metric_is_undefined() {
     let none = Faults::equally_severe(Matrix::from_rows(1, vec![vec![]; 5]).unwrap());
-    let (all, unit, free) = (order("ABCDE"), Costs::unit(5), Costs::new([0.0; 5]).unwrap());
+    let all = order("ABCDE");
+    let unit = Costs::unit(5);
+    let free = Costs::new([0.0; 5]).unwrap();
     assert_eq!(
         [apfdc(&all, &unit, &none), delay(&all, &unit, &none), random_apfd(&none)],
         [None; 3]
@@ -106,24 +112,29 @@ fn close(a: f64, b: f64) -> bool {
     (a - b).abs() < 1e-9
 }
 
+type Metric = fn(&Order, &Costs, &Faults) -> Option<f64>;
+
+fn mean_over_orders(metric: Metric, costs: &Costs, faults: &Faults) -> f64 {
+    let mut scores = Vec::new();
+    for tests in itertools::Itertools::permutations(0..costs.len(), costs.len()) {
+        scores.push(metric(&Order::new(tests, costs.len()).unwrap(), costs, faults).unwrap());
+    }
+    scores.iter().sum::<f64>() / scores.len() as f64
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn randoms_mean_is_the_mean_over_all_orders((costs, faults) in suites()) {
-        let orders: Vec<Order> = itertools::Itertools::permutations(0..costs.len(), costs.len())
-            .map(|tests| Order::new(tests, costs.len()).unwrap())
-            .collect();
-        let mean = |metric: fn(&Order, &Costs, &Faults) -> Option<f64>| {
-            orders.iter().map(|order| metric(order, &costs, &faults).unwrap()).sum::<f64>() / orders.len() as f64
-        };
-        prop_assert!(close(mean(apfdc), random_apfdc(&costs, &faults).unwrap()));
-        prop_assert!(close(mean(delay), random_delay(&costs, &faults).unwrap()));
+        prop_assert!(close(mean_over_orders(apfdc, &costs, &faults), random_apfdc(&costs, &faults).unwrap()));
+        prop_assert!(close(mean_over_orders(delay, &costs, &faults), random_delay(&costs, &faults).unwrap()));
     }
 
     #[test]
     fn scaling_all_costs_or_all_severities_leaves_apfdc_alone((costs, faults) in suites(), power in -30..30) {
-        let (order, factor) = (Order::original(costs.len()), 3.7_f64.powi(power));
+        let order = Order::original(costs.len());
+        let factor = 3.7_f64.powi(power);
         let scaled = Costs::new(costs.iter().map(|cost| cost * factor)).unwrap();
         let severities = Weights::new(faults.severities().iter().map(|it| it * factor)).unwrap();
         let worse = Faults::new(faults.detections().clone(), severities).unwrap();
@@ -144,7 +155,8 @@ proptest! {
     fn a_matrix_holds_exactly_the_ranges_given_in_any_order(
         ranges in prop::collection::vec((0..4_usize, 0..200_usize, 0..140_usize), 0..20),
     ) {
-        let (mut builder, mut expected) = (MatrixBuilder::new(), [[false; 340]; 4]);
+        let mut builder = MatrixBuilder::new();
+        let mut expected = [[false; 340]; 4];
         for (row, start, width) in ranges {
             builder.insert_range(row, start..start + width);
             expected[row][start..start + width].fill(true);

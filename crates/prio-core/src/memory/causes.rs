@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::TrackRecord;
+use super::record::TrackRecord;
 
 struct Cause {
     /// How far it applies to a test, from 0 to 1.

@@ -16,10 +16,14 @@ pub(super) struct Commits(VecDeque<CommitOutcomes>);
 impl Commits {
     /// The outcomes so far on the commit of `run`, if it tested a clean one.
     pub(super) fn watch(&mut self, run: &Run) -> Option<&mut CommitOutcomes> {
-        let commit = run.commit.as_ref().filter(|_| !run.dirty)?;
-        let watched = self.0.iter().position(|seen| seen.commit == *commit);
-        let fresh = || CommitOutcomes { commit: commit.clone(), ..CommitOutcomes::default() };
-        let outcomes = watched.and_then(|at| self.0.remove(at)).unwrap_or_else(fresh);
+        if run.dirty {
+            return None;
+        }
+        let commit = run.commit.as_ref()?;
+        let outcomes = match self.0.iter().position(|seen| seen.commit == *commit) {
+            Some(position) => self.0.remove(position)?,
+            None => CommitOutcomes { commit: commit.clone(), ..CommitOutcomes::default() },
+        };
         if self.0.len() == WATCHED_COMMITS {
             self.0.pop_front();
         }
@@ -39,9 +43,10 @@ pub(super) struct CommitOutcomes {
 impl CommitOutcomes {
     /// Notes `result`, and says whether the test has ended the other way on this commit.
     pub(super) fn contradicts(&mut self, result: &TestResult) -> bool {
-        let (same, other) = match result.failed() {
-            true => (&mut self.failed, &self.passed),
-            false => (&mut self.passed, &self.failed),
+        let (same, other) = if result.failed() {
+            (&mut self.failed, &self.passed)
+        } else {
+            (&mut self.passed, &self.failed)
         };
         same.resize(same.len().max(result.test + 1), false);
         same.set(result.test, true);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use self::causes::Tally;
 use self::commits::Commits;
-use crate::{Costs, Evidence, Run};
+use crate::{Costs, Evidence, MAX_AMOUNT, Run};
 
 /// The track records of a suite's tests, learnt one run at a time.
 ///
@@ -80,12 +80,14 @@ impl Memory {
     /// A test costs its usual cost. An unseen one costs the median of the others, or one second
     /// when there are none.
     pub fn evidence(&self, tests: impl IntoIterator<Item = Option<usize>>) -> Evidence {
-        let past = |test: Option<usize>| self.track_record(test.unwrap_or(usize::MAX));
-        let records: Vec<TrackRecord> = tests.into_iter().map(past).collect();
+        // No test has the greatest number, so its past is empty.
+        let records: Vec<TrackRecord> =
+            tests.into_iter().map(|test| self.track_record(test.unwrap_or(usize::MAX))).collect();
         let median = median(records.iter().filter_map(TrackRecord::usual_cost).collect());
-        let cost = |record: &TrackRecord| record.usual_cost().or(median).unwrap_or(1.0);
-        let costs = Costs::new(records.iter().map(|record| cost(record).min(crate::MAX_AMOUNT)));
-        Evidence::new(costs.expect("usual costs are positive"))
+        let unseen_cost = median.unwrap_or(1.0);
+        let costs =
+            records.iter().map(|record| record.usual_cost().unwrap_or(unseen_cost).min(MAX_AMOUNT));
+        Evidence::new(Costs::new(costs).expect("usual costs are positive"))
             .with_track_records(records)
             .expect("there is a cost for each record")
     }
