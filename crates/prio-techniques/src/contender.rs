@@ -50,11 +50,15 @@ impl Score {
 impl<'a> Contender<'a> {
     /// Every built-in technique, with `random` as its exact mean, and then `optimal`.
     pub fn all() -> impl Iterator<Item = Self> {
-        let contender = |&technique: &&'static dyn Technique| match technique.name() {
-            name if name == Self::RandomMean.name() => Self::RandomMean,
-            _ => Self::Technique(technique),
-        };
-        TECHNIQUES.iter().map(contender).chain([Self::Optimal])
+        TECHNIQUES.iter().map(|&technique| Self::built_in(technique)).chain([Self::Optimal])
+    }
+
+    fn built_in(technique: &'a dyn Technique) -> Self {
+        if technique.name() == Self::RandomMean.name() {
+            Self::RandomMean
+        } else {
+            Self::Technique(technique)
+        }
     }
 
     /// The one of [`Self::all`] that has this name.

@@ -2,6 +2,7 @@ use prio_core::{Evidence, Level, Matrix};
 
 use crate::greedy::Greedy;
 use crate::whole::whole_numbers;
+use crate::words::counted;
 use crate::{MissingEvidence, fault_index, missing};
 
 /// What a coverage technique counts.
@@ -24,9 +25,11 @@ impl Criterion {
     /// The coverage, and the weight of each of its elements.
     pub(crate) fn weigh(self, evidence: &Evidence) -> Result<(&Matrix, Vec<u64>), MissingEvidence> {
         let coverage = missing::coverage(evidence, self.level())?;
-        let criticality =
-            |element| coverage.function_of(element).map_or(1.0, |f| evidence.criticality(f));
-        let mut weights: Vec<f64> = (0..coverage.matrix().columns()).map(criticality).collect();
+        let functions =
+            (0..coverage.matrix().columns()).map(|element| coverage.function_of(element));
+        let mut weights: Vec<f64> = functions
+            .map(|function| function.map_or(1.0, |function| evidence.criticality(function)))
+            .collect();
         if let Self::FaultIndex = self {
             let index = fault_index(evidence)?;
             for (function, weight) in weights.iter_mut().enumerate() {
@@ -51,8 +54,12 @@ impl Criterion {
     /// How much each test covers, in words.
     pub(crate) fn reasons(self, evidence: &Evidence) -> Vec<String> {
         let level = self.level();
-        let count = |test| evidence.coverage(level).map_or(0, |it| it.matrix().row_count(test));
-        let reason = |test| format!("covers {}", crate::words::counted(count(test), level.name()));
-        (0..evidence.test_count()).map(reason).collect()
+        let coverage = evidence.coverage(level);
+        let mut reasons = Vec::new();
+        for test in 0..evidence.test_count() {
+            let count = coverage.map_or(0, |coverage| coverage.matrix().row_count(test));
+            reasons.push(format!("covers {}", counted(count, level.name())));
+        }
+        reasons
     }
 }

@@ -30,23 +30,35 @@ pub fn fault_index(evidence: &Evidence) -> Result<Weights, MissingEvidence> {
 fn score_changes(metrics: &CodeMetrics) -> Vec<f64> {
     let base: Vec<&Vec<f64>> = metrics.base().iter().flatten().collect();
     let coefficients = score_coefficients(&base);
-    let change = |(before, after): (&Option<Vec<f64>>, &Option<Vec<f64>>)| {
-        let Some(after) = after else { return 0.0 };
-        let moved = |metric: usize| after[metric] - before.as_ref().map_or(0.0, |it| it[metric]);
-        let terms = coefficients.iter().map(|&(metric, coefficient)| coefficient * moved(metric));
-        let change = terms.clone().sum::<f64>().abs();
-        if change > NOISE * terms.map(f64::abs).sum::<f64>() { change } else { 0.0 }
-    };
-    metrics.base().iter().zip(metrics.current()).map(change).collect()
+    let mut changes = Vec::with_capacity(metrics.base().len());
+    for (before, after) in metrics.base().iter().zip(metrics.current()) {
+        changes.push(match after {
+            Some(after) => score_change(&coefficients, before.as_deref(), after),
+            None => 0.0,
+        });
+    }
+    changes
+}
+
+/// How far one function's score moved. A new function starts from metrics of 0.
+fn score_change(coefficients: &[(usize, f64)], before: Option<&[f64]>, after: &[f64]) -> f64 {
+    let mut net = 0.0_f64;
+    let mut gross = 0.0;
+    for &(metric, coefficient) in coefficients {
+        let term = coefficient * (after[metric] - before.map_or(0.0, |before| before[metric]));
+        net += term;
+        gross += term.abs();
+    }
+    // Terms that cancel leave only rounding.
+    if net.abs() > NOISE * gross { net.abs() } else { 0.0 }
 }
 
 /// The score is linear in the metrics, so this gives what one unit of each adds to it.
 fn score_coefficients(base: &[&Vec<f64>]) -> Vec<(usize, f64)> {
-    let column =
-        |metric: usize| DVector::from_iterator(base.len(), base.iter().map(|row| row[metric]));
-    let (mut varying, mut standardized) = (Vec::new(), Vec::new());
+    let mut varying = Vec::new();
+    let mut standardized = Vec::new();
     for metric in 0..base.first().map_or(0, |row| row.len()) {
-        let values = column(metric);
+        let values = DVector::from_iterator(base.len(), base.iter().map(|row| row[metric]));
         let deviation = values.variance().sqrt();
         if values.min() < values.max() && deviation > 0.0 {
             varying.push((metric, deviation));

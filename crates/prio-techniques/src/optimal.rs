@@ -56,6 +56,15 @@ pub fn optimal(costs: &Costs, faults: &Faults, goal: Goal) -> Optimal {
     Optimal { order, exact: searched || independent }
 }
 
+/// How a set of faults comes to be found.
+#[derive(Clone, Copy)]
+struct Way {
+    wait: f64,
+    /// The set that was found before `test` ran.
+    before: usize,
+    test: usize,
+}
+
 /// Dynamic programming over the sets of faults found so far.
 fn search(costs: &Costs, groups: &BTreeMap<Vec<usize>, f64>, goal: Goal) -> Vec<usize> {
     let mut finds = vec![0_usize; costs.len()];
@@ -71,21 +80,25 @@ fn search(costs: &Costs, groups: &BTreeMap<Vec<usize>, f64>, goal: Goal) -> Vec<
     }
     let credited_early = if goal == Goal::Apfdc { 0.5 } else { 0.0 };
 
-    // The least wait that leads to each set, with the set and the test before it.
-    let mut best: Vec<Option<(f64, usize, usize)>> = vec![None; all + 1];
-    best[0] = Some((0.0, 0, 0));
+    // The way with the least wait that leads to each set.
+    let mut best: Vec<Option<Way>> = vec![None; all + 1];
+    best[0] = Some(Way { wait: 0.0, before: 0, test: 0 });
     for found in 0..all {
-        let Some((so_far, ..)) = best[found] else { continue };
+        let Some(so_far) = best[found] else { continue };
         for &test in candidates.iter().filter(|&&test| finds[test] & !found != 0) {
             let waiting = severity[all & !found] - credited_early * severity[finds[test] & !found];
-            let (next, wait) = (found | finds[test], so_far + costs[test] * waiting);
-            if best[next].is_none_or(|(least, ..)| wait < least) {
-                best[next] = Some((wait, found, test));
+            let next = found | finds[test];
+            let wait = so_far.wait + costs[test] * waiting;
+            if best[next].is_none_or(|least| wait < least.wait) {
+                best[next] = Some(Way { wait, before: found, test });
             }
         }
     }
-    let (mut tests, mut found) = (Vec::new(), all);
-    while let Some((_, before, test)) = best[found].filter(|_| found != 0) {
+    let mut tests = Vec::new();
+    let mut found = all;
+    while found != 0
+        && let Some(Way { before, test, .. }) = best[found]
+    {
         tests.push(test);
         found = before;
     }

@@ -8,14 +8,17 @@ use crate::words::{about_seconds, counted};
 /// Why `technique` places each test where it does, and what the test costs, such as "failed in the
 /// last run; takes about 4 ms". The list goes by the suite's order.
 pub fn reasons(technique: &dyn Technique, evidence: &Evidence) -> Vec<String> {
-    let cost =
-        |test: usize| match evidence.track_records().map(|records| records[test].usual_cost()) {
-            None => format!("costs {}", evidence.costs()[test]),
-            Some(Some(_)) => format!("takes about {}", about_seconds(evidence.costs()[test])),
-            Some(None) => format!("is assumed to take {}", about_seconds(evidence.costs()[test])),
-        };
     let reasons = technique.reasons(evidence).into_iter().zip(0..evidence.test_count());
-    reasons.map(|(reason, test)| format!("{reason}; {}", cost(test))).collect()
+    reasons.map(|(reason, test)| format!("{reason}; {}", cost_in_words(evidence, test))).collect()
+}
+
+fn cost_in_words(evidence: &Evidence, test: usize) -> String {
+    let cost = evidence.costs()[test];
+    let Some(records) = evidence.track_records() else { return format!("costs {cost}") };
+    match records[test].usual_cost() {
+        Some(_) => format!("takes about {}", about_seconds(cost)),
+        None => format!("is assumed to take {}", about_seconds(cost)),
+    }
 }
 
 pub(crate) fn past(record: &TrackRecord) -> String {

@@ -8,8 +8,12 @@ const LARGEST_TOTAL: f64 = 1e15;
 pub(crate) fn whole_numbers(amounts: &[f64]) -> Vec<u64> {
     let total: f64 = amounts.iter().sum();
     let scale = 10f64.powi((LARGEST_TOTAL / total).log10().floor().min(300.0) as i32);
-    let whole = |&amount: &f64| ((amount * scale).round() as u64).max(u64::from(amount > 0.0));
-    amounts.iter().map(whole).collect()
+    amounts.iter().map(|&amount| whole_number(amount, scale)).collect()
+}
+
+fn whole_number(amount: f64, scale: f64) -> u64 {
+    let least = u64::from(amount > 0.0);
+    ((amount * scale).round() as u64).max(least)
 }
 
 /// Gain per cost. A free test that gains anything beats all others.

@@ -127,16 +127,20 @@ impl<'a> Greedy<'a> {
 // Nearly all the time goes to counting bits, which plain x86-64 has no instruction for.
 #[multiversion(targets("x86_64+popcnt+bmi1+avx2", "x86_64+popcnt"))]
 fn first_claims(goal: &Goal<'_>) -> Vec<(usize, u64)> {
-    let (round, mut claims) = (Round::new(goal), Vec::new());
+    let round = Round::new(goal);
+    let mut claims = Vec::new();
     for test in 0..goal.costs.len() {
-        claims.extend(round.claim(test).map(|claim| (test, claim)));
+        if let Some(claim) = round.claim(test) {
+            claims.push((test, claim));
+        }
     }
     claims
 }
 
 #[multiversion(targets("x86_64+popcnt+bmi1+avx2", "x86_64+popcnt"))]
 fn cover(goal: &Goal<'_>, queue: &mut LazyQueue) -> Vec<usize> {
-    let (mut round, mut taken) = (Round::new(goal), Vec::new());
+    let mut round = Round::new(goal);
+    let mut taken = Vec::new();
     while let Some(test) = queue.pop(&round) {
         round.uncovered.remove_all(goal.matrix.words(test));
         taken.push(test);

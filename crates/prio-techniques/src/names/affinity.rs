@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{TestName, stem};
+use super::test_name::{TestName, stem};
 
 /// Words that say nothing about what is tested.
 const EMPTY_WORDS: [&str; 8] = ["test", "spec", "init", "call", "get", "py", "js", "ts"];
@@ -56,7 +56,8 @@ impl Affinity {
     ) -> Vec<f64> {
         let mut best = vec![0.0_f64; places.len()];
         for name in names.map(words).collect::<BTreeSet<_>>() {
-            let (mut total, mut shared) = (0.0, HashMap::<usize, f64>::new());
+            let mut total = 0.0;
+            let mut shared = HashMap::<usize, f64>::new();
             for word in &name {
                 let holders = self.0.get(word).into_iter().flatten();
                 let holders: Vec<usize> =
@@ -75,12 +76,17 @@ impl Affinity {
 }
 
 fn telling_name(path: &str) -> &str {
-    let folder = path.rsplit('/').skip(1).find(|folder| *folder != "src");
-    folder.filter(|_| ROLES.contains(&stem(path))).unwrap_or(stem(path))
+    let name = stem(path);
+    if !ROLES.contains(&name) {
+        return name;
+    }
+    path.rsplit('/').skip(1).find(|folder| *folder != "src").unwrap_or(name)
 }
 
 fn words(name: &str) -> Words {
-    let (mut all, mut word, mut after_lower) = (Words::new(), String::new(), false);
+    let mut all = Words::new();
+    let mut word = String::new();
+    let mut after_lower = false;
     for c in name.chars().chain([' ']) {
         if !c.is_alphabetic() || c.is_uppercase() && after_lower {
             let singular = word.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(&word);

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use prio_core::{Costs, Order, check_amount};
 
-use super::{InvalidLimit, Share};
+use super::error::InvalidLimit;
+use super::share::Share;
 
 /// The most that a run may cost: a time (`90s`, `10m`), a share of the whole suite's cost (`20%`),
 /// or a bare number in the cost unit. A time takes the cost unit to be the second.

@@ -1,6 +1,7 @@
 //! An order under a selection, a budget and a shard.
 
 mod budget;
+mod error;
 mod shard;
 mod share;
 mod turns;
@@ -11,13 +12,9 @@ use prio_core::{Evidence, Order, Subset};
 
 pub use self::budget::Budget;
 use self::budget::Spending;
+pub use self::error::InvalidLimit;
 pub use self::shard::Shard;
 pub use self::share::Share;
-
-/// A budget, a shard or a share that makes no sense.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct InvalidLimit(&'static str);
 
 /// What cuts an order down. By default nothing does.
 #[derive(Debug, Clone, Default)]
@@ -119,36 +116,24 @@ impl Plan {
         let costs = evidence.costs();
         let mut always = vec![false; costs.len()];
         limits.always.iter().for_each(|&test| always[test] = true);
-        let selected = |test: usize| limits.selection.as_ref().is_none_or(|it| it.contains(test));
         let mut omissions = vec![None; costs.len()];
-        let mut keep = |from: &Order, omission: &dyn Fn(usize) -> Option<Omission>| {
-            from.filter(|test| {
-                omissions[test] = omission(test);
-                omissions[test].is_none()
-            })
-        };
 
-        let mut kept = keep(order, &|test| {
-            (!always[test] && !selected(test)).then_some(Omission::NotSelected)
+        let mut kept = keep(order, &mut omissions, |test| {
+            let is_selected = limits.selection.as_ref().is_none_or(|tests| tests.contains(test));
+            if always[test] || is_selected { None } else { Some(Omission::NotSelected) }
         });
         let mut warnings = Vec::new();
         if let Some(budget) = limits.budget {
             let mut spending = Spending::new(budget, costs);
-            kept.iter().filter(|&&test| always[test]).for_each(|&test| spending.pay(test));
-            warnings.extend(spending.is_overdrawn().then_some(BudgetWarning::Exceeded));
-            let too_expensive =
-                kept.filter(|test| !always[test] && costs[test] > spending.size()).to_vec();
-            warnings.extend(
-                (!too_expensive.is_empty()).then_some(BudgetWarning::TooDear(too_expensive)),
-            );
-            turns::pay_for_overdue(&mut spending, &kept, evidence);
-            kept.iter().for_each(|&test| _ = spending.pay_if_it_fits(test));
-            kept = keep(&kept, &|test| (!spending.has_paid(test)).then_some(Omission::OverBudget));
+            warnings = spend(&mut spending, &kept, &always, evidence);
+            kept = keep(&kept, &mut omissions, |test| {
+                if spending.has_paid(test) { None } else { Some(Omission::OverBudget) }
+            });
         }
         let here = match limits.shard {
             Some(shard) => {
                 let homes = shard.assign(&kept, costs);
-                keep(&kept, &|test| {
+                keep(&kept, &mut omissions, |test| {
                     (homes[test] != shard.index()).then_some(Omission::OtherShard(homes[test]))
                 })
             }
@@ -157,4 +142,45 @@ impl Plan {
         let left_out = order.iter().filter_map(|&test| Some((test, omissions[test]?))).collect();
         Self { order: here, unsharded: kept, left_out, warnings }
     }
+}
+
+/// The tests of `order` that have no `omission`. Those of the others go into `omissions`.
+fn keep(
+    order: &Order,
+    omissions: &mut [Option<Omission>],
+    omission: impl Fn(usize) -> Option<Omission>,
+) -> Order {
+    order.filter(|test| {
+        omissions[test] = omission(test);
+        omissions[test].is_none()
+    })
+}
+
+/// Pays for the tests that always run, then for overdue ones, and then for each that still fits.
+fn spend(
+    spending: &mut Spending<'_>,
+    order: &Order,
+    always: &[bool],
+    evidence: &Evidence,
+) -> Vec<BudgetWarning> {
+    let mut too_dear = Vec::new();
+    for &test in order.iter() {
+        if always[test] {
+            spending.pay(test);
+        } else if evidence.costs()[test] > spending.size() {
+            too_dear.push(test);
+        }
+    }
+    let mut warnings = Vec::new();
+    if spending.is_overdrawn() {
+        warnings.push(BudgetWarning::Exceeded);
+    }
+    if !too_dear.is_empty() {
+        warnings.push(BudgetWarning::TooDear(too_dear));
+    }
+    turns::pay_for_overdue(spending, order, evidence);
+    for &test in order.iter() {
+        spending.pay_if_it_fits(test);
+    }
+    warnings
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use prio_core::{Costs, Order};
 
-use super::InvalidLimit;
+use super::error::InvalidLimit;
 use crate::whole::whole_numbers;
 
 /// One of several parts of a run that cost about the same, written `2/4`.
@@ -57,8 +57,9 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, InvalidLimit> {
         let (index, count) = text.split_once('/').ok_or(EXPECTED)?;
-        let number = |text: &str| text.trim().parse().or(Err(EXPECTED));
-        Self::new(number(index)?, number(count)?)
+        let index = index.trim().parse().or(Err(EXPECTED))?;
+        let count = count.trim().parse().or(Err(EXPECTED))?;
+        Self::new(index, count)
     }
 }
 

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::InvalidLimit;
+use super::error::InvalidLimit;
 
 /// A part of a whole, written as a percentage such as `95%`.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]

@@ -13,9 +13,9 @@ const OVERDUE_SHARE: f64 = 0.1;
 
 pub(super) fn pay_for_overdue(spending: &mut Spending<'_>, order: &Order, evidence: &Evidence) {
     let Some(records) = evidence.track_records() else { return };
-    let is_overdue =
-        |test: usize| records[test].runs_waited() >= OVERDUE_RUNS && !spending.has_paid(test);
-    let mut overdue = order.filter(is_overdue).to_vec();
+    let mut overdue = order
+        .filter(|test| records[test].runs_waited() >= OVERDUE_RUNS && !spending.has_paid(test))
+        .to_vec();
     if overdue.is_empty() {
         return;
     }

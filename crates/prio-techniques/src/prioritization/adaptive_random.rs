@@ -23,11 +23,13 @@ impl Technique for AdaptiveRandom {
         for next in 0..tests.len() {
             let (placed, left) = tests.split_at_mut(next);
             let candidates = draw_candidates(matrix, left, &mut random);
-            let (mut chosen, mut farthest) = (0, -1.0);
+            let mut chosen = 0;
+            let mut farthest = -1.0;
             for (at, &test) in left[..candidates].iter().enumerate() {
                 let distance = distances.least(test, placed, farthest);
                 if distance > farthest {
-                    (chosen, farthest) = (at, distance);
+                    chosen = at;
+                    farthest = distance;
                 }
             }
             left.swap(0, chosen);

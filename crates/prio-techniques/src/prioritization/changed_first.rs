@@ -19,12 +19,17 @@ impl Technique for ChangedFirst {
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
         let (matrix, weights) = Criterion::Elements(self.1).weigh(evidence)?;
         let is_changed = changed_elements(evidence, self.1)?;
-        let in_change = |(&weight, &is_changed): (&u64, &bool)| if is_changed { weight } else { 0 };
-        let changed_weights: Vec<u64> = weights.iter().zip(&is_changed).map(in_change).collect();
+        let mut changed_weights = weights.clone();
+        for (weight, &is_changed) in changed_weights.iter_mut().zip(&is_changed) {
+            if !is_changed {
+                *weight = 0;
+            }
+        }
         let costs = evidence.costs();
 
         let (mut tests, rest) = Greedy::new(matrix, &changed_weights, costs).rounds_and_rest();
-        let (rest_matrix, rest_costs) = (matrix.select_rows(&rest), costs.select(&rest));
+        let rest_matrix = matrix.select_rows(&rest);
+        let rest_costs = costs.select(&rest);
         let later = Greedy::new(&rest_matrix, &weights, &rest_costs).order();
         tests.extend(later.into_iter().map(|at| rest[at]));
         Ok(Order::new(tests, evidence.test_count()).expect("no test is taken twice"))
@@ -33,13 +38,14 @@ impl Technique for ChangedFirst {
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {
         let is_changed = changed_elements(evidence, self.1).unwrap_or_default();
         let noun = format!("changed {}", self.1);
-        let reason = |test: usize| {
-            let covered =
-                evidence.coverage(self.1).into_iter().flat_map(|it| it.matrix().row(test));
+        let coverage = evidence.coverage(self.1);
+        let mut reasons = Vec::new();
+        for test in 0..evidence.test_count() {
+            let covered = coverage.into_iter().flat_map(|coverage| coverage.matrix().row(test));
             let count = covered.filter(|&element| is_changed.get(element) == Some(&true)).count();
-            format!("covers {}", counted(count, &noun))
-        };
-        (0..evidence.test_count()).map(reason).collect()
+            reasons.push(format!("covers {}", counted(count, &noun)));
+        }
+        reasons
     }
 }
 

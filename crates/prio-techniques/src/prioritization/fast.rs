@@ -29,20 +29,21 @@ impl Technique for FastPairwise {
         let matrix = missing::finest_coverage(evidence)?.1.matrix();
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let hashes: Vec<Signature> = (0..matrix.columns()).map(|_| random.random()).collect();
-        let sign = |test| matrix.row(test).map(|element| hashes[element]).fold(EMPTY, union);
-        let mut left: Vec<(usize, Signature)> =
-            (0..evidence.test_count()).map(|test| (test, sign(test))).collect();
+        let mut left = Vec::with_capacity(evidence.test_count());
+        for test in 0..evidence.test_count() {
+            let signature = matrix.row(test).map(|element| hashes[element]).fold(EMPTY, union);
+            left.push((test, signature));
+        }
         left.shuffle(&mut random);
 
-        let (mut tests, mut covered) = (Vec::with_capacity(left.len()), EMPTY);
+        let mut tests = Vec::with_capacity(left.len());
+        let mut covered = EMPTY;
         while !left.is_empty() {
-            let first_unlike = |covered: Signature| {
-                left.iter().position(|(_, own)| own.iter().zip(covered).all(|(&a, b)| a != b))
-            };
-            let next = first_unlike(covered).or_else(|| {
+            let mut next = first_unlike(&left, covered);
+            if next.is_none() {
                 covered = EMPTY;
-                first_unlike(covered)
-            });
+                next = first_unlike(&left, covered);
+            }
             let (test, signature) = left.remove(next.unwrap_or(0));
             covered = union(covered, signature);
             tests.push(test);
@@ -53,6 +54,11 @@ impl Technique for FastPairwise {
     fn scales_to_large_suites(&self) -> bool {
         false
     }
+}
+
+/// The place of the first test that shares no hash with `covered`.
+fn first_unlike(tests: &[(usize, Signature)], covered: Signature) -> Option<usize> {
+    tests.iter().position(|(_, own)| own.iter().zip(covered).all(|(&a, b)| a != b))
 }
 
 fn union(one: Signature, other: Signature) -> Signature {

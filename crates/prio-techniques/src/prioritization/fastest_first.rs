@@ -11,10 +11,13 @@ impl Technique for FastestFirst {
     }
 
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
-        let cost = |test: usize| match evidence.track_records() {
-            Some(records) => records[test].last_cost().unwrap_or(0.0),
-            None => evidence.costs()[test],
-        };
-        Ok(Order::by_score(evidence.test_count(), |test| -cost(test)))
+        Ok(Order::by_score(evidence.test_count(), |test| -last_cost(evidence, test)))
+    }
+}
+
+fn last_cost(evidence: &Evidence, test: usize) -> f64 {
+    match evidence.track_records() {
+        Some(records) => records[test].last_cost().unwrap_or(0.0),
+        None => evidence.costs()[test],
     }
 }

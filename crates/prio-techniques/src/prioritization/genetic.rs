@@ -66,7 +66,8 @@ fn search(greedy: Vec<usize>, fitness: &Fitness<'_>, random: &mut ChaCha8Rng) ->
             let child = fitness.judge(breed(&population, random));
             // A gain within rounding is none, and must not disturb the greedy order.
             if child.wait < best.wait * (1.0 - 1e-12) {
-                (best, last_gain) = (child.clone(), generation);
+                best = child.clone();
+                last_gain = generation;
             }
             children.push(child);
         }
@@ -81,7 +82,8 @@ fn search(greedy: Vec<usize>, fitness: &Fitness<'_>, random: &mut ChaCha8Rng) ->
 
 /// The start of one parent, the other tests as a second parent has them, and perhaps one test moved.
 fn breed(population: &[Individual], random: &mut ChaCha8Rng) -> Vec<usize> {
-    let [first, second] = [(); 2].map(|()| tournament(population, random));
+    let first = tournament(population, random);
+    let second = tournament(population, random);
     let count = first.len();
     let cut = if random.random_bool(CROSSOVER_CHANCE) { random.random_range(0..count) } else { 0 };
     let mut is_taken = vec![false; count];
@@ -99,7 +101,8 @@ fn breed(population: &[Individual], random: &mut ChaCha8Rng) -> Vec<usize> {
 }
 
 fn tournament<'a>(population: &'a [Individual], random: &mut ChaCha8Rng) -> &'a [usize] {
-    let [one, other] = [(); 2].map(|()| &population[random.random_range(0..population.len())]);
+    let one = &population[random.random_range(0..population.len())];
+    let other = &population[random.random_range(0..population.len())];
     if other.wait < one.wait { &other.tests } else { &one.tests }
 }
 
@@ -124,7 +127,9 @@ impl<'a> Fitness<'a> {
     /// Each weight waits until halfway through the first test that covers it, as in APFDc.
     fn judge(&self, tests: Vec<usize>) -> Individual {
         let mut open = ColumnSet::full(self.weights.len());
-        let (mut uncovered, mut spent, mut wait) = (self.weights.len(), 0.0, 0.0);
+        let mut uncovered = self.weights.len();
+        let mut spent = 0.0;
+        let mut wait = 0.0;
         for &test in &tests {
             let mut gain = 0.0;
             open.in_row(&self.matrix, test).for_each(|group| {

@@ -15,8 +15,10 @@ impl Technique for Total {
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
         let (matrix, weights) = self.1.weigh(evidence)?;
         let costs = whole_numbers(evidence.costs());
-        let covered = |test| matrix.row(test).map(|element| weights[element]).sum();
-        Ok(Order::by_score(costs.len(), |test| ratio(covered(test), costs[test])))
+        Ok(Order::by_score(costs.len(), |test| {
+            let covered = matrix.row(test).map(|element| weights[element]).sum();
+            ratio(covered, costs[test])
+        }))
     }
 
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {

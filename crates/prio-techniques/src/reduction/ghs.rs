@@ -4,6 +4,7 @@ use std::collections::BinaryHeap;
 use bitvec::prelude::{BitVec, bitvec};
 use prio_core::{Evidence, Level, Matrix, Subset};
 
+use super::reducer::with_unknown_tests;
 use crate::column_set::{ColumnSet, WORD};
 use crate::{MissingEvidence, Reducer, missing};
 
@@ -26,7 +27,7 @@ impl Reducer for Ghs {
         for of_one_size in elements.chunk_by(|&a, &b| sizes[a] == sizes[b]) {
             cover.serve(of_one_size);
         }
-        Ok(super::with_unknown_tests(evidence, &cover.kept))
+        Ok(with_unknown_tests(evidence, &cover.kept))
     }
 }
 
@@ -45,13 +46,15 @@ impl<'a> Cover<'a> {
         for test in 0..matrix.rows() {
             matrix.words(test).for_each(|(word, bits)| by_word[word].push((test, bits)));
         }
-        let (uncovered, kept) = (ColumnSet::full(matrix.columns()), bitvec![0; matrix.rows()]);
+        let uncovered = ColumnSet::full(matrix.columns());
+        let kept = bitvec![0; matrix.rows()];
         Self { matrix, by_word, sizes: matrix.column_counts(), uncovered, kept }
     }
 
     fn tests_of(&self, element: usize) -> impl Iterator<Item = usize> {
-        let covers = move |&&(_, bits): &&(usize, u64)| bits >> (element % WORD) & 1 == 1;
-        self.by_word[element / WORD].iter().filter(covers).map(|&(test, _)| test)
+        let bit = 1_u64 << (element % WORD);
+        let tests = self.by_word[element / WORD].iter();
+        tests.filter(move |&&(_, bits)| bits & bit != 0).map(|&(test, _)| test)
     }
 
     /// Covers `elements`, which have the smallest size of all that are uncovered.

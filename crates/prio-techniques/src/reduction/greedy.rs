@@ -1,6 +1,7 @@
 use bitvec::bitvec;
 use prio_core::{Evidence, Level, Subset};
 
+use super::reducer::with_unknown_tests;
 use crate::criterion::Criterion;
 use crate::greedy::Greedy;
 use crate::{MissingEvidence, Reducer};
@@ -29,6 +30,6 @@ impl Reducer for GreedyCover {
                 matrix.row(test).for_each(|element| covering[element] -= 1);
             }
         }
-        Ok(super::with_unknown_tests(evidence, &kept))
+        Ok(with_unknown_tests(evidence, &kept))
     }
 }

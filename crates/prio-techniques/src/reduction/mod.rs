@@ -2,20 +2,9 @@
 
 mod ghs;
 mod greedy;
+mod reducer;
 
-use bitvec::slice::BitSlice;
-use prio_core::{Evidence, Level, Subset};
-
-use crate::MissingEvidence;
-
-/// A way to discard tests and keep the suite's coverage.
-pub trait Reducer: Sync {
-    /// Its name in flags and reports.
-    fn name(&self) -> &str;
-
-    /// The tests to keep, which cover at `level` all that the suite covers.
-    fn reduce(&self, evidence: &Evidence, level: Level) -> Result<Subset, MissingEvidence>;
-}
+pub use self::reducer::Reducer;
 
 /// Every built-in reduction technique. Both keep a test whose coverage is unknown.
 pub const REDUCERS: &[&dyn Reducer] = &[&ghs::Ghs, &greedy::GreedyCover];
@@ -23,8 +12,4 @@ pub const REDUCERS: &[&dyn Reducer] = &[&ghs::Ghs, &greedy::GreedyCover];
 /// The built-in reduction technique of this name.
 pub fn reducer(name: &str) -> Option<&'static dyn Reducer> {
     REDUCERS.iter().copied().find(|reducer| reducer.name() == name)
-}
-
-fn with_unknown_tests(evidence: &Evidence, kept: &BitSlice) -> Subset {
-    Subset::from_fn(kept.len(), |test| kept[test] || evidence.hints(test).coverage_unknown)
 }

@@ -1,20 +1,10 @@
 //! The techniques that choose the tests for one change.
 
 mod modified;
-
-use prio_core::{Evidence, Subset};
+mod selector;
 
 use self::modified::Modified;
-use crate::MissingEvidence;
-
-/// A way to choose the tests that are worth running for one change.
-pub trait Selector: Sync {
-    /// Its name in flags and reports.
-    fn name(&self) -> &str;
-
-    /// The tests to run, and those to leave out.
-    fn select(&self, evidence: &Evidence) -> Result<Subset, MissingEvidence>;
-}
+pub use self::selector::Selector;
 
 /// Every built-in selection technique.
 ///

@@ -22,9 +22,10 @@ impl Selector for Modified {
         let covering = self.ignores_core.then(|| matrix.column_counts());
         let mut changed = vec![false; matrix.columns()];
         for &function in change.functions.iter().filter(|&&function| function < matrix.columns()) {
-            let is_core =
-                |covering: &Vec<usize>| covering[function] * 100 > CORE_PERCENT * matrix.rows();
-            changed[function] = !covering.as_ref().is_some_and(is_core);
+            let is_core = covering
+                .as_ref()
+                .is_some_and(|tests| tests[function] * 100 > CORE_PERCENT * matrix.rows());
+            changed[function] = !is_core;
         }
         Ok(Subset::from_fn(matrix.rows(), |test| {
             let hints = evidence.hints(test);

@@ -5,6 +5,14 @@ fn evidence(base: Vec<Option<Vec<f64>>>, current: Vec<Option<Vec<f64>>>) -> Evid
     Evidence::new(Costs::unit(1)).with_code_metrics(CodeMetrics::new(base, current).unwrap())
 }
 
+fn row(metrics: [u8; 5]) -> Option<Vec<f64>> {
+    Some(metrics.map(f64::from).to_vec())
+}
+
+fn column(values: [f64; 2]) -> Vec<Option<Vec<f64>>> {
+    values.map(|value| Some(vec![value])).to_vec()
+}
+
 #[track_caller]
 fn assert_index(evidence: &Evidence, expected: &[f64]) {
     let index = fault_index(evidence).unwrap();
@@ -25,10 +33,10 @@ fn the_index_is_the_change_of_the_principal_components_score() {
         [60, 12, 4, 6, 7],
         [15, 5, 0, 2, 7],
     ];
-    let row = |row: [u8; 5]| Some(row.map(f64::from).to_vec());
     let base: Vec<_> = rows.into_iter().map(row).chain([None]).collect();
     let mut current = base.clone();
-    (current[0], current[2]) = (row([14, 3, 1, 5, 9]), row([25, 4, 3, 9, 7]));
+    current[0] = row([14, 3, 1, 5, 9]);
+    current[2] = row([25, 4, 3, 9, 7]);
     current[6] = row([8, 2, 1, 1, 7]);
     let evidence = evidence(base, current);
     assert_index(&evidence, &[0.90243217, 0.0, 0.66778455, 0.0, 0.0, 0.0, 1.95204471]);
@@ -39,7 +47,6 @@ fn the_index_is_the_change_of_the_principal_components_score() {
 
 #[test]
 fn one_metric_is_its_own_component() {
-    let column = |values: [f64; 2]| values.map(|value| Some(vec![value])).to_vec();
     assert_index(&evidence(column([1.0, 5.0]), column([1.0, 2.0])), &[0.0, 1.5]);
 }
 

@@ -18,10 +18,13 @@ fn plan(costs: &[f64], limits: &Limits) -> Plan {
     )
 }
 
+/// What the budget `text` allows of a suite that costs 50.
+fn amount(text: &str) -> Option<f64> {
+    Some(text.parse::<Budget>().ok()?.amount(&Costs::unit(50)))
+}
+
 #[test]
 fn a_budget_is_a_time_a_share_or_a_cost() {
-    let amount =
-        |text: &str| text.parse::<Budget>().map(|budget| budget.amount(&Costs::unit(50))).ok();
     let good = ["90s", "10m", "10M", "1h 30m", "1.5s", "250ms", "20%", "20 %", "7.5"];
     assert_eq!(
         good.map(amount),
@@ -46,13 +49,14 @@ fn a_budget_passes_over_what_does_not_fit_and_names_what_never_can() {
     assert_eq!(plan.warnings, [BudgetWarning::TooDear(vec![2])]);
 }
 
+fn always_last(budget: &str) -> Plan {
+    let mut limits = limits(budget);
+    limits.always = vec![2];
+    plan(&[1.0, 1.0, 3.0], &limits)
+}
+
 #[test]
 fn tests_that_always_run_are_charged_first_and_kept_past_the_budget() {
-    let always_last = |budget| {
-        let mut limits = limits(budget);
-        limits.always = vec![2];
-        plan(&[1.0, 1.0, 3.0], &limits)
-    };
     assert_eq!((always_last("4").order.to_vec(), always_last("4").warnings), (vec![0, 2], vec![]));
     assert_eq!(
         (always_last("2").order.to_vec(), always_last("2").warnings),
@@ -60,25 +64,21 @@ fn tests_that_always_run_are_charged_first_and_kept_past_the_budget() {
     );
 }
 
+fn green_run(seconds: &[f64], tests: &[usize]) -> Run {
+    let results = tests.iter().map(|&test| TestResult::new(test, seconds[test], Outcome::Passed));
+    Run::new("", results.collect())
+}
+
 #[test]
 fn under_a_budget_every_test_that_fits_gets_its_turn() {
     let seconds = [1.0, 1.0, 1.0, 1.0, 1.0, 2.0, 2.0, 4.5, 9.0];
-    let run = |tests: &[usize]| {
-        Run::new(
-            "",
-            tests
-                .iter()
-                .map(|&test| TestResult::new(test, seconds[test], Outcome::Passed))
-                .collect(),
-        )
-    };
     let mut memory = Memory::new();
-    memory.learn(&run(&Order::original(9)));
+    memory.learn(&green_run(&seconds, &Order::original(9)));
     for _ in 0..200 {
         let evidence = memory.evidence((0..9).map(Some));
         let plan = Plan::new(&RISK.order(&evidence, 0).unwrap(), &evidence, &limits("5s"));
         assert!(evidence.costs().total_of(&plan.order) <= 5.0);
-        memory.learn(&run(&plan.order));
+        memory.learn(&green_run(&seconds, &plan.order));
     }
     assert!((0..8).all(|test| memory.track_record(test).runs() > 10));
     assert_eq!(memory.track_record(8).runs(), 1);
@@ -89,11 +89,13 @@ proptest! {
 
     #[test]
     fn shards_partition_what_the_budget_keeps_evenly_and_in_order(suite in suites(), count in 1..20_usize, percent in 0..=100) {
-        let (costs, mut limits) = (suite.costs(), limits(&format!("{percent}%")));
+        let costs = suite.costs();
+        let mut limits = limits(&format!("{percent}%"));
         let whole = plan(&costs, &limits).order;
         prop_assert!(costs.total_of(&whole) <= costs.total() * f64::from(percent) / 100.0 + 1e-6);
         prop_assert!(percent < 100 || whole.len() == costs.len());
-        let (mut union, mut loads) = (Vec::new(), Vec::new());
+        let mut union = Vec::new();
+        let mut loads = Vec::new();
         for index in 1..=count {
             limits.shard = Shard::new(index, count).ok();
             let plan = plan(&costs, &limits);

@@ -8,28 +8,33 @@ use crate::suites::{Suite, function_coverage, order, seeded, suites};
 
 /// The test of `left` that adds the most weight per cost, if any adds weight.
 fn best(suite: &Suite, left: &[usize], covered: &BTreeSet<usize>) -> Option<usize> {
-    let gain = |test: usize| -> u64 {
-        suite.rows[test]
-            .iter()
-            .filter(|it| !covered.contains(it))
-            .map(|&it| suite.weights[it])
-            .sum()
-    };
-    let beats = |a: usize, b: usize| gain(a) * suite.costs[b] > gain(b) * suite.costs[a];
-    left.iter()
-        .copied()
-        .filter(|&test| gain(test) > 0)
-        .reduce(|best, test| if beats(test, best) { test } else { best })
+    let mut best = None;
+    let mut best_gain = 0;
+    for &test in left {
+        let added = suite.rows[test].iter().filter(|element| !covered.contains(element));
+        let gain: u64 = added.map(|&element| suite.weights[element]).sum();
+        let leads =
+            best.is_none_or(|best: usize| gain * suite.costs[best] > best_gain * suite.costs[test]);
+        if gain > 0 && leads {
+            best = Some(test);
+            best_gain = gain;
+        }
+    }
+    best
 }
 
 /// The rounds of `*-addtl`, and the tests that add nothing. Without `remembers`, it is `*-total`.
 pub(crate) fn naive_rounds(suite: &Suite, remembers: bool) -> (Vec<Vec<usize>>, Vec<usize>) {
-    let (mut rounds, mut left) = (Vec::new(), Vec::from_iter(0..suite.costs.len()));
+    let mut rounds = Vec::new();
+    let mut left = Vec::from_iter(0..suite.costs.len());
     loop {
-        let (mut round, mut covered) = (Vec::new(), BTreeSet::new());
+        let mut round = Vec::new();
+        let mut covered = BTreeSet::new();
         while let Some(test) = best(suite, &left, &covered) {
             left.retain(|&other| other != test);
-            covered.extend(suite.rows[test].iter().filter(|_| remembers));
+            if remembers {
+                covered.extend(&suite.rows[test]);
+            }
             round.push(test);
         }
         if round.is_empty() {
@@ -44,12 +49,17 @@ fn naive(suite: &Suite, remembers: bool) -> Vec<usize> {
     [rounds.concat(), rest].concat()
 }
 
+fn criticality(function: usize) -> u64 {
+    1 + function as u64 % 3
+}
+
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
     fn total_and_additional_match_the_naive_versions(suite in suites()) {
-        let (total, additional) = (naive(&suite, false), naive(&suite, true));
+        let total = naive(&suite, false);
+        let additional = naive(&suite, true);
         for (prefix, level) in [("st", Level::Statement), ("br", Level::Branch), ("fn", Level::Function)] {
             let evidence = suite.covering(level).with_criticality(suite.weights());
             prop_assert_eq!(&order(&format!("{prefix}-total"), &evidence), &total);
@@ -59,7 +69,6 @@ proptest! {
 
     #[test]
     fn the_fault_index_multiplies_criticality(suite in suites()) {
-        let criticality = |function: usize| 1 + function as u64 % 3;
         let all = (0..suite.weights.len()).map(|function| criticality(function) as f64);
         let evidence = suite.covering(Level::Function)
             .with_fault_index(suite.weights())
@@ -72,7 +81,8 @@ proptest! {
 
     #[test]
     fn original_and_fastest_first_match_the_naive_versions(suite in suites()) {
-        let (evidence, mut tests) = (Evidence::new(suite.costs()), Vec::from_iter(0..suite.costs.len()));
+        let evidence = Evidence::new(suite.costs());
+        let mut tests = Vec::from_iter(0..suite.costs.len());
         prop_assert_eq!(&order("original", &evidence), &tests);
         tests.sort_by_key(|&test| (suite.costs[test], test));
         prop_assert_eq!(order("fastest-first", &evidence), tests);
@@ -90,11 +100,12 @@ proptest! {
     }
 }
 
+fn shuffle(seed: u64) -> Vec<usize> {
+    technique("random").unwrap().order(&Evidence::new(Costs::unit(3)), seed).unwrap().to_vec()
+}
+
 #[test]
 fn random_draws_each_order_equally_often_and_repeats_for_a_seed() {
-    let shuffle = |seed| {
-        technique("random").unwrap().order(&Evidence::new(Costs::unit(3)), seed).unwrap().to_vec()
-    };
     let counts = itertools::Itertools::counts((0..6000).map(shuffle));
     assert!(
         counts.len() == 6 && counts.values().all(|count| (880..1120).contains(count)),
@@ -113,19 +124,23 @@ fn a_free_test_comes_first_only_if_it_adds_anything() {
 fn recently_failed_goes_by_the_last_failure_and_then_by_speed() {
     let mut memory = Memory::new();
     for failing in [0, 1] {
-        let outcome = |test| if test == failing { Outcome::Failed } else { Outcome::Passed };
-        let results = (0..4).map(|test| TestResult::new(test, 9.0 - test as f64, outcome(test)));
-        memory.learn(&Run::new("", results.collect()));
+        let mut results = Vec::new();
+        for test in 0..4 {
+            let outcome = if test == failing { Outcome::Failed } else { Outcome::Passed };
+            results.push(TestResult::new(test, 9.0 - test as f64, outcome));
+        }
+        memory.learn(&Run::new("", results));
     }
     let evidence = memory.evidence([Some(0), Some(1), Some(2), Some(3), None]);
     assert_eq!(order("recently-failed", &evidence), [1, 0, 4, 3, 2]);
 }
 
+fn lacks(name: &str) -> MissingEvidence {
+    technique(name).unwrap().order(&function_coverage(&[1.0], 1, &[&[0]]), 0).unwrap_err()
+}
+
 #[test]
 fn a_technique_says_which_evidence_it_lacks() {
-    let lacks = |name| {
-        technique(name).unwrap().order(&function_coverage(&[1.0], 1, &[&[0]]), 0).unwrap_err()
-    };
     assert_eq!(lacks("st-addtl"), MissingEvidence::Coverage(Level::Statement));
     assert_eq!(lacks("fn-fi-total"), MissingEvidence::FaultIndex);
     assert_eq!(lacks("recently-failed"), MissingEvidence::History);

@@ -1,19 +1,20 @@
 use prio_core::Outcome::{Failed, Passed};
-use prio_core::{Change, Costs, Evidence, Hints, Memory, Run, TestResult, Weights};
+use prio_core::{Change, Costs, Evidence, Hints, Memory, Outcome, Run, TestResult, Weights};
 use prio_techniques::{RISK, reasons};
 
 use crate::suites::{function_coverage, order};
 
 /// Three tests of 3 ms, after one run in which `failing` failed and `flaky` had to be retried.
 fn after_one_run(failing: &[usize], flaky: &[usize]) -> Evidence {
-    let result = |test| {
-        let mut result =
-            TestResult::new(test, 0.003, if failing.contains(&test) { Failed } else { Passed });
+    let mut results = Vec::new();
+    for test in 0..3 {
+        let outcome = if failing.contains(&test) { Failed } else { Passed };
+        let mut result = TestResult::new(test, 0.003, outcome);
         result.flaky = flaky.contains(&test);
-        result
-    };
+        results.push(result);
+    }
     let mut memory = Memory::new();
-    memory.learn(&Run::new("", (0..3).map(result).collect()));
+    memory.learn(&Run::new("", results));
     memory.evidence((0..3).map(Some))
 }
 
@@ -40,19 +41,24 @@ fn a_flaky_tests_failure_counts_less() {
     assert_eq!(order("risk", &after_one_run(&[1, 2], &[1])), [2, 1, 0]);
 }
 
+fn both_end_in(outcome: Outcome) -> Run {
+    Run::new("", (0..2).map(|test| TestResult::new(test, 1.0, outcome)).collect())
+}
+
+/// Test 0 flakes, both tests pass `quiet_runs` times, and then both fail.
+fn order_after_a_flake(quiet_runs: usize) -> Vec<usize> {
+    let mut runs = vec![both_end_in(Passed); 1 + quiet_runs];
+    runs[0].results[0].flaky = true;
+    runs.push(both_end_in(Failed));
+    let mut memory = Memory::new();
+    runs.iter().for_each(|run| memory.learn(run));
+    order("risk", &memory.evidence((0..2).map(Some)))
+}
+
 #[test]
 fn a_flake_of_long_ago_is_forgiven() {
-    let after = |quiet_runs: usize| {
-        let run =
-            |outcome| Run::new("", (0..2).map(|it| TestResult::new(it, 1.0, outcome)).collect());
-        let mut runs = vec![run(Passed); 1 + quiet_runs];
-        runs[0].results[0].flaky = true;
-        runs.push(run(Failed));
-        let mut memory = Memory::new();
-        runs.iter().for_each(|run| memory.learn(run));
-        order("risk", &memory.evidence((0..2).map(Some)))
-    };
-    assert_eq!((after(5), after(20)), (vec![1, 0], vec![0, 1]));
+    assert_eq!(order_after_a_flake(5), [1, 0]);
+    assert_eq!(order_after_a_flake(20), [0, 1]);
 }
 
 #[test]
@@ -82,11 +88,11 @@ fn a_test_named_like_a_changed_file_leads_those_that_are_not() {
 #[test]
 fn the_change_the_fault_index_and_criticality_each_draw_a_test_forward() {
     let evidence = function_coverage(&[1.0; 3], 4, &[&[0, 1], &[2], &[3]]);
-    let weights = || Weights::new([1.0, 1.0, 1.0, 20.0]).unwrap();
+    let weights = Weights::new([1.0, 1.0, 1.0, 20.0]).unwrap();
     assert_eq!(order("risk", &evidence), [0, 1, 2]);
     assert_eq!(order("risk", &evidence.clone().with_change(Change::new(vec![3]))), [2, 0, 1]);
-    assert_eq!(order("risk", &evidence.clone().with_fault_index(weights())), [2, 0, 1]);
-    assert_eq!(order("risk", &evidence.with_criticality(weights())), [2, 0, 1]);
+    assert_eq!(order("risk", &evidence.clone().with_fault_index(weights.clone())), [2, 0, 1]);
+    assert_eq!(order("risk", &evidence.with_criticality(weights)), [2, 0, 1]);
 }
 
 #[test]

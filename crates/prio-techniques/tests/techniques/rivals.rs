@@ -14,8 +14,10 @@ use crate::prioritization::naive_rounds;
 use crate::suites::{Suite, function_coverage, order, seeded, suites, suites_of};
 
 fn naive_changed_first(suite: &Suite, changed: &[usize]) -> Vec<usize> {
-    let in_change = |(element, &weight)| if changed.contains(&element) { weight } else { 0 };
-    let weights = suite.weights.iter().enumerate().map(in_change).collect();
+    let mut weights = vec![0; suite.weights.len()];
+    for &element in changed {
+        weights[element] = suite.weights[element];
+    }
     let (rounds, left) = naive_rounds(&Suite { weights, ..suite.clone() }, true);
     let rest = Suite {
         costs: left.iter().map(|&test| suite.costs[test]).collect(),
@@ -27,16 +29,19 @@ fn naive_changed_first(suite: &Suite, changed: &[usize]) -> Vec<usize> {
     rounds.concat().into_iter().chain(later).collect()
 }
 
+fn distance(a: &BTreeSet<&usize>, b: &BTreeSet<&usize>) -> f64 {
+    (a ^ b).len() as f64 / (a | b).len().max(1) as f64
+}
+
 /// It draws as the real one does, and measures every distance anew, with sets.
 fn naive_art(suite: &Suite) -> Vec<usize> {
     let sets: Vec<BTreeSet<_>> = suite.rows.iter().map(BTreeSet::from_iter).collect();
-    let distance = |a: usize, b: usize| {
-        (&sets[a] ^ &sets[b]).len() as f64 / (&sets[a] | &sets[b]).len().max(1) as f64
-    };
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    let (mut placed, mut left) = (Vec::new(), Vec::from_iter(0..sets.len()));
+    let mut placed: Vec<usize> = Vec::new();
+    let mut left = Vec::from_iter(0..sets.len());
     while !left.is_empty() {
-        let (mut drawn, mut covered) = (0, BTreeSet::new());
+        let mut drawn = 0;
+        let mut covered = BTreeSet::new();
         while drawn < left.len() {
             let pick = random.random_range(drawn..left.len());
             left.swap(drawn, pick);
@@ -46,32 +51,41 @@ fn naive_art(suite: &Suite) -> Vec<usize> {
             covered.extend(&sets[left[drawn]]);
             drawn += 1;
         }
-        let nearest =
-            |at: usize| placed.iter().map(|&it| distance(left[at], it)).fold(1.0, f64::min);
+        let mut nearest = Vec::new();
+        for &test in &left[..drawn] {
+            let distances = placed.iter().map(|&other| distance(&sets[test], &sets[other]));
+            nearest.push(distances.fold(1.0, f64::min));
+        }
         let farthest =
-            (0..drawn).reduce(|best, at| if nearest(at) > nearest(best) { at } else { best });
+            (0..drawn).reduce(|best, at| if nearest[at] > nearest[best] { at } else { best });
         left.swap(0, farthest.unwrap());
         placed.push(left.remove(0));
     }
     placed
 }
 
+/// Whether two sets of elements differ in their least value under every hash function.
+fn is_unlike(hashes: &[[u32; 10]], one: &[usize], other: &[usize]) -> bool {
+    (0..10).all(|hash| {
+        one.iter().map(|&element| hashes[element][hash]).min()
+            != other.iter().map(|&element| hashes[element][hash]).min()
+    })
+}
+
 /// It signs the covered set itself, where the real one merges signatures.
 fn naive_fast(suite: &Suite) -> Vec<usize> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let hashes: Vec<[u32; 10]> = suite.weights.iter().map(|_| random.random()).collect();
-    let least = |set: &[usize], hash: usize| set.iter().map(|&it| hashes[it][hash]).min();
     let mut left = Vec::from_iter(0..suite.rows.len());
     left.shuffle(&mut random);
-    let (mut placed, mut covered) = (Vec::new(), Vec::new());
+    let mut placed = Vec::new();
+    let mut covered = Vec::new();
     while !left.is_empty() {
-        let is_unlike = |test: usize, covered: &[usize]| {
-            (0..10).all(|hash| least(&suite.rows[test], hash) != least(covered, hash))
-        };
-        if !left.iter().any(|&test| is_unlike(test, &covered)) {
+        if !left.iter().any(|&test| is_unlike(&hashes, &suite.rows[test], &covered)) {
             covered.clear();
         }
-        let test = left.remove(left.iter().position(|&it| is_unlike(it, &covered)).unwrap_or(0));
+        let next = left.iter().position(|&test| is_unlike(&hashes, &suite.rows[test], &covered));
+        let test = left.remove(next.unwrap_or(0));
         covered.extend(&suite.rows[test]);
         placed.push(test);
     }
@@ -80,12 +94,14 @@ fn naive_fast(suite: &Suite) -> Vec<usize> {
 
 /// Twice the weighted time until each element is covered, halfway through its first test.
 fn wait(suite: &Suite, order: &[usize]) -> u64 {
-    let until = |element: usize| {
-        let at = order.iter().position(|&test| suite.rows[test].contains(&element))?;
-        let before: u64 = order[..at].iter().map(|&test| suite.costs[test]).sum();
-        Some(suite.weights[element] * (2 * before + suite.costs[order[at]]))
-    };
-    (0..suite.weights.len()).filter_map(until).sum()
+    let mut wait = 0;
+    for (element, weight) in suite.weights.iter().enumerate() {
+        if let Some(at) = order.iter().position(|&test| suite.rows[test].contains(&element)) {
+            let before: u64 = order[..at].iter().map(|&test| suite.costs[test]).sum();
+            wait += weight * (2 * before + suite.costs[order[at]]);
+        }
+    }
+    wait
 }
 
 fn weighted(suite: &Suite, level: Level) -> Evidence {
@@ -151,10 +167,12 @@ fn a_changed_function_takes_all_its_statements_with_it() {
     assert_eq!(order("st-changed-addtl", &evidence.with_change(Change::new(vec![1]))), [1, 2, 0]);
 }
 
+fn lacks(name: &str, evidence: &Evidence) -> MissingEvidence {
+    technique(name).unwrap().order(evidence, 0).unwrap_err()
+}
+
 #[test]
 fn a_rival_says_which_evidence_it_lacks() {
-    let lacks =
-        |name, evidence: &Evidence| technique(name).unwrap().order(evidence, 0).unwrap_err();
     let bare = Evidence::new(Costs::unit(1));
     for name in ["art", "genetic", "fast-pw"] {
         assert_eq!(lacks(name, &bare), MissingEvidence::AnyCoverage);

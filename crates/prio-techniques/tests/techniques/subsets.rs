@@ -12,10 +12,18 @@ fn covered(suite: &Suite, tests: impl IntoIterator<Item = usize>) -> BTreeSet<us
     tests.into_iter().flat_map(|test| suite.rows[test].clone()).collect()
 }
 
+/// The tests that cover any of `elements`.
+fn reaching(suite: &Suite, elements: &[usize]) -> Vec<usize> {
+    let tests = 0..suite.rows.len();
+    tests
+        .filter(|&test| suite.rows[test].iter().any(|element| elements.contains(element)))
+        .collect()
+}
+
 fn naive_ghs(suite: &Suite) -> Vec<usize> {
     let tests = 0..suite.rows.len();
-    let size = |element| suite.rows.iter().filter(|row| row.contains(&element)).count();
-    let sizes: Vec<usize> = (0..suite.weights.len()).map(size).collect();
+    let sizes: Vec<usize> =
+        (0..suite.weights.len()).map(|element| reaching(suite, &[element]).len()).collect();
     let mut kept: BTreeSet<usize> =
         tests.clone().filter(|&test| suite.rows[test].iter().any(|&it| sizes[it] == 1)).collect();
     loop {
@@ -23,15 +31,13 @@ fn naive_ghs(suite: &Suite) -> Vec<usize> {
         if uncovered.is_empty() {
             return kept.into_iter().collect();
         }
-        let by_size = |test: usize| {
-            let mut counts = vec![0; tests.len() + 1];
-            suite.rows[test]
-                .iter()
-                .filter(|it| uncovered.contains(it))
-                .for_each(|&it| counts[sizes[it]] += 1);
-            counts
-        };
-        kept.extend(tests.clone().max_by_key(|&test| (by_size(test), Reverse(test))));
+        let mut by_size = vec![vec![0; tests.len() + 1]; tests.len()];
+        for (counts, row) in by_size.iter_mut().zip(&suite.rows) {
+            for &element in row.iter().filter(|element| uncovered.contains(element)) {
+                counts[sizes[element]] += 1;
+            }
+        }
+        kept.extend(tests.clone().max_by_key(|&test| (&by_size[test], Reverse(test))));
     }
 }
 
@@ -82,21 +88,19 @@ proptest! {
     #[test]
     fn selection_matches_the_naive_version(suite in suites(), changed in prop::collection::vec(0..8_usize, 0..3)) {
         let evidence = suite.covering(Level::Function).with_change(Change::new(changed.clone()));
-        let reaching = |functions: &[usize]| -> Vec<usize> {
-            (0..suite.rows.len()).filter(|&test| suite.rows[test].iter().any(|it| functions.contains(it))).collect()
-        };
-        prop_assert_eq!(select("modified", &evidence), reaching(&changed));
-        let non_core: Vec<usize> = changed.into_iter().filter(|&it| reaching(&[it]).len() * 5 <= suite.rows.len() * 4).collect();
-        prop_assert_eq!(select("modified-non-core", &evidence), reaching(&non_core));
+        prop_assert_eq!(select("modified", &evidence), reaching(&suite, &changed));
+        let non_core: Vec<usize> = changed.into_iter().filter(|&it| reaching(&suite, &[it]).len() * 5 <= suite.rows.len() * 4).collect();
+        prop_assert_eq!(select("modified-non-core", &evidence), reaching(&suite, &non_core));
     }
 }
 
 #[test]
 fn a_function_that_exactly_80_percent_of_the_tests_cover_is_not_core() {
     let evidence = function_coverage(&[1.0; 5], 2, &[&[0, 1], &[0, 1], &[0, 1], &[0, 1], &[1]]);
-    let changing = |function| evidence.clone().with_change(Change::new(vec![function]));
-    assert_eq!(select("modified-non-core", &changing(0)), [0, 1, 2, 3]);
-    assert_eq!(select("modified-non-core", &changing(1)), [0; 0]);
+    let of_four_tests = evidence.clone().with_change(Change::new(vec![0]));
+    assert_eq!(select("modified-non-core", &of_four_tests), [0, 1, 2, 3]);
+    let of_all_tests = evidence.with_change(Change::new(vec![1]));
+    assert_eq!(select("modified-non-core", &of_all_tests), [0; 0]);
 }
 
 #[test]
@@ -104,7 +108,8 @@ fn selection_keeps_what_coverage_cannot_vouch_for() {
     let mut memory = Memory::new();
     memory.learn(&Run::new("", vec![TestResult::new(2, 1.0, Outcome::Failed)]));
     let mut hints = vec![Hints::default(); 4];
-    (hints[0].edited, hints[1].coverage_unknown) = (true, true);
+    hints[0].edited = true;
+    hints[1].coverage_unknown = true;
     let evidence = function_coverage(&[1.0; 4], 1, &[&[], &[], &[], &[]])
         .with_hints(hints)
         .and_then(|it| {

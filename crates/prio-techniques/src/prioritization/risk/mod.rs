@@ -57,7 +57,8 @@ impl Technique for Risk {
 
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
         let count = evidence.test_count();
-        let (own, suspicion) = (own_chances(evidence), Suspicion::new(evidence));
+        let own = own_chances(evidence);
+        let suspicion = Suspicion::new(evidence);
         let mut expectation = Expectation { evidence, own, suspicion };
         let claims: Vec<u64> = (0..count).filter_map(|test| expectation.claim(test)).collect();
         let mut queue = LazyQueue::default();
@@ -72,61 +73,82 @@ impl Technique for Risk {
 
     fn reasons(&self, evidence: &Evidence) -> Vec<String> {
         let changed = changed_functions_reached(evidence);
-        let reason = |test: usize| {
-            let (hints, record) =
-                (evidence.hints(test), evidence.track_records().map(|all| all[test]));
-            let level = evidence.finest_level().filter(|_| record.is_none());
-            let covered = level.zip(level.and_then(|level| evidence.coverage(level)));
-            let facts = [
-                hints.edited.then(|| "is new or edited".into()),
-                (changed[test] > 0)
-                    .then(|| format!("reaches {}", counted(changed[test], "changed function"))),
-                (hints.name_affinity > 0.0).then(|| "is named like a changed file".into()),
-                covered.map(|(level, it)| {
-                    format!("covers {}", counted(it.matrix().row_count(test), level.name()))
-                }),
-                record.as_ref().map(past),
-                record.filter(|record| record.is_flaky()).map(|_| "is flaky".into()),
-                (hints.severity != 1.0).then(|| format!("has severity {}", hints.severity)),
-            ];
-            let facts: Vec<String> = facts.into_iter().flatten().collect();
-            if facts.is_empty() { "nothing else is known".into() } else { facts.join("; ") }
-        };
-        (0..evidence.test_count()).map(reason).collect()
+        (0..evidence.test_count()).map(|test| reason(evidence, test, changed[test])).collect()
     }
+}
+
+/// What is known of `test`, which reaches so many `changed_functions`, in words.
+fn reason(evidence: &Evidence, test: usize, changed_functions: usize) -> String {
+    let hints = evidence.hints(test);
+    let mut facts: Vec<String> = Vec::new();
+    if hints.edited {
+        facts.push("is new or edited".into());
+    }
+    if changed_functions > 0 {
+        facts.push(format!("reaches {}", counted(changed_functions, "changed function")));
+    }
+    if hints.name_affinity > 0.0 {
+        facts.push("is named like a changed file".into());
+    }
+    if let Some(records) = evidence.track_records() {
+        facts.push(past(&records[test]));
+        if records[test].is_flaky() {
+            facts.push("is flaky".into());
+        }
+    } else if let Some(level) = evidence.finest_level()
+        && let Some(coverage) = evidence.coverage(level)
+    {
+        let count = coverage.matrix().row_count(test);
+        facts.push(format!("covers {}", counted(count, level.name())));
+    }
+    if hints.severity != 1.0 {
+        facts.push(format!("has severity {}", hints.severity));
+    }
+    if facts.is_empty() { "nothing else is known".into() } else { facts.join("; ") }
 }
 
 /// The chance that each test fails, leaving aside what it covers, times what that failure is worth.
 fn own_chances(evidence: &Evidence) -> Vec<f64> {
     let tests = 0..evidence.test_count();
-    let record = |test: usize| evidence.track_records().map(|records| &records[test]);
-    let surprise = |test| record(test).map_or(UNEXPLAINED_CHANCE, TrackRecord::surprise_rate);
-    let affinity = |test| evidence.hints(test).name_affinity;
-    let all_surprises: f64 = tests.clone().map(surprise).sum();
-    let all_affinity: f64 = tests.clone().map(affinity).sum();
+    let all_surprises: f64 = tests.clone().map(|test| surprise(evidence, test)).sum();
+    let all_affinity: f64 = tests.clone().map(|test| evidence.hints(test).name_affinity).sum();
     let per_affinity = NAMESAKES_SHARE * all_surprises / all_affinity.max(ONE_NAMESAKE);
 
-    let chance = |test: usize| {
-        let unforeseen = surprise(test) + per_affinity * affinity(test);
-        match record(test) {
+    let mut chances = Vec::with_capacity(tests.len());
+    for test in tests {
+        let unforeseen =
+            surprise(evidence, test) + per_affinity * evidence.hints(test).name_affinity;
+        chances.push(match evidence.track_records() {
+            Some(records) => chance_with_past(unforeseen, &records[test]),
             None => unforeseen,
-            Some(past) if past.failures() == 0 && !past.is_flaky() => {
-                FIRST_FAILURE_WORTH * unforeseen
-            }
-            Some(past) => {
-                let worth = 1.0 - (1.0 - FLAKY_WORTH) * past.flakiness();
-                unforeseen + worth * past.relapse_rate()
-            }
-        }
-    };
-    tests.map(chance).collect()
+        });
+    }
+    chances
+}
+
+/// The chance that `test` fails though nothing in its past foretells it.
+fn surprise(evidence: &Evidence, test: usize) -> f64 {
+    evidence.track_records().map_or(UNEXPLAINED_CHANCE, |records| records[test].surprise_rate())
+}
+
+fn chance_with_past(unforeseen: f64, past: &TrackRecord) -> f64 {
+    if past.failures() == 0 && !past.is_flaky() {
+        return FIRST_FAILURE_WORTH * unforeseen;
+    }
+    let worth = 1.0 - (1.0 - FLAKY_WORTH) * past.flakiness();
+    unforeseen + worth * past.relapse_rate()
 }
 
 fn changed_functions_reached(evidence: &Evidence) -> Vec<usize> {
     let changed: HashSet<&usize> = evidence.change().iter().flat_map(|it| &it.functions).collect();
-    let coverage = evidence.coverage(Level::Function).filter(|_| !changed.is_empty());
-    let reached = |test| {
-        coverage.map_or(0, |it| it.matrix().row(test).filter(|it| changed.contains(it)).count())
-    };
-    (0..evidence.test_count()).map(reached).collect()
+    let mut reached = vec![0; evidence.test_count()];
+    if let Some(coverage) = evidence.coverage(Level::Function)
+        && !changed.is_empty()
+    {
+        for (test, count) in reached.iter_mut().enumerate() {
+            *count =
+                coverage.matrix().row(test).filter(|function| changed.contains(function)).count();
+        }
+    }
+    reached
 }

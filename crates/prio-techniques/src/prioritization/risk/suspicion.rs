@@ -40,33 +40,10 @@ impl<'a> Suspicion<'a> {
         let index = fault_index(evidence).map(|index| index.to_vec()).unwrap_or_default();
         let levels: Vec<&Coverage> =
             Level::ALL.iter().filter_map(|&it| evidence.coverage(it)).collect();
-        let layer = |&coverage: &&'a Coverage| {
-            let mut blocks = Blocks::of(coverage.matrix());
-            let elements = Elements::new(coverage, &blocks);
-            let mut weights = vec![0.0; coverage.matrix().columns()];
-            elements.spread(&mut weights, ANYWHERE, |_| 1.0);
-            elements.spread_by_function(&mut weights, BY_FAULT_INDEX, &index);
-            elements.spread_by_function(&mut weights, IN_THE_CHANGE, &changed);
-            let mut is_changed = vec![false; weights.len()];
-            for (element, weight) in weights.iter_mut().enumerate() {
-                let function = coverage.function_of(element);
-                *weight *=
-                    function.map_or(1.0, |it| evidence.criticality(it)) / levels.len() as f64;
-                is_changed[element] = function.is_some_and(|it| changed.get(it) == Some(&1.0));
-            }
-            for element in (1..weights.len()).filter(|&it| is_changed[it] != is_changed[it - 1]) {
-                blocks.split_at(element);
-            }
-            blocks.gather(&mut weights);
-            Layer {
-                matrix: coverage.matrix(),
-                passes: vec![0; weights.len()],
-                uncleared: ColumnSet::from_fn(weights.len(), |element| weights[element] > 0.0),
-                is_changed,
-                weights,
-            }
-        };
-        Self(levels.iter().map(layer).collect())
+        let layers = levels
+            .iter()
+            .map(|coverage| Layer::new(evidence, coverage, levels.len(), &index, &changed));
+        Self(layers.collect())
     }
 
     /// The severity that `test` is expected to find in the code that it covers.
@@ -84,7 +61,46 @@ impl<'a> Suspicion<'a> {
     }
 }
 
-impl Layer<'_> {
+impl<'a> Layer<'a> {
+    /// One of so many `layers`, which share the suspicion evenly. `index` and `changed` go by
+    /// function, and `changed` is 1 for a changed one.
+    fn new(
+        evidence: &Evidence,
+        coverage: &'a Coverage,
+        layers: usize,
+        index: &[f64],
+        changed: &[f64],
+    ) -> Self {
+        let mut blocks = Blocks::of(coverage.matrix());
+        let elements = Elements::new(coverage, &blocks);
+        let mut weights = vec![0.0; coverage.matrix().columns()];
+        elements.spread(&mut weights, ANYWHERE, |_| 1.0);
+        elements.spread_by_function(&mut weights, BY_FAULT_INDEX, index);
+        elements.spread_by_function(&mut weights, IN_THE_CHANGE, changed);
+        let mut is_changed = vec![false; weights.len()];
+        for (element, weight) in weights.iter_mut().enumerate() {
+            let function = coverage.function_of(element);
+            let criticality = function.map_or(1.0, |function| evidence.criticality(function));
+            *weight *= criticality / layers as f64;
+            is_changed[element] =
+                function.is_some_and(|function| changed.get(function) == Some(&1.0));
+        }
+        // A block is cleared as a whole, so it must not hold both changed and unchanged elements.
+        for element in 1..weights.len() {
+            if is_changed[element] != is_changed[element - 1] {
+                blocks.split_at(element);
+            }
+        }
+        blocks.gather(&mut weights);
+        Self {
+            matrix: coverage.matrix(),
+            passes: vec![0; weights.len()],
+            uncleared: ColumnSet::from_fn(weights.len(), |element| weights[element] > 0.0),
+            is_changed,
+            weights,
+        }
+    }
+
     fn reached_by(&self, test: usize) -> f64 {
         self.uncleared.sum_in_row(self.matrix, test, &self.weights)
     }
@@ -98,7 +114,8 @@ impl Layer<'_> {
             if passes == CLEARING_PASSES && !self.is_changed[element] {
                 cleared.push(element);
             } else if passes.is_power_of_two() {
-                let (before, now) = (f64::from(passes / 2), f64::from(passes));
+                let before = f64::from(passes / 2);
+                let now = f64::from(passes);
                 self.weights[element] *= (DOUBT + before) / (DOUBT + now);
             }
         });
@@ -125,19 +142,26 @@ impl<'a> Elements<'a> {
     fn spread(&self, weights: &mut [f64], chance: f64, share: impl Fn(usize) -> f64) {
         let total: f64 =
             self.covered.iter().map(|&(element, rarity)| share(element) * rarity).sum();
-        for &(element, rarity) in self.covered.iter().filter(|_| total > 0.0) {
-            weights[element] += chance * (share(element) * rarity / total);
+        if total > 0.0 {
+            for &(element, rarity) in &self.covered {
+                weights[element] += chance * (share(element) * rarity / total);
+            }
         }
     }
 
     /// The same with a share for each function, which its elements divide evenly.
     fn spread_by_function(&self, weights: &mut [f64], chance: f64, shares: &[f64]) {
-        let function = |element| self.coverage.function_of(element).filter(|&it| it < shares.len());
         let mut sizes = vec![0.0; shares.len()];
-        let functions = self.covered.iter().filter_map(|&(element, _)| function(element));
-        functions.for_each(|it| sizes[it] += 1.0);
-        self.spread(weights, chance, |element| {
-            function(element).map_or(0.0, |it| shares[it] / sizes[it])
+        for &(element, _) in &self.covered {
+            if let Some(function) = self.coverage.function_of(element)
+                && function < shares.len()
+            {
+                sizes[function] += 1.0;
+            }
+        }
+        self.spread(weights, chance, |element| match self.coverage.function_of(element) {
+            Some(function) if function < shares.len() => shares[function] / sizes[function],
+            _ => 0.0,
         });
     }
 }
