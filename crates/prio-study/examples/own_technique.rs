@@ -18,9 +18,12 @@ impl Technique for RarestFirst {
         let level = Level::Function;
         let covers = evidence.coverage(level).ok_or(MissingEvidence::Coverage(level))?.matrix();
         let tests_covering = covers.column_counts();
-        let worth = |function| evidence.criticality(function) / tests_covering[function] as f64;
         Ok(Order::by_score(evidence.test_count(), |test| {
-            covers.row(test).map(worth).sum::<f64>() / evidence.costs()[test].max(f64::MIN_POSITIVE)
+            let mut worth = 0.0;
+            for function in covers.row(test) {
+                worth += evidence.criticality(function) / tests_covering[function] as f64;
+            }
+            worth / evidence.costs()[test].max(f64::MIN_POSITIVE)
         }))
     }
 }

@@ -1,6 +1,6 @@
 //! What both studies do with a subject before they start.
 
-use prio_core::{Evidence, Faults, Step, Subject, Suite, Version};
+use prio_core::{Faults, Level, Step, Subject, Suite, Version};
 use prio_techniques::MissingEvidence;
 
 use crate::Error;
@@ -20,9 +20,9 @@ impl<'a> Design<'a> {
     /// With no suites it runs every test as one, and with no versions it draws some from `seed`.
     pub(crate) fn new(subject: &'a Subject, suites: Vec<Suite>, seed: u64) -> Result<Self, Error> {
         let mut versions = subject.versions().to_vec();
-        let unknown = |release: usize| subject.releases()[release].faults().is_none();
-        if (0..subject.releases().len()).all(unknown)
-            || versions.iter().any(|it| unknown(it.release))
+        let releases = subject.releases();
+        if releases.iter().all(|release| release.faults().is_none())
+            || versions.iter().any(|version| releases[version.release].faults().is_none())
         {
             return Err(Error::FaultsUnknown);
         }
@@ -58,9 +58,12 @@ impl<'a> Design<'a> {
         (step, faults)
     }
 
-    /// What is known in each version's release.
-    pub(crate) fn evidence(&self) -> impl Iterator<Item = &Evidence> {
-        self.versions.iter().map(|version| self.subject.releases()[version.release].evidence())
+    /// Whether each version's release has coverage at `level`.
+    pub(crate) fn has_coverage(&self, level: Level) -> bool {
+        let releases = self.subject.releases();
+        self.versions
+            .iter()
+            .all(|version| releases[version.release].evidence().coverage(level).is_some())
     }
 }
 

@@ -55,7 +55,12 @@ impl CostDistribution {
 
     /// A cost for each test, drawn independently.
     pub(crate) fn draw(self, measured: &Costs, random: &mut Random) -> Costs {
-        let one = |&measured: &f64| match self {
+        let costs = measured.iter().map(|&measured| self.draw_one(measured, random));
+        Costs::new(costs).expect("each distribution gives valid costs")
+    }
+
+    fn draw_one(self, measured: f64, random: &mut Random) -> f64 {
+        match self {
             Self::Unit => 1.0,
             Self::Random => random.random_range(1.0..=10.0),
             Self::Normal => loop {
@@ -67,8 +72,7 @@ impl CostDistribution {
             Self::Mozilla => pick(MOZILLA_COSTS, random).into(),
             Self::Qtb => pick(QTB_COSTS, random).into(),
             Self::Measured => measured,
-        };
-        Costs::new(measured.iter().map(one)).expect("each distribution gives valid costs")
+        }
     }
 }
 
@@ -99,12 +103,16 @@ impl SeverityDistribution {
 
     /// What each level is worth on this scale.
     pub(crate) fn weigh(self, levels: &[u8]) -> Weights {
-        let one = |&level: &u8| match self {
+        Weights::new(levels.iter().map(|&level| self.worth(level)))
+            .expect("each level is worth 1 to 32")
+    }
+
+    fn worth(self, level: u8) -> f64 {
+        match self {
             Self::Unit => 1.0,
             Self::MozillaLinear => f64::from(level),
             Self::MozillaExponential => f64::from(1 << (level - 1)),
-        };
-        Weights::new(levels.iter().map(one)).expect("each level is worth 1 to 32")
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Suites and versions for a subject that has none of its own.
 
-use prio_core::{Ids, Matrix, Release, Subject, Suite, Version};
+use prio_core::{Ids, Matrix, Subject, Suite, Version};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
@@ -16,8 +16,10 @@ const MOST_FAULTS: usize = 8;
 /// A suite goes through the tests in a random order, and takes each that adds coverage.
 pub fn draw_suites(subject: &Subject, count: usize, seed: u64) -> Vec<Suite> {
     let pool = Pool::of(subject);
-    let suite = |number: usize| Suite::new((number + 1).to_string(), pool.draw(seed, number));
-    (0..count).into_par_iter().map(suite).filter(|suite| !suite.tests.is_empty()).collect()
+    let suites = (0..count)
+        .into_par_iter()
+        .map(|number| Suite::new((number + 1).to_string(), pool.draw(seed, number)));
+    suites.filter(|suite| !suite.tests.is_empty()).collect()
 }
 
 /// The tests of all releases that have coverage.
@@ -30,11 +32,17 @@ pub(crate) struct Pool<'a> {
 impl<'a> Pool<'a> {
     pub(crate) fn of(subject: &'a Subject) -> Self {
         let ids: Ids = subject.releases().iter().flat_map(|it| it.tests().iter()).collect();
-        let finest = |release: &'a Release| {
-            let coverage = release.evidence().coverage(release.evidence().finest_level()?)?;
-            Some((coverage.matrix(), ids.iter().map(|id| release.tests().position(id)).collect()))
-        };
-        Self { coverages: subject.releases().iter().filter_map(finest).collect(), ids }
+        let mut coverages = Vec::new();
+        for release in subject.releases() {
+            let evidence = release.evidence();
+            if let Some(coverage) =
+                evidence.finest_level().and_then(|level| evidence.coverage(level))
+            {
+                let rows = ids.iter().map(|id| release.tests().position(id)).collect();
+                coverages.push((coverage.matrix(), rows));
+            }
+        }
+        Self { ids, coverages }
     }
 
     pub(crate) fn draw(&self, seed: u64, number: usize) -> Ids {
@@ -57,23 +65,27 @@ impl<'a> Pool<'a> {
 /// Ten versions of one to eight faults each, from the detected faults of the newest release that
 /// has any.
 pub(crate) fn draw_versions(subject: &Subject, seed: u64) -> Vec<Version> {
-    let detected = |(number, release): (usize, &Release)| {
-        let detectors = release.faults()?.detections().column_counts();
-        let faults: Vec<usize> = (0..detectors.len()).filter(|&it| detectors[it] > 0).collect();
-        (!faults.is_empty()).then_some((number, faults))
-    };
-    let Some((release, faults)) = subject.releases().iter().enumerate().rev().find_map(detected)
-    else {
-        return Vec::new();
-    };
+    let Some((release, faults)) = newest_detected_faults(subject) else { return Vec::new() };
     let mut random = Stream::Versions.at(seed, [0, 0]);
-    let version = |number: usize| {
+    let mut versions = Vec::with_capacity(VERSIONS);
+    for number in 1..=VERSIONS {
         let count = random.random_range(1..=MOST_FAULTS.min(faults.len()));
-        Version::new(
-            number.to_string(),
-            release,
-            faults.sample(&mut random, count).copied().collect(),
-        )
-    };
-    (1..=VERSIONS).map(version).collect()
+        let drawn = faults.sample(&mut random, count).copied().collect();
+        versions.push(Version::new(number.to_string(), release, drawn));
+    }
+    versions
+}
+
+/// The number of the newest release in which a test detects a fault, and its detected faults.
+fn newest_detected_faults(subject: &Subject) -> Option<(usize, Vec<usize>)> {
+    for (number, release) in subject.releases().iter().enumerate().rev() {
+        let Some(faults) = release.faults() else { continue };
+        let detectors = faults.detections().column_counts();
+        let detected: Vec<usize> =
+            (0..detectors.len()).filter(|&fault| detectors[fault] > 0).collect();
+        if !detected.is_empty() {
+            return Some((number, detected));
+        }
+    }
+    None
 }

@@ -1,6 +1,6 @@
 //! The three experiments of Malishevsky, Rothermel and Elbaum (2002), section 4.
 
-use prio_core::{Costs, Level, MAX_AMOUNT, Subject};
+use prio_core::{Costs, Faults, Level, MAX_AMOUNT, Subject, Subset};
 use prio_costmodels::{Assessment, Price, Prices, Verdict};
 use prio_techniques::{Contender, Goal, MissingEvidence, reducer, selector};
 use rayon::prelude::*;
@@ -72,27 +72,28 @@ impl Experiments {
         let design = &Design::new(subject, subject.suites().to_vec(), seed)?;
         let versions = design.versions.len();
         let mut notes = Vec::new();
-        let mut run = |technique: &str, prices, versions, trial: &Try| {
-            let trials =
-                design.cases(versions).into_par_iter().map(|at| trial(design, at, technique));
-            let trials: Result<Vec<_>, _> = trials.collect::<Vec<_>>().into_iter().collect();
-            let trials = trials.map_err(|cause| notes.push(left_out(technique, cause))).ok()?;
-            if trials.iter().any(|trial| !trial.exact) {
-                notes.push(format!("`{technique}` is greedy where a version has many faults."));
-            }
-            (versions > 0).then(|| Experiment {
-                technique: technique.into(),
-                prices,
-                suites: design.suite_names(),
-                versions: design.version_names()[..versions].to_vec(),
-                trials,
-            })
-        };
-        let selection = run("modified-non-core", FAULT_PRICES, versions, &select);
-        let reduction = run("ghs", FAULT_PRICES, versions.saturating_sub(RUNS - 1), &reduce);
-        let ordering = ["fn-total", "fn-addtl", "optimal"].into_iter();
-        let prioritization =
-            ordering.filter_map(|name| run(name, WAITING_PRICES, versions, &prioritize)).collect();
+        let selection = Experiment::run(
+            design,
+            "modified-non-core",
+            FAULT_PRICES,
+            versions,
+            select,
+            &mut notes,
+        );
+        // A reduced suite is judged on its own version and the next ones.
+        let reducible = versions.saturating_sub(RUNS - 1);
+        let reduction = Experiment::run(design, "ghs", FAULT_PRICES, reducible, reduce, &mut notes);
+        let mut prioritization = Vec::new();
+        for name in ["fn-total", "fn-addtl", "optimal"] {
+            prioritization.extend(Experiment::run(
+                design,
+                name,
+                WAITING_PRICES,
+                versions,
+                prioritize,
+                &mut notes,
+            ));
+        }
         if versions < RUNS {
             notes.push(format!("`ghs` needs {RUNS} versions to be judged on, and is left out."));
         }
@@ -103,6 +104,40 @@ impl Experiments {
 impl Experiment {
     /// How many versions a reduced suite serves (*g*).
     pub const RUNS: usize = 3;
+
+    /// Tries `technique` on each suite with each of the first `versions`.
+    fn run(
+        design: &Design,
+        technique: &str,
+        prices: [f64; 4],
+        versions: usize,
+        trial: Try,
+        notes: &mut Vec<String>,
+    ) -> Option<Self> {
+        if versions == 0 {
+            return None;
+        }
+        // All are gathered first, so that the same error is the first on any number of threads.
+        let results: Vec<_> =
+            design.cases(versions).into_par_iter().map(|at| trial(design, at, technique)).collect();
+        let trials: Vec<Trial> = match results.into_iter().collect() {
+            Ok(trials) => trials,
+            Err(cause) => {
+                notes.push(left_out(technique, cause));
+                return None;
+            }
+        };
+        if trials.iter().any(|trial| !trial.exact) {
+            notes.push(format!("`{technique}` is greedy where a version has many faults."));
+        }
+        Some(Self {
+            technique: technique.into(),
+            prices,
+            suites: design.suite_names(),
+            versions: design.version_names()[..versions].to_vec(),
+            trials,
+        })
+    }
 
     /// For each version, the mean over the suites of something that a trial tells.
     pub fn by_version(&self, value: impl Fn(&Trial) -> f64) -> Vec<f64> {
@@ -122,7 +157,7 @@ impl Experiment {
     }
 }
 
-type Try = dyn Fn(&Design, [usize; 2], &str) -> Result<Trial, MissingEvidence> + Sync;
+type Try = fn(&Design, [usize; 2], &str) -> Result<Trial, MissingEvidence>;
 
 fn select(design: &Design, at: [usize; 2], name: &str) -> Result<Trial, MissingEvidence> {
     let (step, faults) = design.step(at);
@@ -135,17 +170,26 @@ fn select(design: &Design, at: [usize; 2], name: &str) -> Result<Trial, MissingE
     Ok(trial)
 }
 
+/// One of the runs that a reduced suite serves.
+struct ReducedRun {
+    costs: Costs,
+    faults: Faults,
+    subset: Subset,
+}
+
 fn reduce(design: &Design, at: [usize; 2], name: &str) -> Result<Trial, MissingEvidence> {
-    let ([suite, version], (first, _)) = (at, design.step(at));
+    let [suite, version] = at;
+    let (first, _) = design.step(at);
     let subset = reducer(name).expect("it is built in").reduce(&first.evidence, Level::Function)?;
     let mut trial = Trial::new(at, first.evidence.costs(), subset.kept().len());
-    let run = |later| {
+    let mut runs = Vec::with_capacity(RUNS);
+    for later in version..version + RUNS {
         let (step, faults) = design.step([suite, later]);
-        (trial.in_unit(step.evidence.costs()), faults, first.carry_over(&subset, &step))
-    };
-    let runs: Vec<_> = (version..version + RUNS).map(run).collect();
+        let costs = trial.in_unit(step.evidence.costs());
+        runs.push(ReducedRun { costs, faults, subset: first.carry_over(&subset, &step) });
+    }
     trial.assessments = FAULT_PRICES.map(|fault| {
-        let runs = runs.iter().map(|(costs, faults, subset)| (costs, faults, subset));
+        let runs = runs.iter().map(|run| (&run.costs, &run.faults, &run.subset));
         prio_costmodels::reduction(runs, &prices(fault, 0.0))
     });
     Ok(trial)
@@ -172,11 +216,15 @@ fn prioritize(design: &Design, at: [usize; 2], name: &str) -> Result<Trial, Miss
 
 /// `varied` serves as both *f* and *w*, since no model reads the two.
 fn prices(varied: f64, analysis: f64) -> Prices {
-    let price = |amount| Price::new(amount).expect("the experiments' prices are valid");
     let mut prices = Prices::default();
-    (prices.fault, prices.waiting, prices.analysis) =
-        (price(varied), price(varied), price(analysis));
+    prices.fault = price(varied);
+    prices.waiting = price(varied);
+    prices.analysis = price(analysis);
     prices
+}
+
+fn price(amount: f64) -> Price {
+    Price::new(amount).expect("the experiments' prices are valid")
 }
 
 impl Trial {

@@ -14,8 +14,8 @@
 //! let subject = Simulation::Bash.subject();
 //! let observations = CaseStudy::new(&subject).seed(7).optimal().run()?;
 //!
-//! let mean = |technique| observations.mean(Combination::UNIT, technique);
-//! assert!(mean("optimal") > mean("fn-addtl"));
+//! let best = observations.mean(Combination::UNIT, "optimal");
+//! assert!(best > observations.mean(Combination::UNIT, "fn-addtl"));
 //! # Ok::<(), prio_study::Error>(())
 //! ```
 

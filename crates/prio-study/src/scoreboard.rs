@@ -132,25 +132,28 @@ impl Scoreboard {
 
     /// Friedman's test of `techniques`, on the units where all of them have a score.
     pub fn friedman(&self, techniques: &[impl AsRef<str>]) -> Option<Friedman> {
-        let unit = |at: usize| {
-            let score = |name: &str| self.scores(name).get(at)?.map(rounded);
-            techniques.iter().map(|name| score(name.as_ref())).collect::<Option<Vec<f64>>>()
-        };
-        friedman(&(0..self.units.len()).filter_map(unit).collect::<Vec<_>>())
+        let rows: Vec<_> = techniques.iter().map(|name| self.scores(name.as_ref())).collect();
+        let mut complete_units = Vec::new();
+        for unit in 0..self.units.len() {
+            let scores: Option<Vec<f64>> =
+                rows.iter().map(|row| row.get(unit)?.map(rounded)).collect();
+            complete_units.extend(scores);
+        }
+        friedman(&complete_units)
     }
 
     /// `technique` against every other, if it has a score.
     pub fn ranking(&self, technique: &str) -> Option<Ranking> {
         self.row_of(technique)?;
-        let contenders = || self.techniques.iter().filter(|name| *name != YARDSTICK);
-        let rivals = contenders().filter(|name| *name != technique);
+        let contenders = self.techniques.iter().filter(|name| *name != YARDSTICK);
+        let rivals = contenders.clone().filter(|name| *name != technique);
         let mut leads: Vec<Lead> = rivals.filter_map(|it| self.lead(technique, it)).collect();
         let p_values: Vec<f64> = leads.iter().map(|lead| lead.paired.wilcoxon.p).collect();
         leads.iter_mut().zip(holm(&p_values)).for_each(|(lead, p)| lead.corrected_p = p);
         leads.sort_by(|a, b| a.paired.difference.total_cmp(&b.paired.difference));
 
-        let is_complete = |name: &&String| self.scores(name).iter().all(Option::is_some);
-        let ranked: Vec<String> = contenders().filter(is_complete).cloned().collect();
+        let complete = contenders.filter(|name| self.scores(name).iter().all(Option::is_some));
+        let ranked: Vec<String> = complete.cloned().collect();
         Some(Ranking {
             technique: technique.into(),
             leads,

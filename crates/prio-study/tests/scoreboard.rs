@@ -20,13 +20,15 @@ fn the_best_rival_is_the_closest_and_never_optimal() {
     assert_eq!(ranking.ranked, ["weak", "strong", "mine"]);
 }
 
+/// The corrected *p* of the lead over the best rival, and whether it is significant.
+fn best(units: usize, rivals: &[&str]) -> (f64, bool) {
+    let lead = board(units, rivals).ranking("mine").unwrap().leads.remove(0);
+    (lead.corrected_p, lead.is_significant())
+}
+
 #[test]
 fn a_lead_on_every_unit_is_a_tie_until_the_units_outweigh_the_rivals() {
     // Six wins of six have p = 2 / 64, and seven of seven 2 / 128.
-    let best = |units, rivals: &[&str]| {
-        let lead = board(units, rivals).ranking("mine").unwrap().leads.remove(0);
-        (lead.corrected_p, lead.is_significant())
-    };
     assert_eq!(best(5, &["a"]), (0.0625, false));
     assert_eq!(best(6, &["a"]), (0.03125, true));
     assert_eq!(best(6, &["a", "b"]), (0.0625, false));

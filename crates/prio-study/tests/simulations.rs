@@ -11,12 +11,14 @@ fn covered(evidence: &Evidence, level: Level) -> Vec<bool> {
 
 fn assert_detection_needs_reach(subject: &Subject) {
     for release in subject.releases() {
-        let (faults, functions) = (release.faults().unwrap(), release.fault_functions());
+        let faults = release.faults().unwrap();
+        let functions = release.fault_functions();
         let covers = release.evidence().coverage(Level::Function).unwrap().matrix();
         assert_eq!(faults.undetected(), [0; 0]);
         for test in 0..covers.rows() {
-            let reaches = |fault: usize| covers.contains(test, functions[fault].unwrap());
-            assert!(faults.detections().row(test).all(reaches));
+            for fault in faults.detections().row(test) {
+                assert!(covers.contains(test, functions[fault].unwrap()));
+            }
         }
     }
 }
@@ -61,8 +63,8 @@ fn a_drawn_suite_is_adequate_in_every_release_of_a_series() {
     let suites = draw_suites(&bash, 2, 1);
     assert_ne!(suites[0].tests, suites[1].tests);
     for version in bash.versions() {
-        let (part, whole) =
-            (bash.step(suites.first(), Some(version)), bash.step(None, Some(version)));
+        let part = bash.step(suites.first(), Some(version));
+        let whole = bash.step(None, Some(version));
         assert!(part.tests.len() < whole.tests.len() / 4);
         assert_eq!(
             covered(&part.evidence, Level::Function),

@@ -54,6 +54,12 @@ const WHOLE: &[&str] = &["a", "b", "c", "d"];
 #[derive(Default)]
 struct Spy(Mutex<Vec<Evidence>>);
 
+impl Spy {
+    fn changes_seen(&self) -> usize {
+        self.0.lock().unwrap().iter().filter(|evidence| evidence.change().is_some()).count()
+    }
+}
+
 impl Technique for Spy {
     fn name(&self) -> &str {
         "spy"
@@ -89,7 +95,8 @@ fn a_suite_that_detects_nothing_is_kept_as_undefined_and_left_out_of_means() {
 
 #[test]
 fn an_added_technique_moves_no_other_and_shares_the_shuffle() {
-    let (subject, spy) = (subject(&[WHOLE; 8]), Spy::default());
+    let subject = subject(&[WHOLE; 8]);
+    let spy = Spy::default();
     let plain = CaseStudy::new(&subject).run().unwrap();
     let added = CaseStudy::new(&subject).technique(&spy).run().unwrap();
     assert!(plain.iter().eq(added.iter().filter(|it| it.technique != "spy")));
@@ -100,7 +107,8 @@ fn an_added_technique_moves_no_other_and_shares_the_shuffle() {
 
 #[test]
 fn a_faults_severity_is_the_criticality_that_the_technique_sees() {
-    let (subject, spy) = (subject(&[&["b", "d"][..]; 8]), Spy::default());
+    let subject = subject(&[&["b", "d"][..]; 8]);
+    let spy = Spy::default();
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let observations =
         one_thread.install(|| CaseStudy::new(&subject).technique(&spy).run()).unwrap();
@@ -109,12 +117,13 @@ fn a_faults_severity_is_the_criticality_that_the_technique_sees() {
     for (observation, seen) in observed.zip(spy.0.lock().unwrap().iter()) {
         if observation.version == "[0, 1]" {
             let covers = seen.coverage(Level::Function).unwrap().matrix();
-            let weight = |test| seen.criticality(covers.row(test).next().unwrap());
-            let (first, second) = (seen.costs()[0], seen.costs()[1]);
-            let area = weight(0) * (first / 2.0 + second) + weight(1) * second / 2.0;
-            let expected = area / (first + second) / (weight(0) + weight(1));
+            let weights = [0, 1].map(|test| seen.criticality(covers.row(test).next().unwrap()));
+            let first = seen.costs()[0];
+            let second = seen.costs()[1];
+            let area = weights[0] * (first / 2.0 + second) + weights[1] * second / 2.0;
+            let expected = area / (first + second) / (weights[0] + weights[1]);
             assert_abs_diff_eq!(observation.apfdc.unwrap(), expected, epsilon = 1e-12);
-            unequal += usize::from(weight(0) != weight(1));
+            unequal += usize::from(weights[0] != weights[1]);
         }
     }
     assert!(unequal > 0);
@@ -122,12 +131,12 @@ fn a_faults_severity_is_the_criticality_that_the_technique_sees() {
 
 #[test]
 fn the_change_can_be_withheld() {
-    let (subject, told, untold) = (subject(&[WHOLE]), Spy::default(), Spy::default());
+    let subject = subject(&[WHOLE]);
+    let told = Spy::default();
+    let untold = Spy::default();
     CaseStudy::new(&subject).technique(&told).run().unwrap();
     CaseStudy::new(&subject).technique(&untold).without_change().run().unwrap();
-    let knew =
-        |spy: Spy| spy.0.into_inner().unwrap().iter().filter(|it| it.change().is_some()).count();
-    assert_eq!((knew(told), knew(untold)), (36, 0));
+    assert_eq!((told.changes_seen(), untold.changes_seen()), (36, 0));
 }
 
 #[test]
@@ -148,19 +157,21 @@ fn a_subject_with_nothing_to_find_is_refused() {
     assert_eq!(CaseStudy::new(&subject(&[&["a", "c"]])).run(), Err(Error::NothingDetected));
 }
 
+#[track_caller]
+fn assert_savings(experiment: &Experiment, price: usize, expected: &[f64]) {
+    let savings = experiment.by_version(|trial| trial.assessments[price].savings());
+    assert_abs_diff_eq!(&savings[..], expected, epsilon = 1e-9);
+}
+
 #[test]
 fn the_experiments_count_in_mean_test_costs() {
     let experiments = Experiments::run(&subject(&[]), 1).unwrap();
-    let check = |experiment: &Experiment, price: usize, expected: &[f64]| {
-        let savings = experiment.by_version(|trial| trial.assessments[price].savings());
-        assert_abs_diff_eq!(&savings[..], expected, epsilon = 1e-9);
-    };
     // The mean cost is 3. Selection drops `c` and `d`, and so misses fault 1.
-    check(&experiments.selection.unwrap(), 1, &[2.96, -97.04, -97.04]);
+    assert_savings(&experiments.selection.unwrap(), 1, &[2.96, -97.04, -97.04]);
     // Reduction drops `b` and `d` for three runs, and misses four faults in them.
     let reduction = experiments.reduction.unwrap();
-    check(&reduction, 2, &[8.0 - 4000.0]);
+    assert_savings(&reduction, 2, &[8.0 - 4000.0]);
     assert!(matches!(reduction.verdict(), Verdict::PaysBelow(it) if (it - 2.0).abs() < 1e-9));
     // Random waits 7 for fault 0 and 9 for fault 1. The best orders wait 2, 6, and 2 + 8.
-    check(&experiments.prioritization[2], 1, &[50.0 / 3.0 - 4.0, 6.0, 16.0]);
+    assert_savings(&experiments.prioritization[2], 1, &[50.0 / 3.0 - 4.0, 6.0, 16.0]);
 }

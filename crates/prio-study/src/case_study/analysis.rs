@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Observations;
+use super::observations::Observations;
 use crate::seed::Stream;
 use crate::stats::{
     Difference, Effect, Regression, Summary, TwoWay, one_way_anova, tukey, two_way_anova,
@@ -122,52 +122,67 @@ impl Analysis {
         let severities = SeverityDistribution::PAPER.iter().map(|&severities| {
             (severities.name(), Combination { severities, ..Combination::UNIT })
         });
-        let techniques = observations.techniques();
-        let cells = |&combination: &Combination| {
-            techniques.iter().map(move |technique| {
-                let values = observations.defined(combination, technique);
-                let (defined, summary) = (values.len(), Summary::of(&values));
-                Cell { combination, technique: technique.clone(), defined, summary }
-            })
-        };
-        let compare = |techniques: &[String]| {
-            let under = |&under: &Combination| {
-                let groups = techniques.iter().map(|it| observations.defined(under, it)).collect();
-                Labelled { under, comparison: Comparison::of(techniques, groups) }
-            };
-            observations.combinations().par_iter().map(under).collect()
-        };
+        let combinations = observations.combinations().par_iter();
         Self {
-            means: observations.combinations().par_iter().flat_map_iter(cells).collect(),
+            means: combinations.flat_map_iter(|&under| Cell::all(observations, under)).collect(),
             costs: Factor::of(observations, costs.unzip()),
             severities: Factor::of(observations, severities.unzip()),
-            techniques: compare(techniques),
-            paper_techniques: compare(observations.paper_techniques()),
+            techniques: compare(observations, observations.techniques()),
+            paper_techniques: compare(observations, observations.paper_techniques()),
             combined: Fit::both(observations),
         }
     }
 
     /// The APFDc of `technique` under `combination`, if any of it is defined.
     pub fn summary(&self, combination: Combination, technique: &str) -> Option<Summary> {
-        let is_it = |cell: &&Cell| cell.combination == combination && cell.technique == technique;
-        self.means.iter().find(is_it)?.summary
+        let mut cells = self.means.iter();
+        cells.find(|cell| cell.combination == combination && cell.technique == technique)?.summary
     }
+}
+
+impl Cell {
+    /// A cell for each technique.
+    fn all(observations: &Observations, combination: Combination) -> Vec<Self> {
+        let mut cells = Vec::new();
+        for technique in observations.techniques() {
+            let values = observations.defined(combination, technique);
+            cells.push(Self {
+                combination,
+                technique: technique.clone(),
+                defined: values.len(),
+                summary: Summary::of(&values),
+            });
+        }
+        cells
+    }
+}
+
+/// How `techniques` differ under each combination.
+fn compare(observations: &Observations, techniques: &[String]) -> Vec<Labelled<Combination>> {
+    let comparisons = observations.combinations().par_iter().map(|&under| {
+        let groups = groups(observations, under, techniques);
+        Labelled { under, comparison: Comparison::of(techniques, groups) }
+    });
+    comparisons.collect()
+}
+
+/// The defined observations of each of `techniques`.
+fn groups(observations: &Observations, under: Combination, techniques: &[String]) -> Vec<Vec<f64>> {
+    techniques.iter().map(|technique| observations.defined(under, technique)).collect()
 }
 
 impl Factor {
     fn of(observations: &Observations, (names, levels): (Vec<&str>, Vec<Combination>)) -> Self {
         let techniques = observations.paper_techniques();
-        let row = |&level: &Combination| {
-            techniques.iter().map(|technique| observations.defined(level, technique)).collect()
-        };
-        let table: Vec<Vec<Vec<f64>>> = levels.iter().map(row).collect();
-        let column = |(at, technique): (usize, &String)| Labelled {
-            under: technique.clone(),
-            comparison: Comparison::of(&names, table.iter().map(|row| row[at].clone()).collect()),
-        };
+        let table: Vec<Vec<Vec<f64>>> =
+            levels.iter().map(|&level| groups(observations, level, techniques)).collect();
+        let columns = techniques.par_iter().enumerate().map(|(column, technique)| {
+            let groups = table.iter().map(|row| row[column].clone()).collect();
+            Labelled { under: technique.clone(), comparison: Comparison::of(&names, groups) }
+        });
         let (overall, by_technique) = rayon::join(
             || Comparison::of(&names, table.iter().map(|row| row.concat()).collect()),
-            || techniques.par_iter().enumerate().map(column).collect(),
+            || columns.collect(),
         );
         Self { two_way: two_way_anova(&table), overall, by_technique }
     }
@@ -175,11 +190,13 @@ impl Factor {
 
 impl Comparison {
     fn of(names: &[impl ToString], groups: Vec<Vec<f64>>) -> Self {
-        let name = |group: usize| names[group].to_string();
-        let pair =
-            |test: Difference| Pair { first: name(test.first), second: name(test.second), test };
-        let pairs = tukey(&groups).into_iter().flatten().map(pair);
-        Self { anova: one_way_anova(&groups), tukey: pairs.collect() }
+        let mut pairs = Vec::new();
+        for test in tukey(&groups).unwrap_or_default() {
+            let first = names[test.first].to_string();
+            let second = names[test.second].to_string();
+            pairs.push(Pair { first, second, test });
+        }
+        Self { anova: one_way_anova(&groups), tukey: pairs }
     }
 }
 
@@ -188,19 +205,16 @@ impl Fit {
     pub fn both(observations: &Observations) -> Vec<Self> {
         let techniques = observations.paper_techniques();
         let technique = techniques.get(1).unwrap_or(&techniques[0]);
-        let fit = |&severities: &SeverityDistribution| {
+        let mut fits = Vec::new();
+        for &severities in &SeverityDistribution::PAPER[1..] {
             let combination = Combination::new(CostDistribution::Mozilla, severities);
             let all = observations.paired((Combination::UNIT, technique), (combination, technique));
             // Each fit starts the stream afresh, and so samples the same cases.
             let mut random = Stream::Sample.at(observations.seed(), [0, 0]);
             let points: Vec<_> = all.sample(&mut random, SAMPLED_CASES).copied().collect();
-            Self {
-                combination,
-                technique: technique.clone(),
-                line: Regression::fit(&points),
-                points,
-            }
-        };
-        SeverityDistribution::PAPER[1..].iter().map(fit).collect()
+            let line = Regression::fit(&points);
+            fits.push(Self { combination, technique: technique.clone(), line, points });
+        }
+        fits
     }
 }

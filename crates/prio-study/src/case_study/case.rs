@@ -61,12 +61,15 @@ impl Case {
         let costs = distributions.map(|&it| (it, it.draw(evidence.costs(), &mut random))).collect();
         let functions = function_count(&evidence, &step.fault_functions);
         let function_levels: Vec<u8> = (0..functions).map(|_| draw_level(&mut random)).collect();
-        let fault_level = |function: &Option<usize>| match *function {
-            Some(function) => function_levels[function],
-            None => draw_level(&mut random),
-        };
+        let mut fault_levels = Vec::with_capacity(step.fault_functions.len());
+        for &function in &step.fault_functions {
+            fault_levels.push(match function {
+                Some(function) => function_levels[function],
+                None => draw_level(&mut random),
+            });
+        }
         Self {
-            fault_levels: step.fault_functions.iter().map(fault_level).collect(),
+            fault_levels,
             faults: faults.select_tests(&places),
             seed: random.random(),
             evidence,
@@ -88,32 +91,33 @@ impl Case {
         contenders: &[Contender],
     ) -> Vec<Result<Column, MissingEvidence>> {
         let settings: Vec<Setting> = combinations.iter().map(|&it| self.setting(it, 1.0)).collect();
-        let column = |contender: &Contender| {
-            let mut column = Column { values: Vec::new(), exact: true };
-            for setting in &settings {
-                let (order, exact) = self.order(contender, setting)?;
-                column.values.push(setting.apfdc(&order));
-                column.exact &= exact;
-            }
-            Ok(column)
-        };
-        contenders.iter().map(column).collect()
+        contenders.iter().map(|contender| self.column(contender, &settings)).collect()
+    }
+
+    fn column(
+        &self,
+        contender: &Contender,
+        settings: &[Setting],
+    ) -> Result<Column, MissingEvidence> {
+        let mut column = Column { values: Vec::new(), exact: true };
+        for setting in settings {
+            let (order, exact) = self.order(contender, setting)?;
+            column.values.push(setting.apfdc(&order));
+            column.exact &= exact;
+        }
+        Ok(column)
     }
 
     /// The case under `combination`, with every criticality and severity times `scale`.
     pub(super) fn setting(&self, combination: Combination, scale: f64) -> Setting {
-        let weigh = |levels: &[u8]| {
-            Weights::new(combination.severities.weigh(levels).iter().map(|it| it * scale))
-        };
-        let setting = || {
-            let evidence =
-                self.evidence.clone().with_costs(self.costs[&combination.costs].clone())?;
-            Ok::<_, prio_core::Error>(Setting {
-                evidence: evidence.with_criticality(weigh(&self.function_levels)?),
-                faults: Faults::new(self.faults.detections().clone(), weigh(&self.fault_levels)?)?,
-            })
-        };
-        setting().expect("each test has a cost and each fault a level")
+        let criticality = scaled(&combination.severities.weigh(&self.function_levels), scale);
+        let severities = scaled(&combination.severities.weigh(&self.fault_levels), scale);
+        let evidence = self.evidence.clone().with_costs(self.costs[&combination.costs].clone());
+        let faults = Faults::new(self.faults.detections().clone(), severities);
+        Setting {
+            evidence: evidence.expect("each test has a cost").with_criticality(criticality),
+            faults: faults.expect("each fault has a level"),
+        }
     }
 
     /// The contender's order, and whether it is exact.
@@ -144,6 +148,10 @@ impl Setting {
     pub(super) fn apfdc(&self, order: &Order) -> Option<f64> {
         apfdc(order, self.evidence.costs(), &self.faults)
     }
+}
+
+fn scaled(weights: &Weights, scale: f64) -> Weights {
+    Weights::new(weights.iter().map(|weight| weight * scale)).expect("levels and scales are small")
 }
 
 /// One past the last function that an element or a fault lies in.

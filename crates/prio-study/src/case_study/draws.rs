@@ -32,19 +32,29 @@ impl<'a> CaseStudy<'a> {
     /// What [`Self::run`] draws, by case and then by combination. Each case is made when it is asked for.
     pub fn draws(&self) -> Result<impl Iterator<Item = Draw> + use<'a>, Error> {
         let design = self.design(&mut Vec::new())?;
-        let (suites, versions) = (design.suite_names(), design.version_names());
-        let (combinations, seed, withheld) = (self.combinations(), self.seed, self.withheld);
+        let suites = design.suite_names();
+        let versions = design.version_names();
+        let combinations = self.combinations();
+        let Self { seed, withheld, .. } = *self;
         let positions = design.cases(versions.len());
-        Ok(positions.into_iter().flat_map(move |at| {
-            let (case, ids) = (Case::draw(&design, at, seed, withheld), design.step(at).0.tests);
-            let tests: Arc<[String]> = case.places.iter().map(|&it| ids[it].into()).collect();
-            let draw = |&combination| {
+        Ok(positions.into_iter().flat_map(move |at @ [suite, version]| {
+            let case = Case::draw(&design, at, seed, withheld);
+            let ids = design.step(at).0.tests;
+            let tests: Arc<[String]> = case.places.iter().map(|&place| ids[place].into()).collect();
+            let mut draws = Vec::with_capacity(combinations.len());
+            for &combination in &combinations {
                 let Setting { evidence, faults } = case.setting(combination, 1.0);
-                let (suite, version) = (suites[at[0]].clone(), versions[at[1]].clone());
-                let (tests, seed) = (tests.clone(), case.seed);
-                Draw { suite, version, combination, tests, evidence, faults, seed }
-            };
-            Vec::from_iter(combinations.iter().map(draw))
+                draws.push(Draw {
+                    suite: suites[suite].clone(),
+                    version: versions[version].clone(),
+                    combination,
+                    tests: tests.clone(),
+                    evidence,
+                    faults,
+                    seed: case.seed,
+                });
+            }
+            draws
         }))
     }
 }

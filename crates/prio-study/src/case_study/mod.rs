@@ -2,6 +2,7 @@
 
 mod analysis;
 mod case;
+mod choose_example;
 mod draws;
 mod example;
 mod observations;
@@ -18,6 +19,7 @@ use prio_techniques::{Contender, Technique};
 use rayon::prelude::*;
 
 use self::case::{Case, Column};
+use self::choose_example::choose_example;
 use self::withheld::Withheld;
 use crate::design::{Design, left_out};
 use crate::{
@@ -41,8 +43,14 @@ pub struct CaseStudy<'a> {
 impl<'a> CaseStudy<'a> {
     /// The study with the paper's techniques: `random`, `st-addtl`, `fn-addtl` and `fn-fi-addtl`.
     pub fn new(subject: &'a Subject) -> Self {
-        let (withheld, progress) = (Withheld::default(), &|_, _| ());
-        Self { subject, seed: DEFAULT_SEED, added: Vec::new(), adds_all: false, withheld, progress }
+        Self {
+            subject,
+            seed: DEFAULT_SEED,
+            added: Vec::new(),
+            adds_all: false,
+            withheld: Withheld::default(),
+            progress: &|_, _| (),
+        }
     }
 
     /// Sets the seed of every draw.
@@ -102,14 +110,14 @@ impl<'a> CaseStudy<'a> {
         let (contenders, of_paper) = self.contenders(&design, &mut notes);
         let combinations = self.combinations();
 
-        let (positions, done) = (design.cases(design.versions.len()), AtomicUsize::new(0));
-        let case = |position| Case::draw(&design, position, self.seed, self.withheld);
-        let observe = |&position: &[usize; 2]| {
-            let columns = case(position).observe(&combinations, &contenders);
+        let positions = design.cases(design.versions.len());
+        let done = AtomicUsize::new(0);
+        let cases = positions.par_iter().with_max_len(1).map(|&position| {
+            let columns = self.case(&design, position).observe(&combinations, &contenders);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, positions.len());
             columns
-        };
-        let cases: Vec<Vec<_>> = positions.par_iter().with_max_len(1).map(observe).collect();
+        });
+        let cases: Vec<Vec<_>> = cases.collect();
 
         let mut observations = Observations::new(&design, self.seed, combinations, notes);
         for (at, contender) in contenders.iter().enumerate() {
@@ -123,8 +131,12 @@ impl<'a> CaseStudy<'a> {
             return Err(Error::NothingDetected);
         }
         observations.example =
-            Example::choose(&observations, &contenders, |at| case(positions[at]));
+            choose_example(&observations, &contenders, |at| self.case(&design, positions[at]));
         Ok(observations)
+    }
+
+    fn case(&self, design: &Design, position: [usize; 2]) -> Case {
+        Case::draw(design, position, self.seed, self.withheld)
     }
 
     fn design(&self, notes: &mut Vec<String>) -> Result<Design<'a>, Error> {
@@ -132,40 +144,39 @@ impl<'a> CaseStudy<'a> {
         if suites.is_empty() {
             suites = draw_suites(self.subject, DRAWN_SUITES, self.seed);
             let level = self.subject.releases().iter().find_map(|it| it.evidence().finest_level());
-            notes.push(match level.filter(|_| !suites.is_empty()) {
-                Some(level) => format!(
+            notes.push(match level {
+                Some(level) if !suites.is_empty() => format!(
                     "The subject has no suites, so {DRAWN_SUITES} were drawn that each keep all its \
                      {level} coverage."
                 ),
-                None => "The subject has no suites or coverage, so all its tests are one suite.".into(),
+                _ => "The subject has no suites or coverage, so all its tests are one suite.".into(),
             });
         }
         Design::new(self.subject, suites, self.seed)
     }
 
     fn notes(&self) -> Vec<String> {
-        let own_severities = |release: &Release| {
-            release.faults().is_some_and(|faults| faults.severities().iter().any(|&it| it != 1.0))
-        };
-        let notes = [
-            (
-                self.subject.versions().is_empty(),
+        let mut notes = Vec::new();
+        if self.subject.versions().is_empty() {
+            notes.push(
                 "The subject has no versions, so 10 of 1 to 8 faults were drawn. They may share \
-                 faults, so intervals over them are too narrow.",
-            ),
-            (
-                self.subject.releases().iter().any(own_severities),
-                "The paper's three distributions take the place of the subject's own severities.",
-            ),
-        ];
-        notes.iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_string()).collect()
+                 faults, so intervals over them are too narrow."
+                    .into(),
+            );
+        }
+        if self.subject.releases().iter().any(has_own_severities) {
+            notes.push(
+                "The paper's three distributions take the place of the subject's own severities."
+                    .into(),
+            );
+        }
+        notes
     }
 
     /// The techniques, and how many of the first are the paper's.
     fn contenders(&self, design: &Design, notes: &mut Vec<String>) -> (Vec<Contender<'a>>, usize) {
-        let has = |level| design.evidence().all(|it| it.coverage(level).is_some());
         let mut names = ["random", "st-addtl", "fn-addtl", "fn-fi-addtl"];
-        if !has(Level::Statement) && has(Level::Branch) {
+        if !design.has_coverage(Level::Statement) && design.has_coverage(Level::Branch) {
             names[1] = "br-addtl";
             notes.push("Without statement coverage, `br-addtl` stands in for `st-addtl`.".into());
         }
@@ -178,21 +189,34 @@ impl<'a> CaseStudy<'a> {
             }
         }
         if self.adds_all {
-            let case = Case::draw(design, [0, 0], self.seed, self.withheld);
-            let is_new = |it: &Contender| contenders.iter().all(|other| other.name() != it.name());
-            let more: Vec<_> =
-                Contender::all().filter(|it| is_new(it) && case.allows(it)).collect();
-            contenders.extend(more);
+            let case = self.case(design, [0, 0]);
+            for contender in Contender::all() {
+                let is_new = contenders.iter().all(|other| other.name() != contender.name());
+                if is_new && case.allows(&contender) {
+                    contenders.push(contender);
+                }
+            }
         }
         (contenders, names.len())
     }
 
     fn combinations(&self) -> Vec<Combination> {
-        // Costs that are all 0 define no APFDc.
-        let is_timed = |it: &Release| it.has_costs() && it.evidence().costs().total() > 0.0;
-        let has_costs = self.subject.releases().iter().any(is_timed);
-        let scales = SeverityDistribution::PAPER.iter().filter(|_| has_costs);
-        let measured = scales.map(|&scale| Combination::new(CostDistribution::Measured, scale));
-        Combination::PAPER.iter().copied().chain(measured).collect()
+        let mut combinations = Combination::PAPER.to_vec();
+        if self.subject.releases().iter().any(is_timed) {
+            for &scale in SeverityDistribution::PAPER {
+                combinations.push(Combination::new(CostDistribution::Measured, scale));
+            }
+        }
+        combinations
     }
+}
+
+fn has_own_severities(release: &Release) -> bool {
+    let Some(faults) = release.faults() else { return false };
+    faults.severities().iter().any(|&severity| severity != 1.0)
+}
+
+/// Costs that are all 0 define no APFDc, and so count as none.
+fn is_timed(release: &Release) -> bool {
+    release.has_costs() && release.evidence().costs().total() > 0.0
 }

@@ -1,5 +1,5 @@
-use super::Example;
 use super::case::Column;
+use super::example::Example;
 use crate::design::Design;
 use crate::{Combination, CostDistribution, Scoreboard, stats};
 
@@ -57,8 +57,11 @@ impl Observations {
 
     /// Adds a technique with its column in each case. The paper's come first.
     pub(super) fn push(&mut self, technique: &str, of_paper: bool, cases: &[&Column]) {
-        let by_case = |combination| cases.iter().map(|case| case.values[combination]).collect();
-        self.values.push((0..self.combinations.len()).map(by_case).collect());
+        let mut by_combination = Vec::new();
+        for combination in 0..self.combinations.len() {
+            by_combination.push(cases.iter().map(|case| case.values[combination]).collect());
+        }
+        self.values.push(by_combination);
         self.techniques.push(technique.into());
         self.of_paper += usize::from(of_paper);
         let greedy = cases.iter().filter(|case| !case.exact).count();
@@ -118,11 +121,13 @@ impl Observations {
 
     /// Every observation, by case, then combination, then technique.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Observation<'_>> {
-        let (techniques, combinations) = (self.techniques.len(), self.combinations.len());
+        let techniques = self.techniques.len();
+        let combinations = self.combinations.len();
         let cases = self.suites.len() * self.versions.len();
         (0..cases * combinations * techniques).map(move |row| {
-            let (technique, rest) = (row % techniques, row / techniques);
-            let (combination, case) = (rest % combinations, rest / combinations);
+            let technique = row % techniques;
+            let combination = row / techniques % combinations;
+            let case = row / techniques / combinations;
             let (suite, version) = self.names_of(case);
             Observation {
                 suite,
@@ -160,8 +165,9 @@ impl Observations {
     /// The combinations on which techniques are compared: the subject's own costs with each
     /// severity distribution if it has costs, or else the paper's nine.
     pub fn main_combinations(&self) -> &[Combination] {
-        let is_drawn = |it: &Combination| it.costs != CostDistribution::Measured;
-        match self.combinations.split_at(self.combinations.partition_point(is_drawn)) {
+        let drawn =
+            self.combinations.partition_point(|under| under.costs != CostDistribution::Measured);
+        match self.combinations.split_at(drawn) {
             (drawn, []) => drawn,
             (_, measured) => measured,
         }
@@ -170,18 +176,20 @@ impl Observations {
     /// For each version, the mean APFDc of `technique` over the suites and `combinations`.
     pub fn by_version(&self, combinations: &[Combination], technique: &str) -> Vec<Option<f64>> {
         let columns: Vec<_> = combinations.iter().map(|&it| self.by_case(it, technique)).collect();
-        let version = |at: usize| {
+        let versions = self.versions.len();
+        let mut means = Vec::with_capacity(versions);
+        for version in 0..versions {
             let cases =
-                columns.iter().flat_map(|it| it.iter().skip(at).step_by(self.versions.len()));
-            stats::mean(cases.flatten().copied())
-        };
-        (0..self.versions.len()).map(version).collect()
+                columns.iter().flat_map(|cases| cases.iter().skip(version).step_by(versions));
+            means.push(stats::mean(cases.flatten().copied()));
+        }
+        means
     }
 
     /// Every technique's [`Self::by_version`], on the versions in which a suite detects a fault.
     pub fn scoreboard(&self, combinations: &[Combination]) -> Scoreboard {
-        let row = |name: &String| self.by_version(combinations, name);
-        let rows: Vec<Vec<Option<f64>>> = self.techniques.iter().map(row).collect();
+        let rows: Vec<Vec<Option<f64>>> =
+            self.techniques.iter().map(|name| self.by_version(combinations, name)).collect();
         let mut board = Scoreboard::new();
         for (at, version) in self.versions.iter().enumerate().filter(|it| rows[0][it.0].is_some()) {
             let scores = self.techniques.iter().zip(&rows);

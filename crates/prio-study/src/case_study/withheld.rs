@@ -27,7 +27,9 @@ impl Withheld {
 
 /// A fault index comes from the code before and after, so it points to what changed.
 fn giveaway(design: &Design) -> Option<String> {
-    let (mut changed, mut marked, mut both) = (0, 0, 0);
+    let mut changed = 0;
+    let mut marked = 0;
+    let mut both = 0;
     for version in 0..design.versions.len() {
         let evidence = design.step([0, version]).0.evidence;
         let functions = evidence.change().map(|it| it.functions.clone()).unwrap_or_default();

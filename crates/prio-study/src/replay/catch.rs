@@ -5,7 +5,8 @@ use std::fmt;
 use prio_core::{History, Run, TestResult};
 use prio_techniques::{Budget, MissingEvidence, Share, Technique};
 
-use super::{percent_budget, walk};
+use super::options::percent_budget;
+use super::walk;
 
 /// The result of [`catch_budget`]. It displays as a sentence.
 #[derive(Debug, Clone, PartialEq)]
@@ -48,29 +49,37 @@ pub fn catch_budget(
     seed: u64,
 ) -> Result<Catch, MissingEvidence> {
     let budgets: Vec<Budget> = (1..100).map(percent_budget).collect();
-    let (mut runs, mut caught) = (0, vec![0_usize; budgets.len()]);
-    let is_red = |run: &Run| run.results.iter().any(TestResult::failed);
+    let mut runs = 0;
+    let mut caught = vec![0_usize; budgets.len()];
     for trial in walk::trials(history, 1, is_red).filter(|trial| !trial.new_failures.is_empty()) {
         runs += 1;
-        let is_new = |test: &usize| trial.new_failures.binary_search(test).is_ok();
         let order = technique.order(&trial.evidence, seed)?;
         // What follows the last new failure cannot change whether one is kept.
         let mut to_come = trial.new_failures.len();
         let order = order.filter(|test| {
             let matters = to_come > 0;
-            to_come -= usize::from(is_new(&test));
+            to_come -= usize::from(trial.is_new_failure(test));
             matters
         });
         for (caught, budget) in caught.iter_mut().zip(&budgets) {
-            *caught += usize::from(budget.fit(&order, trial.evidence.costs()).iter().any(is_new));
+            let kept = budget.fit(&order, trial.evidence.costs());
+            *caught += usize::from(kept.iter().any(|&test| trial.is_new_failure(test)));
         }
     }
-    // The slack absorbs rounding, by which 1 / (1 - 0.9) is a little over 10.
-    let at_least = |count: f64| (count - 1e-9).ceil() as usize;
     let needed = at_least(1.0 / (1.0 - share.fraction()));
-    let enough = |&(_, &caught): &(_, &usize)| {
-        runs >= needed && caught >= at_least(share.fraction() * runs as f64)
-    };
-    let budget = budgets.into_iter().zip(&caught).find(enough).map(|(budget, _)| budget);
+    if runs < needed {
+        return Ok(Catch { budget: None, runs, needed, share });
+    }
+    let enough = at_least(share.fraction() * runs as f64);
+    let budget = caught.iter().position(|&caught| caught >= enough).map(|first| budgets[first]);
     Ok(Catch { budget, runs, needed, share })
+}
+
+fn is_red(run: &Run) -> bool {
+    run.results.iter().any(TestResult::failed)
+}
+
+/// Rounds up. The slack absorbs rounding, by which 1 / (1 - 0.9) is a little over 10.
+fn at_least(count: f64) -> usize {
+    (count - 1e-9).ceil() as usize
 }

@@ -16,7 +16,8 @@ struct Past {
 
 impl Flakes {
     pub(super) fn of(history: &History) -> Self {
-        let (mut memory, mut pasts) = (Memory::new(), Vec::<Past>::new());
+        let mut memory = Memory::new();
+        let mut pasts: Vec<Past> = Vec::new();
         for (position, run) in history.runs.iter().enumerate() {
             memory.learn(run);
             // Without a retry or a commit to flip on, a pass is no flake.
@@ -25,7 +26,9 @@ impl Flakes {
                 let record = memory.track_record(result.test);
                 pasts.resize_with(pasts.len().max(result.test + 1), Past::default);
                 let past = &mut pasts[result.test];
-                past.failures.extend(result.failed().then_some((position, record.runs())));
+                if result.failed() {
+                    past.failures.push((position, record.runs()));
+                }
                 past.flakes.resize(record.flakes(), record.runs());
             }
         }

@@ -2,7 +2,7 @@
 
 use prio_core::{Faults, MatrixBuilder, Order, Weights, apfdc, delay, random_apfdc, random_delay};
 
-use super::RunScore;
+use super::scores::RunScore;
 use super::walk::Trial;
 
 pub(super) struct Judge<'a> {
@@ -16,11 +16,10 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(trial: &'a Trial) -> Self {
-        let each = |tests: &[usize]| faults(trial, tests.chunks(1).collect());
         Self {
             trial,
-            each: each(&trial.failures),
-            first: each(&trial.first_failures),
+            each: faults(trial, trial.failures.chunks(1).collect()),
+            first: faults(trial, trial.first_failures.chunks(1).collect()),
             as_one: faults(trial, vec![&trial.failures]),
             new_as_one: faults(trial, vec![&trial.new_failures]),
         }
@@ -29,20 +28,23 @@ impl<'a> Judge<'a> {
     /// `order` is `None` for the mean over all orders.
     pub(super) fn score(&self, order: Option<&Order>) -> RunScore {
         let costs = &self.trial.costs;
-        let area = |faults: &Faults| match order {
-            Some(order) => apfdc(order, costs, faults),
-            None => random_apfdc(costs, faults),
-        };
         // A run turns red at the same time, however severe its failures are.
         let red = Faults::equally_severe(self.as_one.detections().clone());
         RunScore {
-            apfdc: area(&self.each),
-            apfdc_one_fault: area(&red),
-            apfdc_first_failures: area(&self.first),
+            apfdc: self.apfdc(order, &self.each),
+            apfdc_one_fault: self.apfdc(order, &red),
+            apfdc_first_failures: self.apfdc(order, &self.first),
             seconds_to_first_failure: match order {
                 Some(order) => delay(order, costs, &red),
                 None => random_delay(costs, &red),
             },
+        }
+    }
+
+    fn apfdc(&self, order: Option<&Order>, faults: &Faults) -> Option<f64> {
+        match order {
+            Some(order) => apfdc(order, &self.trial.costs, faults),
+            None => random_apfdc(&self.trial.costs, faults),
         }
     }
 }
@@ -53,10 +55,12 @@ fn faults(trial: &Trial, groups: Vec<&[usize]>) -> Faults {
     for (fault, tests) in groups.iter().enumerate() {
         tests.iter().for_each(|&test| detections.insert(test, fault));
     }
-    let worst = |tests: &&[usize]| {
-        tests.iter().map(|&test| trial.evidence.hints(test).severity).fold(0.0, f64::max)
-    };
+    let severities = groups.iter().map(|tests| worst_severity(trial, tests));
     let detections = detections.finish(trial.costs.len(), groups.len());
-    let faults = detections.and_then(|it| Faults::new(it, Weights::new(groups.iter().map(worst))?));
+    let faults = detections.and_then(|matrix| Faults::new(matrix, Weights::new(severities)?));
     faults.expect("the failures are among the run's tests, whose severities were checked")
+}
+
+fn worst_severity(trial: &Trial, tests: &[usize]) -> f64 {
+    tests.iter().map(|&test| trial.evidence.hints(test).severity).fold(0.0, f64::max)
 }

@@ -2,11 +2,12 @@
 
 use prio_core::{Evidence, Order};
 use prio_costmodels::{Assessment, prioritization, selection};
-use prio_techniques::{Contender, Goal, MissingEvidence, optimal, technique};
+use prio_techniques::{Budget, Contender, Goal, MissingEvidence, optimal, technique};
 
 use super::judge::Judge;
+use super::options::Options;
+use super::scores::{BudgetScore, Replay, ReplayScore, RunScore};
 use super::walk::Trial;
-use super::{BudgetScore, Options, Replay, ReplayScore, RunScore};
 use crate::stats::mean;
 
 fn share(part: f64, whole: f64) -> Option<f64> {
@@ -18,6 +19,19 @@ struct BudgetTally {
     new_failures_caught: usize,
     seconds_saved: f64,
     assessment: Assessment,
+}
+
+impl BudgetTally {
+    fn score(&self, budget: Budget, replay: &Replay) -> BudgetScore {
+        let runs = replay.runs_with_new_failures;
+        BudgetScore {
+            budget,
+            runs_caught: share((runs - self.assessment.missed_faults()) as f64, runs as f64),
+            new_failures_caught: share(self.new_failures_caught as f64, replay.new_failures as f64),
+            time_saved: share(self.seconds_saved, replay.seconds),
+            assessment: self.assessment,
+        }
+    }
 }
 
 pub(super) struct Tally<'a> {
@@ -41,8 +55,8 @@ impl<'a> Tally<'a> {
 
     pub(super) fn add(&mut self, judge: &Judge<'_>) -> Result<(), MissingEvidence> {
         let Trial { evidence, costs, new_failures, position, .. } = judge.trial;
-        let (prices, seed) =
-            (&self.options.prices, self.options.seed.wrapping_add(*position as u64));
+        let prices = &self.options.prices;
+        let seed = self.options.seed.wrapping_add(*position as u64);
         let order = match self.contender {
             // Hindsight includes the run's own durations.
             Contender::Optimal => Some(optimal(costs, &judge.each, Goal::Apfdc).order),
@@ -71,33 +85,21 @@ impl<'a> Tally<'a> {
     }
 
     pub(super) fn finish(self, replay: &Replay) -> ReplayScore {
-        let runs = replay.runs_with_new_failures;
-        let budget_score = |(tally, &budget): (BudgetTally, _)| BudgetScore {
-            budget,
-            runs_caught: share((runs - tally.assessment.missed_faults()) as f64, runs as f64),
-            new_failures_caught: share(
-                tally.new_failures_caught as f64,
-                replay.new_failures as f64,
-            ),
-            time_saved: share(tally.seconds_saved, replay.seconds),
-            assessment: tally.assessment,
-        };
-        let over_runs = |measure: fn(&RunScore) -> _| mean(self.runs.iter().filter_map(measure));
+        let budgets = self.budgets.iter().zip(&self.options.budgets);
         ReplayScore {
             technique: self.contender.name().into(),
-            apfdc: over_runs(|run| run.apfdc),
-            apfdc_one_fault: over_runs(|run| run.apfdc_one_fault),
-            apfdc_first_failures: over_runs(|run| run.apfdc_first_failures),
-            seconds_to_first_failure: over_runs(|run| run.seconds_to_first_failure),
+            apfdc: self.mean_over_runs(|run| run.apfdc),
+            apfdc_one_fault: self.mean_over_runs(|run| run.apfdc_one_fault),
+            apfdc_first_failures: self.mean_over_runs(|run| run.apfdc_first_failures),
+            seconds_to_first_failure: self.mean_over_runs(|run| run.seconds_to_first_failure),
             ordering: self.ordering,
-            budgets: self
-                .budgets
-                .into_iter()
-                .zip(&self.options.budgets)
-                .map(budget_score)
-                .collect(),
+            budgets: budgets.map(|(tally, &budget)| tally.score(budget, replay)).collect(),
             runs: self.runs,
         }
+    }
+
+    fn mean_over_runs(&self, measure: fn(&RunScore) -> Option<f64>) -> Option<f64> {
+        mean(self.runs.iter().filter_map(measure))
     }
 }
 

@@ -19,6 +19,12 @@ pub(super) struct Trial {
     pub(super) new_failures: Vec<usize>,
 }
 
+impl Trial {
+    pub(super) fn is_new_failure(&self, test: usize) -> bool {
+        self.new_failures.binary_search(&test).is_ok()
+    }
+}
+
 /// The judged runs that `wanted` accepts. The others are only learnt from.
 pub(super) fn trials<'a>(
     history: &'a History,
@@ -45,10 +51,18 @@ fn trial(
     flakes: &Flakes,
 ) -> Trial {
     let failures: Vec<usize> = (0..results.len()).filter(|&test| results[test].failed()).collect();
-    let failures_where = |holds: &dyn Fn(usize) -> bool| {
-        failures.iter().copied().filter(|&test| holds(results[test].test)).collect()
-    };
-    let is_new = |id| !memory.track_record(id).failed_last() && !flakes.surround(id, position);
+    let mut first_failures = Vec::new();
+    let mut new_failures = Vec::new();
+    for &test in &failures {
+        let id = results[test].test;
+        let past = memory.track_record(id);
+        if past.failures() == 0 {
+            first_failures.push(test);
+        }
+        if !past.failed_last() && !flakes.surround(id, position) {
+            new_failures.push(test);
+        }
+    }
     let costs = results.iter().map(|result| result.cost().clamp(0.0, MAX_AMOUNT));
     let mut evidence = memory.evidence(results.iter().map(|result| Some(result.test)));
     if !run.hints.is_empty() {
@@ -60,8 +74,8 @@ fn trial(
         evidence,
         results: results.into(),
         costs: Costs::new(costs).expect("a duration is a number"),
-        first_failures: failures_where(&|id| memory.track_record(id).failures() == 0),
-        new_failures: failures_where(&is_new),
+        first_failures,
+        new_failures,
         failures,
     }
 }
@@ -76,7 +90,8 @@ struct Views<'a> {
 
 impl<'a> Views<'a> {
     fn new(history: &'a History) -> Self {
-        let (mut last_runs, mut counts) = (BTreeMap::new(), BTreeMap::<&str, usize>::new());
+        let mut last_runs = BTreeMap::new();
+        let mut counts = BTreeMap::<&str, usize>::new();
         for (position, run) in history.runs.iter().enumerate() {
             if let Some(branch) = run.branch.as_deref() {
                 last_runs.insert(branch, position);

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, index};
 use rayon::prelude::*;
 
-use super::numbered;
+use super::ids::numbered;
 use super::tree::{Entry, Tree, log_uniform, seed_faults};
 use crate::seed::{Random, Stream};
 
@@ -47,6 +47,10 @@ fn block_of(function: usize) -> Option<usize> {
     (covered(function + 1) > covered(function)).then(|| covered(function))
 }
 
+fn with_block(function: usize) -> Option<(usize, usize)> {
+    Some((function, block_of(function)?))
+}
+
 pub(super) fn subject() -> Result<Subject, Error> {
     let reached = execute(&mut Stream::Program.at(SEED, [0, 0]));
     let steps = (0..VERSIONS.len()).into_par_iter().map(|number| step(number, &reached));
@@ -63,7 +67,8 @@ pub(super) fn subject() -> Result<Subject, Error> {
 /// Which tests reach each covered function of the last version. An earlier version has the first of
 /// them.
 fn execute(random: &mut Random) -> Vec<Vec<bool>> {
-    let (mut tree, mut core) = (Tree::new(), vec![0]);
+    let mut tree = Tree::new();
+    let mut core = vec![0];
     for function in 1..covered(VERSIONS[VERSIONS.len() - 1].1) {
         if random.random_bool(CORE_SHARE) {
             let caller = core[random.random_range(0..core.len())];
@@ -88,7 +93,6 @@ fn execute(random: &mut Random) -> Vec<Vec<bool>> {
 fn step(number: usize, reached: &[Vec<bool>]) -> Result<(Release, Version), Error> {
     let (name, functions, modified, count) = VERSIONS[number];
     let mut random = Stream::Program.at(SEED, [number, 1]);
-    let with_block = |function: usize| Some((function, block_of(function)?));
     let live: Vec<(usize, usize)> = (0..functions).filter_map(with_block).collect();
     let rows = reached.iter().map(|test| live.iter().filter(|it| test[it.1]).map(|it| it.0));
     let coverage = Coverage::new(Matrix::from_rows(functions, rows)?);

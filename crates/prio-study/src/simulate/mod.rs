@@ -4,10 +4,11 @@
 //! programs, and never to the papers' conclusions.
 
 mod bash;
+mod ids;
 mod space;
 mod tree;
 
-use prio_core::{Ids, Subject};
+use prio_core::Subject;
 
 /// A simulated subject. Each is one fixed data set, whatever the seed of a study on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,8 +41,4 @@ impl Simulation {
         };
         subject.expect("a simulation's parts fit together").simulated()
     }
-}
-
-fn numbered(prefix: &str, count: usize) -> Ids {
-    (1..=count).map(|number| format!("{prefix}{number}")).collect()
 }

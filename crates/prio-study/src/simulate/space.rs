@@ -11,7 +11,7 @@ use rand::seq::IndexedRandom;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
 
-use super::numbered;
+use super::ids::numbered;
 use super::tree::{Entry, Tree, log_uniform, seed_faults};
 use crate::draw::Pool;
 use crate::seed::{Random, Stream};
@@ -98,11 +98,12 @@ pub(super) fn subject() -> Result<Subject, Error> {
 /// Branch-adequate suites, each drawn again until it is of the published size.
 fn suites(subject: &Subject) -> Vec<Ids> {
     let pool = Pool::of(subject);
-    let suite = |number: usize| {
-        let mut draws = (SEED..).map(|seed| pool.draw(seed, number));
-        draws.find(|suite| SUITE_SIZES.contains(&suite.len())).expect("the draws have no end")
-    };
-    (0..SUITES).into_par_iter().map(suite).collect()
+    (0..SUITES).into_par_iter().map(|number| suite(&pool, number)).collect()
+}
+
+fn suite(pool: &Pool, number: usize) -> Ids {
+    let mut draws = (SEED..).map(|seed| pool.draw(seed, number));
+    draws.find(|suite| SUITE_SIZES.contains(&suite.len())).expect("the draws have no end")
 }
 
 fn fault_index(faulty: &[usize], random: &mut Random) -> Result<Weights, Error> {
@@ -146,7 +147,8 @@ impl Program {
             program.function_of.resize(end, function);
             program.functions.resize(end, 0);
             program.statements.resize(end, 0);
-            (program.functions[entry], program.statements[entry]) = (1, 1);
+            program.functions[entry] = 1;
+            program.statements[entry] = 1;
             for _ in 1..statements as usize {
                 let block = if random.random_bool(UNCONDITIONAL_STATEMENTS) {
                     entry
@@ -162,13 +164,12 @@ impl Program {
     /// The coverage of elements of which each block holds `counts`.
     fn coverage(&self, counts: &[usize], reached: &[Vec<bool>]) -> Result<Coverage, Error> {
         let mut functions = Vec::new();
-        let number = |(&count, &function)| {
+        let mut elements: Vec<Range<usize>> = Vec::with_capacity(counts.len());
+        for (&count, &function) in counts.iter().zip(&self.function_of) {
             let start = functions.len();
             functions.resize(start + count, Some(function));
-            start..start + count
-        };
-        let elements: Vec<Range<usize>> =
-            counts.iter().zip(&self.function_of).map(number).collect();
+            elements.push(start..start + count);
+        }
         let mut matrix = MatrixBuilder::new();
         for (test, blocks) in reached.iter().enumerate() {
             for (elements, _) in elements.iter().zip(blocks).filter(|(_, reached)| **reached) {

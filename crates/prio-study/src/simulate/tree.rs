@@ -44,11 +44,11 @@ impl Tree {
     /// For each of `count` tests, whether it reaches each block. A test with a larger input passes
     /// more often through each block; that number is log-uniform in `passes`.
     pub(super) fn execute(&self, count: usize, passes: Range<f64>, seed: u64) -> Vec<Vec<bool>> {
-        let test = |number| {
+        let tests = (0..count).into_par_iter().map(|number| {
             let mut random = Stream::Execution.at(seed, [number, 0]);
             self.reach(log_uniform(passes.clone(), &mut random) as i32, &mut random)
-        };
-        (0..count).into_par_iter().map(test).collect()
+        });
+        tests.collect()
     }
 
     fn reach(&self, passes: i32, random: &mut Random) -> Vec<bool> {

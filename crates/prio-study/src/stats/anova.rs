@@ -1,7 +1,7 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
-use super::{ALPHA, mean, squares, vary};
+use super::basics::{ALPHA, mean, squares, vary};
 
 /// One row of an analysis of variance.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -49,16 +49,16 @@ pub(super) struct Variance {
 
 impl Variance {
     pub(super) fn of(groups: &[impl AsRef<[f64]>]) -> Option<Self> {
-        let groups = || groups.iter().map(AsRef::as_ref);
-        let overall = mean(groups().flatten().copied())?;
+        let groups: Vec<&[f64]> = groups.iter().map(AsRef::as_ref).collect();
+        let overall = mean(groups.iter().copied().flatten().copied())?;
         let mut variance = Self { between: 0.0, within: 0.0, freedom: 0 };
-        for group in groups() {
+        for group in &groups {
             variance.between +=
                 group.len() as f64 * (mean(group.iter().copied())? - overall).powi(2);
             variance.within += squares(group);
             variance.freedom += group.len() - 1;
         }
-        groups().any(vary).then_some(variance)
+        groups.into_iter().any(vary).then_some(variance)
     }
 
     pub(super) fn mean_square(&self) -> f64 {
@@ -90,16 +90,22 @@ pub fn one_way_anova(groups: &[impl AsRef<[f64]>]) -> Option<Effect> {
 pub fn two_way_anova<G: AsRef<[f64]>>(table: &[Vec<G>]) -> Option<TwoWay> {
     let cells: Vec<&[f64]> = table.iter().flatten().map(AsRef::as_ref).collect();
     let variance = Variance::of(&cells)?;
-    let (height, width) = (table.len(), table[0].len());
+    let height = table.len();
+    let width = table[0].len();
     if table.iter().any(|row| row.len() != width)
         || cells.iter().any(|it| it.len() != cells[0].len())
     {
         return None;
     }
-    let between = |levels: Vec<Vec<f64>>| Some(Variance::of(&levels)?.between);
-    let column = |at: usize| table.iter().flat_map(|row| row[at].as_ref()).copied().collect();
-    let rows = between(cells.chunks(width).map(<[_]>::concat).collect())?;
-    let columns = between((0..width).map(column).collect())?;
+    let by_row: Vec<Vec<f64>> = cells.chunks(width).map(<[_]>::concat).collect();
+    let mut by_column = vec![Vec::new(); width];
+    for row in table {
+        for (column, cell) in by_column.iter_mut().zip(row) {
+            column.extend_from_slice(cell.as_ref());
+        }
+    }
+    let rows = Variance::of(&by_row)?.between;
+    let columns = Variance::of(&by_column)?.between;
     let interaction = (variance.between - rows - columns).max(0.0);
     Some(TwoWay {
         rows: variance.effect(rows, height - 1)?,

@@ -1,6 +1,7 @@
 use serde::Serialize;
 
-use super::{Summary, Wilcoxon, wilcoxon};
+use super::ranks::{Wilcoxon, wilcoxon};
+use super::summary::Summary;
 
 /// How one thing differs from another that met the same units, such as versions or subjects.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

@@ -38,10 +38,13 @@ pub fn wilcoxon(differences: &[f64]) -> Wilcoxon {
     Wilcoxon { statistic, p: (2.0 * tail).min(1.0) }
 }
 
+/// Tied ranks end in a half, so sums count in halves.
+fn halves(rank: f64) -> usize {
+    (2.0 * rank) as usize
+}
+
 /// The chance that a random subset of `ranks` sums to at most `statistic`.
 fn exact_tail(ranks: &[f64], statistic: f64) -> f64 {
-    // Tied ranks end in a half, so sums count in halves.
-    let halves = |rank: f64| (2.0 * rank) as usize;
     let mut chances = vec![0.0; halves(statistic) + 1];
     chances[0] = 1.0;
     for step in ranks.iter().map(|&rank| halves(rank)) {
@@ -74,8 +77,10 @@ pub fn friedman(units: &[impl AsRef<[f64]>]) -> Option<Friedman> {
     if units.len() < 2 || units.iter().any(|unit| unit.as_ref().len() != treatments) {
         return None;
     }
-    let (count, width) = (units.len() as f64, treatments as f64);
-    let (mut sums, mut all_ties) = (vec![0.0; treatments], 0.0);
+    let count = units.len() as f64;
+    let width = treatments as f64;
+    let mut sums = vec![0.0; treatments];
+    let mut all_ties = 0.0;
     for unit in units {
         let (ranks, ties) = ranks(unit.as_ref());
         sums.iter_mut().zip(ranks).for_each(|(sum, rank)| *sum += width + 1.0 - rank);
@@ -100,7 +105,8 @@ pub fn friedman(units: &[impl AsRef<[f64]>]) -> Option<Friedman> {
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut rising: Vec<usize> = (0..p_values.len()).collect();
     rising.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let (mut corrected, mut floor) = (vec![0.0; p_values.len()], 0.0_f64);
+    let mut corrected = vec![0.0; p_values.len()];
+    let mut floor = 0.0_f64;
     for (smaller, test) in rising.into_iter().enumerate() {
         floor = floor.max(p_values[test] * (p_values.len() - smaller) as f64);
         corrected[test] = floor.min(1.0);
@@ -113,7 +119,9 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
 fn ranks(values: &[f64]) -> (Vec<f64>, f64) {
     let mut rising: Vec<usize> = (0..values.len()).collect();
     rising.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
-    let (mut ranks, mut ties, mut below) = (vec![0.0; values.len()], 0.0, 0.0);
+    let mut ranks = vec![0.0; values.len()];
+    let mut ties = 0.0;
+    let mut below = 0.0;
     for equal in rising.chunk_by(|&a, &b| values[a] == values[b]) {
         let size = equal.len() as f64;
         equal.iter().for_each(|&at| ranks[at] = below + (size + 1.0) / 2.0);

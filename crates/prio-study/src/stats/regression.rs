@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{mean, squares, standard_errors, vary};
+use super::basics::{mean, squares, standard_errors, vary};
 
 /// A straight line fitted by least squares.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -24,8 +24,12 @@ impl Regression {
     /// Fits three or more (*x*, *y*) points that vary in both.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
         let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
-        let freedom = points.len().checked_sub(2).filter(|_| vary(&xs) && vary(&ys))?;
-        let (center, height) = (mean(xs.iter().copied())?, mean(ys.iter().copied())?);
+        if !vary(&xs) || !vary(&ys) {
+            return None;
+        }
+        let freedom = points.len().checked_sub(2)?;
+        let center = mean(xs.iter().copied())?;
+        let height = mean(ys.iter().copied())?;
         let products: f64 = points.iter().map(|(x, y)| (x - center) * (y - height)).sum();
         let slope = products / squares(&xs);
         let residual = (squares(&ys) - slope * products).max(0.0);

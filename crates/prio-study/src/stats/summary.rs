@@ -1,12 +1,6 @@
 use serde::Serialize;
 
-use super::{squares, standard_errors};
-
-/// The arithmetic mean, if there is any value.
-pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), it| (sum + it, count + 1));
-    (count > 0).then(|| sum / f64::from(count))
-}
+use super::basics::{mean, squares, standard_errors};
 
 /// Where a sample lies and how far it spreads. Quartiles are interpolated linearly.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -37,11 +31,6 @@ impl Summary {
         let mut sorted = values.to_vec();
         sorted.sort_unstable_by(f64::total_cmp);
         let freedom = values.len() - 1;
-        let quantile = |share: f64| {
-            let at = share * freedom as f64;
-            let (below, above) = (sorted[at.floor() as usize], sorted[at.ceil() as usize]);
-            below + (above - below) * at.fract()
-        };
         let deviation = (freedom > 0).then(|| (squares(values) / freedom as f64).sqrt());
         let error = deviation.map(|deviation| deviation / (values.len() as f64).sqrt());
         Some(Self {
@@ -49,10 +38,17 @@ impl Summary {
             deviation,
             margin: error.zip(standard_errors(freedom)).map(|(error, count)| error * count),
             min: sorted[0],
-            lower_quartile: quantile(0.25),
-            median: quantile(0.5),
-            upper_quartile: quantile(0.75),
+            lower_quartile: quantile(&sorted, 0.25),
+            median: quantile(&sorted, 0.5),
+            upper_quartile: quantile(&sorted, 0.75),
             max: sorted[freedom],
         })
     }
+}
+
+fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let at = share * (sorted.len() - 1) as f64;
+    let below = sorted[at.floor() as usize];
+    let above = sorted[at.ceil() as usize];
+    below + (above - below) * at.fract()
 }

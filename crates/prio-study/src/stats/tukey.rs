@@ -2,7 +2,7 @@ use serde::Serialize;
 use statrs::distribution::{Continuous, ContinuousCDF, Normal};
 
 use super::anova::Variance;
-use super::{ALPHA, mean};
+use super::basics::{ALPHA, mean};
 
 /// How one group differs from another.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -52,11 +52,13 @@ pub fn tukey(groups: &[impl AsRef<[f64]>]) -> Option<Vec<Difference>> {
 }
 
 fn a12(sorted_first: &[f64], second: &[f64]) -> f64 {
-    let halves = |value: &f64| {
-        sorted_first.partition_point(|it| it < value)
-            + sorted_first.partition_point(|it| it <= value)
-    };
-    second.iter().map(halves).sum::<usize>() as f64 / (2 * sorted_first.len() * second.len()) as f64
+    // A lesser value of the first counts twice, and an equal one once.
+    let mut halves = 0;
+    for value in second {
+        halves += sorted_first.partition_point(|first| first < value);
+        halves += sorted_first.partition_point(|first| first <= value);
+    }
+    halves as f64 / (2 * sorted_first.len() * second.len()) as f64
 }
 
 /// The chance that the range of `groups` standard normal values exceeds `q` times an estimate *s*
@@ -66,16 +68,21 @@ fn a12(sorted_first: &[f64], second: &[f64]) -> f64 {
 /// geometrically. The outer one runs over ln *s*.
 fn studentized_range_tail(q: f64, groups: usize, freedom: f64) -> f64 {
     let step = (0.5 / freedom.sqrt()).min(0.1);
-    let node = |at: i32| {
-        let log_s = f64::from(at) * step;
-        (log_s.exp(), (freedom * (log_s - (2.0 * log_s).exp_m1() / 2.0)).exp())
-    };
-    let matters = |&(_, density): &(f64, f64)| density > 1e-14;
-    let above = (0..).map(node).take_while(matters);
-    let below = (1..).map(|at| node(-at)).take_while(matters);
-    let (tail, whole) = above.chain(below).fold((0.0, 0.0), |(tail, whole), (s, density)| {
-        (tail + density * range_tail(q * s, groups), whole + density)
-    });
+    let mut tail = 0.0_f64;
+    let mut whole = 0.0;
+    // From the density's peak upward, and then downward, for as long as it matters.
+    for (mut node, direction) in [(0, 1), (-1, -1)] {
+        loop {
+            let log_s = f64::from(node) * step;
+            let density = (freedom * (log_s - (2.0 * log_s).exp_m1() / 2.0)).exp();
+            if density.is_nan() || density <= 1e-14 {
+                break;
+            }
+            tail += density * range_tail(q * log_s.exp(), groups);
+            whole += density;
+            node += direction;
+        }
+    }
     (tail / whole).clamp(0.0, 1.0)
 }
 
@@ -83,10 +90,12 @@ fn studentized_range_tail(q: f64, groups: usize, freedom: f64) -> f64 {
 /// at *z*, and not all the others lie within `width` of it.
 fn range_tail(width: f64, groups: usize) -> f64 {
     const STEP: f64 = 0.25;
-    let (normal, others) = (Normal::standard(), groups as i32 - 1);
-    let at = |z: f64| {
+    let normal = Normal::standard();
+    let others = groups as i32 - 1;
+    let heights = (-26..=34).map(|node| {
+        let z = f64::from(node) * STEP;
         let below = normal.cdf(z);
         normal.pdf(z) * (below.powi(others) - (below - normal.cdf(z - width)).powi(others))
-    };
-    groups as f64 * STEP * (-26..=34).map(|node| at(f64::from(node) * STEP)).sum::<f64>()
+    });
+    groups as f64 * STEP * heights.sum::<f64>()
 }

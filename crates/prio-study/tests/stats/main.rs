@@ -92,9 +92,13 @@ fn tukeys_test_and_the_effect_sizes_agree_with_scipy() {
 #[test]
 fn a_summary_agrees_with_scipy() {
     for case in cases().one_way {
-        let it = Summary::of(&case.groups[0]).unwrap();
-        let (deviation, high) = (it.deviation.unwrap(), it.mean + it.margin.unwrap());
-        agree([deviation, high, it.lower_quartile, it.median, it.upper_quartile], case.summary);
+        let ours = Summary::of(&case.groups[0]).unwrap();
+        let deviation = ours.deviation.unwrap();
+        let high = ours.mean + ours.margin.unwrap();
+        agree(
+            [deviation, high, ours.lower_quartile, ours.median, ours.upper_quartile],
+            case.summary,
+        );
     }
 }
 
@@ -113,7 +117,8 @@ fn regression_bands_agree_with_statsmodels() {
 fn wilcoxons_test_and_the_paired_interval_agree_with_scipy() {
     for case in cases().paired {
         let Paired { wilcoxon, difference, margin, .. } = Paired::of(&case.differences).unwrap();
-        let (low, high) = (difference - margin.unwrap(), difference + margin.unwrap());
+        let low = difference - margin.unwrap();
+        let high = difference + margin.unwrap();
         agree([wilcoxon.statistic, wilcoxon.p, low, high], case.answers);
     }
 }
