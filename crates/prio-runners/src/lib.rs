@@ -14,6 +14,7 @@ mod go_test;
 mod interrupts;
 mod jest;
 mod lookup;
+mod mocha;
 mod nextest;
 mod node;
 mod observer;
@@ -58,6 +59,7 @@ pub const RUNNERS: &[&dyn Runner] = &[
     &vitest::VITEST,
     &jest::JEST,
     &playwright::PLAYWRIGHT,
+    &mocha::MOCHA,
     &go_test::GoTest,
     &ctest::CTest,
     &node::Node,

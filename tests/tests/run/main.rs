@@ -15,6 +15,7 @@ mod go_test;
 mod history;
 mod javascript;
 mod mishaps;
+mod mocha;
 mod nextest;
 mod node_verdict;
 mod pitfalls;

@@ -123,6 +123,11 @@ pub(crate) fn playwright(suite: Suite) -> Project {
     javascript(suite, &runner, header, "")
 }
 
+pub(crate) fn mocha(suite: Suite) -> Project {
+    let header = "const fs = require('node:fs');\nconst test = it;";
+    javascript(suite, &["npx", "mocha", "--recursive", "--timeout=0", "tests"], header, "")
+}
+
 /// A file for each test, of the test's name.
 pub(crate) fn javascript(suite: Suite, runner: &[&str], header: &str, timeout: &str) -> Project {
     let project = Project::new(runner);

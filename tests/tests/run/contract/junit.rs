@@ -35,6 +35,12 @@ pub(super) fn playwright(project: &Project) -> String {
     report
 }
 
+pub(super) fn mocha(project: &Project) -> String {
+    let report = project.scratch_file("junit.xml");
+    project.plain(&["--reporter=xunit", "--reporter-option", &format!("output={report}")]);
+    report
+}
+
 pub(super) fn ctest(project: &Project) -> String {
     let report = project.scratch_file("junit.xml");
     project.plain(&["--output-junit", &report]);

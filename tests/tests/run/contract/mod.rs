@@ -51,5 +51,6 @@ for_runner!(nextest, "needs nextest", suites::nextest, junit::nextest);
 for_runner!(vitest, "needs Vitest", suites::vitest, junit::vitest);
 for_runner!(jest, "needs Jest", suites::jest, junit::jest);
 for_runner!(playwright, "needs Playwright", suites::playwright, junit::playwright);
+for_runner!(mocha, "needs Mocha", suites::mocha, junit::mocha);
 for_runner!(ctest, "needs CTest", suites::ctest, junit::ctest);
 for_runner!(go_test, "needs Go", suites::go_test, junit::go_test);

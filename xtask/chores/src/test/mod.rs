@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 fn install() -> Vec<Missing> {
     let attempts: [(&[&str], Result<()>); _] = [
         (&["pytest"], runners::python().map(drop)),
-        (&["Vitest", "Jest", "Playwright"], runners::javascript()),
+        (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
         (&["nextest"], runners::nextest()),
         (&["nextest 0.9.116"], runners::check_nextest(runners::NEXTEST_WITH_COVERAGE)),
