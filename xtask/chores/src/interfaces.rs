@@ -49,12 +49,13 @@ fn check(documented: &Path, releases: &Path) -> Result<()> {
     let mut checked = 0;
     let mut broken = 0;
     for name in STABLE {
-        let today = lines(documented, name)?;
+        let today: BTreeSet<String> =
+            lines(documented, name)?.iter().map(|line| as_users_spell_it(line, name)).collect();
         for release in fs::read_dir(releases)? {
             let release = release?;
             for line in fs::read_to_string(release.path().join(format!("{name}.txt")))?.lines() {
                 checked += 1;
-                if !today.contains(line) {
+                if !today.contains(&as_users_spell_it(line, name)) {
                     broken += 1;
                     println!("{} had: {line}", release.file_name().display());
                 }
@@ -65,6 +66,24 @@ fn check(documented: &Path, releases: &Path) -> Result<()> {
     ensure!(checked > 0, "no release is saved");
     println!("{checked} released items are as they were");
     Ok(())
+}
+
+/// Rustdoc names another crate's item by the private module that defines it, and that may change.
+/// That crate's own list says where users find it.
+fn as_users_spell_it(line: &str, own_crate: &str) -> String {
+    let own_start = format!("prio_{own_crate}::");
+    let mut spelled = String::new();
+    for piece in line.split_inclusive(|c: char| !c.is_alphanumeric() && !"_:".contains(c)) {
+        if !piece.starts_with("prio_") || piece.starts_with(&own_start) {
+            spelled += piece;
+            continue;
+        }
+        let mut names: Vec<&str> = piece.split("::").collect();
+        let item = names.iter().position(|name| name.starts_with(char::is_uppercase));
+        names.drain(1..item.unwrap_or(1));
+        spelled += &names.join("::");
+    }
+    spelled
 }
 
 /// The folder with rustdoc's JSON of each stable crate.
@@ -126,6 +145,14 @@ mod tests {
             "3": { "name": "a" },
         });
         super::closed(&json!({ "name": "T", "attrs": attrs, "inner": inner }), &index)
+    }
+
+    #[test]
+    fn only_another_crates_modules_are_left_out_of_a_line() {
+        let line =
+            "pub fn prio_study::replay::of(&dyn prio_techniques::order::one::Technique) -> u8";
+        let spelled = "pub fn prio_study::replay::of(&dyn prio_techniques::Technique) -> u8";
+        assert_eq!(super::as_users_spell_it(line, "study"), spelled);
     }
 
     fn fields(some_are_private: bool) -> Value {
