@@ -23,14 +23,14 @@ impl<'a> Lines<'a> {
                 vec![Use::Within(path.clone())]
             }
             Use::Enters(path, line) => match self.code_at(path, *line) {
-                Some(code) => vec![Use::Enters(path.clone(), code.key.clone())],
+                Some(code) => vec![Use::Enters(path.clone(), code.key.to_string())],
                 None => Vec::new(),
             },
             Use::Inspects(path, line) => match self.code_at(path, *line) {
                 Some(code) if code.is_body() => {
                     vec![Use::Inspects(path.clone(), description_key(&code.key))]
                 }
-                Some(code) => vec![Use::Enters(path.clone(), code.key.clone())],
+                Some(code) => vec![Use::Enters(path.clone(), code.key.to_string())],
                 None => Vec::new(),
             },
             Use::Within(path) => with_surroundings(path).into_iter().map(Use::Within).collect(),
@@ -77,7 +77,7 @@ impl<'a> Lines<'a> {
     }
 
     fn key_at(&mut self, path: &str, line: u32) -> String {
-        self.code_at(path, line).map(|code| code.key.clone()).unwrap_or_default()
+        self.code_at(path, line).map(|code| code.key.to_string()).unwrap_or_default()
     }
 
     fn statements_at(&self, path: &str, line: u32) -> Vec<Owner<String>> {
@@ -86,7 +86,7 @@ impl<'a> Lines<'a> {
             let runs_on_load =
                 matches!(definition.role, Role::Header | Role::Statement | Role::Import);
             if runs_on_load && definition.lines.contains(&line) {
-                owners.push(Owner::Statement(path.into(), definition.key.clone()));
+                owners.push(Owner::Statement(path.into(), definition.key.to_string()));
             }
         }
         if self.is_opaque(path) {
@@ -103,7 +103,7 @@ impl<'a> Lines<'a> {
         for function in self.definitions(path).iter().filter(|code| code.is_body()) {
             let name = name_in(&function.key).rsplit('.').find(|&part| Some(part) != constructor);
             if !name.is_some_and(|name| idle.contains(&Name::new(name))) {
-                entered.push(Use::Enters(path.into(), function.key.clone()));
+                entered.push(Use::Enters(path.into(), function.key.to_string()));
             }
         }
         entered

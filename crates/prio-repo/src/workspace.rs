@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::thread;
 use std::time::{Instant, SystemTime};
 
 use crate::error::Error;
 use crate::file_times::has_changed_since;
-use crate::git::{Edit, GitError, Status};
+use crate::git::{Edit, Git, GitError, Status};
 use crate::repository::Repository;
 use crate::rules::{OwnFiles, ProjectRules};
 use crate::trees::WorkTree;
@@ -29,6 +30,12 @@ struct StatusAt {
     status: Result<Status, GitError>,
 }
 
+impl StatusAt {
+    fn now(git: Git<'_>) -> Self {
+        Self { asked: SystemTime::now(), status: git.status() }
+    }
+}
+
 impl<'a> Workspace<'a> {
     /// That of `repo`, in which the store at `store` is no change.
     pub fn new(repo: &'a Repository, store: &Path) -> Self {
@@ -44,6 +51,21 @@ impl<'a> Workspace<'a> {
     /// Which files count for selection.
     pub fn rules(&self) -> Result<ProjectRules<'_>, Error> {
         Ok(ProjectRules { config: self.repo.config()?, own_files: &self.own_files })
+    }
+
+    /// Does `work` while git looks at the files, which in a large repository takes about as long as
+    /// reading the store.
+    pub fn while_git_looks<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.last_answer.borrow().is_some() {
+            return work();
+        }
+        let git = self.repo.git();
+        thread::scope(|threads| {
+            let asking = threads.spawn(move || StatusAt::now(git));
+            let done = work();
+            self.last_answer.replace(asking.join().ok().map(Rc::new));
+            done
+        })
     }
 
     /// The files as they are now.
@@ -177,8 +199,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn ask_git(&self) -> Rc<StatusAt> {
-        let answer =
-            Rc::new(StatusAt { asked: SystemTime::now(), status: self.repo.git().status() });
+        let answer = Rc::new(StatusAt::now(self.repo.git()));
         self.last_answer.replace(Some(Rc::clone(&answer)));
         answer
     }

@@ -45,7 +45,7 @@ impl Builder {
         lines: RangeInclusive<u32>,
     ) -> &mut Definition {
         self.module.definitions.push_mut(Definition {
-            key,
+            key: key.into(),
             role,
             fingerprint,
             lines,
@@ -94,7 +94,9 @@ impl Builder {
             definition.references.sort_unstable();
             definition.references.dedup();
             definition.references.shrink_to_fit();
+            definition.effects.shrink_to_fit();
         }
+        self.module.definitions.shrink_to_fit();
         self.module
     }
 

@@ -9,11 +9,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::literal::Prefix;
 
+/// A name or a key. A large project has millions, and most are short enough to need no allocation.
+pub type ShortText = compact_str::CompactString;
+
 /// A part of a file that changes on its own.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Definition {
     /// Its name, and after a tab whatever else makes it unique in the file.
-    pub key: String,
+    pub key: ShortText,
     /// What kind of part it is.
     pub role: Role,
     /// A hash of what it says, without comments or layout.
@@ -54,33 +57,33 @@ pub enum Role {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Reference {
     /// A name of its own file, perhaps with attributes, such as `app.RATE`.
-    Local(String),
+    Local(ShortText),
     /// The same from the top of the project.
-    Absolute(String),
+    Absolute(ShortText),
     /// An attribute of any object.
-    Member(String),
+    Member(ShortText),
     /// A name that the test runner looks up, as it does a fixture's.
-    Injected(String),
+    Injected(ShortText),
     /// A module that is imported.
-    Import(String),
+    Import(ShortText),
     /// Any name of its own file.
     OwnNames,
     /// Any name of any module whose own name starts like this.
     ModulesFrom(Prefix),
     /// A name, or with `*` all names, of the module that is spelled like this. It may be computed,
     /// and is then empty.
-    Imported(String, String),
+    Imported(ShortText, ShortText),
 }
 
 /// What is reached once a definition is.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Effect {
     /// A name at the top of its file.
-    Binds(String),
+    Binds(ShortText),
     /// This name, wherever it is mentioned.
-    BindsMember(String),
+    BindsMember(ShortText),
     /// The definition with this key.
-    Reaches(String),
+    Reaches(ShortText),
     /// An object. If that is not the project's, then perhaps the whole module.
     Alters {
         /// What is altered.

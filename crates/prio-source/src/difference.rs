@@ -155,7 +155,7 @@ fn defined_names(definition: &Definition) -> Vec<&str> {
         match effect {
             Effect::Binds(name) => names.push(name.as_str()),
             // Others are only names that it might define, as a macro might any that it is given.
-            Effect::BindsMember(name) if name_in(&definition.key).ends_with(name) => {
+            Effect::BindsMember(name) if name_in(&definition.key).ends_with(name.as_str()) => {
                 names.push(name);
             }
             Effect::Alters { object: Reference::Local(dotted), .. } => {

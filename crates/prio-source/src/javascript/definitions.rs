@@ -87,8 +87,8 @@ impl<'a> Reader<'_, 'a> {
         // Who uses such a type may never load its file.
         if statement.kind == Kind::Ambient || statement.kind == Kind::Type && statement.is_exported
         {
-            for name in &statement.names {
-                types.effects.push(Effect::BindsMember(name.to_string()));
+            for &name in &statement.names {
+                types.effects.push(Effect::BindsMember(name.into()));
             }
         }
         scan
@@ -234,7 +234,7 @@ impl<'a> Reader<'_, 'a> {
     /// That the module is loaded at all, whichever names are taken from it.
     fn add_loading(&mut self, source: String, statement: &Statement<'a>) {
         let key = format!("(an import)\t{source}");
-        let module = Reference::Import(source);
+        let module = Reference::Import(source.into());
         self.builder.add_import(module.clone());
         let loading = self.add(key, Role::Statement, 0, self.tree.lines(statement.node));
         loading.effects.push(Effect::Alters { object: module, or_module: true });
@@ -251,11 +251,11 @@ impl<'a> Reader<'_, 'a> {
         if is_type && let Reference::Imported(_, original) = &target {
             added.references.push(Reference::Member(original.clone()));
             if statement.is_exported {
-                added.effects.push(Effect::BindsMember(name.clone()));
+                added.effects.push(Effect::BindsMember(name.clone().into()));
             }
         }
         added.references.push(target);
-        added.effects.push(if is_star { Effect::WholeModule } else { Effect::Binds(name) });
+        added.effects.push(if is_star { Effect::WholeModule } else { Effect::Binds(name.into()) });
     }
 
     fn add_top_level(&mut self) {

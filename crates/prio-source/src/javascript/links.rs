@@ -85,8 +85,8 @@ impl Link {
 
     fn add(&mut self, name: String, original: String, is_type: bool) {
         let target = match &self.source {
-            Some(source) => Reference::Imported(source.clone(), original),
-            None => Reference::Local(original),
+            Some(source) => Reference::Imported(source.into(), original.into()),
+            None => Reference::Local(original.into()),
         };
         self.aliases.push(Alias { name, target, is_type });
     }

@@ -95,7 +95,7 @@ pub(super) fn loaded(kind: AstKind<'_>) -> Option<Reference> {
         AstKind::CallExpression(call) => loaded_by_call(call)?,
         _ => return None,
     };
-    Some(Reference::Imported(digested_path(source), STAR.into()))
+    Some(Reference::Imported(digested_path(source).into(), STAR.into()))
 }
 
 fn loaded_by_call<'a>(call: &CallExpression<'a>) -> Option<&'a str> {

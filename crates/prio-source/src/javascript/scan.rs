@@ -140,7 +140,7 @@ impl<'t, 'a> Scanner<'t, 'a> {
                 self.scan.type_references.push(Reference::Member(part.into()));
             }
         }
-        let mention = if name == "eval" { Reference::OwnNames } else { Reference::Local(name) };
+        let mention = if name == "eval" { Reference::OwnNames } else { Reference::Local(name.into()) };
         self.add_reference(mention, place);
         true
     }

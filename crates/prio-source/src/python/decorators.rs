@@ -88,7 +88,7 @@ impl<'a> Decorated<'a> {
         for callee in self.callees() {
             if !is_plain(&callee) {
                 let or_module = REGISTERING.iter().any(|word| last_name(&callee).contains(word));
-                effects.push(Effect::Calls { callee: Reference::Local(callee), or_module });
+                effects.push(Effect::Calls { callee: Reference::Local(callee.into()), or_module });
             }
         }
         effects

@@ -144,9 +144,9 @@ impl<'a> Reader<'_, 'a> {
             let mut fingerprint = scope.branch.clone();
             fingerprint.add_text(target);
             let added = self.builder.add(key, Role::Import, fingerprint.finish(), lines(node));
-            added.references.push(Reference::Absolute(target.clone()));
+            added.references.push(Reference::Absolute(target.into()));
             added.effects.push(binding(name));
-            self.builder.add_import(Reference::Import(loaded.clone()));
+            self.builder.add_import(Reference::Import(loaded.into()));
             self.imports.push((place, imported));
         }
     }
@@ -163,7 +163,7 @@ impl<'a> Reader<'_, 'a> {
         }
         for (place, imported) in self.imports.drain(..) {
             if !mentioned.contains(&Name::new(imported.name).digest()) {
-                let loads = Effect::Loads(Reference::Absolute(imported.loaded));
+                let loads = Effect::Loads(Reference::Absolute(imported.loaded.into()));
                 self.builder.definition_mut(place).effects.push(loads);
             }
         }

@@ -75,8 +75,8 @@ impl<'f, 'a> Function<'f, 'a> {
         let mut found = Scan::of(self.source, &self.statements).finish(locals);
         found.references.extend(references_in(self.source, &self.parameters.defaults));
         if self.decorated.is_test() || self.decorated.is_fixture() {
-            for name in &self.parameters.names {
-                found.references.push(Reference::Injected(name.to_string()));
+            for &name in &self.parameters.names {
+                found.references.push(Reference::Injected(name.into()));
             }
         }
         if scope.is_in_class() {

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::imports::{self, Imported, is_import};
 use super::source::{Source, first_name, last_name};
-use crate::definition::Reference;
+use crate::definition::{Reference, ShortText};
 use crate::literal::{Prefix, digested, digested_names};
 use crate::tree::{Visit, parts, walk};
 
@@ -80,7 +80,7 @@ impl<'a> Scan<'a> {
             found.references.extend(self.place(dotted, &locals).into_iter().map(as_digests));
         }
         for imported in &self.imports {
-            found.references.push(Reference::Import(imported.loaded.clone()));
+            found.references.push(Reference::Import(imported.loaded.as_str().into()));
         }
         for dotted in self.writes.iter().map(String::as_str).chain(self.globals.iter().copied()) {
             found.writes.extend(self.place(dotted, &locals));
@@ -96,7 +96,7 @@ impl<'a> Scan<'a> {
         let mut places = Vec::new();
         for imported in &self.imports {
             if imported.name == name {
-                places.push(Reference::Absolute(format!("{}{attributes}", imported.target)));
+                places.push(Reference::Absolute(format!("{}{attributes}", imported.target).into()));
             }
         }
         if locals.binary_search(&name).is_err() {
@@ -114,7 +114,7 @@ impl<'a> Scan<'a> {
             }
             "identifier" if field == "name" => {}
             "identifier" | "attribute" if !(parent == "attribute" && field == "object") => {
-                self.references.extend(source.dotted(node).map(Reference::Local));
+                self.mention(node);
                 // A module hands itself to whatever then reads its names, as with `ROOT_URLCONF`.
                 if source.of(node) == "__name__"
                     && !matches!(parent, "comparison_operator" | "interpolation")
@@ -139,10 +139,16 @@ impl<'a> Scan<'a> {
         true
     }
 
+    fn mention(&mut self, node: Node<'a>) {
+        if let Some(dotted) = self.source.dotted(node) {
+            self.references.push(Reference::Local(dotted.into()));
+        }
+    }
+
     /// A string such as `shop.cart:total` may name an object, as for `mock.patch`.
     fn string(&mut self, text: &str) {
         if text.contains(['.', ':']) && text.split(['.', ':']).all(is_identifier) {
-            self.references.push(Reference::Absolute(digested_names(&text.replace(':', "."))));
+            self.references.push(Reference::Absolute(digested_names(&text.replace(':', ".")).into()));
         }
     }
 
@@ -180,7 +186,7 @@ impl<'a> Scan<'a> {
         match last_name(source.of(function)) {
             // A logger reads nothing of the module that it is named after.
             "getLogger" | "get_logger" if source.field(call, "arguments") == "(__name__)" => {
-                self.references.extend(source.dotted(function).map(Reference::Local));
+                self.mention(function);
                 return false;
             }
             "globals" | "eval" | "exec" if function.kind() == "identifier" => {
@@ -212,10 +218,10 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn names_in_strings(&mut self, call: Node<'a>, reference: fn(String) -> Reference) {
+    fn names_in_strings(&mut self, call: Node<'a>, reference: fn(ShortText) -> Reference) {
         for argument in arguments(call) {
             if let Some(name) = self.source.leading_text(argument) {
-                self.references.push(reference(digested(name)));
+                self.references.push(reference(digested(name).into()));
             }
         }
     }
@@ -233,8 +239,8 @@ fn is_identifier(text: &str) -> bool {
 /// For a reference that comes from a string.
 fn as_digests(reference: Reference) -> Reference {
     match reference {
-        Reference::Local(dotted) => Reference::Local(digested_names(&dotted)),
-        Reference::Absolute(dotted) => Reference::Absolute(digested_names(&dotted)),
+        Reference::Local(dotted) => Reference::Local(digested_names(&dotted).into()),
+        Reference::Absolute(dotted) => Reference::Absolute(digested_names(&dotted).into()),
         other => other,
     }
 }

@@ -45,7 +45,7 @@ fn add_calls_and_updates(effects: &mut Vec<Effect>, source: Source<'_>, statemen
     walk(statement, |Visit { node, kind, parent, .. }| {
         if kind == "call" && parent == "expression_statement" {
             effects.push(match source.start_of(node) {
-                Some(callee) => Effect::Calls { callee: Reference::Local(callee), or_module: true },
+                Some(callee) => Effect::Calls { callee: Reference::Local(callee.into()), or_module: true },
                 None => Effect::WholeModule,
             });
         }
@@ -53,7 +53,7 @@ fn add_calls_and_updates(effects: &mut Vec<Effect>, source: Source<'_>, statemen
             && let Some(left) = node.child_by_field_name("left")
             && let Some(object) = source.start_of(left)
         {
-            effects.push(Effect::Alters { object: Reference::Local(object), or_module: true });
+            effects.push(Effect::Alters { object: Reference::Local(object.into()), or_module: true });
         }
         kind != "function_definition"
     });
@@ -97,7 +97,7 @@ pub(super) fn add_exports(
     for name in names {
         let key = builder.unique_key(format!("__all__\t{}\texport", digested(name)));
         let binds = match binding(name) {
-            Effect::Binds(name) => Effect::Binds(digested(&name)),
+            Effect::Binds(name) => Effect::Binds(digested(&name).into()),
             other => other,
         };
         let added = builder.add(key, Role::Statement, scope.branch.finish(), lines(node));

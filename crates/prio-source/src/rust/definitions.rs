@@ -40,7 +40,7 @@ fn add_function<'a>(builder: &mut Builder, declaration: &Declaration<'a>, block:
 
     let added = builder.add(header_key(&key), Role::Header, header.fingerprint(), lines(node));
     added.effects = bindings(declaration);
-    added.effects.push(Effect::Reaches(key));
+    added.effects.push(Effect::Reaches(key.into()));
     if text[node.start_byte()..block.start_byte()].contains("const ") {
         added.references = mentions(declaration, &header);
     }
@@ -86,7 +86,7 @@ fn add_item(builder: &mut Builder, declaration: &Declaration<'_>) {
     added.effects = bindings(declaration);
     if declaration.own_name().is_none() {
         // A macro may define any name that it is given.
-        added.effects.extend(tokens.names.iter().map(|name| Effect::BindsMember(name.to_string())));
+        added.effects.extend(tokens.names.iter().map(|&name| Effect::BindsMember(name.into())));
     }
 }
 

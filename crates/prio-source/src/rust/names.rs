@@ -30,7 +30,7 @@ pub(super) fn mentions(declaration: &Declaration<'_>, tokens: &Tokens<'_>) -> Ve
     for quoted in declaration.text[start..node.end_byte()].split(['{', '"']).skip(1) {
         let word = first_word(quoted);
         if !word.is_empty() && !tokens.names.contains(word) {
-            names.push(Reference::Local(digested(word)));
+            names.push(Reference::Local(digested(word).into()));
         }
     }
     names
