@@ -20,7 +20,8 @@ impl Known {
     /// `listing` need have no tests yet. It tells whose traces to take.
     pub(crate) fn load(suite: StoredSuite, listing: Option<&Listing>) -> Result<Self, Error> {
         let StoredSuite { workspace, store, scope } = suite;
-        let traces = workspace.while_git_looks(|| StoredTraces::load(store, scope, interpreter_of(listing)))?;
+        let traces = workspace
+            .while_git_looks(|| StoredTraces::load(store, scope, interpreter_of(listing)))?;
         if let Some(traces) = traces.found() {
             // The text that an edit starts from is mostly the one that was traced.
             traces.share_modules(workspace.repo().modules());

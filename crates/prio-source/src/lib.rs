@@ -29,7 +29,9 @@ mod rust;
 mod tree;
 
 pub use conventions::Conventions;
-pub use definition::{Definition, Effect, Reference, Role, ShortText, description_key, header_key, name_in};
+pub use definition::{
+    Definition, Effect, Reference, Role, ShortText, description_key, header_key, name_in,
+};
 pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};
 pub use function::{Function, METRICS, Statement};

@@ -140,7 +140,8 @@ impl<'t, 'a> Scanner<'t, 'a> {
                 self.scan.type_references.push(Reference::Member(part.into()));
             }
         }
-        let mention = if name == "eval" { Reference::OwnNames } else { Reference::Local(name.into()) };
+        let mention =
+            if name == "eval" { Reference::OwnNames } else { Reference::Local(name.into()) };
         self.add_reference(mention, place);
         true
     }

@@ -148,7 +148,8 @@ impl<'a> Scan<'a> {
     /// A string such as `shop.cart:total` may name an object, as for `mock.patch`.
     fn string(&mut self, text: &str) {
         if text.contains(['.', ':']) && text.split(['.', ':']).all(is_identifier) {
-            self.references.push(Reference::Absolute(digested_names(&text.replace(':', ".")).into()));
+            self.references
+                .push(Reference::Absolute(digested_names(&text.replace(':', ".")).into()));
         }
     }
 

@@ -45,7 +45,9 @@ fn add_calls_and_updates(effects: &mut Vec<Effect>, source: Source<'_>, statemen
     walk(statement, |Visit { node, kind, parent, .. }| {
         if kind == "call" && parent == "expression_statement" {
             effects.push(match source.start_of(node) {
-                Some(callee) => Effect::Calls { callee: Reference::Local(callee.into()), or_module: true },
+                Some(callee) => {
+                    Effect::Calls { callee: Reference::Local(callee.into()), or_module: true }
+                }
                 None => Effect::WholeModule,
             });
         }
@@ -53,7 +55,8 @@ fn add_calls_and_updates(effects: &mut Vec<Effect>, source: Source<'_>, statemen
             && let Some(left) = node.child_by_field_name("left")
             && let Some(object) = source.start_of(left)
         {
-            effects.push(Effect::Alters { object: Reference::Local(object.into()), or_module: true });
+            effects
+                .push(Effect::Alters { object: Reference::Local(object.into()), or_module: true });
         }
         kind != "function_definition"
     });

@@ -138,7 +138,8 @@ fn a_name_is_followed_through_imports() {
         ["import tax", "tax import tax", ""],
         ["def test_f(db): pass", "test_f", "conftest.py:db"],
         ["def f(): patch('loop.A')", "f", "src/loop.py:…"],
-        ["def f(a): import_module('shop.t' + a)", "f", "shop/tax.py:*"],
+        // The text is also a dotted name, as any text of that shape may be.
+        ["def f(a): import_module('shop.t' + a)", "f", "shop/__init__.py:…, shop/tax.py:*"],
     ];
     PYTHON.check_targets(&others, &[], &rows);
 }

@@ -141,7 +141,7 @@ fn key(definition: &Definition) -> String {
 
 fn show_reference(reference: &Reference) -> String {
     let text = match reference {
-        Reference::Local(name) => name.clone(),
+        Reference::Local(name) => name.to_string(),
         Reference::Absolute(name) => format!("/{name}"),
         Reference::Member(name) => format!(".{name}"),
         Reference::Injected(name) => format!("fixture {name}"),
@@ -150,7 +150,7 @@ fn show_reference(reference: &Reference) -> String {
         Reference::ModulesFrom(_) => "some modules".into(),
         Reference::Imported(source, name) => format!("{name} from '{source}'"),
     };
-    shown(&text).into()
+    shown(&text).into_owned()
 }
 
 fn show_effect(effect: &Effect) -> String {
