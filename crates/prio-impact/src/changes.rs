@@ -249,6 +249,10 @@ impl Edit {
         match input {
             Input::File(path) => *path == self.path,
             Input::Folder(folder) => self.adds_or_removes() && folder == folder_of(&self.path),
+            Input::Exists(path) => self.adds_or_removes() && *path == self.path,
+            Input::Stat(path) => {
+                *path == self.path && self.old.as_ref().map(Vec::len) != self.new.as_ref().map(Vec::len)
+            }
             Input::Section(path, _) | Input::Keys(path, _) => {
                 *path == self.path
                     && input.part_of(self.old.as_deref()) != input.part_of(self.new.as_deref())

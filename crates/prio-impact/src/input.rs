@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
 use crate::settings;
-use crate::tree::Tree;
+use crate::tree::{Stat, Tree};
 
 /// What tests run in, such as each package's version. A key reads as a part of a sentence.
 pub type Environment = BTreeMap<String, String>;
 
-/// What a test can read, other than code.
+/// What a test can read, other than code. A path starts at the root, and may leave it by `..`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Input {
@@ -21,6 +21,10 @@ pub enum Input {
     File(String),
     /// The names in a folder.
     Folder(String),
+    /// Whether a file or a folder is there.
+    Exists(String),
+    /// That, a file's size, and whether it can be executed.
+    Stat(String),
     /// The tables of a TOML file, or the sections of an INI file, whose names have this word.
     Section(String, String),
     /// These keys of a JSON object.
@@ -30,9 +34,11 @@ pub enum Input {
 }
 
 impl Input {
-    pub(crate) fn path(&self) -> Option<&str> {
+    /// The file or folder that it is about.
+    pub fn path(&self) -> Option<&str> {
         match self {
             Self::File(path) | Self::Folder(path) => Some(path),
+            Self::Exists(path) | Self::Stat(path) => Some(path),
             Self::Section(path, _) | Self::Keys(path, _) => Some(path),
             Self::Setting(_) => None,
         }
@@ -42,6 +48,18 @@ impl Input {
         match self {
             Self::File(path) => tree.content(path),
             Self::Folder(path) => Content::of(tree.names_in(path).join("/").as_bytes()),
+            Self::Exists(path) => match tree.stat(path) {
+                Some(Stat::Folder) => Content::of(b"folder"),
+                Some(Stat::File { .. }) => Content::of(b"file"),
+                None => Content::Absent,
+            },
+            Self::Stat(path) => match tree.stat(path) {
+                Some(Stat::Folder) => Content::of(b"folder"),
+                Some(Stat::File { size, is_executable }) => {
+                    Content::of(format!("{size} {is_executable}").as_bytes())
+                }
+                None => Content::Absent,
+            },
             Self::Section(path, _) | Self::Keys(path, _) => {
                 self.part_of(tree.bytes(path).as_deref())
             }
@@ -58,7 +76,7 @@ impl Input {
         match self {
             Self::Section(path, word) => settings::section(path, bytes, word),
             Self::Keys(_, keys) => settings::json_values(bytes, keys),
-            Self::File(_) | Self::Folder(_) | Self::Setting(_) => Content::of(bytes),
+            _ => Content::of(bytes),
         }
     }
 }
@@ -68,6 +86,8 @@ impl fmt::Display for Input {
         match self {
             Self::File(path) => write!(f, "`{path}`"),
             Self::Folder(path) => write!(f, "the list of files in `{path}/`"),
+            Self::Exists(path) => write!(f, "whether `{path}` exists"),
+            Self::Stat(path) => write!(f, "the size and mode of `{path}`"),
             Self::Section(path, word) => write!(f, "the settings for {word} in `{path}`"),
             Self::Keys(path, _) => write!(f, "the settings in `{path}`"),
             Self::Setting(key) => write!(f, "{key}"),

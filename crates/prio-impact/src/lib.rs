@@ -72,7 +72,7 @@ pub use reason::{KeepAll, Reason, UntestedFunctions};
 pub use rules::Rules;
 pub use selection::{Place, Reach, Selection};
 pub use traces::{DecodeError, Traces};
-pub use tree::{Texts, Tree};
+pub use tree::{Stat, Texts, Tree};
 pub use unloaded::Skippable;
 pub use uses::{Context, Owner, TraceLevel, Use};
 pub use whole_file::WholeFile;

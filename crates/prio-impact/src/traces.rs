@@ -43,7 +43,7 @@ pub enum DecodeError {
 
 impl Traces {
     /// Changes whenever definitions or traces do. Traces of another version are taken anew.
-    const VERSION: u32 = 5;
+    const VERSION: u32 = 6;
 
     /// For the store, or a report.
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! How the crate sees a project's files.
 
-use std::collections::BTreeMap;
-use std::io::Read;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
 
 use prio_source::Modules;
 
@@ -20,6 +20,41 @@ pub trait Tree: Sync {
     fn modules(&self) -> Option<&Modules> {
         None
     }
+
+    /// What lies at `path`, behind any link.
+    fn stat(&self, path: &str) -> Option<Stat> {
+        if let Some(mut file) = self.open(path) {
+            let size = io::copy(&mut file, &mut io::sink()).ok()?;
+            return Some(Stat::File { size, is_executable: false });
+        }
+        if self.names_in(path).is_empty() { None } else { Some(Stat::Folder) }
+    }
+
+    /// The files and folders that lie directly in `folder`, sorted. Git may ignore some.
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let first = self.files().partition_point(|path| *path < start);
+        let mut names = BTreeSet::new();
+        for path in &self.files()[first..] {
+            let Some(below) = path.strip_prefix(&start) else { break };
+            names.insert(below.split_once('/').map_or(below, |(name, _)| name));
+        }
+        names.into_iter().map(String::from).collect()
+    }
+}
+
+/// What a test learns of a path without opening it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stat {
+    /// A folder.
+    Folder,
+    /// Anything else.
+    File {
+        /// In bytes.
+        size: u64,
+        /// Whether its owner may start it.
+        is_executable: bool,
+    },
 }
 
 impl dyn Tree + '_ {
@@ -36,19 +71,6 @@ impl dyn Tree + '_ {
     /// It is parsed only if it is not the version that is `known`.
     pub(crate) fn source(&self, path: &str, known: Option<&SourceFile>) -> SourceFile {
         SourceFile::new(path, self.bytes(path).as_deref(), known, self.modules())
-    }
-
-    /// The files and folders that lie directly in `folder`.
-    pub(crate) fn names_in(&self, folder: &str) -> Vec<&str> {
-        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let first = self.files().partition_point(|path| *path < start);
-        let mut names = Vec::new();
-        for path in &self.files()[first..] {
-            let Some(below) = path.strip_prefix(&start) else { break };
-            names.push(below.split_once('/').map_or(below, |(name, _)| name));
-        }
-        names.dedup();
-        names
     }
 }
 

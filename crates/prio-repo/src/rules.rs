@@ -6,7 +6,7 @@ use prio_runners::RUNNERS;
 use crate::config::{self, Config};
 
 /// What prio and the runners leave in a repository. None of it is a change.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct OwnFiles {
     /// The store's path from the root, if it lies there.
     pub(crate) store: Option<String>,
@@ -15,6 +15,11 @@ pub(crate) struct OwnFiles {
 impl OwnFiles {
     pub(crate) fn contains(&self, path: &str) -> bool {
         path == config::FILE_NAME || self.is_the_store(path) || path.split('/').any(is_left_behind)
+    }
+
+    /// The same for the entry `name` of a folder, wherever that folder lies.
+    pub(crate) fn is_own_entry(&self, path: &str, name: &str) -> bool {
+        path == config::FILE_NAME || self.is_the_store(path) || is_left_behind(name)
     }
 
     /// SQLite keeps a journal beside the file, named with a dash after it.

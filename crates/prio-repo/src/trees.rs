@@ -1,17 +1,20 @@
 //! A project's files as they are, and as they were.
 
 use std::collections::BTreeMap;
-use std::fs::File;
+use std::fs::{self, File, Metadata};
 use std::io::Read;
 use std::path::Path;
 
-use prio_impact::Tree;
+use prio_impact::{Stat, Tree};
 use prio_source::Modules;
+
+use crate::rules::OwnFiles;
 
 /// The files on disk. The list is that of one moment, and the contents are read when asked for.
 pub struct WorkTree<'a> {
     pub(crate) root: &'a Path,
     pub(crate) modules: &'a Modules,
+    pub(crate) own_files: OwnFiles,
     /// Sorted.
     pub(crate) files: Vec<String>,
 }
@@ -40,6 +43,39 @@ impl Tree for WorkTree<'_> {
     fn modules(&self) -> Option<&Modules> {
         Some(self.modules)
     }
+
+    fn stat(&self, path: &str) -> Option<Stat> {
+        let metadata = fs::metadata(self.root.join(path)).ok()?;
+        if metadata.is_dir() {
+            return Some(Stat::Folder);
+        }
+        Some(Stat::File { size: metadata.len(), is_executable: is_executable(&metadata) })
+    }
+
+    fn names_in(&self, folder: &str) -> Vec<String> {
+        let mut names = Vec::new();
+        for entry in fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let path = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
+            if !self.own_files.is_own_entry(&path, &name) {
+                names.push(name);
+            }
+        }
+        names.sort_unstable();
+        names
+    }
+}
+
+#[cfg(unix)]
+fn is_executable(metadata: &Metadata) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+
+    metadata.permissions().mode() & 0o100 != 0
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Metadata) -> bool {
+    false
 }
 
 /// What some files once held. `None` for one that was not there.

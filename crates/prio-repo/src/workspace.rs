@@ -77,7 +77,8 @@ impl<'a> Workspace<'a> {
             Err(NewEntry) => self.walk(&self.ask_git()).files(),
         };
         tracing::debug!(files = files.len(), took = ?started.elapsed(), "listed the work tree");
-        WorkTree { root: self.repo.root(), modules: self.repo.modules(), files }
+        let own_files = self.own_files.clone();
+        WorkTree { root: self.repo.root(), modules: self.repo.modules(), own_files, files }
     }
 
     /// Whether git has told which files it ignores.

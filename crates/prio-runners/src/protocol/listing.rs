@@ -93,6 +93,8 @@ struct EnvironmentMessage {
     #[serde(default)]
     settings_by_test: BTreeMap<String, BTreeMap<String, String>>,
     #[serde(default)]
+    settings_if_read: BTreeMap<String, String>,
+    #[serde(default)]
     package_folders: Vec<PathBuf>,
 }
 
@@ -169,6 +171,7 @@ impl EnvironmentMessage {
     fn into_environment(self, particulars: &dyn Particulars) -> Environment {
         let mut settings = self.settings;
         settings.extend(self.settings_by_test.into_values().flatten());
+        settings.extend(self.settings_if_read);
         for (name, version) in particulars.installed_packages(&self.package_folders) {
             settings.insert(package_key(&name), version);
         }
