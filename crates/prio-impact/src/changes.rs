@@ -1,14 +1,15 @@
 //! How a project differs from the state that its traces hold for, as far as they care.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Instant;
 
-use prio_source::{Module, language_of};
+use prio_source::language_of;
 
+use crate::change::{Change, Fate};
 use crate::content::Content;
 use crate::input::{Environment, Input, key_in};
-use crate::rules::Rules;
+use crate::naming::named_elsewhere;
+use crate::rules::{Rules, is_declared};
 use crate::source_file::SourceFile;
 use crate::state::State;
 use crate::traces::Traces;
@@ -23,25 +24,6 @@ pub struct Changes {
     /// What counts as well, whichever state it was made in.
     edits: Vec<Change>,
     pub(crate) lock_files: Vec<String>,
-}
-
-/// One thing that has changed.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Change {
-    Code(CodeChange),
-    Input(Input),
-    /// A file that may matter, and that no trace shows.
-    Unread(String),
-    /// A file of which the [`Rules`] say whom it reaches.
-    Declared(String),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct CodeChange {
-    pub(crate) path: String,
-    pub(crate) old: Arc<Module>,
-    pub(crate) new: Arc<Module>,
-    pub(crate) is_gone: bool,
 }
 
 /// One file before and after a commit. `None` where it is absent.
@@ -98,14 +80,17 @@ impl Changes {
                 let old = SourceFile::new(path, edit.old.as_deref(), Some(known), tree.modules());
                 let new = SourceFile::new(path, edit.new.as_deref(), Some(known), tree.modules());
                 self.edits.push(Change::code(path, &old, &new));
+                self.edits.extend(Change::of_presence(state, path, edit.fate()));
             }
             for input in state.inputs.keys().filter(|input| edit.alters(input)) {
                 self.edits.push(Change::Input(input.clone()));
             }
             if watch.covers(path) {
-                self.edits.extend(Change::watched(state, path, edit.adds_or_removes(), rules));
+                self.edits.extend(Change::watched(state, path, edit.fate(), rules));
             }
         }
+        let mut named = named_elsewhere(&self.edits[first..], state, tree);
+        self.edits.append(&mut named);
         self.edits[first..].iter().for_each(Change::log);
     }
 
@@ -126,6 +111,8 @@ impl Changes {
         for ((path, old), new) in traced.sources.iter().zip(today.sources.values()) {
             if old.content.differs_from(new.content) && !rules.ignores(path) {
                 found.push(Change::code(path, old, new));
+                let fate = Fate::of(old.content != Content::Absent, new.content != Content::Absent);
+                found.extend(Change::of_presence(traced, path, fate));
             }
         }
         for ((input, old), new) in traced.inputs.iter().zip(today.inputs.values()) {
@@ -134,6 +121,8 @@ impl Changes {
             }
         }
         found.append(&mut changed_watched_files(traced, today, tree, rules));
+        let mut named = named_elsewhere(&found, traced, tree);
+        found.append(&mut named);
         Self { since_traced: found, ..Self::default() }
     }
 
@@ -185,62 +174,18 @@ fn changed_watched_files(
                 found.push(Change::Declared(path.clone()));
             }
         } else {
-            let is_added_or_removed = old == Content::Absent || new == Content::Absent;
-            found.extend(Change::watched(traced, path, is_added_or_removed, rules));
+            let fate = Fate::of(old != Content::Absent, new != Content::Absent);
+            found.extend(Change::watched(traced, path, fate, rules));
         }
     }
     found
 }
 
-fn is_declared(path: &str, rules: &dyn Rules) -> bool {
-    rules.runs_everything(path) || rules.has_dependents(path)
-}
-
-impl Change {
-    fn code(path: &str, old: &SourceFile, new: &SourceFile) -> Self {
-        Self::Code(CodeChange {
-            path: path.into(),
-            old: old.module.clone(),
-            new: new.module.clone(),
-            is_gone: new.content == Content::Absent,
-        })
-    }
-
-    /// What a change to a watched file means. `None` if it counts as an input already.
-    fn watched(
-        state: &State,
-        path: &str,
-        is_added_or_removed: bool,
-        rules: &dyn Rules,
-    ) -> Option<Self> {
-        if is_declared(path, rules) {
-            return Some(Self::Declared(path.into()));
-        }
-        // A catalog of translations is read only once it is compiled.
-        if state.level == TraceLevel::Traced
-            && let Some(stem) = path.strip_suffix(".po")
-        {
-            return Some(Self::Input(Input::File(format!("{stem}.mo"))));
-        }
-        let was_read = state.inputs.contains_key(&Input::File(path.into()));
-        let was_listed = state.inputs.contains_key(&Input::Folder(folder_of(path).into()));
-        if was_read || is_added_or_removed && was_listed {
-            return None;
-        }
-        Some(Self::Unread(path.into()))
-    }
-
-    fn log(&self) {
-        match self {
-            Self::Code(code) => tracing::debug!(path = code.path, "a source has changed"),
-            Self::Input(input) => tracing::debug!(%input, "an input has changed"),
-            Self::Unread(path) => tracing::debug!(path, "a file that no trace shows has changed"),
-            Self::Declared(path) => tracing::debug!(path, "a file in prio.toml has changed"),
-        }
-    }
-}
-
 impl Edit {
+    fn fate(&self) -> Fate {
+        Fate::of(self.old.is_some(), self.new.is_some())
+    }
+
     fn adds_or_removes(&self) -> bool {
         self.old.is_some() != self.new.is_some()
     }
@@ -251,7 +196,8 @@ impl Edit {
             Input::Folder(folder) => self.adds_or_removes() && folder == folder_of(&self.path),
             Input::Exists(path) => self.adds_or_removes() && *path == self.path,
             Input::Stat(path) => {
-                *path == self.path && self.old.as_ref().map(Vec::len) != self.new.as_ref().map(Vec::len)
+                *path == self.path
+                    && self.old.as_ref().map(Vec::len) != self.new.as_ref().map(Vec::len)
             }
             Input::Section(path, _) | Input::Keys(path, _) => {
                 *path == self.path

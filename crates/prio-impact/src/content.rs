@@ -1,8 +1,6 @@
 //! What a file or a setting held, as a digest.
 
-use std::io::Read;
-
-use prio_source::{content_digest, content_digest_of_reader};
+use prio_source::content_digest;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,11 +16,6 @@ pub(crate) enum Content {
 impl Content {
     pub(crate) fn of(bytes: &[u8]) -> Self {
         Self::Digest(content_digest(bytes))
-    }
-
-    /// Reads in pieces, since data may be far larger than memory.
-    pub(crate) fn of_stream(stream: impl Read) -> Self {
-        content_digest_of_reader(stream).map_or(Self::Unsettled, Self::Digest)
     }
 
     pub(crate) fn differs_from(self, other: Self) -> bool {

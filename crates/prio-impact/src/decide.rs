@@ -5,11 +5,13 @@ use std::time::Instant;
 use foldhash::{HashMap, HashMapExt};
 use prio_source::{name_in, shown};
 
-use crate::changes::{Change, Changes};
+use crate::change::Change;
+use crate::changes::Changes;
 use crate::decisions::{Decisions, Loader, ModuleToLoad, TracedTest};
 use crate::explain;
+use crate::exposure::Exposure;
 use crate::graph::Graph;
-use crate::judge::Judge;
+use crate::judge::{Judge, reads_a_changed_setting};
 use crate::node::Node;
 use crate::reason::{KeepAll, sort_by_words};
 use crate::rules::Rules;
@@ -52,7 +54,8 @@ fn decide_in<'a>(graph: &Graph<'a>, changes: &'a Changes, rules: &dyn Rules) -> 
     tracing::debug!(reached = spread.reached.len(), elapsed = ?started.elapsed(), "spread the changes");
 
     let started = Instant::now();
-    let mut judge = Judge::new(&spread, changes, rules);
+    let exposure = Exposure::find(&spread, changes);
+    let mut judge = Judge::new(&spread, &exposure, changes, rules);
     let mut tests = HashMap::with_capacity(graph.traces.tests.len());
     for (id, contexts) in &graph.traces.tests {
         let Some(&own_context) = contexts.first() else { continue };
@@ -60,12 +63,17 @@ fn decide_in<'a>(graph: &Graph<'a>, changes: &'a Changes, rules: &dyn Rules) -> 
     }
 
     let mut keep_all = files_that_keep_all(graph.traces, changes, rules);
-    let may_leave_out = keep_all.is_empty() && changes.lock_files.is_empty();
+    let may_leave_out = keep_all.iter().all(KeepAll::is_exposure) && changes.lock_files.is_empty();
+    let mut exposes_all = exposure.everything.clone();
+    sort_by_words(&mut exposes_all);
+    keep_all.append(&mut exposes_all);
     keep_all.append(&mut causes_in_shared_work(&spread, changes));
     keep_all.extend(changes.lock_files.iter().cloned().map(KeepAll::LockFile));
 
     let skippable = skippable(&spread, changes, |id| {
-        let is_unreached = tests.get(id).is_some_and(|test| !test.judged.reason.keeps());
+        let is_unreached = tests
+            .get(id)
+            .is_some_and(|test| !test.judged.reason.keeps() || test.judged.reason.is_exposure());
         may_leave_out && is_unreached && !rules.always_runs(id)
     });
     let decisions = Decisions {
@@ -101,7 +109,7 @@ pub(crate) fn files_that_keep_all(
             Change::Declared(path) if rules.runs_everything(path) => {
                 causes.push(KeepAll::Declared(path.clone()));
             }
-            Change::Declared(_) | Change::Code(_) | Change::Input(_) => {}
+            _ => {}
         }
     }
     causes
@@ -137,7 +145,11 @@ fn causes_in_shared_work<'a>(spread: &Spread<'_, 'a>, changes: &'a Changes) -> V
 
 fn first_reached(spread: &Spread<'_, '_>, shared: &[u32]) -> Option<KeepAll> {
     let at = shared.iter().find_map(|&context| spread.reached.position(Node::Context(context)))?;
-    Some(KeepAll::SharedWorkReached(explain::single_chain(spread, at)))
+    let chain = explain::single_chain(spread, at);
+    if shared.iter().any(|&context| reads_a_changed_setting(spread, context)) {
+        return Some(KeepAll::SettingReached(chain));
+    }
+    Some(KeepAll::SharedWorkReached(chain))
 }
 
 fn modules_to_load(spread: &Spread<'_, '_>) -> Vec<ModuleToLoad> {

@@ -44,7 +44,7 @@ pub(crate) struct Loader {
 }
 
 impl Decisions {
-    /// The files in which no test would be selected, and which are safe to leave unloaded. A file
+    /// The files in which no test is reached, and which `--select=direct` may leave unloaded. A file
     /// with a test that did not pass is never among them.
     pub fn files_to_leave_unloaded(&self) -> &Skippable {
         &self.skippable
@@ -105,7 +105,7 @@ impl Decisions {
                     loaders.push((loader.size, test));
                 }
             }
-            if loaders.iter().any(|&(_, test)| selection.tests[test].by_trace.keeps()) {
+            if loaders.iter().any(|&(_, test)| selection.is_reached_by_trace(test)) {
                 continue;
             }
             if let Some(&(_, smallest)) = loaders.iter().min() {

@@ -8,7 +8,7 @@ use prio_source::{
     Definition, File, FileId, LANGUAGES, Module, Origin, Reference, Resolver, Role, Target,
 };
 
-use crate::changes::Change;
+use crate::change::Change;
 use crate::mentions::{By, Mention, Mentions};
 use crate::node::Node;
 use crate::traces::Traces;
@@ -84,6 +84,10 @@ impl<'a> Graph<'a> {
                 self.statements.insert((file, key), number);
             }
         }
+    }
+
+    pub(crate) fn file_count(&self) -> usize {
+        self.files.len()
     }
 
     pub(crate) fn id(&self, path: &str) -> Option<FileId> {

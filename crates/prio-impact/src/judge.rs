@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use prio_source::{FileId, Role, Target};
 
 use crate::chain::{Chain, Link};
-use crate::changes::{Change, Changes};
+use crate::change::Change;
+use crate::changes::Changes;
 use crate::explain;
+use crate::exposure::Exposure;
 use crate::graph::Graph;
+use crate::input::Input;
 use crate::node::Node;
 use crate::reached::Root;
 use crate::reason::Reason;
 use crate::rules::Rules;
 use crate::selection::Place;
 use crate::spread::Spread;
+use crate::uses::Owner;
 
 /// How far a function that uses a constant is from it: the name lies between them.
 const NEAR: usize = 2;
@@ -36,6 +40,10 @@ pub(crate) struct Judge<'s, 'g, 'a> {
     /// What the descriptions would reach if they were code.
     described: Spread<'g, 'a>,
     described_links: Arc<Vec<Link>>,
+    /// The spread with all that the change may share.
+    wider: Option<(&'s Spread<'g, 'a>, Arc<Vec<Link>>)>,
+    /// The work that all tests share, and that the change reaches through no setting.
+    exposing_work: HashSet<u32>,
     /// The changed files on which some tests are said to depend.
     declared: Vec<Arc<str>>,
     /// What each context that did something unseen did.
@@ -48,7 +56,12 @@ pub(crate) struct Judge<'s, 'g, 'a> {
 }
 
 impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
-    pub(crate) fn new(spread: &'s Spread<'g, 'a>, changes: &Changes, rules: &'s dyn Rules) -> Self {
+    pub(crate) fn new(
+        spread: &'s Spread<'g, 'a>,
+        exposure: &'s Exposure<'g, 'a>,
+        changes: &Changes,
+        rules: &'s dyn Rules,
+    ) -> Self {
         let graph = spread.graph;
         let described = spread.of_descriptions();
         Self {
@@ -59,6 +72,8 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
             roots: spread.reached.roots(),
             described_links: explain::links(&described),
             described,
+            wider: exposure.wider.as_ref().map(|wider| (wider, explain::links(wider))),
+            exposing_work: exposing_work(spread),
             declared: files_with_dependents(changes, rules),
             unseen: unseen_work(graph),
             readers: HashMap::default(),
@@ -74,7 +89,9 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
 
     pub(crate) fn reason(&mut self, test: &str, contexts: &[u32]) -> Reason {
         for &context in contexts {
-            if let Some(at) = self.spread.reached.position(Node::Context(context)) {
+            if let Some(at) = self.spread.reached.position(Node::Context(context))
+                && !self.exposing_work.contains(&context)
+            {
                 let chain = Chain::new(&self.links, at);
                 if context == contexts[0] && self.is_edited(context) {
                     return Reason::Edited(chain);
@@ -94,7 +111,25 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
         }
         match self.declared.iter().find(|path| self.rules.depends_on(test, path)) {
             Some(path) => Reason::Declared(path.clone()),
-            None => Reason::Unreached,
+            None => self.exposure_of(test, contexts),
+        }
+    }
+
+    /// For a test that the change does not reach.
+    fn exposure_of(&self, test: &str, contexts: &[u32]) -> Reason {
+        let (spread, links) = match &self.wider {
+            Some((wider, links)) => (*wider, links),
+            None => (self.spread, &self.links),
+        };
+        for &context in contexts {
+            if let Some(at) = spread.reached.position(Node::Context(context)) {
+                return Reason::Exposed(Chain::new(links, at));
+            }
+        }
+        if self.graph.traces.exposed.contains(test) {
+            Reason::ExposedEarlier
+        } else {
+            Reason::Unreached
         }
     }
 
@@ -135,7 +170,9 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
             }
         }
         for &context in shared {
-            places.extend(self.place_of(Node::Context(context)));
+            if !self.exposing_work.contains(&context) {
+                places.extend(self.place_of(Node::Context(context)));
+            }
         }
         places
     }
@@ -151,6 +188,25 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
         }
         self.place_numbers[at]
     }
+}
+
+fn exposing_work(spread: &Spread<'_, '_>) -> HashSet<u32> {
+    let mut contexts = HashSet::default();
+    for (number, context) in (0..).zip(&spread.graph.traces.contexts) {
+        if context.owner == Owner::Everyone && !reads_a_changed_setting(spread, number) {
+            contexts.insert(number);
+        }
+    }
+    contexts
+}
+
+/// Whether the environment or the runner's settings differ from those that `context` ran in.
+pub(crate) fn reads_a_changed_setting(spread: &Spread<'_, '_>, context: u32) -> bool {
+    spread.graph.uses_of(context).any(|node| {
+        let is_setting =
+            matches!(node, Node::Setting(_) | Node::Input(Input::Section(..) | Input::Keys(..)));
+        is_setting && spread.reached.contains(node)
+    })
 }
 
 fn is_reader(graph: &Graph<'_>, node: Node<'_>) -> bool {

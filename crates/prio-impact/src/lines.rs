@@ -1,7 +1,9 @@
 //! Finds the definitions at the lines that a runner names.
 
 use foldhash::{HashMap, HashSet};
-use prio_source::{Definition, Name, Role, conventions_of, description_key, language_of, name_in};
+use prio_source::{
+    Definition, Module, Name, Role, conventions_of, description_key, language_of, name_in,
+};
 
 use crate::state::State;
 use crate::uses::{Owner, TraceLevel, Use};
@@ -9,11 +11,13 @@ use crate::uses::{Owner, TraceLevel, Use};
 pub(crate) struct Lines<'a> {
     state: &'a State,
     by_line: HashMap<&'a str, Vec<Option<&'a Definition>>>,
+    /// The definitions that run on each line as their file loads.
+    loading_by_line: HashMap<&'a str, Vec<Vec<&'a Definition>>>,
 }
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(state: &'a State) -> Self {
-        Self { state, by_line: HashMap::default() }
+        Self { state, by_line: HashMap::default(), loading_by_line: HashMap::default() }
     }
 
     /// What `used` is in terms of definitions.
@@ -80,19 +84,17 @@ impl<'a> Lines<'a> {
         self.code_at(path, line).map(|code| code.key.to_string()).unwrap_or_default()
     }
 
-    fn statements_at(&self, path: &str, line: u32) -> Vec<Owner<String>> {
-        let mut owners = Vec::new();
-        for definition in self.definitions(path) {
-            let runs_on_load =
-                matches!(definition.role, Role::Header | Role::Statement | Role::Import);
-            if runs_on_load && definition.lines.contains(&line) {
-                owners.push(Owner::Statement(path.into(), definition.key.to_string()));
-            }
+    fn statements_at(&mut self, path: &str, line: u32) -> Vec<Owner<String>> {
+        let Some((path, source)) = self.state.sources.get_key_value(path) else {
+            return Vec::new();
+        };
+        if source.module.is_opaque {
+            return vec![Owner::Statement(path.clone(), String::new())];
         }
-        if self.is_opaque(path) {
-            owners.push(Owner::Statement(path.into(), String::new()));
-        }
-        owners
+        let by_line =
+            self.loading_by_line.entry(path).or_insert_with(|| loading_by_line(&source.module));
+        let here = by_line.get(line as usize).into_iter().flatten();
+        here.map(|definition| Owner::Statement(path.clone(), definition.key.to_string())).collect()
     }
 
     fn functions_other_than(&self, path: &str, idle: &[String]) -> Vec<Use<String>> {
@@ -116,6 +118,22 @@ impl<'a> Lines<'a> {
     fn is_opaque(&self, path: &str) -> bool {
         self.state.sources.get(path).is_some_and(|source| source.module.is_opaque)
     }
+}
+
+fn loading_by_line(module: &Module) -> Vec<Vec<&Definition>> {
+    let mut by_line: Vec<Vec<&Definition>> = Vec::new();
+    for definition in &module.definitions {
+        if !matches!(definition.role, Role::Header | Role::Statement | Role::Import) {
+            continue;
+        }
+        for line in definition.lines.clone() {
+            if by_line.len() <= line as usize {
+                by_line.resize(line as usize + 1, Vec::new());
+            }
+            by_line[line as usize].push(definition);
+        }
+    }
+    by_line
 }
 
 /// The files that apply to the tests at `path`, and then `path` itself.

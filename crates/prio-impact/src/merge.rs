@@ -1,7 +1,8 @@
 //! Adds a run's traces to the earlier ones.
 //!
 //! A trace that the change since then does not reach holds for the new code as well, and one that
-//! it reaches is dropped. So all traces always hold for one state, however many runs made them.
+//! it reaches is dropped. One that it only exposes is marked, and vouches for nothing until its test
+//! has run. So all traces always hold for one state, however many runs made them.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -13,10 +14,12 @@ use prio_source::Name;
 use crate::changes::Changes;
 use crate::copier::{Copier, Copies};
 use crate::decide::files_that_keep_all;
+use crate::exposure::Exposure;
 use crate::graph::Graph;
 use crate::input::Input;
 use crate::judge::Judge;
 use crate::node::Node;
+use crate::reason::KeepAll;
 use crate::rules::Rules;
 use crate::spread::Spread;
 use crate::state::State;
@@ -29,6 +32,8 @@ use crate::uses::Owner;
 #[derive(Default)]
 struct Outdated {
     tests: Vec<String>,
+    /// The other tests that it exposes.
+    exposed: Vec<String>,
     whole_files: Vec<String>,
     contexts: HashSet<u32>,
 }
@@ -69,6 +74,7 @@ impl Traces {
             newer.whole_files = mem::take(&mut self.whole_files);
         }
 
+        newer.exposed.extend(outdated.exposed);
         newer.state.lacks_functions |= self.state.lacks_functions && !self.tests.is_empty();
         add_links(&mut newer.state, &self.state);
         add_contexts(&mut newer, &self, &outdated.contexts);
@@ -89,11 +95,17 @@ impl Outdated {
         let spread = Spread::new(&graph, changes.iter());
         let mut outdated = Self::default();
 
-        let reaches_all = !files_that_keep_all(traces, changes, rules).is_empty();
-        let mut judge = Judge::new(&spread, changes, rules);
+        let exposure = Exposure::find(&spread, changes);
+        let causes = files_that_keep_all(traces, changes, rules);
+        let reaches_all = !causes.iter().all(KeepAll::is_exposure);
+        let exposes_all = !causes.is_empty() || !exposure.everything.is_empty();
+        let mut judge = Judge::new(&spread, &exposure, changes, rules);
         for (test, contexts) in &traces.tests {
-            if reaches_all || judge.reason(test, contexts).keeps() {
+            let reason = judge.reason(test, contexts);
+            if reaches_all || reason.keeps() && !reason.is_exposure() {
                 outdated.tests.push(test.clone());
+            } else if exposes_all || reason.is_exposure() {
+                outdated.exposed.push(test.clone());
             }
         }
         let as_before = files_that_load_as_before(&spread, changes);
@@ -184,7 +196,7 @@ fn add_the_rest(state: &mut State, today: State, tree: &dyn Tree, rules: &dyn Ru
     add_missing(&mut state.sources, today.sources);
     add_missing(&mut state.inputs, today.inputs);
     add_missing(&mut state.watched, today.watched);
-    // More sources put more files among loaded code.
+    // More sources put more packages among the loaded ones.
     let watched = state.read_watched(tree, rules);
     add_missing(&mut state.watched, watched);
 }

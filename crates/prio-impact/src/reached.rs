@@ -7,13 +7,18 @@ use indexmap::IndexMap;
 use crate::node::Node;
 
 /// The nodes, nearest first, each with the position of its cause, which is always an earlier one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Reached<'a>(IndexMap<Node<'a>, Option<usize>, RandomState>);
 
 impl<'a> Reached<'a> {
     /// Adds a node that differs itself, and gives its position.
     pub(crate) fn add_changed(&mut self, node: Node<'a>) -> usize {
         self.0.insert_full(node, None).0
+    }
+
+    /// The same, unless the node is here already for a cause.
+    pub(crate) fn add_or_find(&mut self, node: Node<'a>) -> usize {
+        self.position(node).unwrap_or_else(|| self.add_changed(node))
     }
 
     /// Adds a node that the one at `cause` reaches, unless it is here already.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::chain::Chain;
+use crate::change::FileCause;
 use crate::uses::TraceLevel;
 
 /// How many changed functions a note names.
@@ -17,6 +18,8 @@ pub enum Reason {
     Unreached,
     /// Left out on request: it is reached only through what nearly every test goes through.
     OnlyCore,
+    /// Left out on request: it is only exposed.
+    OnlyExposed,
     /// Left out: the runner would skip it.
     NeverRuns,
     /// `prio.toml` says that it always runs.
@@ -33,6 +36,10 @@ pub enum Reason {
     Edited(Chain),
     /// It inspects code, and a changed docstring or signature reaches it.
     ReadsDescriptions(Chain),
+    /// The change is in something that it may share.
+    Exposed(Chain),
+    /// An earlier change was, and it has not run since.
+    ExposedEarlier,
     /// It did what no trace shows, in a tracer's words.
     Unseen(Arc<str>),
     /// `prio.toml` says that it depends on this changed file.
@@ -46,7 +53,12 @@ pub enum Reason {
 impl Reason {
     /// Whether it is a reason to run the test.
     pub fn keeps(&self) -> bool {
-        !matches!(self, Self::Unreached | Self::OnlyCore | Self::NeverRuns)
+        !matches!(self, Self::Unreached | Self::OnlyCore | Self::OnlyExposed | Self::NeverRuns)
+    }
+
+    /// Whether it keeps the test only for what that may share with the change.
+    pub fn is_exposure(&self) -> bool {
+        matches!(self, Self::Exposed(_) | Self::ExposedEarlier)
     }
 }
 
@@ -54,6 +66,11 @@ impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreached | Self::OnlyCore => f.write_str("not selected for this change"),
+            Self::OnlyExposed => f.write_str("is exposed to this change, and not reached"),
+            Self::Exposed(chain) => write!(f, "is exposed: {chain}"),
+            Self::ExposedEarlier => {
+                f.write_str("is exposed: it has not run since an earlier change")
+            }
             Self::NeverRuns => f.write_str("is skipped by its runner"),
             Self::AlwaysRuns => f.write_str("always runs"),
             Self::FailedLastTime => f.write_str("failed last time"),
@@ -85,12 +102,30 @@ pub enum KeepAll {
         /// How much the traces show.
         level: TraceLevel,
     },
+    /// Something about a file may matter to any test.
+    File(FileCause),
+    /// Code changed that does more than bind names as its module loads.
+    ActsOnLoad {
+        /// The module.
+        path: String,
+        /// The definition, unless the module cannot be parsed.
+        name: Option<String>,
+    },
+    /// The change reaches a statement that is there for its effect.
+    LoadingReached {
+        /// Its module.
+        path: String,
+        /// From the statement on.
+        chain: Chain,
+    },
     /// This file changed, and `prio.toml` says that it runs everything.
     Declared(String),
     /// This lock file changed.
     LockFile(String),
     /// The change reaches work that all tests share.
     SharedWorkReached(Chain),
+    /// A setting that all tests share has changed.
+    SettingReached(Chain),
     /// That work did what no trace shows, in a tracer's words.
     SharedWorkUnseen(String),
     /// There are no traces to go by, or the change is not known. The caller says which.
@@ -99,7 +134,22 @@ pub enum KeepAll {
 
 impl KeepAll {
     pub(crate) fn is_about_shared_work(&self) -> bool {
-        matches!(self, Self::SharedWorkReached(_) | Self::SharedWorkUnseen(_))
+        matches!(
+            self,
+            Self::SharedWorkReached(_) | Self::SettingReached(_) | Self::SharedWorkUnseen(_)
+        )
+    }
+
+    /// Whether it only exposes the tests, so that `--select=direct` does not heed it.
+    pub fn is_exposure(&self) -> bool {
+        match self {
+            // Without a trace of what was opened, nothing else tells of a file.
+            Self::UnreadFile { level, .. } => *level == TraceLevel::Traced,
+            Self::File(_) | Self::ActsOnLoad { .. } | Self::LoadingReached { .. } => true,
+            Self::SharedWorkReached(_) => true,
+            Self::SettingReached(_) | Self::SharedWorkUnseen(_) => false,
+            Self::Declared(_) | Self::LockFile(_) | Self::NoEvidence(_) => false,
+        }
     }
 }
 
@@ -127,7 +177,17 @@ impl fmt::Display for KeepAll {
             }
             Self::Declared(path) => write!(f, "`{path}` changed, and prio.toml says so"),
             Self::LockFile(path) => write!(f, "`{path}` changed"),
-            Self::SharedWorkReached(chain) => write!(f, "the run as a whole {chain}"),
+            Self::File(cause) => write!(f, "{cause}"),
+            Self::ActsOnLoad { path, name: Some(name) } => {
+                write!(f, "`{name}` changed in `{path}`, and may act as the module loads")
+            }
+            Self::ActsOnLoad { path, name: None } => {
+                write!(f, "`{path}` changed, and cannot be parsed")
+            }
+            Self::LoadingReached { path, chain } => write!(f, "loading `{path}` acts, and {chain}"),
+            Self::SharedWorkReached(chain) | Self::SettingReached(chain) => {
+                write!(f, "the run as a whole {chain}")
+            }
             Self::SharedWorkUnseen(what) => write!(f, "the run as a whole {what}"),
             Self::NoEvidence(cause) => write!(f, "{cause}"),
         }

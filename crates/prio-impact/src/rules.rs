@@ -35,3 +35,8 @@ pub trait Rules: Sync {
 
 /// A team that says nothing.
 impl Rules for () {}
+
+/// Whether `rules` say whom a change to the file reaches.
+pub(crate) fn is_declared(path: &str, rules: &dyn Rules) -> bool {
+    rules.runs_everything(path) || rules.has_dependents(path)
+}

@@ -131,6 +131,34 @@ impl Selection {
         }
     }
 
+    /// Leaves out the tests that are only exposed, as `--select=direct` does.
+    pub fn leave_out_exposed(&mut self) {
+        let exposes_all = self.keep_all.iter().any(KeepAll::is_exposure);
+        for test in &mut self.tests {
+            let is_unreached = matches!(test.by_trace, Reason::Unreached);
+            if test.by_trace.is_exposure() || exposes_all && is_unreached {
+                test.by_trace = Reason::OnlyExposed;
+            }
+        }
+        let mut causes = std::mem::take(&mut self.keep_all);
+        causes.retain(|cause| !cause.is_exposure());
+        self.set_keep_all(causes);
+    }
+
+    /// Whether `test` is to run only for what it may share with the change.
+    pub fn keeps_for_exposure(&self, test: usize) -> bool {
+        let is_exposed = match self.reason(test) {
+            Reason::Everything(_) => true,
+            reason => reason.is_exposure(),
+        };
+        is_exposed && self.keep_all.iter().all(KeepAll::is_exposure)
+    }
+
+    pub(crate) fn is_reached_by_trace(&self, test: usize) -> bool {
+        let reason = &self.tests[test].by_trace;
+        reason.keeps() && !reason.is_exposure()
+    }
+
     /// Whether `test` is to run.
     pub fn keeps(&self, test: usize) -> bool {
         self.reason(test).keeps()

@@ -5,17 +5,20 @@ use prio_source::{
     header_key, name_in,
 };
 
-use crate::changes::{Change, CodeChange};
+use crate::change::{Change, CodeChange};
 use crate::graph::Graph;
 use crate::node::Node;
 use crate::reached::Reached;
 use crate::uses::{Owner, TraceLevel};
 
+#[derive(Clone)]
 pub(crate) struct Spread<'g, 'a> {
     pub(crate) graph: &'g Graph<'a>,
     pub(crate) reached: Reached<'a>,
     /// The descriptions that differ. They reach only the tests that read descriptions.
     descriptions: Vec<(FileId, &'a Definition)>,
+    /// How many of the reached nodes have been followed.
+    followed: usize,
 }
 
 impl<'g, 'a> Spread<'g, 'a> {
@@ -26,7 +29,7 @@ impl<'g, 'a> Spread<'g, 'a> {
             match change {
                 Change::Code(code) => spread.add_code(code),
                 Change::Input(input) => _ = spread.reached.add_changed(Node::of_input(input)),
-                Change::Unread(_) | Change::Declared(_) => {}
+                _ => {}
             }
         }
         spread.add_unseen_work_of_code();
@@ -35,20 +38,30 @@ impl<'g, 'a> Spread<'g, 'a> {
     }
 
     fn empty(graph: &'g Graph<'a>) -> Self {
-        Self { graph, reached: Reached::default(), descriptions: Vec::new() }
+        Self { graph, reached: Reached::default(), descriptions: Vec::new(), followed: 0 }
     }
 
     /// What the changed descriptions would reach if they were code.
     pub(crate) fn of_descriptions(&self) -> Self {
         let mut spread = Self::empty(self.graph);
         for &(file, description) in &self.descriptions {
-            let at = spread.reached.add_changed(Node::Definition(file, &description.key));
-            for effect in &description.effects {
-                spread.apply(file, effect, at);
-            }
+            spread.add_as_code(file, description);
         }
         spread.finish();
         spread
+    }
+
+    /// Has `description` reach whatever uses the name that it describes.
+    pub(crate) fn add_as_code(&mut self, file: FileId, description: &'a Definition) {
+        let at = self.reached.add_or_find(Node::Definition(file, &description.key));
+        for effect in &description.effects {
+            self.apply(file, effect, at);
+        }
+    }
+
+    pub(crate) fn add_because_of(&mut self, node: Node<'a>, cause: Node<'a>) {
+        let cause = self.reached.add_or_find(cause);
+        self.reached.add(node, cause);
     }
 
     fn add_code(&mut self, code: &'a CodeChange) {
@@ -63,6 +76,9 @@ impl<'g, 'a> Spread<'g, 'a> {
         }
         for new in difference.new_definitions {
             self.add_definition(file, &code.new.definitions[new.index], new.is_in_both);
+        }
+        for moved in difference.moved {
+            self.add_definition(file, &code.new.definitions[moved.index], true);
         }
     }
 
@@ -94,11 +110,10 @@ impl<'g, 'a> Spread<'g, 'a> {
         }
     }
 
-    fn finish(&mut self) {
-        let mut at = 0;
-        while at < self.reached.len() {
-            self.follow(at);
-            at += 1;
+    pub(crate) fn finish(&mut self) {
+        while self.followed < self.reached.len() {
+            self.follow(self.followed);
+            self.followed += 1;
         }
     }
 
@@ -193,7 +208,7 @@ impl<'g, 'a> Spread<'g, 'a> {
             Effect::BindsMember(name) => Node::Target(Target::Member(Name::new(name))),
             Effect::Reaches(key) => Node::Definition(file, key),
             Effect::WholeModule => Node::of_module(file),
-            Effect::Loads(_) => return,
+            Effect::Loads(_) | Effect::Inherits(_) | Effect::Imports(_) => return,
             Effect::Alters { object, or_module } => {
                 if self.alter(file, object, at) || !or_module {
                     return;
@@ -227,13 +242,11 @@ impl<'g, 'a> Spread<'g, 'a> {
         }
     }
 
-    /// The same for the function with this key. To fill a cache is not to alter it.
+    /// The same for the function with this key.
     fn alter_what_is_written(&mut self, file: FileId, key: &str, at: usize) -> bool {
         let mut alters_any = false;
         for object in self.graph.writes(file, key) {
-            if !is_named_as_cache(object) {
-                alters_any |= self.alter(file, object, at);
-            }
+            alters_any |= self.alter(file, object, at);
         }
         alters_any
     }
@@ -307,8 +320,4 @@ impl<'g, 'a> Spread<'g, 'a> {
 /// Whether `effect` calls or alters something, and does not merely bind a name.
 pub(crate) fn acts_on_others(effect: &Effect) -> bool {
     matches!(effect, Effect::Alters { .. } | Effect::Calls { .. })
-}
-
-fn is_named_as_cache(object: &Reference) -> bool {
-    matches!(object, Reference::Local(name) if name.to_lowercase().contains("cache"))
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use prio_source::Links;
+use prio_source::{Links, language_of};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
 use crate::input::{Environment, Input};
-use crate::rules::Rules;
+use crate::rules::{Rules, is_declared};
 use crate::source_file::SourceFile;
 use crate::tree::Tree;
 use crate::uses::TraceLevel;
@@ -75,9 +75,24 @@ impl State {
         let paths = tree.files().par_iter().filter(|path| watch.covers(path));
         let contents = paths.map(|path| match self.watched_content(path) {
             Content::Output => (path.clone(), Content::Output),
+            // Of code that no test loads, it only matters that it is there.
+            _ if self.level == TraceLevel::Traced
+                && language_of(path).is_some()
+                && !is_declared(path, rules) =>
+            {
+                (path.clone(), Content::of(b""))
+            }
             _ => (path.clone(), tree.content(path)),
         });
         contents.collect()
+    }
+
+    /// The watched files that are no code, and that no test has opened.
+    pub(crate) fn unread_data(&self) -> impl Iterator<Item = &str> {
+        let present = self.watched.iter().filter(|(_, content)| **content != Content::Output);
+        present.map(|(path, _)| path.as_str()).filter(|&path| {
+            language_of(path).is_none() && !self.inputs.contains_key(&Input::File(path.into()))
+        })
     }
 
     pub(crate) fn watched_content(&self, path: &str) -> Content {

@@ -1,6 +1,6 @@
 //! What each passing test depended on, and the state of all that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
@@ -24,6 +24,9 @@ pub struct Traces {
     pub(crate) contexts: Vec<Context<String>>,
     /// Each test's own context, and then those that it shares.
     pub(crate) tests: BTreeMap<String, Vec<u32>>,
+    /// The tests that a change has exposed, and that have not run since. Their traces still tell
+    /// what reaches them.
+    pub(crate) exposed: BTreeSet<String>,
     /// The tests of the last run that did not pass.
     pub(crate) not_passed: Vec<String>,
     /// The test files of which it is known which tests they have, in this state.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 
-use prio_source::Modules;
+use prio_source::{MAX_SOURCE_BYTES, Module, Modules, content_digest_of_reader};
 
 use crate::content::Content;
 use crate::source_file::SourceFile;
@@ -19,6 +19,11 @@ pub trait Tree: Sync {
     /// Where what is parsed of its files may be kept.
     fn modules(&self) -> Option<&Modules> {
         None
+    }
+
+    /// The digest of the file's content, which is read in pieces. `None` if there is no such file.
+    fn digest(&self, path: &str) -> Option<io::Result<u64>> {
+        self.open(path).map(content_digest_of_reader)
     }
 
     /// What lies at `path`, behind any link.
@@ -65,12 +70,24 @@ impl dyn Tree + '_ {
     }
 
     pub(crate) fn content(&self, path: &str) -> Content {
-        self.open(path).map_or(Content::Absent, Content::of_stream)
+        match self.digest(path) {
+            Some(Ok(digest)) => Content::Digest(digest),
+            Some(Err(_)) => Content::Unsettled,
+            None => Content::Absent,
+        }
     }
 
     /// It is parsed only if it is not the version that is `known`.
     pub(crate) fn source(&self, path: &str, known: Option<&SourceFile>) -> SourceFile {
-        SourceFile::new(path, self.bytes(path).as_deref(), known, self.modules())
+        let mut bytes = Vec::new();
+        let read = self
+            .open(path)
+            .map(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        if bytes.len() > MAX_SOURCE_BYTES {
+            return SourceFile { content: self.content(path), module: Module::opaque().into() };
+        }
+        let bytes = if matches!(read, Some(Ok(_))) { Some(&bytes[..]) } else { None };
+        SourceFile::new(path, bytes, known, self.modules())
     }
 }
 

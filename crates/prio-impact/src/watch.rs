@@ -1,10 +1,10 @@
-//! Which files may matter though no trace shows them: C code may read them, or a build turn them
-//! into something else.
+//! Which files may matter though no trace shows them: C code may read them, a build may turn them
+//! into something else, or a framework may discover them.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
-use prio_source::{Conventions, LANGUAGES, conventions_of, language_of};
+use prio_source::{Conventions, LANGUAGES};
 
 use crate::content::Content;
 use crate::rules::Rules;
@@ -33,7 +33,13 @@ const INERT_ENDINGS: &[&str] = &[
 ];
 /// The same for files at the root, by how their names start.
 const INERT_STARTS: &[&str] = &[
-    ".",
+    ".dockerignore",
+    ".editorconfig",
+    ".git",
+    ".mailmap",
+    ".pre-commit",
+    ".readthedocs",
+    ".travis",
     "authors",
     "changelog",
     "changes",
@@ -46,13 +52,24 @@ const INERT_STARTS: &[&str] = &[
     "readme",
 ];
 /// The same for folders at the root.
-const INERT_FOLDERS: &[&str] = &["doc", "docs"];
+const INERT_FOLDERS: &[&str] = &[
+    ".changeset",
+    ".circleci",
+    ".devcontainer",
+    ".github",
+    ".gitlab",
+    ".husky",
+    ".idea",
+    ".vscode",
+    "doc",
+    "docs",
+];
 
 pub(crate) struct Watch<'a> {
     sources: &'a BTreeMap<String, SourceFile>,
     level: TraceLevel,
     rules: &'a dyn Rules,
-    /// The folders with code that was loaded.
+    /// The folders below which some code was loaded.
     loaded: HashSet<&'a str>,
     /// The folders with a manifest.
     packages: HashSet<&'a str>,
@@ -67,9 +84,10 @@ impl<'a> Watch<'a> {
     ) -> Self {
         let mut loaded = HashSet::default();
         for (path, source) in sources {
-            let is_for_tools = conventions_of(path).root_modules.contains(&file_name(path));
-            if source.content != Content::Absent && !is_for_tools {
-                loaded.insert(folder_of(path));
+            let mut folder = path.as_str();
+            while source.content != Content::Absent && !folder.is_empty() {
+                folder = folder_of(folder);
+                loaded.insert(folder);
             }
         }
         let mut packages = HashSet::default();
@@ -92,19 +110,16 @@ impl<'a> Watch<'a> {
         if self.level != TraceLevel::Traced {
             return true;
         }
-        language_of(path).is_none() && !is_inert(path) && self.lies_among_loaded_code(path)
+        !is_inert(path) && self.lies_in_a_loaded_package(path)
     }
 
-    /// A package in between, of which nothing was loaded, keeps its files to itself.
-    fn lies_among_loaded_code(&self, path: &str) -> bool {
+    /// A package of which nothing was loaded keeps its files to itself, as in a workspace.
+    fn lies_in_a_loaded_package(&self, path: &str) -> bool {
         let mut folder = folder_of(path);
-        while !self.loaded.contains(folder) {
-            if folder.is_empty() || self.packages.contains(folder) {
-                return false;
-            }
+        while !folder.is_empty() && !self.packages.contains(folder) {
             folder = folder_of(folder);
         }
-        true
+        self.loaded.contains(folder)
     }
 }
 
@@ -113,7 +128,7 @@ fn is_manifest(path: &str) -> bool {
     OTHER_MANIFESTS.contains(&name) || all_conventions().any(|own| own.manifests.contains(&name))
 }
 
-fn is_inert(path: &str) -> bool {
+pub(crate) fn is_inert(path: &str) -> bool {
     if is_manifest(path) {
         return true;
     }
@@ -124,7 +139,7 @@ fn is_inert(path: &str) -> bool {
     }
     if let Some((top_folder, _)) = path.split_once('/') {
         let mut folders = all_conventions().flat_map(|own| own.inert_folders).chain(INERT_FOLDERS);
-        return top_folder.starts_with('.') || folders.any(|folder| *folder == top_folder);
+        return folders.any(|folder| *folder == top_folder);
     }
     let mut starts = all_conventions().flat_map(|own| own.inert_starts).chain(INERT_STARTS);
     starts.any(|start| name.starts_with(start))

@@ -78,6 +78,7 @@ fn planned_test(test: usize, omission: Option<Omission>, inputs: &PlanInputs) ->
         is_edited,
         failed_last: inputs.track_record(test).failed_last(),
         reach: if is_edited { Reach::Reached } else { inputs.selection.reach(test) },
+        is_exposed: inputs.selection.keeps_for_exposure(test),
         omission,
     }
 }

@@ -51,6 +51,8 @@ pub struct Options<'a> {
     pub shard: Option<Shard>,
     /// Leave out the tests that the selection does not keep.
     pub select: bool,
+    /// Have that selection leave out the tests that are only exposed. Whoever selects reads this.
+    pub direct: bool,
     /// Run also what the limits leave out, after the rest.
     pub shadow: bool,
     /// Repeat the last order.
@@ -76,6 +78,7 @@ impl Default for Options<'_> {
             catch: None,
             shard: None,
             select: false,
+            direct: false,
             shadow: false,
             again: false,
             smallest: Granularity::Test,

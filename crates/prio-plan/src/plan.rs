@@ -49,6 +49,8 @@ pub struct PlannedTest {
     pub failed_last: bool,
     /// Whether an edit reaches it.
     pub reach: Reach,
+    /// Whether the selection keeps it only for what it may share with the change.
+    pub is_exposed: bool,
     /// Which limit or shard keeps it from running here.
     pub omission: Option<Omission>,
 }

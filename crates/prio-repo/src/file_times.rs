@@ -8,13 +8,18 @@ pub fn has_changed_since(path: &Path, moment: SystemTime) -> bool {
     metadata.is_file() && is_newer(&metadata, moment)
 }
 
-pub(crate) fn is_newer(metadata: &Metadata, moment: SystemTime) -> bool {
+/// The same for a folder or a link too.
+pub(crate) fn is_entry_newer(path: &Path, moment: SystemTime) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|metadata| is_newer(&metadata, moment))
+}
+
+fn is_newer(metadata: &Metadata, moment: SystemTime) -> bool {
     last_change(metadata).is_none_or(|changed| changed > moment)
 }
 
 /// The time of its last change of any kind, which no tool can set.
 #[cfg(unix)]
-fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+pub(crate) fn last_change(metadata: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
     use std::time::{Duration, UNIX_EPOCH};
 
@@ -22,6 +27,6 @@ fn last_change(metadata: &Metadata) -> Option<SystemTime> {
 }
 
 #[cfg(not(unix))]
-fn last_change(metadata: &Metadata) -> Option<SystemTime> {
+pub(crate) fn last_change(metadata: &Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
 }

@@ -10,6 +10,7 @@ mod coverage_traces;
 mod error;
 mod file_times;
 mod git;
+mod large_files;
 mod measured;
 mod moves;
 mod record;

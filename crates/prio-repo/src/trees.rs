@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
+use std::time::SystemTime;
 
 use prio_impact::{Stat, Tree};
 use prio_source::Modules;
 
+use crate::file_times::is_entry_newer;
+use crate::large_files;
 use crate::rules::OwnFiles;
 
 /// The files on disk. The list is that of one moment, and the contents are read when asked for.
@@ -20,6 +23,21 @@ pub struct WorkTree<'a> {
 }
 
 impl WorkTree<'_> {
+    /// The files that have been put into `folder` after `moment`.
+    pub fn new_in(&self, folder: &str, moment: SystemTime) -> Vec<String> {
+        let mut paths = Vec::new();
+        if !is_entry_newer(&self.root.join(folder), moment) {
+            return paths;
+        }
+        for name in self.names_in(folder) {
+            let path = if folder.is_empty() { name } else { format!("{folder}/{name}") };
+            if is_entry_newer(&self.root.join(&path), moment) && !self.root.join(&path).is_dir() {
+                paths.push(path);
+            }
+        }
+        paths
+    }
+
     /// Whether it has the file at `path`, and git does not ignore that.
     pub fn lists(&self, path: &str) -> bool {
         self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
@@ -42,6 +60,12 @@ impl Tree for WorkTree<'_> {
 
     fn modules(&self) -> Option<&Modules> {
         Some(self.modules)
+    }
+
+    fn digest(&self, path: &str) -> Option<io::Result<u64>> {
+        let path = self.root.join(path);
+        let metadata = fs::metadata(&path).ok().filter(Metadata::is_file)?;
+        Some(large_files::digest(self.root, &path, &metadata))
     }
 
     fn stat(&self, path: &str) -> Option<Stat> {

@@ -8,7 +8,7 @@ use std::fs::{self, DirEntry};
 use std::path::Path;
 use std::time::SystemTime;
 
-use crate::file_times::is_newer;
+use crate::file_times::is_entry_newer;
 use crate::rules::OwnFiles;
 
 /// Where git does not say what to ignore, these are taken to be other people's or a tool's.
@@ -48,13 +48,13 @@ impl Walk<'_> {
             vec![Folder { prefix: String::new(), is_known_to_git: self.ignored.is_some() }];
         while let Some(folder) = folders.pop() {
             let place = self.root.join(&folder.prefix);
-            let may_have_new_entries = folder.is_known_to_git && is_entry_newer(&place, moment);
+            let may_have_new_entries = folder.is_known_to_git && is_newer(&place, moment);
             for entry in fs::read_dir(&place).into_iter().flatten().flatten() {
                 let path = format!("{}{}", folder.prefix, entry.file_name().to_string_lossy());
                 if self.leaves_out(&path, &entry, &folder) {
                     continue;
                 }
-                if may_have_new_entries && is_entry_newer(&entry.path(), moment) {
+                if may_have_new_entries && is_newer(&entry.path(), moment) {
                     return Err(NewEntry);
                 }
                 let Ok(kind) = entry.file_type() else { continue };
@@ -82,9 +82,8 @@ impl Walk<'_> {
     }
 }
 
-fn is_entry_newer(path: &Path, moment: Option<SystemTime>) -> bool {
-    let Some(moment) = moment else { return false };
-    fs::symlink_metadata(path).is_ok_and(|metadata| is_newer(&metadata, moment))
+fn is_newer(path: &Path, moment: Option<SystemTime>) -> bool {
+    moment.is_some_and(|moment| is_entry_newer(path, moment))
 }
 
 fn is_foreign(entry: &DirEntry) -> bool {

@@ -29,6 +29,8 @@ pub(crate) struct Needs<'a> {
     pub(crate) order: bool,
     /// A selection, for which coverage will do where there are no traces.
     pub(crate) selection: bool,
+    /// The cheap kind of that.
+    pub(crate) direct: bool,
     /// Functions, statements and branches from coverage, as the papers' techniques take them.
     pub(crate) coverage: bool,
 }
@@ -67,9 +69,12 @@ pub(crate) fn analyze(
     let candidates = tests.candidates(&known.findings);
     let selected = inputs.select(&tests, &candidates, &covered, early);
     let has_traces = selected.is_ok();
-    let selection = selected.unwrap_or_else(|cause| {
+    let mut selection = selected.unwrap_or_else(|cause| {
         Selection::without_evidence(Arc::new(cause), &candidates, &inputs.rules)
     });
+    if needs.direct {
+        selection.leave_out_exposed();
+    }
     let is_quick = listing.is_some_and(|listing| listing.shares_processes)
         && tests.usual_seconds() <= QUICK_SUITE;
     let is_safer_unmoved = match known.traces.found() {

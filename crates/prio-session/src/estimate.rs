@@ -30,6 +30,8 @@ pub struct EstimatedCommit {
     pub commit: Commit,
     /// The tests that would have run.
     pub selected: Subset,
+    /// Those of them that `--select=direct` would have run.
+    pub direct: Subset,
     /// Why that is all of them, if it is.
     pub keeps_all: Vec<KeepAll>,
 }
@@ -76,6 +78,9 @@ pub fn estimate(suite: StoredSuite, count: usize) -> Result<Estimate, Error> {
         estimate.commits.push(EstimatedCommit {
             commit,
             selected: Subset::from_fn(candidates.len(), |test| selection.keeps(test)),
+            direct: Subset::from_fn(candidates.len(), |test| {
+                selection.keeps(test) && !selection.keeps_for_exposure(test)
+            }),
             keeps_all: selection.keeps_all().to_vec(),
         });
     }

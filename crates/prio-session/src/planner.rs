@@ -25,8 +25,8 @@ pub(crate) fn attempt(
     retries: &Retries,
 ) -> Result<Attempt, prio_runners::Error> {
     let options = context.options;
-    // Only a selection by traces alone, whose left-out tests do not run, can leave files unloaded.
-    let may_skip = options.plan.select && options.since.is_none() && !options.plan.shadow;
+    // A file may do anything as it loads, so only the cheap selection leaves some unloaded.
+    let may_skip = options.plan.direct && options.since.is_none() && !options.plan.shadow;
     let request = Request { skips: may_skip && retries.is_empty(), ..context.request() };
     let mut planner = Planner {
         context,

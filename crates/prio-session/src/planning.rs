@@ -123,7 +123,13 @@ fn go_on_from(
 }
 
 pub(crate) fn needs_of<'a>(options: &Options, since: Option<&'a str>) -> Needs<'a> {
-    Needs { since, order: true, selection: options.select, coverage: !options.is_by_risk() }
+    Needs {
+        since,
+        order: true,
+        selection: options.select,
+        direct: options.direct,
+        coverage: !options.is_by_risk(),
+    }
 }
 
 /// An analysis on its way to `prio-plan`.

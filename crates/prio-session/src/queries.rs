@@ -62,9 +62,15 @@ pub struct Selected {
     pub warnings: Vec<Warning>,
 }
 
-/// Selects among `tests`, and also keeps what the change `since` a revision reaches.
-pub fn select(suite: StoredSuite, tests: Tests, since: Option<&str>) -> Result<Selected, Error> {
-    let needs = Needs { since, selection: true, ..Needs::default() };
+/// Selects among `tests`, and also keeps what the change `since` a revision reaches. A `direct`
+/// selection leaves out the tests that are only exposed.
+pub fn select(
+    suite: StoredSuite,
+    tests: Tests,
+    since: Option<&str>,
+    direct: bool,
+) -> Result<Selected, Error> {
+    let needs = Needs { since, selection: true, direct, ..Needs::default() };
     let analysis = analyze(suite, &Known::load(suite, None)?, tests, needs, None)?;
     let mut notes = Vec::new();
     let mut warnings = Vec::new();

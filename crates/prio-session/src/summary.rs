@@ -58,6 +58,10 @@ pub struct Shadow {
     pub failures: usize,
     /// Those of them that the limits leave out.
     pub missed: Vec<String>,
+    /// The tests that the selection keeps only as exposed, which `--select=direct` leaves out too.
+    pub exposed: Vec<PlannedTest>,
+    /// Those of them that failed.
+    pub exposed_and_failed: Vec<String>,
 }
 
 impl Summary {
@@ -107,7 +111,7 @@ impl Summary {
             }
         }
         if options.is_limited() || options.shard.is_some() || !plan.left_out.is_empty() {
-            self.cut.get_or_insert_with(|| Cut::new(options)).add(suite);
+            self.cut.get_or_insert_with(|| Cut::new(options)).add(options, suite);
         }
     }
 }
@@ -118,7 +122,7 @@ impl Cut {
         Self { left_out: Vec::new(), shard: options.shard, in_other_shards: 0, shadow }
     }
 
-    fn add(&mut self, suite: PlannedSuite) {
+    fn add(&mut self, options: &Options, suite: PlannedSuite) {
         let plan = suite.plan();
         self.left_out.extend_from_slice(&plan.left_out);
         for test in &plan.other_shards {
@@ -133,6 +137,12 @@ impl Cut {
             if failed.contains(test.id.as_str()) {
                 shadow.missed.push(test.id.clone());
             }
+        }
+        for test in plan.tests.iter().filter(|test| options.select && test.is_exposed) {
+            if failed.contains(test.id.as_str()) {
+                shadow.exposed_and_failed.push(test.id.clone());
+            }
+            shadow.exposed.push(test.clone());
         }
     }
 }

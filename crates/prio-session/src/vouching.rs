@@ -90,6 +90,7 @@ fn mark_changed_files(
     if let Some(path) = unsettled.iter().find(|path| traced.observed.sources.contains(*path)) {
         warnings.push(Warning::EditedDuringRun(path.clone()));
     }
+    unsettled.extend(folders_that_gained_files(traced, tree));
     let mut outputs = BTreeSet::new();
     for path in tree.files() {
         if used.contains(path.as_str()) || !has_changed_since(&root.join(path), traced.started) {
@@ -104,12 +105,25 @@ fn mark_changed_files(
     traced.observed.unsettled = unsettled;
 }
 
+/// The listed folders into which something other than the tests has put a file during the run.
+fn folders_that_gained_files(traced: &Traced, tree: &WorkTree) -> Vec<String> {
+    let mut folders = Vec::new();
+    for used in &traced.observed.uses {
+        if let Use::Reads(Input::Folder(folder)) = used
+            && tree.new_in(folder, traced.started).iter().any(|path| !traced.written.contains(path))
+        {
+            folders.push(folder.clone());
+        }
+    }
+    folders
+}
+
 fn used_files(observed: &Observed) -> BTreeSet<&str> {
     let mut files: BTreeSet<&str> = observed.sources.iter().map(String::as_str).collect();
     for used in &observed.uses {
         match used {
-            Use::Reads(Input::File(path) | Input::Section(path, _) | Input::Keys(path, _))
-            | Use::Within(path) => _ = files.insert(path),
+            Use::Reads(input) => files.extend(input.path()),
+            Use::Within(path) => _ = files.insert(path),
             _ => {}
         }
     }

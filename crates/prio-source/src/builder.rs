@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use foldhash::HashMap;
 
-use crate::definition::{Definition, Reference, Role};
+use crate::definition::{AtLoad, Definition, Reference, Role};
 use crate::function::{Function, Measures};
 use crate::literal::shown;
 use crate::module::{Attribute, Module};
@@ -47,6 +47,7 @@ impl Builder {
         self.module.definitions.push_mut(Definition {
             key: key.into(),
             role,
+            at_load: AtLoad::Binds,
             fingerprint,
             lines,
             references: Vec::new(),

@@ -13,10 +13,14 @@ pub struct Conventions {
     pub test_helper_modules: &'static [&'static str],
     /// Where tests may lie in any file, the name of the module that holds them there.
     pub inline_test_module: Option<&'static str>,
+    /// Whether the tests of many files run in one process, which loads each module once for all.
+    pub tests_share_modules: bool,
+    /// The method that is told of each new subclass.
+    pub subclass_hook: Option<&'static str>,
+    /// The method that gives a class's subclasses.
+    pub lists_subclasses: Option<&'static str>,
     /// Files that make their folder a package of its own.
     pub manifests: &'static [&'static str],
-    /// Modules that say nothing of their folder, since tools look for them at a project's root.
-    pub root_modules: &'static [&'static str],
     /// How the names of files end that only tools read, in lower case.
     pub inert_endings: &'static [&'static str],
     /// How those of such files at the root start.
@@ -33,8 +37,10 @@ impl Conventions {
         constructor: None,
         test_helper_modules: &[],
         inline_test_module: None,
+        tests_share_modules: false,
+        subclass_hook: None,
+        lists_subclasses: None,
         manifests: &[],
-        root_modules: &[],
         inert_endings: &[],
         inert_starts: &[],
         inert_folders: &[],

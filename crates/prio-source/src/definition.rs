@@ -19,6 +19,8 @@ pub struct Definition {
     pub key: ShortText,
     /// What kind of part it is.
     pub role: Role,
+    /// What it does as its module loads.
+    pub at_load: AtLoad,
     /// A hash of what it says, without comments or layout.
     pub fingerprint: u64,
     /// Its lines, counted from 1.
@@ -27,6 +29,17 @@ pub struct Definition {
     pub references: Vec<Reference>,
     /// What else is reached once it is.
     pub effects: Vec<Effect>,
+}
+
+/// What a definition does as its module loads, the least first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum AtLoad {
+    /// It binds names, or does nothing.
+    Binds,
+    /// It binds names, and on the way runs something that is not known to be harmless.
+    MayAct,
+    /// It is there for its effect.
+    Acts,
 }
 
 /// When a definition takes effect.
@@ -100,6 +113,10 @@ pub enum Effect {
     },
     /// What the module that is imported for nothing else does to other modules.
     Loads(Reference),
+    /// Nothing by itself: it is a class, and this base or metaclass may take note of it.
+    Inherits(Reference),
+    /// Nothing by itself: it has this loaded, which may act.
+    Imports(Reference),
     /// All that depends on its file.
     WholeModule,
 }

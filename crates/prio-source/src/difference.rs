@@ -8,6 +8,7 @@ use crate::definition::{Definition, Effect, Reference, Role, name_in};
 use crate::function::Function;
 use crate::literal::is_digest;
 use crate::module::{Attribute, Module};
+use crate::moves::{self, Moved};
 
 /// The definitions that differ between two modules, and the functions and names that they make up.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -17,6 +18,8 @@ pub struct Difference {
     pub old_definitions: Vec<Changed>,
     /// The new module's definitions that are edited or new, in its order.
     pub new_definitions: Vec<Changed>,
+    /// The definitions of both whose new place may matter.
+    pub moved: Vec<Moved>,
     /// Whether either module is opaque, so that anything in the file may differ.
     pub is_opaque: bool,
     /// The functions of both modules whose body or declaration differs.
@@ -43,6 +46,7 @@ pub fn difference(old: &Module, new: &Module) -> Difference {
     let mut difference = Difference {
         old_definitions: changed_definitions(old, new),
         new_definitions: changed_definitions(new, old),
+        moved: moves::find(old, new),
         is_opaque: old.is_opaque || new.is_opaque,
         ..Difference::default()
     };

@@ -11,7 +11,7 @@ use crate::rust::Rust;
 pub const LANGUAGES: &[&dyn Language] = &[&Python, &Rust, &JavaScript];
 
 /// A larger file is taken to be generated, and is not parsed.
-const MAX_BYTES: usize = 4 << 20;
+pub const MAX_SOURCE_BYTES: usize = 4 << 20;
 
 /// The language of the file at `path`.
 pub fn language_of(path: &str) -> Option<&'static dyn Language> {
@@ -37,7 +37,7 @@ impl Module {
 
 pub(crate) fn parse(path: &str, bytes: &[u8], pass: Pass) -> Module {
     let Some(language) = language_of(path) else { return Module::opaque() };
-    if bytes.len() > MAX_BYTES {
+    if bytes.len() > MAX_SOURCE_BYTES {
         return Module::opaque();
     }
     let Ok(text) = str::from_utf8(bytes) else { return Module::opaque() };

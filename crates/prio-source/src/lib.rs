@@ -23,6 +23,7 @@ mod languages;
 mod literal;
 mod module;
 mod modules;
+mod moves;
 mod python;
 mod resolver;
 mod rust;
@@ -30,17 +31,18 @@ mod tree;
 
 pub use conventions::Conventions;
 pub use definition::{
-    Definition, Effect, Reference, Role, ShortText, description_key, header_key, name_in,
+    AtLoad, Definition, Effect, Reference, Role, ShortText, description_key, header_key, name_in,
 };
 pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};
 pub use function::{Function, METRICS, Statement};
 pub use javascript::JavaScript;
 pub use language::{Language, Pass};
-pub use languages::{LANGUAGES, conventions_of, language_of};
+pub use languages::{LANGUAGES, MAX_SOURCE_BYTES, conventions_of, language_of};
 pub use literal::{Name, Prefix, digested, is_digest, shown};
 pub use module::{Branch, Module};
 pub use modules::Modules;
+pub use moves::Moved;
 pub use python::Python;
 pub use resolver::{File, FileId, Links, Origin, Resolver, Target};
 pub use rust::Rust;

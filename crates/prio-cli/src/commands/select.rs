@@ -29,6 +29,10 @@ pub(crate) struct Args {
         value_parser = one_of(SELECTORS.iter().map(|it| it.name()), selector))]
     technique: &'static dyn Selector,
 
+    /// Leave out the tests that are only exposed, as `prio run --select=direct` does
+    #[arg(long, conflicts_with = "subject")]
+    direct: bool,
+
     /// Also keep what the change since this revision reaches
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -73,8 +77,8 @@ fn select_in_store(args: &Args) -> Result<()> {
         None => None,
     };
     let asked = named.as_ref().map_or(Tests::Stored, Tests::Named);
-    let Selected { tests, costs, mut selection, notes, warnings } =
-        opened.ask(|suite| prio_session::select(suite, asked, args.since.as_deref()))?;
+    let Selected { tests, costs, mut selection, notes, warnings } = opened
+        .ask(|suite| prio_session::select(suite, asked, args.since.as_deref(), args.direct))?;
     if named.is_none() && tests.is_empty() {
         return Err(bad_input(opened.nothing_recorded()));
     }

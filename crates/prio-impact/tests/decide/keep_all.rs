@@ -42,6 +42,7 @@ fn a_change_that_cannot_be_placed_keeps_every_test() {
                 .for_everyone([reads("rates.csv"), enters("shop.py", 6)])
                 .edit("shop.py", "return 0", "return 1"),
             &[
+                "File: `rates.csv` changed, and no code names it, so a library may read it for all",
                 "SharedWorkReached: the run as a whole depends on `rates.csv`, which changed",
                 "SharedWorkReached: the run as a whole enters `unused`, which changed in `shop.py`",
             ],
@@ -59,9 +60,9 @@ fn a_change_that_cannot_be_placed_keeps_every_test() {
 #[test]
 fn shared_work_does_not_keep_a_test_that_was_traced_without_it() {
     let project = Project::shop()
-        .for_everyone([reads("rates.csv")])
-        .test("apart", [enters("shop.py", 6)])
-        .edit("rates.csv", "1", "3");
+        .for_everyone([enters("shop.py", 6)])
+        .test("apart", [enters("shop.py", 3)])
+        .edit("shop.py", "return 0", "return 1");
     let selection = project.selection();
     assert!(selection.keeps_all().is_empty());
     assert_eq!([0, 1, 2].map(|test| selection.keeps(test)), [false, true, true]);
@@ -115,7 +116,7 @@ fn a_file_that_is_ignored_or_written_by_the_run_keeps_nothing() {
 }
 
 #[test]
-fn a_new_file_keeps_every_test_only_if_it_lies_among_loaded_code_and_is_not_inert() {
+fn a_new_file_keeps_every_test_unless_it_is_inert_or_of_another_project() {
     let project = Project::empty()
         .file("app/code.py", "def one(): return 1\n")
         .file("app/site/package.json", "{}")
@@ -125,7 +126,7 @@ fn a_new_file_keeps_every_test_only_if_it_lies_among_loaded_code_and_is_not_iner
         ("app/table.csv", true),
         ("app/data/table.csv", true),
         ("app/site/table.csv", false),
-        ("table.csv", false),
+        ("table.csv", true),
         ("app/code.pyi", false),
         ("app/package-lock.json", false),
         ("app/Cargo.toml", false),

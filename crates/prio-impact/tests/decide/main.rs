@@ -1,5 +1,6 @@
 //! `decide` on small projects in memory: their files, what was observed, an edit, and the verdict.
 
+mod exposure;
 mod keep_all;
 mod project;
 mod reasons;

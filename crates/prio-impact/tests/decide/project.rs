@@ -198,6 +198,18 @@ impl Project {
         kept
     }
 
+    /// What `--select=direct` keeps.
+    pub(crate) fn direct_selection(&self) -> Selection {
+        let mut selection = self.selection();
+        selection.leave_out_exposed();
+        selection
+    }
+
+    #[track_caller]
+    pub(crate) fn reaches(&self, expected: &[&str]) {
+        assert_eq!(self.kept_by(&self.direct_selection()), expected);
+    }
+
     #[track_caller]
     pub(crate) fn keeps(&self, expected: &[&str]) {
         assert_eq!(self.kept_by(&self.selection()), expected);

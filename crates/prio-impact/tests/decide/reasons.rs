@@ -17,9 +17,7 @@ fn a_test_is_left_out_when_nothing_that_it_depends_on_has_changed() {
         Project::shop(),
         Project::shop().edit("shop.py", "RATE = 2", "RATE  = 2  # Gross."),
         Project::shop().edit("shop.py", "return 0", "return 1"),
-        Project::shop().edit("shop.py", "Names a price", "Labels a price"),
         Project::shop().add("README.md", "A shop"),
-        Project::shop().add("other.py", "RATE = 3"),
         Project::shop().with(|shop| shop.config.ignore.push("shop.py")).remove("shop.py"),
     ] {
         let selection = project.selection();
@@ -72,7 +70,7 @@ fn an_edit_to_a_module_reaches_those_that_hold_it_whole() {
         (Use::Within("plugin.py".into()), "= (", "depends on all of `plugin.py`, which changed"),
     ] {
         let project = project.clone().also("label", used).edit("plugin.py", "= 1", to);
-        project.keeps(&[&format!("label: Reached: {expected}")]);
+        project.reaches(&[&format!("label: Reached: {expected}")]);
     }
 }
 
@@ -81,7 +79,7 @@ fn a_changed_input_reaches_the_tests_that_read_it() {
     Project::shop()
         .also("price", reads("rates.csv"))
         .edit("rates.csv", "1", "3")
-        .keeps(&["price: Reached: depends on `rates.csv`, which changed"]);
+        .reaches(&["price: Reached: depends on `rates.csv`, which changed"]);
     Project::shop()
         .also("price", Use::Reads(Input::Folder("data".into())))
         .add("data/new.csv", "")
@@ -90,7 +88,7 @@ fn a_changed_input_reaches_the_tests_that_read_it() {
         .file("de.po", "msgid 'a'")
         .also("label", reads("de.mo"))
         .edit("de.po", "'a'", "'b'")
-        .keeps(&["label: Reached: depends on `de.mo`, which changed"]);
+        .reaches(&["label: Reached: depends on `de.mo`, which changed"]);
 }
 
 #[test]
@@ -105,12 +103,12 @@ fn a_setting_that_was_absent_is_named_once_it_is_there() {
 #[test]
 fn work_that_was_done_once_counts_for_all_that_use_its_code() {
     let table = "rates.csv";
-    Project::shop().work(Owner::Statement("shop.py".into(), 1), reads(table)).edit(table, "1", "3").keeps(&[
+    Project::shop().work(Owner::Statement("shop.py".into(), 1), reads(table)).edit(table, "1", "3").reaches(&[
         "price: Reached: enters `price`, which uses `RATE`, which depends on `rates.csv`, which changed",
     ]);
     let by_label = "label: Reached: enters `label`, which depends on `rates.csv`, which changed";
     for owner in [Owner::Memoizer("shop.py".into(), 3), Owner::Cache("shop.py".into(), 3)] {
-        Project::shop().work(owner, reads(table)).edit(table, "1", "3").keeps(&[by_label]);
+        Project::shop().work(owner, reads(table)).edit(table, "1", "3").reaches(&[by_label]);
     }
 }
 
@@ -122,8 +120,8 @@ fn only_a_cache_counts_for_a_caller_that_did_not_enter_it() {
         .edit("rates.csv", "1", "3");
     let cache = project.clone().work(Owner::Cache("shop.py".into(), 3), reads("rates.csv"));
     let memoizer = project.work(Owner::Memoizer("shop.py".into(), 3), reads("rates.csv"));
-    assert!(cache.selection().keeps(1));
-    assert!(!memoizer.selection().keeps(1));
+    assert!(cache.direct_selection().keeps(1));
+    assert!(!memoizer.direct_selection().keeps(1));
 }
 
 #[test]
@@ -139,12 +137,12 @@ fn under_coverage_a_function_counts_for_all_that_mention_it() {
 }
 
 #[test]
-fn a_docstring_reaches_only_the_tests_that_read_descriptions() {
+fn a_docstring_reaches_the_tests_that_read_descriptions_and_exposes_its_users() {
     Project::shop()
         .file("manual.py", "import shop\ndef manual(): return shop.label.__doc__\n")
         .test("manual", [enters("manual.py", 2)])
         .edit("shop.py", "Names a price", "Labels a price")
-        .keeps(&["manual: ReadsDescriptions: reads descriptions, and enters `manual`, which uses `label`, which changed in `shop.py`"]);
+        .keeps(&["label: Exposed: is exposed: enters `test_label`, which uses `label`, which changed in `shop.py`", "manual: ReadsDescriptions: reads descriptions, and enters `manual`, which uses `label`, which changed in `shop.py`"]);
 }
 
 #[test]

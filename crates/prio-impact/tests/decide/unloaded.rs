@@ -26,6 +26,7 @@ fn with_an_untraced_test(project: &mut Project) {
 
 #[test]
 fn a_file_stays_unloaded_only_if_loading_it_would_change_nothing() {
+    let declared = project().with(|project| project.config.run_everything.push("data.csv"));
     let acts = "import sys\nsys.path.append('x')\n";
     for (case, project, expected) in [
         ("no edit", project(), "test_a.py test_b.py"),
@@ -39,7 +40,7 @@ fn a_file_stays_unloaded_only_if_loading_it_would_change_nothing() {
             "test_b.py",
         ),
         ("code that runs on import", project().edit("app.py", "RATE = 0", "RATE = 1"), ""),
-        ("a cause of keeping all", project().edit("data.csv", "1", "2"), ""),
+        ("a cause of keeping all", declared.edit("data.csv", "1", "2"), ""),
     ] {
         let decisions = project.decisions();
         let files = Vec::from_iter(decisions.files_to_leave_unloaded().files.keys().cloned());

@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
 use oxc_ast::AstKind;
+use twox_hash::XxHash64;
 
 use super::links::{Alias, Link};
 use super::measure::measure;
@@ -17,7 +18,7 @@ use super::specifier::{BUILT_IN, STAR};
 use super::statements::{self, Kind, Method, Statement};
 use super::tree::{NodeId, PROGRAM, Tree};
 use crate::builder::{Builder, FoundFunction};
-use crate::definition::{Definition, Effect, Reference, Role, header_key};
+use crate::definition::{AtLoad, Definition, Effect, Reference, Role, header_key};
 use crate::function::Measures;
 use crate::language::Pass;
 use crate::literal::without_literals;
@@ -38,11 +39,19 @@ struct Reader<'t, 'a> {
     builder: Builder,
     /// All the statements that declare nothing, as one, since their order matters.
     top_level: Scan,
+    /// The names of the values so far. What runs above a value cannot read it.
+    declared: XxHash64,
 }
 
 pub(super) fn read(tree: &Tree<'_>, has_types: bool, pass: Pass) -> Module {
-    let mut reader =
-        Reader { tree, has_types, pass, builder: Builder::default(), top_level: Scan::default() };
+    let mut reader = Reader {
+        tree,
+        has_types,
+        pass,
+        builder: Builder::default(),
+        top_level: Scan::default(),
+        declared: XxHash64::default(),
+    };
     let mut links = Vec::new();
     for statement in statements::all(tree) {
         match statement.kind {
@@ -96,7 +105,7 @@ impl<'a> Reader<'_, 'a> {
 
     fn add_code(&mut self, statement: &Statement<'a>) {
         let mut scan = Scan::of(self.tree, statement.node, &[], self.has_types);
-        scan.code.finish().hash(&mut self.top_level.code);
+        (scan.code.finish(), self.declared.finish()).hash(&mut self.top_level.code);
         scan.types.finish().hash(&mut self.top_level.types);
         self.top_level.references.append(&mut scan.references);
         self.top_level.type_references.append(&mut scan.type_references);
@@ -104,12 +113,14 @@ impl<'a> Reader<'_, 'a> {
 
     fn add_value(&mut self, statement: &Statement<'a>, apart: &[NodeId]) {
         let scan = self.scan_declaration(statement, apart);
+        statement.names.hash(&mut self.declared);
         let key = format!("{}\tvalue", statement.names.join(", "));
         let fingerprint = digest((scan.code.finish(), statement.is_exported));
         let value = self.add(key, Role::Statement, fingerprint, self.tree.lines(statement.node));
         value.references = scan.references;
         value.effects = statement.bindings();
         if scan.acts {
+            value.at_load = AtLoad::MayAct;
             value.effects.push(Effect::WholeModule);
         }
     }

@@ -140,6 +140,9 @@ pub(super) fn acts(tree: &Tree<'_>, node: NodeId) -> bool {
 
 fn only_makes_a_value(tree: &Tree<'_>, call: NodeId) -> bool {
     let callee = call + 1;
+    if calls_back_into_code(tree, call) {
+        return false;
+    }
     if let Some(name) = dotted(tree, callee) {
         return MAKERS.iter().any(|maker| starts_with_name(&name, maker));
     }
@@ -149,6 +152,48 @@ fn only_makes_a_value(tree: &Tree<'_>, call: NodeId) -> bool {
         Expression::StringLiteral(_)
             | Expression::ArrayExpression(_)
             | Expression::RegExpLiteral(_)
+    )
+}
+
+/// Whether a method such as `map` is given a function that may have an effect: one that stands
+/// elsewhere, or one that calls or assigns anything.
+fn calls_back_into_code(tree: &Tree<'_>, call: NodeId) -> bool {
+    let AstKind::CallExpression(expression) = tree.kind(call) else { return false };
+    let method =
+        expression.callee.as_member_expression().and_then(|member| member.static_property_name());
+    let Some(position) = method.and_then(place_of_callback) else { return false };
+    // The arguments come last, after the callee and any type arguments.
+    let children = tree.children(call);
+    let first_argument = children.len().saturating_sub(expression.arguments.len());
+    let Some(&callback) = children.get(first_argument + position) else { return false };
+    match tree.kind(callback) {
+        AstKind::Function(_) | AstKind::ArrowFunctionExpression(_) => {
+            tree.subtree(callback).any(|node| is_call_or_store(tree.kind(node)))
+        }
+        AstKind::StringLiteral(_) | AstKind::TemplateLiteral(_) => false,
+        _ => !dotted(tree, callback)
+            .is_some_and(|name| name == "Boolean" || MAKERS.contains(&name.as_str())),
+    }
+}
+
+/// Which argument of the built-in method of this name is a function that it calls.
+fn place_of_callback(method: &str) -> Option<usize> {
+    match method {
+        "every" | "filter" | "find" | "findIndex" | "findLast" | "findLastIndex" | "flatMap"
+        | "forEach" | "map" | "reduce" | "reduceRight" | "some" | "sort" | "toSorted" => Some(0),
+        "from" | "fromAsync" | "parse" | "replace" | "replaceAll" | "stringify" => Some(1),
+        _ => None,
+    }
+}
+
+fn is_call_or_store(kind: AstKind<'_>) -> bool {
+    matches!(
+        kind,
+        AstKind::CallExpression(_)
+            | AstKind::NewExpression(_)
+            | AstKind::TaggedTemplateExpression(_)
+            | AstKind::AssignmentExpression(_)
+            | AstKind::UpdateExpression(_)
     )
 }
 

@@ -23,10 +23,15 @@ const LOOKED_UP: [&str; 14] = [
 
 /// What binding `name` at the top of a module reaches.
 pub(super) fn binding(name: &str) -> Effect {
-    if LOOKED_UP.contains(&name) || name.starts_with("pytest_") || name == STAR {
+    if LOOKED_UP.contains(&name) || is_hook(name) || name == STAR {
         return Effect::WholeModule;
     }
     Effect::Binds(name.into())
+}
+
+/// Whether pytest takes what has this name for a part of a plugin.
+pub(super) fn is_hook(name: &str) -> bool {
+    name.starts_with("pytest_")
 }
 
 /// The `conftest.py` of each folder around `path`.

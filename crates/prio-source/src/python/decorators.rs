@@ -4,33 +4,11 @@ use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
+use super::loading::{self, is_plain_decorator};
 use super::source::{Source, last_name};
-use crate::definition::{Effect, Reference};
+use crate::definition::{AtLoad, Effect, Reference};
 use crate::tree::{lines, parts};
 
-/// Decorators that read neither parameters, annotations nor the docstring, and register nothing.
-const PLAIN: [&str; 20] = [
-    "abstractmethod",
-    "asynccontextmanager",
-    "cache",
-    "cached_property",
-    "classmethod",
-    "contextmanager",
-    "deleter",
-    "final",
-    "fixture",
-    "getter",
-    "lru_cache",
-    "overload",
-    "override",
-    "patch",
-    "property",
-    "setter",
-    "skipIf",
-    "skipUnless",
-    "staticmethod",
-    "wraps",
-];
 /// Words in the name of another library's decorator that hands the function to that library.
 const REGISTERING: [&str; 6] = ["connect", "hook", "listen", "receiver", "register", "subscribe"];
 
@@ -79,14 +57,23 @@ impl<'a> Decorated<'a> {
 
     /// Whether no decorator may look at the parameters, the annotations or the docstring.
     pub(super) fn is_plain(&self) -> bool {
-        self.callees().all(|callee| is_plain(&callee))
+        self.callees().all(|callee| is_plain_decorator(self.source, &callee))
+    }
+
+    /// What applying the decorators does.
+    pub(super) fn at_load(&self) -> AtLoad {
+        if self.is_plain() {
+            loading::of_code(self.source, &self.decorators)
+        } else {
+            AtLoad::MayAct
+        }
     }
 
     /// What the decorators may do beyond what they decorate.
     pub(super) fn effects(&self) -> Vec<Effect> {
         let mut effects = Vec::new();
         for callee in self.callees() {
-            if !is_plain(&callee) {
+            if !is_plain_decorator(self.source, &callee) {
                 let or_module = REGISTERING.iter().any(|word| last_name(&callee).contains(word));
                 effects.push(Effect::Calls { callee: Reference::Local(callee.into()), or_module });
             }
@@ -97,8 +84,4 @@ impl<'a> Decorated<'a> {
     fn callees(&self) -> impl Iterator<Item = String> {
         self.decorators.iter().map(|decorator| self.source.start_of(*decorator).unwrap_or_default())
     }
-}
-
-fn is_plain(callee: &str) -> bool {
-    PLAIN.contains(&last_name(callee)) || callee.contains("mark.")
 }

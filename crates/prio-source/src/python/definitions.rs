@@ -8,13 +8,15 @@ use super::decorators::Decorated;
 use super::fingerprint::Fingerprint;
 use super::functions::Function;
 use super::imports::{self, Imported, is_import};
+use super::inert;
 use super::listing::DefinedFunctions;
+use super::loading;
 use super::scan::{bound_names, references_in};
 use super::scope::Scope;
 use super::source::{OPENERS, Source, first_name, is_docstring, split_docstring};
 use super::statements;
 use crate::builder::Builder;
-use crate::definition::{Effect, Reference, Role, description_key, header_key};
+use crate::definition::{AtLoad, Effect, Reference, Role, ShortText, description_key, header_key};
 use crate::literal::{Name, without_literals};
 use crate::tree::{lines, parts};
 
@@ -115,25 +117,31 @@ impl<'a> Reader<'_, 'a> {
                 reached.push(Effect::Reaches(definition.key.clone()));
             }
         }
+        // Each reaches them through the one before, or a long chain of `elif` would take quadratic room.
         for condition in conditions {
-            self.add_condition(condition, &reached);
+            if let Some(key) = self.add_condition(condition, &reached) {
+                reached = vec![Effect::Reaches(key)];
+            }
         }
     }
 
-    fn add_condition(&mut self, condition: Node<'a>, reached: &[Effect]) {
+    /// Gives its key, if it mentions anything.
+    fn add_condition(&mut self, condition: Node<'a>, reached: &[Effect]) -> Option<ShortText> {
         let first_line = self.source.of(condition).lines().next().unwrap_or_default();
         let name = without_literals(first_line, &OPENERS);
         let key = self.builder.unique_key(format!("{name}\tcondition"));
         let references = references_in(self.source, &[condition]);
         if references.is_empty() {
-            return;
+            return None;
         }
         // An edit to it shows in the fingerprints of the statements under it.
         let constant = Fingerprint::new(self.source).finish();
         let added = self.builder.add(key, Role::Statement, constant, lines(condition));
+        added.at_load = loading::of_code(self.source, &[condition]);
         added.references = references;
         added.effects = reached.to_vec();
         added.effects.extend(bound_names(self.source, condition).into_iter().map(binding));
+        Some(added.key.clone())
     }
 
     fn add_import(&mut self, node: Node<'a>, scope: &Scope<'a>) {
@@ -146,6 +154,9 @@ impl<'a> Reader<'_, 'a> {
             let added = self.builder.add(key, Role::Import, fingerprint.finish(), lines(node));
             added.references.push(Reference::Absolute(target.into()));
             added.effects.push(binding(name));
+            if !inert::is_module(first_name(loaded)) {
+                added.effects.push(Effect::Imports(Reference::Absolute(loaded.into())));
+            }
             self.builder.add_import(Reference::Import(loaded.into()));
             self.imports.push((place, imported));
         }
@@ -189,6 +200,7 @@ impl<'a> Reader<'_, 'a> {
         }
         header.extend(class.node.child_by_field_name("superclasses"));
         header.extend(class.node.child_by_field_name("type_parameters"));
+        let at_load = loading::of_code(source, &header).max(class.at_load());
         header.extend(&class.decorators);
         // A decorator or a metaclass may read the docstring.
         let has_metaclass = source.field(class.node, "superclasses").contains("metaclass");
@@ -201,7 +213,10 @@ impl<'a> Reader<'_, 'a> {
         let added =
             self.builder.add(header_key(&key), Role::Header, fingerprint, class.lines.clone());
         added.references = references_in(source, &header);
+        // It is its attributes that a class is there for.
+        added.at_load = at_load.min(AtLoad::MayAct);
         added.effects = class.effects();
+        added.effects.append(&mut loading::inheritance(source, class.node));
         added.effects.push(binds.clone());
 
         let fingerprint = Fingerprint::new(source).with(docstring.as_slice()).finish();

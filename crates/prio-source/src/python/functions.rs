@@ -2,14 +2,15 @@
 
 use tree_sitter::Node;
 
-use super::conventions::binding;
+use super::conventions::{binding, is_hook};
 use super::decorators::Decorated;
 use super::fingerprint::Fingerprint;
+use super::loading;
 use super::scan::{Found, Scan, bound_names, references_in};
 use super::scope::Scope;
 use super::source::{Source, split_docstring};
 use crate::builder::Builder;
-use crate::definition::{Effect, Reference, Role, description_key, header_key};
+use crate::definition::{AtLoad, Effect, Reference, Role, description_key, header_key};
 use crate::tree::{Visit, lines, parts, walk};
 
 /// Words by which code shows that it looks at descriptions.
@@ -110,8 +111,9 @@ impl<'f, 'a> Function<'f, 'a> {
         if !is_plain {
             header.extend(&self.described);
         }
+        let defaults_at_load = loading::of_code(self.source, &self.parameters.defaults);
         // A generator takes its arguments without being entered.
-        if !is_plain || is_generator {
+        if !is_plain || is_generator || defaults_at_load != AtLoad::Binds {
             header.extend(&self.parameters.defaults);
             fingerprint = fingerprint.with(&self.parameters.shape);
         }
@@ -119,6 +121,10 @@ impl<'f, 'a> Function<'f, 'a> {
         let lines = self.decorated.lines.clone();
         let added = builder.add(header_key(key), Role::Header, fingerprint, lines);
         added.references = references_in(self.source, &header);
+        // The runner calls a hook for the whole session, in whichever folder it lies.
+        let is_hook = !scope.is_in_class() && is_hook(self.decorated.name());
+        let at_load = if is_hook { AtLoad::MayAct } else { self.decorated.at_load() };
+        added.at_load = at_load.max(defaults_at_load);
         added.effects = self.decorated.effects();
         added.effects.push(Effect::Reaches(key.into()));
         added.effects.push(self.binding_in(scope));

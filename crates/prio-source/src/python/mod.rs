@@ -1,19 +1,22 @@
 //! Python, with the conventions by which pytest and unittest find tests and fixtures.
 
+mod bindings;
 mod conventions;
 mod decorators;
 mod definitions;
 mod fingerprint;
 mod functions;
 mod imports;
+mod inert;
 mod listing;
+mod loading;
 mod resolver;
 mod scan;
 mod scope;
 mod source;
 mod statements;
 
-use self::source::Source;
+use self::source::{Bindings, Source};
 use crate::builder::Builder;
 use crate::conventions::Conventions;
 use crate::language::{Language, Pass};
@@ -32,7 +35,8 @@ impl Language for Python {
     fn parse(&self, path: &str, text: &str, pass: Pass) -> Module {
         let tree = tree::parse(&tree_sitter_python::LANGUAGE.into(), text);
         let root = tree.root_node();
-        let source = Source { path, text };
+        let unresolved = Source { path, text, bindings: &Bindings::default() };
+        let source = Source { path, text, bindings: &bindings::read(unresolved, root) };
         let mut builder = Builder::default();
         if root.has_error() {
             listing::list(&mut builder, source, root, &Default::default(), pass);
@@ -52,10 +56,21 @@ impl Language for Python {
             version_names: &["__version__", "VERSION"],
             special_method_prefix: Some("__"),
             test_helper_modules: &["conftest"],
+            tests_share_modules: true,
+            subclass_hook: Some("__init_subclass__"),
+            lists_subclasses: Some("__subclasses__"),
             manifests: &["pyproject.toml", "setup.py"],
-            root_modules: &["conftest.py", "setup.py"],
             inert_endings: &[".pyi", "py.typed"],
-            inert_starts: &["manifest.in", "requirements", "setup.cfg", "tox.ini"],
+            inert_starts: &[
+                "manifest.in",
+                "requirements",
+                "setup.cfg",
+                "tox.ini",
+                ".coveragerc",
+                ".flake8",
+                ".python-version",
+                ".ruff.toml",
+            ],
             inert_folders: &["htmlcov", "requirements"],
             ..Conventions::COMMON
         }

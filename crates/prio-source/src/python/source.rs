@@ -1,5 +1,6 @@
 //! Reads names and text off the nodes of one file.
 
+use foldhash::{HashMap, HashSet};
 use tree_sitter::Node;
 
 use crate::tree::parts;
@@ -11,9 +12,36 @@ pub(super) const OPENERS: [char; 3] = ['"', '\'', '#'];
 pub(super) struct Source<'a> {
     pub(super) path: &'a str,
     pub(super) text: &'a str,
+    pub(super) bindings: &'a Bindings,
+}
+
+/// The names at the top of the file.
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// What each imported name may stand for, from the top of the project.
+    pub(super) imported: HashMap<String, Vec<String>>,
+    /// The names that anything else binds.
+    pub(super) defined: HashSet<String>,
+    /// Whether any other name may have come from another module.
+    pub(super) has_star_import: bool,
 }
 
 impl<'a> Source<'a> {
+    /// Whether all that `dotted` may stand for `is_listed`, by a name such as `builtins.len`.
+    pub(super) fn resolves_to(self, dotted: &str, is_listed: impl Fn(&str) -> bool) -> bool {
+        let name = first_name(dotted);
+        if self.bindings.defined.contains(name) {
+            return false;
+        }
+        let attributes = &dotted[name.len()..];
+        match self.bindings.imported.get(name) {
+            Some(targets) => {
+                targets.iter().all(|target| is_listed(&format!("{target}{attributes}")))
+            }
+            None => !self.bindings.has_star_import && is_listed(&format!("builtins.{dotted}")),
+        }
+    }
+
     pub(super) fn of(self, node: Node<'_>) -> &'a str {
         &self.text[node.byte_range()]
     }

@@ -2,12 +2,13 @@
 
 use tree_sitter::Node;
 
-use super::conventions::binding;
+use super::conventions::{binding, is_hook};
+use super::loading;
 use super::scan::{Scan, bound_names, references_in};
 use super::scope::Scope;
 use super::source::{OPENERS, Source};
 use crate::builder::Builder;
-use crate::definition::{Effect, Reference, Role};
+use crate::definition::{AtLoad, Effect, Reference, Role};
 use crate::literal::{digested, without_literals};
 use crate::tree::{Visit, lines, parts, walk};
 
@@ -36,6 +37,10 @@ pub(super) fn add<'a>(
     let key = builder.unique_key(format!("{name}\tstatement"));
     let fingerprint = scope.branch.clone().with(&[node]).finish();
     let added = builder.add(key, Role::Statement, fingerprint, lines(node));
+    added.at_load = loading::of_code(source, &[node]);
+    if bound.iter().any(|name| is_hook(name)) {
+        added.at_load = added.at_load.max(AtLoad::MayAct);
+    }
     added.references = found.references;
     added.effects = effects;
 }

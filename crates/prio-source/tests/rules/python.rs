@@ -1,3 +1,5 @@
+use prio_source::AtLoad;
+
 use prio_source::{Branch, Module, difference};
 
 use crate::table::File;
@@ -106,8 +108,8 @@ fn a_definition_affects_what_it_binds_alters_or_calls() {
         ["setup()", "setup statement", "calls setup or module"],
         ["assert A", "assert A statement", "module"],
         ["pytestmark = []", "pytestmark statement", "module"],
-        ["import a\na.b", "a import a", "binds a"],
-        ["import a", "a import a", "binds a, loads /a"],
+        ["import a\na.b", "a import a", "binds a, imports /a"],
+        ["import a", "a import a", "binds a, imports /a, loads /a"],
         ["if A:\n  B = 1", "A condition", "reaches B statement"],
         ["@cache\ndef f(): pass", "f header", "reaches f, binds f"],
         ["@app.route('/')\ndef f(): pass", "f header", "calls app.route, reaches f, binds f"],
@@ -142,6 +144,41 @@ fn a_name_is_followed_through_imports() {
         ["def f(a): import_module('shop.t' + a)", "f", "shop/__init__.py:…, shop/tax.py:*"],
     ];
     PYTHON.check_targets(&others, &[], &rows);
+}
+
+#[test]
+fn only_what_is_known_by_its_resolved_name_just_binds_as_it_loads() {
+    PYTHON.check_loading(&[
+        ("A = [1, 2]", AtLoad::Binds),
+        ("def f(a=1): register(a)", AtLoad::Binds),
+        ("A = lambda: register()", AtLoad::Binds),
+        ("import re\nA = re.compile('a')", AtLoad::Binds),
+        ("from re import compile as c\nA = c('a')", AtLoad::Binds),
+        ("from mine import compile\nA = compile('a')", AtLoad::MayAct),
+        ("def len(a): pass\nA = len([])", AtLoad::MayAct),
+        ("from dataclasses import dataclass\n@dataclass\nclass A: pass", AtLoad::Binds),
+        ("from mine import dataclass\n@dataclass\nclass A: pass", AtLoad::MayAct),
+        ("@app.get('/')\ndef f(): pass", AtLoad::MayAct),
+        ("def f(a=register()): pass", AtLoad::MayAct),
+        ("class A:\n  name = Column()", AtLoad::MayAct),
+        ("if register():\n  A = 1", AtLoad::MayAct),
+        ("register(1)", AtLoad::Acts),
+        ("os.environ['A'] = '1'", AtLoad::Acts),
+        ("A += [1]", AtLoad::Acts),
+        ("__all__ += ['A']", AtLoad::Binds),
+    ]);
+}
+
+#[test]
+fn a_move_counts_if_it_passes_what_acts_or_shares_a_name() {
+    PYTHON.check_swaps(&[
+        ("def f(): pass", "def g(): pass", None),
+        ("A = 1", "B = 2", None),
+        ("A = 1", "B = A", Some(false)),
+        ("from a import f", "def f(): pass", Some(false)),
+        ("@app.get('/a')\ndef f(): pass", "@app.get('/{a}')\ndef g(): pass", Some(true)),
+        ("setup()", "A = 1", Some(true)),
+    ]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use prio_source::{
-    Definition, Effect, Links, Module, Reference, Target, difference, language_of, shown,
+    AtLoad, Definition, Effect, Links, Module, Reference, Target, difference, language_of, shown,
 };
 
 /// The path under which each text of a table is parsed.
@@ -54,6 +54,26 @@ impl File {
             let module = self.parse(text);
             let effects = find(&module, key).effects.iter().map(show_effect);
             assert_eq!(list(effects), *expected, "{text}");
+        }
+    }
+
+    /// Each row is a text, and the most that any of it does as it loads.
+    #[track_caller]
+    pub(crate) fn check_loading(self, rows: &[(&str, AtLoad)]) {
+        for (text, expected) in rows {
+            let most = self.parse(text).definitions.iter().map(|found| found.at_load).max();
+            assert_eq!(most, Some(*expected), "{text}");
+        }
+    }
+
+    /// Each row is two statements, and whether swapping them acts. `None` if it is no change.
+    #[track_caller]
+    pub(crate) fn check_swaps(self, rows: &[(&str, &str, Option<bool>)]) {
+        for (one, other, expected) in rows {
+            let old = self.parse(&format!("{one}\n{other}\n"));
+            let new = self.parse(&format!("{other}\n{one}\n"));
+            let moved = difference(&old, &new).moved;
+            assert_eq!(moved.iter().map(|moved| moved.acts).max(), *expected, "{one}");
         }
     }
 
@@ -161,6 +181,8 @@ fn show_effect(effect: &Effect) -> String {
         Effect::Alters { object, .. } => format!("alters {}", show_reference(object)),
         Effect::Calls { callee, .. } => format!("calls {}", show_reference(callee)),
         Effect::Loads(module) => format!("loads {}", show_reference(module)),
+        Effect::Inherits(base) => format!("inherits {}", show_reference(base)),
+        Effect::Imports(module) => format!("imports {}", show_reference(module)),
         Effect::WholeModule => "module".into(),
     };
     match effect {

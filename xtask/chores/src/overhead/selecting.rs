@@ -1,4 +1,4 @@
-//! The wall time of a whole `prio run --select` after an edit to one line, beside pytest-testmon's.
+//! The wall time of a whole `prio run --select=direct` after an edit to one line, beside pytest-testmon's.
 
 use std::path::Path;
 use std::time::Instant;
@@ -70,7 +70,7 @@ impl Rivals<'_> {
         let mut command;
         if with_prio {
             marshmallow::edit(&self.ours, place, self.edits)?;
-            let before = [self.prio, "run".as_ref(), "--select".as_ref(), "--".as_ref()];
+            let before = [self.prio, "run".as_ref(), "--select=direct".as_ref(), "--".as_ref()];
             command = marshmallow::pytest(&self.ours, &before);
         } else {
             marshmallow::edit(&self.theirs, place, self.edits)?;

@@ -25,6 +25,8 @@ struct Row<'a> {
     seconds: f64,
     /// Of the whole suite's time.
     share: f64,
+    /// The same under `--select=direct`.
+    direct_share: f64,
     keeps_all_because: Vec<String>,
     #[serde(flatten)]
     figures: Figures,
@@ -46,30 +48,46 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
     }
     let total: Assessment = rows.iter().map(|row| row.assessment).sum();
     let share = rows.iter().map(|row| row.share).sum::<f64>() / rows.len() as f64;
+    let direct_share = rows.iter().map(|row| row.direct_share).sum::<f64>() / rows.len() as f64;
     let verdict = verdict(&total, rows.len(), wording);
     if args.format.json {
         let ranking = [json!({ "technique": "modified", "share": share, "verdict": verdict })];
         let page = json!({
             "commits": rows,
+            "direct_share": direct_share,
             "own_seconds": estimate.own_seconds,
             "total": wording.figures(&total),
             "ranking": ranking,
         });
         return Ok(output::json(&page)?);
     }
-    output::table(&["commit", ">tests", ">test time", "subject"], rows.iter().map(cells))?;
-    let mut lines = explanation(&estimate, &rows, share);
+    output::table(
+        &["commit", ">tests", ">test time", ">direct", "subject"],
+        rows.iter().map(cells),
+    )?;
+    let mut lines = explanation(&estimate, &rows, share, direct_share);
     lines.push(verdict);
     Ok(output::lines(lines)?)
 }
 
 fn cells(row: &Row<'_>) -> Vec<String> {
     let subject = row.subject.chars().take(SUBJECT_LENGTH).collect();
-    vec![format!("{:.8}", row.commit), row.tests.to_string(), percent(row.share), subject]
+    vec![
+        format!("{:.8}", row.commit),
+        row.tests.to_string(),
+        percent(row.share),
+        percent(row.direct_share),
+        subject,
+    ]
 }
 
 /// The lines between the table and the verdict.
-fn explanation(estimate: &Estimate, rows: &[Row<'_>], share: f64) -> Vec<String> {
+fn explanation(
+    estimate: &Estimate,
+    rows: &[Row<'_>],
+    share: f64,
+    direct_share: f64,
+) -> Vec<String> {
     let mut lines = vec![String::new()];
     for row in rows {
         if let Some(cause) = row.keeps_all_because.first() {
@@ -84,9 +102,10 @@ fn explanation(estimate: &Estimate, rows: &[Row<'_>], share: f64) -> Vec<String>
         lines.push(format!("Always selected, for want of a trace of a pass: {tests}."));
     }
     lines.push(format!(
-        "On average {} of the suite's {} would have run. This is an estimate from today's traces and costs.",
+        "On average {} of the suite's {} would have run, and {} under `--select=direct`. This is an estimate from today's traces and costs.",
         percent(share),
         about_seconds(estimate.costs.iter().sum()),
+        percent(direct_share),
     ));
     lines.push(format!(
         "prio's own time counts: {} a run as measured, and {} more for the tests that are traced.",
@@ -104,6 +123,7 @@ fn row<'a>(
 ) -> Result<Row<'a>> {
     let costs = &estimate.costs;
     let kept = commit.selected.kept();
+    let whole = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let seconds = kept.iter().fold(0.0, |sum, &test| sum + costs[test]);
     prices.fixed_selection = Price::new(prices.fixed_selection.get() + estimate.own_seconds)?;
     prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + TRACING * seconds)?;
@@ -114,7 +134,8 @@ fn row<'a>(
         subject: &commit.commit.subject,
         tests: kept.len(),
         seconds,
-        share: seconds / costs.iter().sum::<f64>().max(f64::MIN_POSITIVE),
+        share: seconds / whole,
+        direct_share: commit.direct.kept().iter().map(|&test| costs[test]).sum::<f64>() / whole,
         keeps_all_because: commit.keeps_all.iter().map(ToString::to_string).collect(),
         figures: wording.figures(&assessment),
         assessment,

@@ -28,6 +28,7 @@ pub(super) fn last_line(summary: &Summary) -> Option<String> {
         parts.push(omissions(cut));
         if let Some(shadow) = &cut.shadow {
             parts.push(misses(shadow));
+            parts.extend(what_direct_would_do(shadow));
         }
         if let Some(path) = &summary.recorded_in {
             parts.push(format!("recorded in {}", from_here(path)));
@@ -62,12 +63,26 @@ fn omissions(cut: &Cut) -> String {
     format!("{verb} {} ({time})", causes.join(" and "))
 }
 
-fn misses(Shadow { failures, missed }: &Shadow) -> String {
+fn misses(Shadow { failures, missed, .. }: &Shadow) -> String {
     if missed.is_empty() {
         return "would have missed no failure".into();
     }
     let failures = counted(*failures, "failure");
     format!("would have missed {} of {failures}: {}", missed.len(), some_names(missed))
+}
+
+fn what_direct_would_do(
+    Shadow { exposed, exposed_and_failed: missed, .. }: &Shadow,
+) -> Option<String> {
+    if exposed.is_empty() {
+        return None;
+    }
+    let time = about_seconds(exposed.iter().map(|test| test.cost).sum());
+    let mut text = format!("`--select=direct` would have left out {} more ({time})", exposed.len());
+    if !missed.is_empty() {
+        text += &format!(" and missed {} more: {}", missed.len(), some_names(missed));
+    }
+    Some(text)
 }
 
 fn add_what_confirming_found(summary: &Summary, parts: &mut Vec<String>) {

@@ -33,7 +33,8 @@ Examples:
   prio run -- pytest -x                          Stop at the first failure, which comes early
   prio run --budget 2m -- cargo nextest run      Run the best two minutes of tests
   prio run --coverage -- uv run pytest           Also record what each test covers
-  prio run --select -- pytest                    Run only the tests that the change reaches
+  prio run --select -- pytest                    Run only the tests that the change can affect
+  prio run --select=direct -- pytest             Run only those that it is seen to reach
   prio run --shard 2/4 -- npx vitest run         Run a quarter of the suite, by time
   prio run --diagnose -- npm test                Find out whether the order made the last run fail
   prio run --junit 'out/*.xml' -- make test      Record any other command")]
@@ -42,8 +43,9 @@ pub(crate) struct Args {
     plan: PlanArgs,
 
     /// Leave out the tests that have passed on the same code, by their traces
-    #[arg(long)]
-    select: bool,
+    #[arg(long, value_enum, value_name = "KIND", num_args = 0..=1, require_equals = true,
+        default_missing_value = "safe")]
+    select: Option<Select>,
 
     /// Run everything, and say what the budget or else the selection would have missed
     #[arg(long)]
@@ -97,6 +99,14 @@ pub(crate) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Select {
+    /// Keep the tests that the change reaches, and those that may share anything with it
+    Safe,
+    /// Keep only the tests that it reaches, for the loop of editing and testing
+    Direct,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Unit {
     Test,
     File,
@@ -124,7 +134,8 @@ fn options<'a>(args: &'a Args, repo: &Repository) -> RunOptions<'a> {
     let has_budget = args.plan.budget.is_some() || args.plan.catch.is_some();
     let plan = Options {
         // With no budget to try, `--shadow` tries the selection.
-        select: args.select || (args.shadow && !has_budget),
+        select: args.select.is_some() || (args.shadow && !has_budget),
+        direct: args.select == Some(Select::Direct),
         shadow: args.shadow,
         again: args.again,
         smallest: match args.unit {
