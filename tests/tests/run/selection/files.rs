@@ -31,9 +31,13 @@ fn docs_reports_and_other_packages_reach_no_test() {
     let project = traced(&["--junitxml=results.xml"]);
     project.plain(&["--junitxml=results.xml"]).exits(0);
     project.write("README.md", "Shop").write("docs/logo.svg", "").write(".github/ci.yml", "");
-    project.write("unused.py", "import os\nos.abort()\n");
     project.write("web/package.json", "{}").write("web/src/cart.ts", "");
     assert_eq!(project.selected(), [""; 0]);
+
+    // A framework might discover it.
+    project.write("unused.py", "import os\nos.abort()\n");
+    assert_eq!(project.reached(), [""; 0]);
+    assert_eq!(project.selected(), BOTH);
 }
 
 #[test]

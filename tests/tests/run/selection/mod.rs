@@ -19,6 +19,17 @@ impl Project {
     /// The ids that `prio select` keeps, sorted.
     #[track_caller]
     fn selected(&self) -> Vec<String> {
-        crate::project::sorted(self.prio(&["select"]).ok().lines().map(String::from).collect())
+        self.sorted_lines_of(&["select"])
+    }
+
+    /// The same without those that are only exposed.
+    #[track_caller]
+    fn reached(&self) -> Vec<String> {
+        self.sorted_lines_of(&["select", "--direct"])
+    }
+
+    #[track_caller]
+    fn sorted_lines_of(&self, args: &[&str]) -> Vec<String> {
+        crate::project::sorted(self.prio(args).ok().lines().map(String::from).collect())
     }
 }

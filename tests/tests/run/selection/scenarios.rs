@@ -46,7 +46,7 @@ pub(super) fn is_named(test: &str, words: &[&str]) -> bool {
     words.iter().any(|word| test.to_lowercase().contains(word))
 }
 
-/// Tries each edit alone, and then leaves all of them made.
+/// Tries what each edit reaches alone, and then leaves all of them made.
 pub(super) fn check_each(
     project: &Project,
     scenarios: &[Scenario],
@@ -57,7 +57,7 @@ pub(super) fn check_each(
     for Scenario { name, edit } in scenarios {
         let folder = format!("{name}/");
         project.write(&edit.path, &edit.after);
-        let mut selected = project.selected();
+        let mut selected = project.reached();
         selected.retain(|test| test.starts_with(&folder) || !always.contains(test));
         let own = all.iter().filter(|test| test.starts_with(&folder));
         let expected = own.filter(|test| is_named(test, &["fails", "kept"]));

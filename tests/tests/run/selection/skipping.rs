@@ -1,4 +1,5 @@
-//! pytest does not load a file in which no test is selected, unless that could change the result.
+//! With `--select=direct`, pytest does not load a file in which no test is selected, unless that
+//! could change the result.
 
 use crate::project::{Project, Run};
 use crate::suites::python;
@@ -16,13 +17,13 @@ fn traced(files: &[(&str, &str)]) -> Project {
         project.write(path, text);
     }
     project.commit();
-    project.run(&["--select"]).exits(0);
+    project.run(&["--select=direct"]).exits(0);
     project
 }
 
 fn select_after_an_edit(project: &Project, args: &[&str]) -> Run {
     project.edit("shop.py", "return 2", "return 21 + 2");
-    project.run_with(&["--select"], args)
+    project.run_with(&["--select=direct"], args)
 }
 
 #[test]
@@ -33,10 +34,10 @@ fn a_file_with_no_selected_test_is_not_loaded_and_its_tests_count_as_left_out() 
         let run = select_after_an_edit(&project, args).exits(0).says("left out 1 not selected");
         assert_eq!(run.ran, ["tax"]);
     }
-    assert_eq!(project.run(&["--select"]).exits(0).says("left out 2").ran, [""; 0]);
+    assert_eq!(project.run(&["--select=direct"]).exits(0).says("left out 2").ran, [""; 0]);
     assert_eq!(project.run(&["--shadow"]).exits(0).sorted(), ["label", "load b", "tax"]);
     project.edit("shop.py", "'A'", "''");
-    assert_eq!(project.run(&["--select", "--no-confirm"]).exits(1).ran, ["load b", "label"]);
+    assert_eq!(project.run(&["--select=direct", "--no-confirm"]).exits(1).ran, ["load b", "label"]);
 }
 
 #[test]
@@ -44,8 +45,8 @@ fn a_file_with_no_selected_test_is_not_loaded_and_its_tests_count_as_left_out() 
 fn a_new_test_is_found_also_after_a_run_that_did_not_list_it() {
     let project = traced(&[]);
     project.write("tests/test_b.py", format!("{SPARED}\ndef test_new():\n    assert False\n"));
-    project.run_with(&["--select"], &["tests/test_b.py::test_label"]).exits(0);
-    project.run(&["--select"]).exits(1);
+    project.run_with(&["--select=direct"], &["tests/test_b.py::test_label"]).exits(0);
+    project.run(&["--select=direct"]).exits(1);
 }
 
 #[test]
@@ -55,7 +56,7 @@ fn a_new_test_that_comes_through_an_import_is_found() {
     let project = traced(&[heir]);
     let new = "\nKIND = 1\ndef test_kind(request):\n    assert request.module.KIND\n";
     project.write("tests/test_b.py", format!("{SPARED}{new}"));
-    project.run(&["--select"]).exits(1);
+    project.run(&["--select=direct"]).exits(1);
 }
 
 #[test]
@@ -67,12 +68,12 @@ fn an_edit_that_breaks_only_the_loading_of_a_file_is_red() {
     // The parser that prio uses takes the last for Python.
     for (from, to) in [("unused", "other"), ("def", "1 / 0\ndef"), ("return 1", "nonlocal x")] {
         project.write("helper.py", helper.replace(from, to));
-        project.run(&["--select"]).exits(2);
+        project.run(&["--select=direct"]).exits(2);
         // Nor may a run of other tests make prio forget the edit.
-        project.run_with(&["--select"], &["tests/test_a.py"]).exits(0);
-        project.run(&["--select"]).exits(2);
+        project.run_with(&["--select=direct"], &["tests/test_a.py"]).exits(0);
+        project.run(&["--select=direct"]).exits(2);
         project.write("helper.py", helper);
-        project.run(&["--select"]).exits(0);
+        project.run(&["--select=direct"]).exits(0);
     }
 }
 
@@ -93,7 +94,7 @@ fn a_test_that_a_marker_ties_to_a_selected_one_runs_before_it() {
     let needy = "import pytest\n@pytest.mark.dependency(depends=['label'], scope='session')\n\
         def test_needy():\n    assert False\n";
     project.write("tests/test_c.py", needy);
-    assert_eq!(project.run(&["--select", "--no-confirm"]).exits(1).ran, ["load b", "label"]);
+    assert_eq!(project.run(&["--select=direct", "--no-confirm"]).exits(1).ran, ["load b", "label"]);
 }
 
 #[test]
@@ -103,6 +104,6 @@ fn with_no_plan_the_skipped_files_are_loaded_after_all() {
         if os.path.exists(os.environ['LOG'] + '-spoil'):\n        open('.prio/history.db', 'w').write('x' * 999)\n";
     let project = traced(&[("conftest.py", spoiler)]);
     project.scratch.write("log-spoil", "");
-    let run = project.run(&["--select"]).exits(0).says("cannot plan");
+    let run = project.run(&["--select=direct"]).exits(0).says("cannot plan");
     assert_eq!(run.sorted(), ["label", "load b", "tax"]);
 }
