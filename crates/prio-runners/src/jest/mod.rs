@@ -18,6 +18,8 @@ pub(crate) const JEST: Plugin = Plugin {
     manifest: "..",
     majors: [29, 30],
     files: &[
+        ("jest/machinery.cjs", include_str!("machinery.cjs")),
+        ("jest/options.cjs", include_str!("options.cjs")),
         ("jest/plugin.cjs", include_str!("plugin.cjs")),
         ("jest/reporter.cjs", include_str!("reporter.cjs")),
         ("jest/worker.cjs", include_str!("worker.cjs")),

@@ -7,14 +7,11 @@ const { createRequire } = require("node:module");
 
 const { guarded, interactive, isTrial, order, pluginFailed, unowned } = require("../node/exchange.cjs");
 const tracing = require("../node/tracing.cjs");
+const { MACHINERY } = require("./machinery.cjs");
+const { environmentOf, filesOfOptions } = require("./options.cjs");
 const Reporter = require("./reporter.cjs");
 
 const WORKER = /[\\/]jest-worker[\\/]build[\\/].*Child\.js$/;
-const DECISIVE_OPTIONS = [
-  ...["automock", "fakeTimers", "globals", "moduleNameMapper", "resolver", "setupFiles"],
-  ...["setupFilesAfterEnv", "testEnvironment", "testEnvironmentOptions", "transform"],
-  "rootDir",
-];
 /** What would write a report, or keep the process open. */
 const IN_A_TRIAL = {
   collectCoverage: false,
@@ -103,6 +100,7 @@ class Sequencer {
     jestConfig.readConfigs = async (/** @type {any} */ flags, /** @type {unknown[]} */ ...rest) => {
       // With these flags Jest never ends, whatever the config says.
       if (isTrial) Object.assign(flags, { watch: undefined, watchAll: undefined });
+      if (tracing.isWanted) guarded(() => tracing.watchProject(MACHINERY));
       const read = await readConfigs(flags, ...rest);
       if (flags.listTests || flags.collectTests || flags.showConfig) return read;
       try {
@@ -190,27 +188,16 @@ function listen(options) {
   };
 }
 
-/** @param {object[]} projects */
-function trace(projects) {
+/** @param {Test[]} tests */
+function trace(tests) {
   const { rootDir, collectCoverage, coverageProvider } = usual.config;
   const settings = tracing.tracerSettings(rootDir, collectCoverage && coverageProvider === "v8");
   const runtime = createRequire(usual.require.resolve("jest-runner")).resolve("jest-runtime");
   const worker = require.resolve("./worker.cjs");
   require("../node/tracer/realm.cjs").load(worker).start(settings, runtime);
   tracing.startInWorkers(WORKER, worker, [settings, runtime]);
-  const setups = [usual.config, ...projects].map((it) => Reflect.get(it, "globalSetup"));
-  process.once("exit", () => guarded(() => tracing.shareWithAll([], setups)));
-}
-
-/** @param {Test[]} tests */
-function environment(tests) {
-  const { config, projects } = usual.flags;
-  const suite = { root: usual.config.rootDir, configs: [config, projects] };
-  const runs = [];
-  for (const { path, context } of tests) {
-    runs.push({ file: path, name: context.config.displayName?.name ?? "", config: context.config });
-  }
-  return tracing.environment(suite, runs, DECISIVE_OPTIONS);
+  const projects = [...new Set(tests.map((test) => test.context.config))];
+  process.once("exit", () => guarded(() => tracing.shareWithAll(projects.flatMap(filesOfOptions))));
 }
 
 /** @param {Test[]} tests */
@@ -220,16 +207,15 @@ async function planOnce(tests) {
   try {
     listen({ cut: filesOfOtherProjects(tests) });
     const { selectProjects, ignoreProjects } = usual.flags;
-    const projects = [...new Set(tests.map((test) => test.context.config))];
     const kept = await order(tests, (test) => test.path, {
       project: usual.config.rootDir,
       workers: usual.config.maxWorkers,
       filtered: Boolean(usual.config.testNamePattern || usual.config.shard || selectProjects || ignoreProjects),
       ordered_by: usual.isUsersOwn ? "testSequencer" : null,
-      environment: environment(tests),
+      environment: environmentOf(tests, usual.config, usual.flags),
     });
     isEmptied = kept.length === 0 && tests.length > 0;
-    if (tracing.isWanted && !isEmptied) guarded(() => trace(projects));
+    if (tracing.isWanted && !isEmptied) guarded(() => trace(tests));
     return kept;
   } catch (error) {
     pluginFailed(error);

@@ -5,9 +5,8 @@
 
 const { before } = require("../node/tracer/hooks.cjs");
 const { Tracer } = require("../node/tracer/index.cjs");
+const { MACHINERY } = require("./machinery.cjs");
 
-const MACHINERY =
-  /node_modules[\\/](@jest[\\/]transform|jest-(runtime|resolve|haste-map|message-util|runner)|source-map-support)[\\/]/;
 const TRANSFORMS = ["transform", "transformAsync", "transformJson"];
 const RESOLVES = ["resolveModule", "resolveModuleAsync", "resolveStubModuleName", "resolveStubModuleNameAsync"];
 
@@ -44,20 +43,37 @@ function hearImports(resolver, tracer) {
 function start(settings, runtimeFile) {
   const runtime = require(runtimeFile);
   const tracer = new Tracer(settings, MACHINERY);
+  const { watcher } = tracer;
   const heard = new WeakSet();
+  /** @type {Set<unknown>} The modules of all test files so far. Jest's own are not transformed. */
+  const transformed = new Set();
+  watcher.runsInTests = (file) => transformed.has(file);
+
+  /** @param {any[]} values */
+  function noteModule(values) {
+    transformed.add(values[0]);
+    tracer.guarded(() => tracer.loaded(values[0]));
+  }
+
+  /** @param {string} file */
+  function readsForTest(file) {
+    return transformed.has(file) || watcher.isProjects(file);
+  }
+
   runtime.default = class extends runtime.default {
     #finish;
 
     /** @param {any[]} values */
     constructor(...values) {
       super(...values);
-      const [config, , resolver, transformer, , , file] = values;
-      tracer.forget();
+      const [config, environment, resolver, transformer, , , file] = values;
+      tracer.begin();
       tracer.guarded(() => {
         if (!heard.has(resolver)) hearImports(resolver, tracer);
         heard.add(resolver);
-        const loaded = (/** @type {any[]} */ given) => tracer.guarded(() => tracer.loaded(given[0]));
-        TRANSFORMS.forEach((name) => before(transformer, name, loaded));
+        for (const name of TRANSFORMS) before(transformer, name, noteModule);
+        const { process } = environment.global;
+        process.env = watcher.watchCopyOfVariables(process.env, readsForTest);
       });
       this.#finish = () => tracer.finish([file], { isAlone: true, checksTypes: checksTypes(config) });
     }
@@ -65,6 +81,7 @@ function start(settings, runtimeFile) {
     teardown() {
       tracer.guarded(this.#finish);
       this.#finish = () => {};
+      watcher.test = null;
       return super.teardown();
     }
   };

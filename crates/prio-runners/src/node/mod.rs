@@ -7,6 +7,7 @@ mod plugin;
 mod recipe;
 mod settings;
 mod stub;
+mod tsconfig;
 
 use std::any::Any;
 use std::collections::BTreeSet;

@@ -6,12 +6,13 @@ use std::path::Path;
 
 use prio_impact::Input;
 
+use super::tsconfig;
+
 /// The keys of a `package.json` that decide how its files are found, compiled or tested.
 const KEYS: [&str; 8] =
     ["type", "main", "module", "browser", "exports", "imports", "babel", "browserslist"];
 /// These count also while they do not exist.
-const NAMES: [&str; 6] =
-    ["tsconfig.json", ".babelrc", ".swcrc", ".env", "babel.config.js", "babel.config.json"];
+const NAMES: [&str; 5] = [".babelrc", ".swcrc", ".env", "babel.config.js", "babel.config.json"];
 const STARTS: [&str; 7] = [
     "tsconfig",
     ".babelrc",
@@ -37,25 +38,35 @@ pub(super) const LOCKS: [&str; 5] =
 pub(super) fn of_packages(runner: &str, root: &Path, files: &BTreeSet<String>) -> Vec<Input> {
     let keys: Vec<String> = KEYS.into_iter().chain([runner]).map(String::from).collect();
     let mut inputs = Vec::new();
-    for folder in package_folders(root, files) {
+    let mut tsconfigs = Vec::new();
+    for folder in folders_above(files) {
+        // The nearest one counts for a file, also where no package starts.
+        tsconfigs.push(format!("{folder}{}", tsconfig::NAME));
+        if !folder.is_empty() && !root.join(folder).join("package.json").exists() {
+            continue;
+        }
         inputs.push(Input::Keys(format!("{folder}package.json"), keys.clone()));
         inputs.push(Input::Keys(format!("{folder}{NPM_INSTALLED}"), vec!["packages".into()]));
         for name in configuration_in(&root.join(folder), runner) {
-            inputs.push(Input::File(format!("{folder}{name}")));
+            if name.starts_with("tsconfig") {
+                tsconfigs.push(format!("{folder}{name}"));
+            } else {
+                inputs.push(Input::File(format!("{folder}{name}")));
+            }
         }
     }
+    inputs.extend(tsconfig::with_their_bases(root, tsconfigs).into_iter().map(Input::File));
     inputs
 }
 
 /// Each ends in `/`, but for the root, which is empty.
-fn package_folders<'a>(root: &Path, files: &'a BTreeSet<String>) -> BTreeSet<&'a str> {
+fn folders_above(files: &BTreeSet<String>) -> BTreeSet<&str> {
     let mut folders = BTreeSet::new();
     for file in files {
         for (slash, _) in file.match_indices('/') {
             folders.insert(&file[..=slash]);
         }
     }
-    folders.retain(|folder| root.join(folder).join("package.json").exists());
     folders.insert("");
     folders
 }

@@ -6,19 +6,27 @@
 const children = require("node:child_process");
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
+const os = require("node:os");
 const path = require("node:path");
 const threads = require("node:worker_threads");
 
-const { folder, idOf, logTraces, settings } = require("./exchange.cjs");
+const { folder, logTraces, settings } = require("./exchange.cjs");
 const { before } = require("./tracer/hooks.cjs");
-const { projectPaths, textOf } = require("./tracer/paths.cjs");
+const { fullPath, textOf } = require("./tracer/paths.cjs");
 
-const { existsSync } = fs;
+const { existsSync, readFileSync, readdirSync } = fs;
 
 const REALM = require.resolve("./tracer/realm.cjs");
+const WATCHER = require.resolve("./tracer/watcher.cjs");
 
-const own = projectPaths(settings.root);
 const isWanted = settings.tracing !== "never";
+const folders = { root: settings.root, temporary: temporaryFolder() };
+/** @type {import("./tracer/seen.cjs").Seen} What counts for all tests. */
+let shared;
+
+function temporaryFolder() {
+  return existsSync(os.tmpdir()) ? fs.realpathSync(os.tmpdir()) : os.tmpdir();
+}
 
 /**
  * @param {string} project
@@ -27,7 +35,7 @@ const isWanted = settings.tracing !== "never";
  */
 function tracerSettings(project, countsCalls) {
   const byFunction = settings.coverage && !countsCalls && !process.env.NODE_V8_COVERAGE;
-  return { folder, root: settings.root, project, byFunction };
+  return { ...folders, folder, project, byFunction };
 }
 
 /**
@@ -56,59 +64,36 @@ function startInWorkers(entry, module, values) {
 }
 
 /**
- * Options may hold the values of variables.
- * @param {unknown} value
+ * Hears from now on of the files, variables and programs that the project's code uses in this
+ * process, as its config and its global set-up do.
+ * @param {RegExp} machinery The files of the runner, whose reads are not the project's.
  */
-function digest(value) {
-  const text = JSON.stringify(value).replaceAll(JSON.stringify(settings.root).slice(1, -1), "");
-  return require("node:crypto").createHash("sha256").update(text).digest("hex").slice(0, 16);
+function watchProject(machinery) {
+  shared = require(REALM).load(WATCHER).watcherOfProcess(folders, machinery).shared;
 }
 
 /**
- * What the tests run in. Where a suite has projects, a file's trace holds only for the projects
- * that it ran in, and for their options.
- * @param {{root: string, configs: unknown}} suite `configs` tells it from others in that folder.
- * @param {{file: string, name: string, config: object}[]} runs Each file in each of its projects.
- * @param {string[]} keys Those of a project's options that a result may rest on.
- */
-function environment({ root, configs }, runs, keys) {
-  /** @type {Map<object, string>} */
-  const projects = new Map();
-  /** @type {Map<string, string[]>} */
-  const ofFiles = new Map();
-  for (const { file, name, config } of runs) {
-    const project = projects.get(config) ?? digest([name, keys.map((key) => Reflect.get(config, key))]);
-    projects.set(config, project);
-    ofFiles.set(file, [...(ofFiles.get(file) ?? []), project]);
-  }
-  const hasProjects = projects.size > 1 || runs.some((run) => run.name);
-  /** @type {Record<string, Record<string, string>>} */
-  const byTest = {};
-  for (const [file, digests] of hasProjects ? ofFiles : []) {
-    const id = idOf(root, file);
-    byTest[id] = { [`the set of projects that run ${id}`]: digests.sort().join() };
-  }
-  return {
-    interpreter: `node ${parseInt(process.versions.node)} on ${process.platform}`,
-    settings: { "the runner's options": digest([configs, hasProjects ? [] : [...projects.values()]]) },
-    settings_by_test: byTest,
-  };
-}
-
-/**
- * Says that every test depends on `files`.
+ * Says that every test depends on `files`, on the modules of this process, on what `watchProject`
+ * has heard of, and on what the workers share.
  * @param {unknown[]} files
- * @param {unknown[]} setups Those of them that run once, before all tests.
  */
-function shareWithAll(files, setups) {
-  const owned = (/** @type {unknown[]} */ some) => some.flatMap((file) => own(file) || []);
-  const text = (/** @type {string} */ file) => fs.readFileSync(path.join(settings.root, file), "utf8");
-  const starts = owned(setups).find((file) => /child_process|execa|tinyexec/.test(text(file)));
-  const read = owned([...files, ...setups, ...Object.keys(require.cache)]);
-  /** @type {object[]} */
-  const uses = read.map((file) => ({ reads: { file } }));
-  if (starts) uses.push({ unseen: `may start a program in \`${starts}\`, which prio cannot follow` });
-  logTraces({ uses, contexts: [{ owner: "everyone", uses: [...uses.keys()] }] });
+function shareWithAll(files) {
+  const { load } = require(REALM);
+  const { usesOf, writtenBy } = load(require.resolve("./tracer/seen.cjs"));
+  const { nativeModules } = load(require.resolve("./tracer/native.cjs"));
+  for (const file of [...files, ...Object.keys(require.cache), ...nativeModules()]) {
+    const full = fullPath(file);
+    if (full !== null) shared.modules.add(full);
+  }
+  for (const name of readdirSync(folder)) {
+    if (!name.endsWith(".shared")) continue;
+    const lines = readFileSync(folder + path.sep + name, "utf8").split("\n");
+    // The last is empty, or was cut short before its test got a trace.
+    for (const line of lines.slice(0, -1)) shared.addAll(JSON.parse(line));
+  }
+  const uses = usesOf(shared, folders);
+  const contexts = [{ owner: "everyone", uses: [...uses.keys()] }];
+  logTraces({ uses, contexts, written: writtenBy(shared, folders) });
 }
 
-module.exports = { environment, isWanted, shareWithAll, startInWorkers, tracerSettings };
+module.exports = { isWanted, shareWithAll, startInWorkers, tracerSettings, watchProject };

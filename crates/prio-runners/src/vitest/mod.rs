@@ -15,6 +15,7 @@ pub(crate) const VITEST: Plugin = Plugin {
     majors: [2, 5],
     files: &[
         ("vitest/modules.cjs", include_str!("modules.cjs")),
+        ("vitest/options.cjs", include_str!("options.cjs")),
         ("vitest/plugin.cjs", include_str!("plugin.cjs")),
         ("vitest/reporter.cjs", include_str!("reporter.cjs")),
         ("vitest/trial.cjs", include_str!("trial.cjs")),

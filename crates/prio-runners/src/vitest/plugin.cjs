@@ -10,6 +10,7 @@ const { pathToFileURL } = require("node:url");
 const { guarded, idOf, interactive, isTrial, order, pluginFailed, unowned } = require("../node/exchange.cjs");
 const tracing = require("../node/tracing.cjs");
 const { modulesOf } = require("./modules.cjs");
+const { environmentOf, filesOfOptions } = require("./options.cjs");
 const Reporter = require("./reporter.cjs");
 const trial = require("./trial.cjs");
 
@@ -20,7 +21,8 @@ const trial = require("./trial.cjs");
 
 const VERBS_THAT_RUN_NO_TESTS = ["bench", "init", "list"];
 const WORKER = /[\\/](vitest[\\/]dist[\\/]workers[\\/](forks|threads)|tinypool[\\/]dist[\\/].*)\.js$/;
-const DECISIVE_OPTIONS = ["environment", "globals", "isolate", "mode", "pool", "setupFiles", "testTimeout"];
+const MACHINERY =
+  /node_modules[\\/](vitest|vite-node|@vitest[\\/][\w-]+)[\\/]|[\\/]vite[\\/]dist[\\/]node[\\/]module-runner/;
 /** The fields by which a specification picks tests within its file. */
 const FILTERS = ["testIds", "testLines", "testNamePattern", "testTagsFilter"];
 
@@ -28,6 +30,7 @@ const FILTERS = ["testIds", "testLines", "testNamePattern", "testTagsFilter"];
 function attach(script) {
   if (VERBS_THAT_RUN_NO_TESTS.includes(process.argv[2])) return;
   if (isTrial) trial.editFlags();
+  if (tracing.isWanted) guarded(() => tracing.watchProject(MACHINERY));
   // Node starts the script through this function, so that a preload can make it wait.
   const { runMain } = Module;
   Module.runMain = (...main) => {
@@ -135,10 +138,8 @@ function trace(vitest) {
   const share = () => {
     /** @type {any[]} */
     const all = [vitest, ...vitest.projects];
-    const configs = all.map((it) => (it.vite ?? it.server).config);
     const setups = all.filter((it) => it.runner).flatMap((it) => modulesOf(it.runner));
-    const files = configs.flatMap((it) => [it.configFile, ...it.configFileDependencies]);
-    tracing.shareWithAll(files, setups.map((it) => it.file));
+    tracing.shareWithAll([...all.flatMap(filesOfOptions), ...setups.map((it) => it.file)]);
   };
   const onEnd = () => guarded(share);
   Reflect.get(vitest, "reporters").push({ onFinished: onEnd, onTestRunEnd: onEnd });
@@ -175,13 +176,12 @@ function failuresElsewhere(specifications, { cache, config, projects }) {
  * @param {any} vitest
  */
 function environment(specifications, vitest) {
-  const suite = { root: vitest.config.root, configs: (vitest.vite ?? vitest.server).config.configFile };
   const runs = [];
-  for (const it of specifications) {
-    const { config } = projectOf(it);
-    runs.push({ file: fileOf(it), name: config.name ?? "", config });
+  for (const specification of specifications) {
+    const project = projectOf(specification);
+    runs.push({ file: fileOf(specification), name: project.config.name ?? "", project });
   }
-  return tracing.environment(suite, runs, DECISIVE_OPTIONS);
+  return environmentOf(runs, vitest);
 }
 
 /**

@@ -3,32 +3,59 @@
 // says what they loaded. `realm.cjs` loads this.
 "use strict";
 
-const { readdirSync } = require("node:fs");
-const { dirname, sep } = require("node:path");
+const { existsSync } = require("node:fs");
+const { sep } = require("node:path");
 const process = require("node:process");
 const { MessagePort } = require("node:worker_threads");
 
+const { append } = require("../node/append.cjs");
 const { before, dataOf } = require("../node/tracer/hooks.cjs");
 const { Tracer } = require("../node/tracer/index.cjs");
+const { nativeModules } = require("../node/tracer/native.cjs");
 const { modulesOf } = require("./modules.cjs");
 
 // Loading tinypool starts a shell, to count the processors.
 const MACHINERY =
   /[\\/]((vite-node|mlly|local-pkg|pkg-types|coverage-\w+)[\\/]dist[\\/]|tinypool[\\/]dist[\\/]index)/;
+/** What Vitest itself has a worker load. */
+const RUNNERS_OWN = /[\\/]node_modules[\\/](vitest|@vitest|vite|vite-node|tinypool|tinyrainbow|std-env)[\\/]/;
+const LONGEST_NAME = 200;
 /** That of the worker's own realm. */
 const globals = require("node:vm").runInThisContext("globalThis");
 
 /**
- * What a built file that Node loads by itself may import.
- * @param {string} folder
- * @returns {string[]}
+ * @param {Tracer} tracer
+ * @param {any} state The worker's.
  */
-function scriptsIn(folder) {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const full = folder + sep + entry.name;
-    if (entry.isDirectory()) return /^(\.|node_modules$)/.test(entry.name) ? [] : scriptsIn(full);
-    return /\.([cm]?js|json)$/.test(entry.name) ? [full] : [];
-  });
+function noteModules(tracer, state) {
+  const modules = modulesOf(state);
+  for (const { file, isNative, isText } of modules) {
+    if (isNative || isText) tracer.read(file);
+    else tracer.loaded(file);
+  }
+  for (const { file, imports } of modules) {
+    for (const imported of imports) tracer.linked(file, imported);
+  }
+  // Vitest does not see what a module imports that it has left to Node.
+  const unlisted = [];
+  for (const { file, isNative } of modules) {
+    if (!isNative || RUNNERS_OWN.test(file) || file in require.cache) continue;
+    if (tracer.own(file) || isFirstToLoad(file, tracer.settings.folder)) unlisted.push(file);
+  }
+  if (unlisted.length === 0) return;
+  for (const url of nativeModules()) tracer.read(url);
+}
+
+/**
+ * Asking V8 for its modules is slow. Those of a package count for all tests, so one worker does it.
+ * @param {string} file
+ * @param {string} folder The suite's.
+ */
+function isFirstToLoad(file, folder) {
+  const mark = `${folder}${sep}${file.replace(/\W/g, "-").slice(-LONGEST_NAME)}.loaded`;
+  if (existsSync(mark)) return false;
+  append(mark, null);
+  return true;
 }
 
 /** @param {unknown} message A test's own messages come this way too. */
@@ -41,17 +68,13 @@ function saysDone(message) {
 /** @param {import("../node/tracer/index.cjs").Settings} settings */
 function start(settings) {
   const tracer = new Tracer(settings, MACHINERY);
+  tracer.begin();
+  tracer.watcher.readsVariablesForTest = (file) => !RUNNERS_OWN.test(file);
   let filesRun = 0;
   const finish = () => {
     const state = globals.__vitest_worker__;
     if (!state) return;
-    const modules = modulesOf(state).filter(({ file }) => tracer.own(file));
-    for (const { file, isNative, isText } of modules) {
-      if (isNative) scriptsIn(dirname(file)).forEach((it) => tracer.read(it));
-      if (isNative || isText) tracer.read(file);
-      else tracer.loaded(file);
-    }
-    modules.forEach(({ file, imports }) => imports.forEach((it) => tracer.linked(file, it)));
+    noteModules(tracer, state);
     /** @type {string[]} */
     const files = state.ctx.files.map((/** @type {any} */ it) => it.filepath ?? it);
     filesRun += files.length;

@@ -1,6 +1,7 @@
 //! What `--select` keeps, by the traces of the real runners.
 
 mod files;
+mod node_inputs;
 mod once;
 mod runs;
 mod scenarios;

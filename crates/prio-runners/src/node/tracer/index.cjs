@@ -1,7 +1,7 @@
 // @ts-check
 // Traces the test files that run in this process or thread: the modules that each loads, the other
-// files and the programs that it uses, and if asked the functions that it leaves idle. `realm.cjs`
-// loads it.
+// files, variables and programs that it uses, and if asked the functions that it leaves idle.
+// `realm.cjs` loads it.
 "use strict";
 
 const { relative, sep } = require("node:path");
@@ -10,13 +10,15 @@ const { threadId } = require("node:worker_threads");
 
 const { append } = require("../append.cjs");
 const { countCalls, idleFunctions } = require("./functions.cjs");
-const { projectPaths } = require("./paths.cjs");
-const { watch } = require("./watch.cjs");
+const { fullPath, projectPaths } = require("./paths.cjs");
+const { Seen, usesOf, writtenBy } = require("./seen.cjs");
+const { watcherOfProcess } = require("./watcher.cjs");
 
 /**
  * @typedef {object} Settings
  * @property {string} folder Where the traces go.
  * @property {string} root The repository's.
+ * @property {string} temporary The system's folder for temporary files.
  * @property {string} project What the tests' ids start from.
  * @property {boolean} byFunction
  */
@@ -24,8 +26,7 @@ const { watch } = require("./watch.cjs");
 class Tracer {
   /** @type {Map<string, Set<string>>} Each module, with those that it imported. */
   modules = new Map();
-  /** @type {import("./watch.cjs").Seen} */
-  seen = { reads: new Set(), lists: new Set(), writes: new Set(), gaps: new Set() };
+  seen = new Seen();
 
   /**
    * @param {Settings} settings
@@ -37,7 +38,7 @@ class Tracer {
     this.idOf = projectPaths(settings.project);
     this.log = `${settings.folder}${sep}${pid}-${threadId}.trace`;
     this.calls = settings.byFunction ? countCalls() : null;
-    watch(this.seen, this.own, machinery);
+    this.watcher = watcherOfProcess(settings, machinery);
   }
 
   /**
@@ -55,14 +56,20 @@ class Tracer {
   /** @param {unknown} file */
   loaded(file) {
     const own = this.own(file);
-    if (own && !this.modules.has(own)) this.modules.set(own, new Set());
-    return own;
+    if (!own) this.read(file);
+    else if (!this.modules.has(own)) this.modules.set(own, new Set());
   }
 
-  /** @param {unknown} file */
+  /**
+   * Notes a module that counts as a whole. One that is not the project's counts for all tests,
+   * since a list for each would be long.
+   * @param {unknown} file
+   */
   read(file) {
-    const own = this.own(file);
-    if (own) this.seen.reads.add(own);
+    const full = fullPath(file);
+    if (full === null) return;
+    if (this.own(full)) this.seen.file.add(full);
+    else this.watcher.shared.modules.add(full);
   }
 
   /**
@@ -74,9 +81,11 @@ class Tracer {
     if (from && to && from !== to) this.modules.get(from)?.add(to);
   }
 
-  forget() {
+  /** Says that a test file is next, which shares no module with those before it. */
+  begin() {
     this.modules.clear();
-    Object.values(this.seen).forEach((set) => set.clear());
+    this.seen = new Seen();
+    this.watcher.test = this.seen;
   }
 
   /**
@@ -85,9 +94,12 @@ class Tracer {
    */
   finish(tests, { isAlone, checksTypes }) {
     // What Node itself has loaded, it keeps for the later tests.
-    Object.keys(require.cache).forEach((file) => this.read(file));
+    for (const file of Object.keys(require.cache)) {
+      if (!this.watcher.shared.modules.has(file)) this.read(file);
+    }
+    append(this.log.replace(/trace$/, "shared"), this.watcher.shared.takeNews());
     const idle = this.calls && isAlone ? idleFunctions(this.calls, this.own) : null;
-    const written = [...this.seen.writes];
+    const written = writtenBy(this.seen, this.settings);
     for (const file of tests) {
       const own = this.own(file);
       // A test whose own file was not seen ran in a pool that the tracer cannot see into.
@@ -110,12 +122,7 @@ class Tracer {
     const folder = test.slice(0, test.lastIndexOf("/") + 1);
     // The runner itself reads them, and a new one counts too.
     const snapshots = `${folder}__snapshots__/${test.slice(folder.length)}.snap`;
-    /** @type {object[]} */
-    const uses = [{ names: [test, ""] }];
-    for (const file of [...this.seen.reads, snapshots]) uses.push({ reads: { file } });
-    for (const listed of this.seen.lists) uses.push({ reads: { folder: listed } });
-    for (const gap of this.seen.gaps) uses.push({ unseen: gap });
-    return uses;
+    return [{ names: [test, ""] }, { reads: { file: snapshots } }, ...usesOf(this.seen, this.settings)];
   }
 
   /**

@@ -17,7 +17,8 @@ const { isPrototypeOf } = Object.prototype;
 const { utf8Slice } = Buffer.prototype;
 const hrefOf = /** @type {() => string} */ (getOwnPropertyDescriptor(URL.prototype, "href")?.get);
 
-const NOT_THE_PROJECTS = /(^|\/)(node_modules|\.git|\.prio|\.yarn)(\/|$)/;
+const NOT_THE_PROJECTS = /(^|[\\/])(node_modules|\.git|\.prio|\.yarn)([\\/]|$)/;
+const PACKAGE = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^.@\\/][^\\/]*(?=[\\/])/;
 
 /**
  * The path that a string, a buffer or one of Node's own URLs spells.
@@ -48,20 +49,73 @@ function pathOfUrl(url) {
 }
 
 /**
+ * The absolute path that `name` spells.
+ * @param {unknown} name
+ * @param {string} [folder] Where a relative one starts, if not in the working folder.
+ */
+function fullPath(name, folder) {
+  const text = textOf(name);
+  if (text === null || text.includes("\0")) return null;
+  const given = text.startsWith("file:") ? pathOfUrl(text) : text;
+  // Asking for a working folder that was deleted throws.
+  if (isAbsolute(given) && sep === "/") return resolve(sep, given);
+  return resolve(folder ?? cwd(), given);
+}
+
+/**
+ * @param {string} folder
+ * @param {string} full
+ */
+function holds(folder, full) {
+  return (full + sep).startsWith(folder + sep);
+}
+
+/**
+ * The way from `root` to `full`, which may leave it by `..`.
+ * @param {string} root
+ * @param {string} full
+ */
+function wayTo(root, full) {
+  const from = root.split(sep);
+  const to = full.split(sep);
+  let common = 0;
+  while (common < from.length && from[common] === to[common]) common += 1;
+  return [...from.slice(common).fill(".."), ...to.slice(common)].join("/");
+}
+
+/**
  * @param {string} root
  * @returns {(name: unknown) => string | null} The way from `root` to a file or folder of the project.
  */
 function projectPaths(root) {
-  const start = root + sep;
   return (name) => {
-    const text = textOf(name);
-    if (text === null || text.includes("\0") || text.includes("/node_modules/")) return null;
-    const given = text.startsWith("file:") ? pathOfUrl(text) : text;
-    const full = resolve(isAbsolute(given) ? root : cwd(), given);
-    if (!(full + sep).startsWith(start)) return null;
-    const own = full.slice(start.length).replaceAll(sep, "/");
+    const full = fullPath(name);
+    if (full === null || !holds(root, full)) return null;
+    const own = full.slice(root.length + 1).replaceAll(sep, "/");
     return NOT_THE_PROJECTS.test(own) ? null : own;
   };
 }
 
-module.exports = { projectPaths, textOf };
+/**
+ * Whether `full` may be data for the tests: it lies in the project, or in the folder that holds it.
+ * @param {{root: string, temporary: string}} folders
+ * @param {string} full
+ */
+function isData({ root, temporary }, full) {
+  if (holds(root, full)) return !NOT_THE_PROJECTS.test(full.slice(root.length + 1));
+  const parent = root.slice(0, root.lastIndexOf(sep));
+  if (!parent.includes(sep) || !full.startsWith(parent + sep)) return false;
+  const isScratch = holds(temporary, full) && !parent.startsWith(temporary + sep);
+  return !isScratch && !NOT_THE_PROJECTS.test(full.slice(parent.length + 1));
+}
+
+/**
+ * The folder of the installed package that `full` lies in. Tools keep their caches beside the
+ * packages, under names that start with a dot.
+ * @param {string} full
+ */
+function packageOf(full) {
+  return PACKAGE.exec(full)?.[0] ?? null;
+}
+
+module.exports = { fullPath, holds, isData, packageOf, projectPaths, textOf, wayTo };
