@@ -11,6 +11,7 @@ mod description;
 mod ending;
 mod error;
 mod go_test;
+mod inputs;
 mod interrupts;
 mod jest;
 mod lookup;

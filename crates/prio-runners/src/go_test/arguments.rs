@@ -16,6 +16,21 @@ const HARMLESS: [&str; 11] =
 /// The flags that name a file for Go to write, beside `-coverprofile`.
 const OUTPUTS: [&str; 6] =
     ["blockprofile", "cpuprofile", "memprofile", "mutexprofile", "o", "trace"];
+/// The flags that turn Go's result cache off, beside those that name a profile.
+const UNCACHED: [&str; 9] = [
+    "artifacts",
+    "benchmem",
+    "blockprofilerate",
+    "count",
+    "fuzzminimizetime",
+    "fuzztime",
+    "memprofilerate",
+    "mutexprofilefraction",
+    "shuffle",
+];
+/// Those that do so before the release that follows.
+const CACHED_OF_LATE: [&str; 4] = ["coverprofile", "fullpath", "outputdir", "skip"];
+const FIRST_MINOR_THAT_CACHES_THOSE: u32 = 25;
 const DEBUGGERS: [&str; 4] = ["dlv", "gdb", "lldb", "rr"];
 
 #[derive(Default)]
@@ -120,6 +135,21 @@ impl Arguments {
         self.has("coverprofile") || self.has("json") || OUTPUTS.iter().any(|flag| self.has(flag))
     }
 
+    /// Whether Go would cache the tests' results. A flag turns that off whatever its value.
+    pub(super) fn lets_go_cache(&self, minor_version: Option<u32>) -> bool {
+        let is_old = minor_version.is_some_and(|minor| minor < FIRST_MINOR_THAT_CACHES_THOSE);
+        for flag in self.all_flags() {
+            let names_a_profile = flag.is_among(&OUTPUTS) && flag.name != "o";
+            if names_a_profile || flag.is_among(&UNCACHED) {
+                return false;
+            }
+            if is_old && flag.is_among(&CACHED_OF_LATE) {
+                return false;
+            }
+        }
+        !self.packages.is_empty() && self.for_tests.iter().all(|word| word.ends_with("-args"))
+    }
+
     pub(super) fn starts_a_debugger(&self) -> bool {
         let words = fields(self.value("exec").unwrap_or_default());
         words.iter().any(|word| DEBUGGERS.contains(&program_name(word.as_ref())))
@@ -184,9 +214,12 @@ impl Arguments {
         words
     }
 
-    /// The flags that a result may rest on.
+    /// The flags that a result may rest on, after any launcher, which may set variables.
     pub(super) fn decisive(&self) -> String {
         let mut words = Vec::new();
+        for word in self.go.iter().take_while(|word| program_name(word) != "go") {
+            words.push(word.to_string_lossy().into_owned());
+        }
         for flag in self.all_flags() {
             if !flag.is_among(&HARMLESS) {
                 words.push(flag.to_string());
@@ -230,6 +263,21 @@ mod tests {
             ("go test -args -test.run=A", GoError::FilterAfterArgs { flag: "run".into() }),
         ] {
             assert_eq!(Arguments::of_line(line).err(), Some(expected));
+        }
+    }
+
+    #[test]
+    fn go_caches_results_only_for_named_packages_and_some_flags() {
+        for (line, minor, expected) in [
+            ("go test -race -run A -timeout 1m ./...", 21, true),
+            ("go test -coverprofile c ./...", 25, true),
+            ("go test -coverprofile c ./...", 24, false),
+            ("go test -count 1 ./...", 25, false),
+            ("go test ./... -update", 25, false),
+            ("go test", 25, false),
+        ] {
+            let arguments = Arguments::of_line(line).unwrap();
+            assert_eq!(arguments.lets_go_cache(Some(minor)), expected, "{line}");
         }
     }
 

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
 use indexmap::IndexSet;
-use prio_suite::{Environment, Listing, Test, TestId};
+use prio_suite::{Listing, Test, TestId};
 
 use super::arguments::Arguments;
+use super::build;
 use super::filters::Filters;
-use super::packages::{Package, Packages, Settings};
+use super::package::Package;
+use super::packages::Packages;
 use crate::paths::{listed_file, path_from};
 
 pub(super) const RUNNER: &str = "go-test";
@@ -26,7 +28,7 @@ pub(super) fn of(
         project: module.and_then(|folder| path_from(root, folder)).unwrap_or_default(),
         workers: workers(arguments),
         filtered: filters.leave_tests_out(),
-        environment: Some(environment(&packages.settings, arguments)),
+        environment: Some(build::environment(packages, arguments, root)),
         ..Listing::default()
     };
     for package in &packages.named {
@@ -62,18 +64,6 @@ fn workers(arguments: &Arguments) -> usize {
         Some(Ok(count)) => count,
         _ => thread::available_parallelism().map_or(1, usize::from),
     }
-}
-
-fn environment(settings: &Settings, arguments: &Arguments) -> Environment {
-    let minor = settings.minor_version().unwrap_or(0);
-    let mut environment = Environment {
-        interpreter: format!("go 1.{minor} {}/{}", settings.goos, settings.goarch),
-        ..Environment::default()
-    };
-    let flags = format!("{} {}", arguments.decisive(), settings.cgo_enabled);
-    environment.settings.insert("the version of Go".into(), settings.goversion.clone());
-    environment.settings.insert("the flags of `go test`".into(), flags);
-    environment
 }
 
 /// The tests, fuzz targets and examples. Each has a line such as `{"TestA", _test.TestA},`.

@@ -2,20 +2,29 @@
 //! from `-json`, which it turns back into the output that the user asked for.
 
 mod arguments;
+mod build;
+mod c_files;
+mod declarations;
 mod error;
 mod event;
 mod failures;
 mod filters;
 mod flags;
 mod listing;
+mod logging;
 mod order;
 mod output;
+mod package;
 mod packages;
 mod quiet;
 mod run;
-mod skipping;
+mod script;
 mod tally;
+mod test_log;
+mod tokens;
 mod traces;
+mod unlogged;
+mod work_folder;
 
 use std::path::Path;
 
@@ -31,6 +40,7 @@ const DESCRIPTION: Description = Description {
     commands: Commands { programs: &["go"], verb: Some("test"), ..Commands::DEFAULT },
     control: Control::Arguments,
     advice: Advice { how_to_trace: Some("each run leaves them"), ..Advice::DEFAULT },
+    lock_files: &["go.mod", "go.work"],
     ..Description::DEFAULT
 };
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -11,16 +11,27 @@ use tracing::debug;
 
 use super::arguments::Arguments;
 use super::error::GoError;
+use super::package::{FIELDS, Package, without_variant};
 use crate::{CannotControl, Request, process};
 
 /// The first release with `-skip` for examples, and with a choice of fields for `go list`.
 const OLDEST_MINOR: u32 = 21;
-/// The fields of [`Settings`].
-const SETTINGS: &str =
-    "-json GOVERSION GOOS GOARCH GOHOSTOS GOHOSTARCH GOFLAGS GOMOD GOWORK CGO_ENABLED";
-/// The fields of a [`Package`].
-const FIELDS: &str = "-json=ImportPath,Dir,DepOnly,ForTest,Standard,Module,Deps,GoFiles,CgoFiles,\
-    IgnoredGoFiles,EmbedFiles,TestGoFiles,XTestGoFiles,TestImports,XTestImports";
+/// The fields of [`Settings`], and the others that every build heeds.
+const SETTINGS: &str = "-json GOVERSION GOOS GOARCH GOHOSTOS GOHOSTARCH GOFLAGS GOMOD GOWORK \
+    CGO_ENABLED GOEXPERIMENT GOFIPS140 GO386 GOAMD64 GOARM GOARM64 GOMIPS GOMIPS64 GOPPC64 \
+    GORISCV64 GOWASM";
+/// Those that only cgo heeds.
+pub(super) const C_SETTINGS: [&str; 9] = [
+    "CC",
+    "CXX",
+    "FC",
+    "CGO_CFLAGS",
+    "CGO_CPPFLAGS",
+    "CGO_CXXFLAGS",
+    "CGO_FFLAGS",
+    "CGO_LDFLAGS",
+    "PKG_CONFIG",
+];
 
 /// What `go env` prints.
 #[derive(Default, Deserialize)]
@@ -35,10 +46,15 @@ pub(super) struct Settings {
     pub(super) gomod: PathBuf,
     /// It may also be empty, or `off`.
     pub(super) gowork: PathBuf,
-    pub(super) cgo_enabled: String,
+    #[serde(flatten)]
+    pub(super) others: BTreeMap<String, String>,
 }
 
 impl Settings {
+    pub(super) fn other(&self, name: &str) -> &str {
+        self.others.get(name).map_or("", String::as_str)
+    }
+
     /// The 24 of `go1.24.3`. A development build has none.
     pub(super) fn minor_version(&self) -> Option<u32> {
         let rest = self.goversion.strip_prefix("go1.")?;
@@ -52,44 +68,6 @@ impl Settings {
             return None;
         }
         Some(format!("go_{}_{}_exec", self.goos, self.goarch))
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Package {
-    pub(super) import_path: String,
-    pub(super) dir: PathBuf,
-    dep_only: bool,
-    for_test: String,
-    pub(super) module: Option<Module>,
-    pub(super) deps: Vec<String>,
-    pub(super) go_files: Vec<String>,
-    pub(super) cgo_files: Vec<String>,
-    pub(super) ignored_go_files: Vec<String>,
-    pub(super) embed_files: Vec<String>,
-    pub(super) test_go_files: Vec<String>,
-    pub(super) x_test_go_files: Vec<String>,
-    pub(super) test_imports: Vec<String>,
-    pub(super) x_test_imports: Vec<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase")]
-pub(super) struct Module {
-    pub(super) go_mod: PathBuf,
-}
-
-impl Package {
-    /// Whether the command names it.
-    fn is_named(&self) -> bool {
-        !self.dep_only && self.for_test.is_empty() && !self.is_test_binary()
-    }
-
-    /// A real package may end in `.test` too, but its files do not lie in Go's cache.
-    fn is_test_binary(&self) -> bool {
-        self.import_path.ends_with(".test")
-            && self.go_files.iter().all(|file| Path::new(file).is_absolute())
     }
 }
 
@@ -107,7 +85,8 @@ impl Packages {
         arguments: &mut Arguments,
         request: &Request,
     ) -> Result<Self, CannotControl> {
-        let json = query(arguments, "env", &Vec::from_iter(SETTINGS.split(' ')), request)?;
+        let names = Vec::from_iter(SETTINGS.split(' ').chain(C_SETTINGS));
+        let json = query(arguments, "env", &names, request)?;
         let settings: Settings =
             serde_json::from_slice(&json).map_err(|_| GoError::QueryFailed { verb: "env" })?;
         arguments.add_defaults(&settings.goflags)?;
@@ -143,6 +122,34 @@ impl Packages {
 
     pub(super) fn test_binary_of(&self, package: &str) -> Option<&Package> {
         self.all.get(&format!("{package}.test"))
+    }
+
+    /// The packages without their test binaries, and without the copies that are built for those.
+    pub(super) fn distinct(&self) -> impl Iterator<Item = &Package> {
+        self.all.values().filter(|package| self.is_distinct(package))
+    }
+
+    /// A package that only tests import may be listed as a copy alone.
+    fn is_distinct(&self, package: &Package) -> bool {
+        if package.name_in_imports() == package.import_path {
+            return !package.is_test_binary();
+        }
+        !package.is_external_test() && !self.all.contains_key(package.name_in_imports())
+    }
+
+    /// `own`, and all that it and its tests import.
+    pub(super) fn linked_into_tests_of<'a>(&'a self, own: &'a Package) -> Vec<&'a Package> {
+        let mut linked = vec![own];
+        let Some(binary) = self.test_binary_of(&own.import_path) else { return linked };
+        for name in &binary.deps {
+            if let Some(package) = self.all.get(without_variant(name)).or(self.all.get(name))
+                && package.import_path != own.import_path
+                && !package.is_external_test()
+            {
+                linked.push(package);
+            }
+        }
+        linked
     }
 
     /// The text of the `main` that Go writes for a package's tests.

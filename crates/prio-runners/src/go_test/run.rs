@@ -9,11 +9,15 @@ use tracing::debug;
 
 use super::arguments::Arguments;
 use super::filters::Filters;
+use super::listing;
+use super::logging::Logs;
 use super::order::PackageOrder;
 use super::output::Printer;
 use super::packages::Packages;
+use super::script::Script;
 use super::tally::Tally;
-use super::{listing, skipping, traces};
+use super::traces::{self, GoRun};
+use super::work_folder::WorkFolder;
 use crate::process::{self, Running};
 use crate::scratch::Scratch;
 use crate::{CannotControl, Planner, Ran, Request, SuiteRun, Tracing};
@@ -38,12 +42,9 @@ pub(super) fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, C
     );
 
     let schedule = planner.plan(&mut listing);
-    // The script that skips tests takes the place of the user's `-exec`.
+    // prio's script takes the place of the user's `-exec`.
     let is_interactive = arguments.starts_a_debugger();
     let mut order = PackageOrder::new(&packages, &listing, schedule.as_ref());
-    if !order.skipped.is_empty() {
-        skipping::install(&order.skipped, &packages, &mut arguments, &scratch.file("skip.sh"))?;
-    }
     if request.is_trial {
         arguments.make_trial(scratch.folder());
     } else if leaves_out_all(&order, &listing) && arguments.asks_for_a_report() {
@@ -51,6 +52,7 @@ pub(super) fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, C
         order.packages.extend(packages.idlest());
         arguments.set("run", "^$");
     }
+    let mut logs = instrument(&order, &packages, &mut arguments, request, &scratch)?;
     if let Some(ran) = process::called_off() {
         return Ok(ran);
     }
@@ -60,18 +62,47 @@ pub(super) fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, C
     let mut ran = if leaves_out_all(&order, &listing) {
         Ran::default()
     } else {
-        test_packages(&order, &arguments, request, &mut tally)?
+        test_packages(&order, &packages, &arguments, request, &mut tally, logs.as_mut())?
     };
     let mut suite = tally.finish(&ran);
     suite.is_interactive = is_interactive;
     note_tests_cut_into(&mut suite, &filters);
     suite.share_setups(&listing.tests);
     if request.tracing != Tracing::Never {
-        suite.traced = traces::of(&packages, &listing, &request.root, started);
+        let run = GoRun {
+            packages: &packages,
+            logs: logs.as_ref(),
+            has_overlay: arguments.has("overlay"),
+            root: &request.root,
+            started,
+        };
+        suite.traced = traces::of(run, &listing);
     }
     suite.listed = Some((listing, 0));
     ran.suites.push(suite);
     Ok(ran)
+}
+
+/// Has the command skip the tests that `order` leaves out, and leave its logs if it is traced.
+fn instrument(
+    order: &PackageOrder,
+    packages: &Packages,
+    arguments: &mut Arguments,
+    request: &Request,
+    scratch: &Scratch,
+) -> Result<Option<Logs>, CannotControl> {
+    let mut script = Script::default();
+    if !order.skipped.is_empty() {
+        script.skip(&order.skipped, arguments.value("skip"))?;
+    }
+    let mut logs = None;
+    if request.tracing != Tracing::Never {
+        logs = Logs::ask_for(packages, arguments, &mut script, scratch.folder());
+    }
+    if !script.is_empty() {
+        script.install(packages, arguments, &scratch.file("exec.sh"))?;
+    }
+    Ok(logs)
 }
 
 fn leaves_out_all(order: &PackageOrder, listing: &Listing) -> bool {
@@ -80,18 +111,29 @@ fn leaves_out_all(order: &PackageOrder, listing: &Listing) -> bool {
 
 fn test_packages(
     order: &PackageOrder,
+    packages: &Packages,
     arguments: &Arguments,
     request: &Request,
     tally: &mut Tally,
+    logs: Option<&mut Logs>,
 ) -> Result<Ran, CannotControl> {
     let started = Instant::now();
     let mut command = process::command(&arguments.to_run(&order.packages), request);
+    let work_folder = logs.as_ref().and_then(|logs| logs.work_folder.as_ref());
+    if work_folder.is_some() && WorkFolder::is_named_on_stderr(packages.settings.minor_version()) {
+        command.stderr(Stdio::piped());
+    }
     let mut running = Running::start(command.stdout(Stdio::piped()))?;
+    let stderr = work_folder.zip(running.child.stderr.take());
+    let relay = stderr.map(|(folder, stderr)| folder.relay(stderr, request.is_trial));
     let stdout = BufReader::new(running.child.stdout.take().expect("it is piped"));
     let mut printer =
         if request.is_trial { Printer::silent(arguments) } else { Printer::new(arguments) };
-    follow(stdout, &mut printer, tally);
+    follow(stdout, &mut printer, tally, logs);
     let ran = running.finish();
+    if let Some(relay) = relay {
+        let _ = relay.join();
+    }
     printer.finish(ran.code);
     debug!(
         packages = order.packages.len(),
@@ -103,9 +145,20 @@ fn test_packages(
     Ok(ran)
 }
 
-fn follow(events: impl BufRead, printer: &mut Printer, tally: &mut Tally) {
+fn follow(
+    events: impl BufRead,
+    printer: &mut Printer,
+    tally: &mut Tally,
+    mut logs: Option<&mut Logs>,
+) {
     for line in events.split(b'\n').map_while(Result::ok) {
         if let Ok(event) = serde_json::from_slice(&line) {
+            if let Some(logs) = &mut logs {
+                if logs.take_own(&event) {
+                    continue;
+                }
+                logs.add(&event);
+            }
             printer.print_event(&line, &event);
             tally.add(&event);
         } else {
@@ -133,7 +186,7 @@ pub(crate) fn read_for_fuzzing([listing, log, _]: [&[u8]; 3]) -> Option<SuiteRun
     let listing = Listing::of(ids.lines().map(prio_suite::TestId::new));
     let mut tally = Tally::new(&listing);
     let mut printer = Printer::silent(&arguments);
-    follow(log, &mut printer, &mut tally);
+    follow(log, &mut printer, &mut tally, None);
     printer.finish(1);
     Some(tally.finish(&Ran::default()))
 }

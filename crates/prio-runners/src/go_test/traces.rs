@@ -1,40 +1,54 @@
-//! What each package's tests depend on: the packages that they import, with their embedded files,
-//! and the `testdata` of their own folder and those above.
+//! What each package's tests depend on: what they are built from, and what their log says they read.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use prio_impact::{Input, Use};
+use prio_impact::Use;
 use prio_suite::Listing;
 use tracing::debug;
-use walkdir::WalkDir;
 
-use super::packages::{Package, Packages};
+use super::build;
+use super::logging::Logs;
+use super::package::Package;
+use super::packages::Packages;
+use super::test_log::LogReader;
+use super::unlogged::{Sources, Unlogged, folders_up_to};
 use crate::observer::{EVERYONE, Observer};
-use crate::{Traced, path_from};
+use crate::{Traced, resolve};
 
-pub(super) fn of(
-    packages: &Packages,
-    listing: &Listing,
-    root: &Path,
-    started: SystemTime,
-) -> Option<Traced> {
+/// A run that has ended.
+#[derive(Clone, Copy)]
+pub(super) struct GoRun<'a> {
+    pub(super) packages: &'a Packages,
+    /// `None` if the tests could not be asked for them.
+    pub(super) logs: Option<&'a Logs>,
+    /// Whether `-overlay` puts other files in the place of those that Go lists.
+    pub(super) has_overlay: bool,
+    pub(super) root: &'a Path,
+    pub(super) started: SystemTime,
+}
+
+pub(super) fn of(run: GoRun, listing: &Listing) -> Option<Traced> {
     let clock = Instant::now();
-    let mut observer = Observer::new(listing.environment.as_ref()?);
-    let workspace = &packages.settings.gowork;
-    if workspace.is_absolute()
-        && let Some(file) = path_from(root, workspace)
-    {
-        observer.add(EVERYONE, [Use::Reads(Input::File(file))]);
-    }
+    let mut observer = Observer::reading(listing.environment.as_ref()?, []);
+    observer.add(EVERYONE, build::common_uses());
+    // No test names this context.
+    let nobody = observer.context();
+    observer.add(nobody, build::accounted_for(run.packages, run.root));
 
-    let mut dependencies = Dependencies { packages, root, of_package: HashMap::new() };
+    let mut tracer = Tracer {
+        run,
+        temporary: temporary_folders(),
+        sources: Sources::new(run.packages, run.root),
+        of_package: HashMap::new(),
+    };
     // A package's tests are listed in a row, and share one context.
     for tests in listing.tests.chunk_by(|a, b| a.package == b.package) {
         let package = tests[0].file_or_package();
-        let uses = dependencies.of_tests(&packages.all[package]);
-        debug!(package, tests = tests.len(), uses = uses.len(), "traced a package's imports");
+        let Some(uses) = tracer.uses_of_tests(&run.packages.all[package]) else { continue };
+        debug!(package, tests = tests.len(), uses = uses.len(), "traced a package");
         for used in &uses {
             if let Use::Within(source) = used {
                 observer.observed.sources.insert(source.clone());
@@ -47,90 +61,65 @@ pub(super) fn of(
         }
     }
     debug!(elapsed = ?clock.elapsed(), "traced Go's packages");
-    Some(Traced::new(observer.finish(), started))
+    Some(Traced::new(observer.finish(), run.started))
 }
 
-struct Dependencies<'a> {
-    packages: &'a Packages,
-    root: &'a Path,
-    /// The uses of each package that was imported before.
+fn temporary_folders() -> Vec<PathBuf> {
+    let mut folders = vec![env::temp_dir(), resolve(&env::temp_dir()), "/tmp".into()];
+    if let Some(folder) = env::var_os("GOTMPDIR")
+        && !folder.is_empty()
+    {
+        folders.push(folder.into());
+    }
+    folders
+}
+
+struct Tracer<'a> {
+    run: GoRun<'a>,
+    temporary: Vec<PathBuf>,
+    sources: Sources<'a>,
+    /// The uses of each package that was linked before.
     of_package: HashMap<&'a str, Vec<Use<u32>>>,
 }
 
-impl<'a> Dependencies<'a> {
-    fn of_tests(&mut self, own: &'a Package) -> Vec<Use<u32>> {
-        let mut uses = Vec::new();
-        if let Some(binary) = self.packages.test_binary_of(&own.import_path) {
-            for name in &binary.deps {
-                if let Some(imported) = self.packages.all.get(name) {
-                    uses.extend_from_slice(self.of_importing(imported));
-                }
+impl<'a> Tracer<'a> {
+    /// `None` if they left no whole log.
+    fn uses_of_tests(&mut self, own: &'a Package) -> Option<Vec<Use<u32>>> {
+        let GoRun { packages, root, .. } = self.run;
+        let linked = packages.linked_into_tests_of(own);
+        let mut uses = match self.run.logs {
+            Some(logs) => {
+                let log = logs.of(&own.import_path)?;
+                let mut unlogged = self.sources.unlogged(own, &linked);
+                let mut uses = self.reader(own, &unlogged).uses(&log)?;
+                uses.append(&mut unlogged.uses);
+                uses
             }
+            None => vec![Use::Unseen("was started in a way that leaves no log".into())],
+        };
+        if self.run.has_overlay {
+            uses.push(Use::Unseen("is built with `-overlay`, which prio does not follow".into()));
         }
-        uses.extend_from_slice(self.of_importing(own));
-        uses.extend(test_data(&own.dir, self.root).into_iter().map(Use::Reads));
-        if own.test_imports.iter().chain(&own.x_test_imports).any(|name| name == "os/exec") {
-            uses.push(Use::Unseen("may start a program, which prio cannot follow".into()));
+        uses.extend(build::uses_of_tests(own, root));
+        for package in linked {
+            let known = self.of_package.entry(package.name_in_imports());
+            let known = known.or_insert_with(|| build::uses_of_package(package, packages, root));
+            uses.extend_from_slice(known);
         }
-        uses
+        Some(uses)
     }
 
-    fn of_importing(&mut self, package: &'a Package) -> &[Use<u32>] {
-        self.of_package.entry(&package.import_path).or_insert_with(|| own_uses(package, self.root))
-    }
-}
-
-/// All in the `testdata` of `folder`, and of each folder above it.
-fn test_data(folder: &Path, root: &Path) -> Vec<Input> {
-    let mut inputs = Vec::new();
-    for folder in folder.ancestors().take_while(|folder| folder.starts_with(root)) {
-        let entries = WalkDir::new(folder.join("testdata")).sort_by_file_name();
-        for entry in entries.into_iter().flatten() {
-            let Some(path) = path_from(root, entry.path()) else { continue };
-            if entry.file_type().is_dir() {
-                inputs.push(Input::Folder(path));
-            } else {
-                inputs.push(Input::File(path));
-            }
+    fn reader(&self, own: &Package, unlogged: &Unlogged) -> LogReader<'_> {
+        let mut folders = vec![own.dir.clone()];
+        if unlogged.changes_folder {
+            folders = folders_up_to(self.run.root, &own.dir);
         }
-    }
-    inputs
-}
-
-/// What `package` itself is built from. One outside the repository has nothing that an edit reaches.
-fn own_uses(package: &Package, root: &Path) -> Vec<Use<u32>> {
-    let mut uses = Vec::new();
-    let Some(folder) = path_from(root, &package.dir) else { return uses };
-    for file in package.go_files.iter().chain(&package.cgo_files) {
-        uses.push(Use::Within(joined(&folder, file)));
-    }
-    // An edit to its build constraint may bring an ignored file in.
-    for file in &package.ignored_go_files {
-        if !file.ends_with("_test.go") {
-            uses.push(Use::Within(joined(&folder, file)));
+        LogReader {
+            root: self.run.root,
+            started: self.run.started,
+            temporary: &self.temporary,
+            folders,
+            can_start_programs: unlogged.can_start_programs,
         }
     }
-
-    // A new file in one of these folders may be built or embedded too.
-    let embedded = Vec::from_iter(package.embed_files.iter().map(|file| joined(&folder, file)));
-    for file in &embedded {
-        if let Some((parent, _)) = file.rsplit_once('/') {
-            uses.push(Use::Reads(Input::Folder(parent.into())));
-        }
-    }
-    uses.push(Use::Reads(Input::Folder(folder)));
-
-    for file in embedded {
-        uses.push(Use::Reads(Input::File(file)));
-    }
-    if let Some(module) = &package.module
-        && let Some(manifest) = path_from(root, &module.go_mod)
-    {
-        uses.push(Use::Reads(Input::File(manifest)));
-    }
-    uses
-}
-
-fn joined(folder: &str, file: &str) -> String {
-    Path::new(folder).join(file).to_string_lossy().replace('\\', "/")
 }
