@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use diffy::DiffOptions;
 use prio_formats::{CoverageReport, Files, Hits};
 use prio_impact::{Context, Input, Observed, Owner, Rules, TraceLevel, Traces, Tree, Use};
-use prio_runners::Build;
 use prio_source::language_of;
 use prio_store::Snapshot;
 use prio_techniques::names::{TestName, is_named_as_tests};
@@ -39,16 +38,6 @@ pub enum UnusableCoverage {
     UntrackedFileChanged(String),
 }
 
-/// What a runner saw whose coverage shows every function that a test ran. Its paths start at the root.
-pub fn observed_by_coverage(report: &CoverageReport, build: Build) -> Observed {
-    let mut observed = observe(report, TraceLevel::Functions, |_| Vec::new());
-    observed.sources.extend(build.sources);
-    for input in build.inputs {
-        add_read_by_everyone(&mut observed, &input);
-    }
-    observed
-}
-
 /// What stored line coverage can vouch for. `test_files` has each test's file, by its id in `snapshot`.
 pub fn traces_of_coverage(
     workspace: &Workspace,
@@ -58,7 +47,7 @@ pub fn traces_of_coverage(
     rules: &dyn Rules,
 ) -> Result<Traces, UnusableCoverage> {
     let mut then = contents_at_its_commit(workspace, snapshot, rules)?;
-    let mut observed = observe(&snapshot.report, TraceLevel::Coverage, |id| {
+    let mut observed = observe(&snapshot.report, |id| {
         uses_by_name(TestName { id, file: test_files.get(id).copied() }, today)
     });
     for (path, measured) in &snapshot.sources {
@@ -117,12 +106,8 @@ fn contents_at_its_commit(
 }
 
 /// `report` with a context for each test. `uses_of` gives what a test depends on beyond its lines.
-fn observe(
-    report: &CoverageReport,
-    level: TraceLevel,
-    uses_of: impl Fn(&str) -> Vec<Use<u32>>,
-) -> Observed {
-    let mut observed = Observed { level, ..Observed::default() };
+fn observe(report: &CoverageReport, uses_of: impl Fn(&str) -> Vec<Use<u32>>) -> Observed {
+    let mut observed = Observed { level: TraceLevel::Coverage, ..Observed::default() };
     let mut numbers = HashMap::new();
     // What a file of tests does when it is imported shows in the names that its tests mention.
     let mut outside = report.outside_tests.clone();

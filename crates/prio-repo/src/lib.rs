@@ -30,7 +30,7 @@ pub use change::{
 };
 pub use checkout::Checkout;
 pub use config::Config;
-pub use coverage_traces::{UnusableCoverage, observed_by_coverage, traces_of_coverage};
+pub use coverage_traces::{UnusableCoverage, traces_of_coverage};
 pub use error::Error;
 pub use file_times::has_changed_since;
 pub use git::{Commit, GitError};

@@ -1,7 +1,6 @@
 //! What is known of a runner without starting it.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use crate::command::{Commands, program_name};
 
@@ -75,20 +74,6 @@ pub enum Coverage {
     None,
     /// The lines that it covers.
     Lines,
-    /// Every function that it ran, which serves as a trace.
-    Functions {
-        /// Tells which of `files` are built into the tests, and which the build itself rests on.
-        build_of: fn(root: &Path, files: &[String]) -> Build,
-    },
-}
-
-/// The files that a compiled suite is made from.
-#[derive(Debug, Default)]
-pub struct Build {
-    /// Those that are compiled into it, though none of their code may ever run.
-    pub sources: Vec<String>,
-    /// Those whose effect on it nobody can tell, such as a build script.
-    pub inputs: Vec<String>,
 }
 
 /// Sentences about a runner that messages quote.

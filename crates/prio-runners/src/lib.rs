@@ -39,7 +39,7 @@ mod vitest;
 mod warning;
 
 pub use command::Commands;
-pub use description::{Advice, Build, Control, Coverage, Description, Replaceable};
+pub use description::{Advice, Control, Coverage, Description, Replaceable};
 pub use error::{CannotControl, Error};
 pub use lookup::{detect, named, names_a_runner, of_scope};
 pub use paths::{path_from, resolve};

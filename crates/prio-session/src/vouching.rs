@@ -6,10 +6,9 @@ use std::fs;
 use std::path::Path;
 
 use prio_core::Outcome;
-use prio_formats::CoverageReport;
 use prio_impact::{Input, Observed, Tree, Use, WholeFile};
-use prio_repo::{WorkTree, Workspace, has_changed_since, observed_by_coverage};
-use prio_runners::{Coverage, SuiteRun, Traced};
+use prio_repo::{WorkTree, Workspace, has_changed_since};
+use prio_runners::{SuiteRun, Traced};
 use prio_store::Batch;
 use prio_suite::Listing;
 
@@ -26,33 +25,13 @@ pub(crate) fn what_vouches<'a>(
     warnings: &mut Vec<Warning>,
 ) -> Option<Observed> {
     let listing = batch.listing.as_ref()?;
-    let coverage = if context.options.without_traces { None } else { batch.coverage.first() };
-    if run.traced.is_none() && coverage.is_none() {
-        return None;
-    }
+    let mut traced = run.traced.take()?;
     let tree = files.tree.get_or_insert_with(|| context.workspace.tree());
-    let mut traced = match run.traced.take() {
-        Some(traced) => traced,
-        None => traced_by_coverage(context, &coverage?.report, tree)?,
-    };
     keep_whole_passes(&mut traced.observed, run);
     mark_changed_files(&mut traced, &context.workspace, tree, warnings);
     mark_stale_copies(&mut traced, context.repo.root(), warnings);
     traced.observed.whole_files = whole_files(listing);
     Some(traced.observed)
-}
-
-/// For a runner whose coverage shows every function that a test ran.
-fn traced_by_coverage(
-    context: &RunContext,
-    report: &CoverageReport,
-    tree: &WorkTree,
-) -> Option<Traced> {
-    let runner = context.options.runner.description();
-    let Coverage::Functions { build_of } = runner.coverage else { return None };
-    let mut observed = observed_by_coverage(report, build_of(context.repo.root(), tree.files()));
-    observed.interpreter = runner.name.into();
-    Some(Traced::new(observed, context.started))
 }
 
 fn keep_whole_passes(observed: &mut Observed, run: &SuiteRun) {

@@ -3,56 +3,16 @@
 use std::ffi::{OsStr, OsString};
 use std::{env, thread};
 
+use super::flags::{
+    CHOOSING_OPTIONS, CHOOSING_SWITCHES, COMPILING_OPTIONS, COMPILING_SWITCHES, EXTRACTION_OPTIONS,
+    EXTRACTION_SWITCHES, FILTERS, NO_CAPTURE, REUSING_OPTIONS, RUN_NO_TESTS, RUN_OPTIONS,
+    RUN_SWITCHES, THREAD_OPTIONS,
+};
 use crate::Commands;
+use crate::command::program_name;
 
 pub(super) const COMMANDS: Commands =
     Commands { programs: &["nextest", "cargo-nextest"], ..Commands::DEFAULT };
-
-/// The flags of `nextest run` that `nextest list` refuses, by whether they take a value.
-const RUN_OPTIONS: &[&str] = &[
-    "-j",
-    "--jobs",
-    "--test-threads",
-    "-R",
-    "--rerun",
-    "--retries",
-    "--flaky-result",
-    "--max-fail",
-    "--debugger",
-    "--tracer",
-    "--no-tests",
-    "--stress-count",
-    "--stress-duration",
-    "--failure-output",
-    "--success-output",
-    "--status-level",
-    "--final-status-level",
-    "--show-progress",
-    "--max-progress-running",
-    "--message-format",
-    "--message-format-version",
-    "--cargo-message-format",
-];
-const RUN_SWITCHES: &[&str] = &[
-    "--fail-fast",
-    "--ff",
-    "--no-fail-fast",
-    "--nff",
-    "--no-capture",
-    "--nocapture",
-    "--no-output-indent",
-    "--hide-progress-bar",
-    "--no-input-handler",
-];
-const RUN_NO_TESTS: &[&str] = &["--no-run", "--help", "-h"];
-const NO_CAPTURE: &[&str] = &["--no-capture", "--nocapture"];
-const THREAD_OPTIONS: &[&str] = &["-j", "--jobs", "--test-threads"];
-/// The listing must unpack an archive elsewhere, or the run refuses the folder that it has filled.
-const EXTRACTION_OPTIONS: &[&str] = &["--extract-to"];
-const EXTRACTION_SWITCHES: &[&str] = &["--extract-overwrite", "--persist-extract-tempdir"];
-/// nextest joins filtersets with "or", so prio's take the place of the user's, which the listing
-/// has applied already. A partition by count would change under them.
-const FILTERS: &[&str] = &["-E", "--filterset", "--filter-expr", "--partition", "--no-tests"];
 
 pub(super) struct Arguments<'a> {
     /// What starts nextest, up to and including its name.
@@ -148,6 +108,76 @@ impl<'a> Arguments<'a> {
         self.line("run", flags, extra)
     }
 
+    /// The `cargo test` that nextest builds with. `None` if there is none, or a script hides it.
+    pub(super) fn to_build(&self, extra: &[String]) -> Option<Vec<OsString>> {
+        if self.launcher.last()? != "nextest" || self.value(REUSING_OPTIONS).is_some() {
+            return None;
+        }
+        let mut words = self.to_start("cargo", "CARGO");
+        words.extend(["test", "--no-run", "--message-format=json"].map(OsString::from));
+        for flag in self.cargo_flags() {
+            match flag.strip_prefix("--cargo-profile") {
+                Some(rest) => words.push(format!("--profile{rest}").into()),
+                None => words.push(flag.into()),
+            }
+        }
+        words.extend(extra.iter().map(OsString::from));
+        Some(words)
+    }
+
+    /// What starts a tool of the same toolchain as the user's cargo, unless `variable` names one.
+    pub(super) fn to_start(&self, tool: &str, variable: &str) -> Vec<OsString> {
+        let Some(cargo) = self.position_of_cargo() else {
+            return vec![env::var_os(variable).unwrap_or_else(|| tool.into())];
+        };
+        let mut words = self.launcher[..self.launcher.len() - 1].to_vec();
+        if tool == "cargo" {
+            return words;
+        }
+        if let Some(named) = env::var_os(variable) {
+            return vec![named];
+        }
+        let toolchain = words.split_off(cargo).into_iter().find(is_toolchain);
+        words.push(tool.into());
+        words.extend(toolchain);
+        words
+    }
+
+    fn position_of_cargo(&self) -> Option<usize> {
+        let (_, before_name) = self.launcher.split_last()?;
+        before_name.iter().rposition(|word| program_name(word) == "cargo")
+    }
+
+    pub(super) fn cargo_flags(&self) -> Vec<String> {
+        let options = [CHOOSING_OPTIONS, COMPILING_OPTIONS].concat();
+        self.only(&options, &[CHOOSING_SWITCHES, COMPILING_SWITCHES].concat())
+    }
+
+    /// The words that a result may rest on, and that cargo's account of the build does not show.
+    /// A launcher may set variables.
+    pub(super) fn decisive(&self) -> Vec<String> {
+        let mut words = self.only(COMPILING_OPTIONS, COMPILING_SWITCHES);
+        for word in &self.launcher[..self.position_of_cargo().unwrap_or(0)] {
+            words.push(word.to_string_lossy().into());
+        }
+        words
+    }
+
+    /// Those of the flags that are `switches`, or `options` with their values.
+    fn only(&self, options: &[&str], switches: &[&str]) -> Vec<String> {
+        let mut kept = Vec::new();
+        let mut words = self.flags.iter();
+        while let Some(word) = words.next() {
+            match find_value(word, options) {
+                Some(Value::NextWord) => kept.extend([word].into_iter().chain(words.next())),
+                Some(Value::Joined(_)) => kept.push(word),
+                None if is_among(word, switches) => kept.push(word),
+                None => {}
+            }
+        }
+        kept.iter().map(|word| word.to_string_lossy().into()).collect()
+    }
+
     fn line(&self, verb: &str, flags: Vec<OsString>, extra: &[String]) -> Vec<OsString> {
         let extra: Vec<OsString> = extra.iter().map(Into::into).collect();
         [self.launcher, &[verb.into()], &flags, &extra, self.rest].concat()
@@ -183,6 +213,10 @@ fn position_of_name(command: &[OsString]) -> Option<usize> {
 
 fn position_of_verb(words: &[OsString]) -> Option<usize> {
     words.iter().position(|word| word == "run" || word == "r")
+}
+
+fn is_toolchain(word: &OsString) -> bool {
+    word.as_encoded_bytes().starts_with(b"+")
 }
 
 fn is_among(word: &OsStr, names: &[&str]) -> bool {
@@ -232,6 +266,20 @@ mod tests {
             words("cargo nextest list -P ci -E all() a --message-format=json -- --skip b")
         );
         assert_eq!((arguments.threads(), arguments.value(&["-P"])), (2, Some("ci")));
+    }
+
+    #[test]
+    fn cargo_is_asked_with_the_flags_that_nextest_gives_it() {
+        let line = words("env A=1 cargo +beta nextest run -P ci --cargo-profile=a -F b --tests c");
+        let arguments = Arguments::parse(&line).unwrap();
+        assert_eq!(
+            arguments.to_build(&[]).unwrap(),
+            words(
+                "env A=1 cargo +beta test --no-run --message-format=json --profile=a -F b --tests"
+            )
+        );
+        assert_eq!(arguments.to_start("rustc", "NO_SUCH"), words("env A=1 rustc +beta"));
+        assert_eq!(arguments.decisive(), ["--cargo-profile=a", "env", "A=1"]);
     }
 
     #[test]

@@ -88,6 +88,10 @@ impl TestList {
         listed
     }
 
+    pub(super) fn test_binaries(&self) -> impl Iterator<Item = &PathBuf> {
+        self.binaries.values().map(|binary| &binary.binary_path)
+    }
+
     /// The programs that a test can run. A procedural macro does its real work in the compiler,
     /// where no test's profile sees it, so its code must not count as measured.
     pub(super) fn programs(&self) -> Vec<PathBuf> {

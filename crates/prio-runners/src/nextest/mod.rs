@@ -2,15 +2,20 @@
 //! reads the results from nextest's JUnit report.
 
 mod arguments;
+mod artifacts;
 mod build;
+mod dep_info;
+mod environment;
 mod error;
 mod filters;
+mod flags;
 mod instrument;
 mod listing;
 mod profiles;
 mod results;
 mod run;
 mod tool_config;
+mod traces;
 mod user_config;
 mod workspace;
 
@@ -27,7 +32,7 @@ const DESCRIPTION: Description = Description {
     name: listing::RUNNER,
     commands: arguments::COMMANDS,
     control: Control::Arguments,
-    coverage: Coverage::Functions { build_of: build::of },
+    coverage: Coverage::Lines,
     advice: Advice {
         how_to_trace: Some("`prio run --coverage` leaves traces"),
         replaces: Some(Replaceable {

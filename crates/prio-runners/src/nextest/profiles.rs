@@ -1,6 +1,6 @@
 //! LLVM's raw profiles as the lines that each test ran.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 use std::{fs, io, mem};
@@ -22,20 +22,31 @@ struct FunctionKey {
 
 type Functions = HashMap<FunctionKey, Function>;
 
+pub(super) struct Measured {
+    pub(super) report: CoverageReport,
+    /// The tests for which another program left a profile too.
+    pub(super) with_children: HashSet<String>,
+}
+
 /// The coverage in the tests' folders under `profiles`, of the files below `root`.
 pub(super) fn read(
     profiles: &Path,
     programs: &[PathBuf],
     root: &Path,
-) -> Result<CoverageReport, CoverageError> {
+) -> Result<Measured, CoverageError> {
     let started = Instant::now();
     let mut report = CoverageReport::default();
+    let mut with_children = HashSet::new();
     // The programs can be read only once a profile has told the format's version.
     let mut functions = None;
     for folder in fs::read_dir(profiles)? {
         let folder = folder?.path();
         let Ok(test) = fs::read_to_string(folder.join("test")) else { continue };
-        for profile in whole_profiles(&folder)? {
+        let profiles = whole_profiles(&folder)?;
+        if profiles.len() > 1 {
+            with_children.insert(test.clone());
+        }
+        for profile in profiles {
             let functions = functions.get_or_insert_with(|| {
                 read_functions(programs, root, profile.version_unchecked(), &mut report)
             });
@@ -55,7 +66,7 @@ pub(super) fn read(
     if report.tests.is_empty() {
         return Err(CoverageError::NoProfiles);
     }
-    Ok(report)
+    Ok(Measured { report, with_children })
 }
 
 /// All the profiles in one test's `folder`, or none. A process that was killed leaves an empty one.
@@ -118,8 +129,10 @@ fn read_functions(
             let paths = mapping.get_files_from_id(header.filenames_ref);
             let files = paths.iter().map(|path| own_file(path, root)).collect();
             let function = Function { record, files };
-            if let Some(file) = function.defining_file() {
-                report.hits_mut(None, file);
+            for region in &function.record.regions {
+                if let Some(file) = function.file(region.file_id) {
+                    report.hits_mut(None, file);
+                }
             }
             functions.insert(key, function);
         }
@@ -144,10 +157,6 @@ struct Function {
 impl Function {
     fn file(&self, number: usize) -> Option<&str> {
         self.files.get(number)?.as_deref()
-    }
-
-    fn defining_file(&self) -> Option<&str> {
-        self.file(self.record.regions.first()?.file_id)
     }
 
     /// Adds the lines that `test` ran, by the `counts` of its profile.

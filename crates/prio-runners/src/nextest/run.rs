@@ -2,24 +2,30 @@
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
-use prio_suite::{Listing, Schedule};
+use prio_suite::{Environment, Listing, Schedule};
 use tracing::debug;
 
 use super::arguments::Arguments;
+use super::artifacts::Artifacts;
+use super::build::Build;
 use super::error::{CoverageError, MissingReport, NextestError};
 use super::filters::{self, TestName};
 use super::instrument::Instruments;
 use super::listing::{Listed, TestList};
+use super::profiles::Measured;
 use super::workspace::Workspace;
-use super::{profiles, results, tool_config, user_config};
+use super::{environment, profiles, results, tool_config, traces, user_config};
 use crate::preserved::Preserved;
 use crate::process::{self, Running};
 use crate::scratch::Scratch;
-use crate::{CannotControl, Planner, Ran, Request, SuiteRun, UnownedFailure, Warning, reports};
+use crate::{
+    CannotControl, Planner, Ran, Request, SuiteRun, Traced, Tracing, UnownedFailure, Warning,
+    reports,
+};
 
 /// nextest's exit code when the tests do not compile.
 const BUILD_FAILED: i32 = 101;
@@ -32,6 +38,7 @@ const REFUSALS: [i32; 3] = [94, 96, WRITE_FAILED];
 static HAS_RUN: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, CannotControl> {
+    let started = SystemTime::now();
     let nextest = Invocation::new(request)?;
     let (mut ran, json) = nextest.list()?;
     if ran.interrupted {
@@ -50,19 +57,27 @@ pub(super) fn run(request: &Request, planner: &mut dyn Planner) -> Result<Ran, C
         filtered_out = listing.filtered_out.len(),
         "nextest listed its tests"
     );
+    let mut artifacts = Artifacts::default();
+    if request.selects || request.coverage {
+        artifacts = nextest.artifacts(&list);
+        listing.environment = Some(nextest.environment(&artifacts));
+    }
 
     let schedule = planner.plan(&mut listing);
     if let Some(ran) = process::called_off() {
         return Ok(ran);
     }
     let (mut ran, mut suite) = nextest.test(&Steering::new(schedule.as_ref(), &names), &listing)?;
-    suite.listed = Some((listing, 0));
     if request.coverage {
-        match nextest.coverage(&list) {
-            Ok(coverage) => suite.coverage = Some(coverage),
+        match nextest.coverage(&list, &artifacts) {
+            Ok(measured) => {
+                suite.traced = nextest.traces(&measured, &artifacts, &listing, started);
+                suite.coverage = Some(measured.report);
+            }
             Err(cause) => ran.warn(Warning::no_coverage(cause)),
         }
     }
+    suite.listed = Some((listing, 0));
     ran.suites.push(suite);
     Ok(ran)
 }
@@ -129,6 +144,32 @@ impl<'a> Invocation<'a> {
         Ok((ran, json))
     }
 
+    /// All is built by now, so cargo only tells of it.
+    fn artifacts(&self, list: &TestList) -> Artifacts {
+        let started = Instant::now();
+        let Some(words) = self.arguments.to_build(&self.build_flags()) else {
+            return Artifacts::default();
+        };
+        let artifacts = Artifacts::parse(&self.ask(&words));
+        let is_same_build = artifacts.has_all(list.test_binaries());
+        debug!(is_same_build, elapsed = ?started.elapsed(), "asked cargo what it has built");
+        if is_same_build { artifacts } else { Artifacts::default() }
+    }
+
+    fn environment(&self, artifacts: &Artifacts) -> Environment {
+        let mut words = self.arguments.to_start("rustc", "RUSTC");
+        words.push("-vV".into());
+        environment::of(artifacts, &self.ask(&words), &self.arguments, &self.request.root)
+    }
+
+    /// What the command prints, or nothing if it fails.
+    fn ask(&self, words: &[OsString]) -> Vec<u8> {
+        match process::capture(self.command(words).stdin(Stdio::null()).stderr(Stdio::null())) {
+            Ok((ran, printed)) if ran.code == 0 => printed,
+            _ => Vec::new(),
+        }
+    }
+
     /// Runs the tests, and reads their results.
     fn test(
         &self,
@@ -177,9 +218,28 @@ impl<'a> Invocation<'a> {
         Ok((ran, suite))
     }
 
-    fn coverage(&self, list: &TestList) -> Result<prio_formats::CoverageReport, CoverageError> {
+    fn coverage(&self, list: &TestList, artifacts: &Artifacts) -> Result<Measured, CoverageError> {
         let instruments = self.instruments.as_ref().ok_or(CoverageError::NoShell)?;
-        profiles::read(&instruments.profiles, &list.programs(), &self.request.root)
+        let mut programs = [list.programs(), artifacts.programs()].concat();
+        programs.sort();
+        programs.dedup();
+        profiles::read(&instruments.profiles, &programs, &self.request.root)
+    }
+
+    fn traces(
+        &self,
+        measured: &Measured,
+        artifacts: &Artifacts,
+        listing: &Listing,
+        started: SystemTime,
+    ) -> Option<Traced> {
+        if self.request.tracing == Tracing::Never {
+            return None;
+        }
+        let root = &self.request.root;
+        let environment = listing.environment.as_ref()?;
+        let build = Build::of(artifacts, &self.workspace, root);
+        Some(Traced::new(traces::of(measured, &build, environment, &self.workspace, root), started))
     }
 
     /// The listing and the run must both have these, or the second would build again.

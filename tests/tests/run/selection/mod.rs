@@ -1,6 +1,8 @@
 //! What `--select` keeps, by the traces of the real runners.
 
 mod files;
+mod go_test;
+mod nextest;
 mod node_inputs;
 mod once;
 mod runs;
