@@ -13,10 +13,6 @@ pub(crate) struct Observer {
 }
 
 impl Observer {
-    pub(crate) fn new(environment: &Environment) -> Self {
-        Self::reading(environment, environment.settings.keys())
-    }
-
     /// Every test depends on the settings that have these `keys`.
     pub(crate) fn reading<'a>(
         environment: &Environment,
