@@ -64,7 +64,7 @@ fn a_selection_follows_imports_embedded_files_and_test_data() {
     project.write("base/base.go", base).write("base/name.txt", "one");
     project.write("lib/lib.go", "package lib\nimport \"demo/base\"\nvar Name = base.Name\n");
     write_tests(&project, "a", r#""demo/lib""#, &[("It", r#"if lib.Name == "" { t.Fail() }"#)]);
-    write_tests(&project, "b", "", &[("It", "")]);
+    write_tests(&project, "b", "", &[("It", r#"os.ReadFile("testdata/in.json")"#)]);
     project.write("b/testdata/in.json", "1").write("README.md", "Demo");
     project.commit();
     assert_eq!(project.run(&["--select"]).exits(0).ran.len(), 2);

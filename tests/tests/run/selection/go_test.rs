@@ -16,12 +16,20 @@ fn select_with(project: &Project, name: &str, value: &str) -> Run {
     project.finish(project.line(Some(&["--select"]), &[]).env(name, value))
 }
 
+/// The tests of a red run. Confirming a failure runs some of them twice.
+#[track_caller]
+fn ran_in_red(run: Run) -> Vec<String> {
+    let mut ran = run.exits(1).sorted();
+    ran.dedup();
+    ran
+}
+
 /// The edit breaks the plain command, and a selection runs only `expected`. It is then undone.
 #[track_caller]
 fn assert_catches(project: &Project, path: &str, from: &str, to: &str, expected: &[&str]) {
     project.edit(path, from, to);
     project.plain(&[]).exits(1);
-    assert_eq!(project.run(&["--select"]).exits(1).sorted(), expected, "{path}");
+    assert_eq!(ran_in_red(project.run(&["--select"])), expected, "{path}");
     project.edit(path, to, from);
     project.run(&["--select"]).exits(0);
 }
@@ -43,15 +51,16 @@ fn a_package_depends_on_the_files_and_variables_that_it_reads_also_before_its_lo
     );
     let early = "package early\nimport \"os\"\nvar region = os.Getenv(\"SHOP_REGION\")\n\
                  var seed, _ = os.ReadFile(\"../shared/seed\")\n";
-    project.write("early/early.go", early).commit();
+    project.write("early/early.go", early);
+    project.commit();
     assert_eq!(project.run(&[]).exits(0).ran.len(), 4);
     assert_eq!(select_with(&project, "UNREAD", "1").exits(0).ran, NONE);
 
     assert_catches(&project, "shared/rates", "good", "evil", &["file TestIt"]);
     assert_catches(&project, "shared/seed", "good", "evil", &["early TestIt", "moved TestIt"]);
-    assert_eq!(select_with(&project, "SHOP_REGION", "eu").exits(1).ran, ["early TestIt"]);
-    assert_eq!(select_with(&project, "mode", "x").exits(1).ran, ["early TestIt", "mode TestIt"]);
-    assert_eq!(select_with(&project, "GODEBUG", "panicnil=1").exits(0).ran.len(), 4);
+    assert_eq!(ran_in_red(select_with(&project, "SHOP_REGION", "eu")), ["early TestIt"]);
+    assert_eq!(ran_in_red(select_with(&project, "mode", "x")), ["early TestIt", "mode TestIt"]);
+    assert_eq!(select_with(&project, "GODEBUG", "panicnil=1").exits(0).count("file TestIt"), 1);
 }
 
 #[test]
@@ -65,7 +74,8 @@ fn a_package_that_starts_a_program_is_kept_and_one_that_only_could_is_not() {
     write_tests(&project, "early", "", &[("It", "")]);
     let main = "package early\nimport (\"testing\"; \"demo/tool\")\n\
                 func TestMain(m *testing.M) { tool.Run(); m.Run() }\n";
-    project.write("early/main_test.go", main).commit();
+    project.write("early/main_test.go", main);
+    project.commit();
     project.run(&[]).exits(0);
     assert_eq!(project.run(&["--select"]).exits(0).sorted(), ["early TestIt", "starts TestIt"]);
 }
@@ -86,7 +96,8 @@ fn a_package_depends_on_what_it_is_built_from_wherever_that_lies_and_on_nothing_
     project
         .write("base/base.go", "package base\n")
         .write("base/empty.s", "#include \"../h/a.h\"\n");
-    project.write("h/a.h", "").write("cmd/main.go", "package main\nfunc main() {}\n").commit();
+    project.write("h/a.h", "").write("cmd/main.go", "package main\nfunc main() {}\n");
+    project.commit();
     project.run(&[]).exits(0);
 
     assert_catches(&project, &format!("{lib}/lib.go"), "= 1", "= 2", &["outer TestIt"]);
@@ -122,5 +133,5 @@ fn gos_cache_works_as_before_and_its_logs_give_the_traces() {
     assert_eq!(project.run(&["--select"]).exits(0).says("left out 2").ran, NONE);
     assert!(project.run(&[]).exits(0).stdout.contains("demo/b\t(cached)"));
     project.write("rates", "evil");
-    assert_eq!(project.run(&["--select"]).exits(1).ran, ["a TestIt"]);
+    assert_eq!(ran_in_red(project.run(&["--select"])), ["a TestIt"]);
 }

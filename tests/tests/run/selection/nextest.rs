@@ -44,7 +44,8 @@ fn a_test_depends_on_the_features_embedded_files_examples_and_variables() {
         .write("src/lib.rs", LIB)
         .write("src/sample.rs", "// good\n")
         .write("tests/it.rs", TESTS);
-    project.write("examples/hello.rs", "fn main() {\n    print!(\"good\");\n}\n").commit();
+    project.write("examples/hello.rs", "fn main() {\n    print!(\"good\");\n}\n");
+    project.commit();
     project.run(&["--coverage"]).exits(0);
     select_with(&project, "UNREAD", "1").exits(0).says("left out 4");
     select_with(&project, "SHOP_REGION", "eu").exits(100).says("left out 3");
