@@ -14,7 +14,7 @@ use indicatif::ProgressBar;
 
 use self::commit::{Commit, Entered, Selected};
 use crate::remembered::remembered;
-use crate::trial::{self, Runner, Seen, Tool, Trial, is_of_tests};
+use crate::trial::{self, Runner, Seen, Tool, Trial, Variation, is_of_tests};
 
 /// Measure selection on a repository's last commits and their real regressions
 #[derive(clap::Args)]
@@ -31,6 +31,9 @@ pub struct Args {
     /// Write the real regressions of a pytest suite here, as a series
     #[arg(long, value_name = "FOLDER")]
     series: Option<PathBuf>,
+    /// What to run beside the plain command; `--tool` alone is nothing [default: prio and its rival]
+    #[arg(long, value_enum, num_args = 0..)]
+    tool: Option<Vec<Tool>>,
     #[command(flatten)]
     trial: trial::Args,
 }
@@ -39,10 +42,12 @@ pub fn run(args: Args) -> Result<()> {
     let trial = Trial::new("commits", args.trial)?;
     // The oldest only gives the tools something to start from.
     let commits = plain_runs(&trial, args.last + 1)?;
-    ensure!(commits.len() > 1, "the tests do not run; see {}/last.log", trial.home.display());
+    ensure!(commits.len() > 1, "the tests do not run; see {}", trial.logs());
+    let tools = args.tool.unwrap_or_else(|| prio_and_rival(trial.runner));
     let mut selections = Vec::new();
-    for &tool in &trial.tools {
-        let file = trial.results(Some(tool))?.join(format!("{}-{}.json", trial.tip, commits.len()));
+    for tool in tools {
+        let file =
+            trial.results(Some(tool), ())?.join(format!("{}-{}.json", trial.tip, commits.len()));
         selections.push((tool, remembered(&file, || selected_runs(&trial, tool, &commits))?));
     }
     let misses = figures::report(&trial.name, &commits[1..], &selections);
@@ -55,6 +60,12 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+fn prio_and_rival(runner: Runner) -> Vec<Tool> {
+    let mut tools = vec![Tool::Prio];
+    tools.extend(Tool::rival_on(runner));
+    tools
+}
+
 /// The last `count` commits whose tests run, oldest first.
 fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
     let log = trial.git(&[
@@ -64,13 +75,13 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         &format!("-{}", 2 * count),
         &trial.tip,
     ])?;
-    let folder = trial.results(None)?;
+    let folder = trial.results(None, ())?;
     let progress = ProgressBar::new(count as u64);
     let mut commits = Vec::new();
     for id in log.lines() {
         let usual: Seen = remembered(&folder.join(format!("{id}.json")), || {
             trial.check_out(id)?;
-            trial.run_plainly()
+            trial.run_plainly(&Variation::default())
         })?;
         if !usual.is_whole() {
             continue;
@@ -89,7 +100,7 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
         if !code.is_empty() && changed.lines().any(is_of_tests) {
             taken_back = Some(remembered(&folder.join(format!("{id}-back.json")), || {
                 trial.check_out(id)?;
-                trial.with_files(&code, || trial.run_plainly())
+                trial.with_files(&code, || trial.run_plainly(&Variation::default()))
             })?);
         }
         commits.push(Commit { id: id.into(), usual, code, taken_back });
@@ -117,10 +128,11 @@ fn selected_runs(trial: &Trial, tool: Tool, commits: &[Commit]) -> Result<Vec<Se
 
 fn selected_run(trial: &Trial, tool: Tool, commit: &Commit) -> Result<Selected> {
     trial.check_out(&commit.id)?;
-    let on_commit = trial.select(tool)?;
+    let on_commit = trial.select(tool, &Variation::default())?;
     let mut selected = Selected { on_commit, on_regression: None, entered: Entered::new() };
     if commit.regression().is_some() {
-        selected.on_regression = Some(trial.with_files(&commit.code, || trial.try_out(tool))?);
+        selected.on_regression =
+            Some(trial.with_files(&commit.code, || trial.try_out(tool, &Variation::default()))?);
         if tool == Tool::Prio && trial.runner == Runner::Pytest {
             selected.entered = series::entered(&trial.data_of(tool))?;
         }

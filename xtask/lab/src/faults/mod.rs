@@ -1,89 +1,170 @@
-//! `cargo xtask faults`: seeds faults of every kind in a repository's newest commit, and sees what
-//! a selection makes of each.
+//! `cargo xtask faults`: makes blind faults in a repository's newest commit, and sees what a
+//! selection makes of each. The edits know no language, and nothing of prio's rules.
 
+mod bench;
 mod drawing;
+mod environment;
+mod fault;
 mod figures;
-mod javascript;
-mod kinds;
-mod python;
-pub mod seeder;
+mod hunks;
+mod lines;
+mod outcome;
+mod places;
+mod project;
+mod search;
+mod snapshot;
+mod tokens;
 
-use anyhow::{Result, ensure};
-use indicatif::ProgressBar;
+use std::collections::VecDeque;
+use std::fs;
 
-use self::figures::Caught;
-use crate::remembered::remembered;
-use crate::trial::{self, Seen, Trial, hash};
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 
-const SEED: u64 = 1;
+use self::bench::Bench;
+use self::drawing::Candidates;
+use self::fault::{Fault, Place};
+use self::outcome::{Judged, Outcome, Verdict};
+use self::search::{Effect, Search};
+use crate::trial::{self, Tool, Trial, hash, percent};
 
-/// Seed faults in a repository, and compare `prio run --select` with the plain command and a rival
+/// Make blind faults in a repository, and compare `prio run --select` with the plain command
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  cargo xtask faults ../flask --faults 30 -- /path/to/venv/bin/python -m pytest
+Examples:
+  cargo xtask faults ../flask --faults 35 --seed 7 -- /path/to/venv/bin/python -m pytest
+  cargo xtask faults ../goldmark --runner go --rival -- go test ./...
 
-Results are kept under target/faults. After an interruption, the same command goes on where it stopped.")]
+After an interruption, the same command goes on where it stopped. Plain runs are not repeated for another prio.")]
 pub struct Args {
-    /// How many faults that break a test. One that stops pytest from collecting is passed over
+    /// How many faults on which the plain command is red and the suite still loads
     #[arg(long, value_name = "N", default_value_t = 100)]
     faults: usize,
+    /// The same seed gives the same faults
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Draw only from these places [default: all, in turn]
+    #[arg(long, value_enum, value_delimiter = ',')]
+    place: Vec<Place>,
+    /// Give up a place after so many runs of the suite that find no fault there
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    patience: usize,
+    /// Also run the runner's own rival: pytest-testmon, `jest --findRelatedTests`, `vitest --changed`
+    /// or Go's result cache
+    #[arg(long)]
+    rival: bool,
+    /// A shell command to run in the clone after each edit, if the tests need a build
+    #[arg(long, value_name = "COMMAND")]
+    rebuild: Option<String>,
     #[command(flatten)]
     trial: trial::Args,
 }
 
+/// The search of one place.
+struct Turn<'a> {
+    place: Place,
+    search: Search<Candidates<'a>>,
+}
+
 pub fn run(args: Args) -> Result<()> {
     let trial = Trial::new("faults", args.trial)?;
-    trial.check_out(&trial.tip)?;
-    let folder = trial.results(None)?;
-    let usual: Seen = remembered(&folder.join(format!("{}.json", trial.tip)), || {
-        // The first run compiles the code.
-        trial.run_plainly()?;
-        trial.run_plainly()
-    })?;
-    ensure!(usual.is_whole(), "the tests do not run; see {}/last.log", trial.home.display());
-    let mut folders = Vec::new();
-    for &tool in &trial.tools {
-        trial.forget(tool)?;
-        trial.select(tool)?;
-        folders.push((tool, trial.results(Some(tool))?));
-    }
-
-    let progress = ProgressBar::new(args.faults as u64);
-    let mut caught = Vec::new();
-    let mut tried = 0;
-    for fault in drawing::in_turn(&trial, SEED)? {
-        if caught.len() == args.faults {
-            break;
-        }
-        tried += 1;
-        trial.limit_time(&usual, 5);
-        let files = [(fault.path.clone(), Some(fault.bytes.clone()))];
-        let file = format!("{:016x}.json", hash((&trial.tip, &files)));
-        let plain: Seen =
-            remembered(&folder.join(&file), || trial.with_files(&files, || trial.run_plainly()))?;
-        if plain.is_whole() && !plain.broken_since(&usual).is_empty() {
-            // Reporting many failures takes time of its own.
-            trial.limit_time(&plain, 30);
-            let mut selected = Vec::new();
-            for (tool, folder) in &folders {
-                selected.push(remembered(&folder.join(&file), || {
-                    trial.with_files(&files, || trial.try_out(*tool))
-                })?);
-            }
-            caught.push(Caught { fault, plain, selected });
-            progress.inc(1);
-        }
-    }
-    progress.finish_and_clear();
+    let bench = Bench::new(&trial, &tools(&trial, args.rival)?, args.rebuild)?;
     println!(
-        "{} at {:.8}: {} tests. Of {tried} seeded faults, {} break a test.\n",
+        "{} at {:.8}, seed {}: {} tests.",
         trial.name,
         trial.tip,
-        usual.ran.len(),
-        caught.len()
+        args.seed,
+        bench.usual.ran.len()
     );
-    let misses = figures::report(&trial.tools, &caught, &usual);
-    ensure!(misses == 0, "prio is green on {misses} faults");
+    for ready in &bench.tools {
+        println!("With no fault, {} runs {}.", ready.tool.name(), percent(ready.idle_share));
+    }
+
+    let files = project::files(bench.tracked()?, hunks::of_last_commits(&trial.tree)?);
+    let mut places = Place::value_variants().to_vec();
+    places.retain(|place| args.place.is_empty() || args.place.contains(place));
+    let mut turns = VecDeque::new();
+    for &place in &places {
+        let search = Search::new(Candidates::new(place, &files, trial.runner, args.seed));
+        turns.push_back(Turn { place, search });
+    }
+
+    let mut all = Vec::new();
+    let mut given_up = Vec::new();
+    while all.len() < args.faults
+        && let Some(mut turn) = turns.pop_front()
+    {
+        let Some(judged) = next_fault(&bench, &mut turn, args.patience)? else {
+            println!("{}: no more faults found", turn.place.name());
+            given_up.push(turn);
+            continue;
+        };
+        report(all.len() + 1, &judged, &bench, &trial)?;
+        all.push(judged);
+        turns.push_back(turn);
+    }
+
+    let mut tallies =
+        Vec::from_iter(turns.iter().chain(&given_up).map(|turn| (turn.place, turn.search.tally)));
+    tallies.sort_by_key(|(place, _)| *place);
+    figures::print_candidates(&tallies);
+    figures::print_tools(&all, &places, &bench.tools);
+    ensure!(!all.is_empty(), "no fault was found");
+    let uncaught =
+        all.iter().filter(|judged| judged.outcomes[0].verdict != Verdict::Caught).count();
+    ensure!(uncaught == 0, "--select does not catch {uncaught} of {} faults", all.len());
     Ok(())
+}
+
+/// `--select` is the first.
+fn tools(trial: &Trial, wants_rival: bool) -> Result<Vec<Tool>> {
+    let mut tools = vec![Tool::Prio];
+    if trial.knows_direct()? {
+        tools.push(Tool::Direct);
+    }
+    if wants_rival {
+        tools.push(Tool::rival_on(trial.runner).context("this runner has no rival")?);
+    }
+    Ok(tools)
+}
+
+fn next_fault(bench: &Bench, turn: &mut Turn, patience: usize) -> Result<Option<Judged>> {
+    while let Some(batch) = turn.search.next_batch(patience) {
+        let mut effect = bench.plain(&batch)?.effect;
+        if let ([fault], Effect::Breaks) = (&batch[..], effect) {
+            if let Some(judged) = judge(bench, turn.place, fault)? {
+                turn.search.note(batch, effect);
+                return Ok(Some(judged));
+            }
+            effect = Effect::Flaky;
+        }
+        turn.search.note(batch, effect);
+    }
+    Ok(None)
+}
+
+/// `None` if the fault turns out to break nothing for certain.
+fn judge(bench: &Bench, place: Place, fault: &Fault) -> Result<Option<Judged>> {
+    let mut plain = bench.plain(std::slice::from_ref(fault))?;
+    let mut outcomes = bench.outcomes(fault, &plain.broken)?;
+    // A test that fails by chance looks like a miss of every tool, so the safest one tells.
+    if outcomes[0].is_miss() {
+        plain = bench.confirmed(fault, &plain)?;
+        if plain.effect != Effect::Breaks {
+            return Ok(None);
+        }
+        outcomes = bench.outcomes(fault, &plain.broken)?;
+    }
+    Ok(Some(Judged { place, fault: fault.clone(), broken: plain.broken, outcomes }))
+}
+
+fn report(number: usize, judged: &Judged, bench: &Bench, trial: &Trial) -> Result<()> {
+    figures::print_fault(number, judged, &bench.tools);
+    if !judged.outcomes.iter().any(Outcome::is_miss) {
+        return Ok(());
+    }
+    let folder = trial.home.join("misses");
+    fs::create_dir_all(&folder)?;
+    let file = folder.join(format!("{:016x}.diff", hash(&judged.fault)));
+    figures::print_miss(judged, &bench.tools, &bench.diff(&judged.fault)?, &file)
 }

@@ -7,6 +7,7 @@ mod baseline;
 mod check;
 mod checkout;
 mod elements;
+mod mutants;
 pub mod names;
 mod program;
 mod progress;

@@ -10,9 +10,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::args::Args;
 use super::baseline::Baseline;
+use super::mutants::{Mutant, mutants};
 use super::program::function_id;
 use super::progress::Progress;
-use crate::faults::seeder::{Mutant, mutants};
 use crate::remembered::remembered;
 
 pub struct Fault {

@@ -1,43 +1,49 @@
 //! What `commits` and `faults` share: a clone of someone's repository, and its tests run in it
 //! plainly or through a tool that selects.
 
+mod process;
+mod reports;
 mod runner;
 mod seen;
 mod selecting;
 mod tool;
+mod variation;
 
 use std::cell::Cell;
-use std::ffi::OsStr;
-use std::fs;
+use std::env;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use xtask::workspace;
 
+use self::process::Launcher;
 pub use self::runner::{Runner, is_of_tests};
-pub use self::seen::{Catch, Seen, mean, percent};
+pub use self::seen::{Seen, mean, percent};
 pub use self::tool::Tool;
+pub use self::variation::{Until, Variation};
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
     /// The git repository, as a path or a URL
     repository: String,
-    /// A shell command to run in the clone after each checkout, such as one that builds a version file
+    /// A shell command to run in the clone after each checkout, such as one that installs packages
     #[arg(long, value_name = "COMMAND")]
     prepare: Option<String>,
-    /// What the command starts. For Jest and Vitest it must pass further flags on to them
+    /// What the command starts. It must pass further flags on to the runner
     #[arg(long, value_enum, default_value = "pytest")]
     runner: Runner,
-    /// What to run beside the plain command; `--tool` alone is nothing [default: prio and its rival]
-    #[arg(long, value_enum, num_args = 0..)]
-    tool: Option<Vec<Tool>>,
     /// The prio to measure [default: this checkout's]
     #[arg(long, value_name = "FILE")]
     prio: Option<PathBuf>,
+    /// Where to keep the clone and the results [default: under `target`, or for nextest under the
+    /// folder of temporary files]
+    #[arg(long, value_name = "FOLDER")]
+    work: Option<PathBuf>,
     /// The test command. For pytest, the clone and its `src` come first on Python's path
     #[arg(last = true, required = true)]
     command: Vec<String>,
@@ -46,7 +52,6 @@ pub struct Args {
 pub struct Trial {
     pub name: String,
     pub runner: Runner,
-    pub tools: Vec<Tool>,
     /// Where the results are kept.
     pub home: PathBuf,
     pub tree: PathBuf,
@@ -54,13 +59,14 @@ pub struct Trial {
     pub tip: String,
     /// After so many seconds a run counts as hung.
     time_limit: Cell<u64>,
+    launcher: Launcher,
     prio: PathBuf,
     prepare: Option<String>,
     command: Vec<String>,
 }
 
 impl Trial {
-    /// Clones the repository afresh into `target/TASK/NAME`.
+    /// Clones the repository afresh into `NAME` under the folder of work, by default `target/TASK`.
     pub fn new(task: &str, args: Args) -> Result<Self> {
         let source =
             fs::canonicalize(&args.repository).unwrap_or_else(|_| args.repository.clone().into());
@@ -69,12 +75,16 @@ impl Trial {
             .context("the repository has no name")?
             .to_string_lossy()
             .into_owned();
-        let home = workspace::target().join(task).join(&name);
-        let tree = home.join("tree");
+        let home = args.work.unwrap_or_else(|| default_work(task, args.runner)).join(&name);
+        fs::create_dir_all(&home)?;
+        let home = home.canonicalize()?;
+        let launcher = Launcher::new(&home)?;
+        let prio = copy_into(&home, &args.prio.map_or_else(workspace::prio, Ok)?)?;
+        // A runner may list the folder above, so the results must not lie there.
+        let tree = home.join("clone/tree");
         if tree.exists() {
             fs::remove_dir_all(&tree)?;
         }
-        fs::create_dir_all(&home)?;
         args.runner.install_probe(&home)?;
         workspace::stdout(
             Command::new("git").args(["clone", "--no-checkout"]).args([&source, &tree]),
@@ -82,17 +92,22 @@ impl Trial {
         let mut trial = Self {
             name,
             runner: args.runner,
-            tools: args.tool.unwrap_or_else(|| vec![Tool::Prio, Tool::rival_on(args.runner)]),
             home,
             tree,
             tip: String::new(),
             time_limit: Cell::new(3600),
-            prio: args.prio.map_or_else(workspace::prio, |path| Ok(path.canonicalize()?))?,
+            launcher,
+            prio,
             prepare: args.prepare,
             command: args.command,
         };
         trial.tip = trial.git(&["rev-parse", "HEAD"])?.trim().into();
         Ok(trial)
+    }
+
+    /// Where the last run's output is, for a message.
+    pub fn logs(&self) -> String {
+        format!("last.stdout and last.stderr in {}", self.home.display())
     }
 
     pub fn git(&self, args: &[&str]) -> Result<String> {
@@ -151,42 +166,73 @@ impl Trial {
         };
         fs::create_dir_all(path.parent().context("it lies in the clone")?)?;
         fs::write(&path, bytes)?;
+        if self.runner.builds_by_time() {
+            return Ok(());
+        }
         let time = UNIX_EPOCH + Duration::from_secs(hash(bytes) % (1 << 30));
-        Ok(fs::File::options().write(true).open(path)?.set_modified(time)?)
+        Ok(File::options().write(true).open(path)?.set_modified(time)?)
     }
 
     /// From now on, a run that takes far longer than `usual` counts as hung.
     pub fn limit_time(&self, usual: &Seen, spare_seconds: u64) {
-        self.time_limit.set(spare_seconds + 4 * usual.wall as u64);
+        self.time_limit.set(spare_seconds + (4.0 * usual.wall) as u64);
     }
 
-    pub fn run_plainly(&self) -> Result<Seen> {
-        self.run(&[], &[])
+    pub fn run_plainly(&self, variation: &Variation) -> Result<Seen> {
+        self.run(&[], &self.runner.without_result_cache(variation))
     }
 
-    /// Runs the test command between the words of `before` and `after`.
-    fn run(&self, before: &[&OsStr], after: &[&str]) -> Result<Seen> {
-        // A fault can loop forever.
-        let mut command = Command::new("timeout");
-        command.args(["--signal=KILL", &self.time_limit.get().to_string()]);
-        command.args(before).args(&self.command);
-        self.runner.watch(&self.home, &self.tree, &mut command)?;
-        command.args(after).current_dir(&self.tree).stdin(Stdio::null());
-        let log = fs::File::create(self.home.join("last.log"))?;
-        let start = Instant::now();
-        let code = command.stdout(log.try_clone()?).stderr(log).status()?.code();
-        let wall = start.elapsed().as_secs_f64();
-        Ok(Seen { code, wall, ..self.runner.seen(&self.home, &self.tree)? })
+    /// Runs the test command, after the words of `wrapper`.
+    fn run(&self, wrapper: &[String], variation: &Variation) -> Result<Seen> {
+        let words = self.runner.words(&self.command, variation);
+        let mut command = self.command_of(&[wrapper, &words].concat());
+        self.runner.watch(&self.home, &self.tree, variation, &mut command)?;
+        command.envs(&variation.variables);
+        let ended = self.launcher.run(command, self.runner.signs_to_stop(variation.until))?;
+        let seen = self.runner.seen(&self.home, &self.tree, &self.launcher.stdout()?)?;
+        Ok(Seen { code: ended.code, has_hung: ended.has_hung, wall: ended.wall, ..seen })
     }
 
-    /// The folder for the results of `tool`, or of plain runs. Another command or binary has another.
-    pub fn results(&self, tool: Option<Tool>) -> Result<PathBuf> {
-        let binary = if tool == Some(Tool::Prio) { fs::read(&self.prio)? } else { Vec::new() };
-        let stamp = hash((&self.command, &self.prepare, binary));
+    /// Whether a shell command succeeds in the clone, under the limits and variables of a run.
+    pub fn succeeds(&self, script: &str, variation: &Variation) -> Result<bool> {
+        let mut command = self.command_of(&["sh", "-c", script].map(String::from));
+        command.envs(&variation.variables);
+        Ok(self.launcher.run(command, &[])?.code == Some(0))
+    }
+
+    fn command_of(&self, words: &[String]) -> Command {
+        let mut command = process::limited(words, self.time_limit.get());
+        command.current_dir(&self.tree);
+        command
+    }
+
+    /// The folder for the results of `tool`, or of plain runs. Another command, binary or `method`
+    /// has another.
+    pub fn results(&self, tool: Option<Tool>, method: impl Hash) -> Result<PathBuf> {
+        let is_of_prio = tool.is_some_and(Tool::is_of_prio);
+        let binary = if is_of_prio { fs::read(&self.prio)? } else { Vec::new() };
+        let stamp = hash((&self.command, &self.prepare, binary, method));
         let folder = self.home.join(format!("{}-{stamp:016x}", tool.map_or("plain", Tool::name)));
         fs::create_dir_all(&folder)?;
         Ok(folder)
     }
+}
+
+fn default_work(task: &str, runner: Runner) -> PathBuf {
+    // Under `target`, Cargo would take the clone for a part of this workspace.
+    if runner == Runner::Nextest {
+        return env::temp_dir().join(format!("prio-{task}"));
+    }
+    workspace::target().join(task)
+}
+
+/// A copy of the binary, which a build cannot replace in the middle of a measurement.
+fn copy_into(home: &Path, prio: &Path) -> Result<PathBuf> {
+    let draft = home.join("prio.draft");
+    fs::copy(prio, &draft).with_context(|| format!("cannot copy {}", prio.display()))?;
+    let copy = home.join("prio");
+    fs::rename(draft, &copy)?;
+    Ok(copy)
 }
 
 pub fn hash(value: impl Hash) -> u64 {

@@ -1,5 +1,8 @@
 """A pytest plugin that writes which tests ran, in order, and how each did, to $PROBE_FILE."""
 
+from __future__ import annotations
+
+import functools
 import json
 import os
 from pathlib import Path
@@ -8,15 +11,41 @@ import pytest
 
 # A pytest that a test starts is not the one to watch.
 _file = os.environ.pop("PROBE_FILE", "")
+_must_load = os.environ.pop("PROBE_MUST_LOAD", "")
 
 seconds: dict[str, float] = {}
 failed: set[str] = set()
 uncollected: set[str] = set()
 
 
+@functools.cache
+def _broken() -> set[str]:
+    """Read only after a failure, so that no trace of a passing run holds the file."""
+    return set(json.loads(Path(_file).with_name("broken.json").read_text()))
+
+
+def _is_caught() -> bool:
+    try:
+        return bool(_file and failed) and not failed.isdisjoint(_broken())
+    except (OSError, ValueError):
+        # A test may have left the file system faked.
+        return False
+
+
 def pytest_collectreport(report: pytest.CollectReport) -> None:
     if report.failed:
         uncollected.add(report.nodeid)
+        if _must_load:
+            pytest.exit("the suite does not load")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item) -> bool | None:
+    """Once a broken test has failed, it is enough to know which others would have run."""
+    if not _is_caught():
+        return None
+    seconds[item.nodeid] = 0.0
+    return True
 
 
 def pytest_runtest_logreport(report: pytest.TestReport) -> None:

@@ -10,9 +10,11 @@ pub struct Seen {
     /// The tests in the order in which they ran, each with its seconds.
     pub ran: Vec<(String, f64)>,
     pub failed: BTreeSet<String>,
-    /// The files that could not be collected.
+    /// The files or packages that could not be loaded.
     pub uncollected: BTreeSet<String>,
     pub code: Option<i32>,
+    /// Whether its time ran out.
+    pub has_hung: bool,
     pub wall: f64,
 }
 
@@ -32,7 +34,13 @@ pub struct Catch {
 impl Seen {
     /// Whether the whole suite ran, whatever came of it.
     pub fn is_whole(&self) -> bool {
-        matches!(self.code, Some(0 | 1)) && !self.ran.is_empty() && self.uncollected.is_empty()
+        // nextest ends with 100 where the others end with 1.
+        let has_verdict = matches!(self.code, Some(0 | 1 | 100));
+        has_verdict && !self.ran.is_empty() && self.uncollected.is_empty()
+    }
+
+    pub fn is_green(&self) -> bool {
+        self.code == Some(0)
     }
 
     /// The tests that fail here, and not in `usual`.

@@ -1,16 +1,31 @@
 //! Runs a trial's tests through a tool that selects.
 
-use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
 use super::Trial;
+use super::runner::Runner;
 use super::seen::Seen;
 use super::tool::Tool;
+use super::variation::Variation;
+
+/// What a tool starts from.
+struct Start {
+    data: PathBuf,
+    /// A tool that learns nothing is told the commit that the change starts from.
+    base: &'static str,
+    traces_by_coverage: bool,
+}
 
 impl Trial {
+    pub fn knows_direct(&self) -> Result<bool> {
+        let help = Command::new(&self.prio).args(["run", "--select=direct", "--help"]).output()?;
+        Ok(help.status.success())
+    }
+
     /// The file in which `tool` keeps what it has learnt, alone in its folder.
     pub fn data_of(&self, tool: Tool) -> PathBuf {
         self.data_folder(tool).join("data")
@@ -25,43 +40,54 @@ impl Trial {
     }
 
     /// Runs the tests that `tool` selects, and lets it learn from them.
-    pub fn select(&self, tool: Tool) -> Result<Seen> {
-        self.run_through(tool, &self.data_of(tool), "HEAD^")
+    pub fn select(&self, tool: Tool, variation: &Variation) -> Result<Seen> {
+        let traces_by_coverage = self.runner == Runner::Nextest;
+        let start = Start { data: self.data_of(tool), base: "HEAD^", traces_by_coverage };
+        self.run_through(tool, &start, variation)
     }
 
     /// The same for edits that are not committed, on a copy of what it has learnt.
-    pub fn try_out(&self, tool: Tool) -> Result<Seen> {
+    pub fn try_out(&self, tool: Tool, variation: &Variation) -> Result<Seen> {
         let copy = self.home.join("scratch");
         make_empty(&copy)?;
         for file in fs::read_dir(self.data_folder(tool))? {
             let file = file?;
             fs::copy(file.path(), copy.join(file.file_name()))?;
         }
-        self.run_through(tool, &copy.join("data"), "HEAD")
+        let start = Start { data: copy.join("data"), base: "HEAD", traces_by_coverage: false };
+        self.run_through(tool, &start, variation)
     }
 
-    /// A tool that learns nothing is told the commit that the change starts from.
-    fn run_through(&self, tool: Tool, data: &Path, base: &str) -> Result<Seen> {
+    fn run_through(&self, tool: Tool, start: &Start, variation: &Variation) -> Result<Seen> {
+        let mut own = self.runner.without_result_cache(variation);
         match tool {
-            Tool::Prio => {
-                // A second try would count as tests that the selection kept.
-                let flags = ["run", "--select", "--no-confirm", "--store"].map(OsStr::new);
-                let store = [data.as_os_str(), OsStr::new("--")];
-                self.run(&[&[self.prio.as_os_str()], &flags[..], &store].concat(), &[])
-            }
+            Tool::Prio => return self.run(&self.prio_run("--select", start), &own),
+            Tool::Direct => return self.run(&self.prio_run("--select=direct", start), &own),
+            Tool::Cache => return self.run(&[], variation),
             Tool::Testmon => {
-                let variable = format!("TESTMON_DATAFILE={}", data.display());
-                self.run(&["env".as_ref(), variable.as_ref()], &["--testmon-forceselect"])
+                own.variables.insert("TESTMON_DATAFILE".into(), start.data.display().to_string());
+                own.add_flags(["--testmon-forceselect"]);
             }
-            Tool::Changed => self.run(&[], &["--passWithNoTests", "--changed", base]),
+            Tool::Changed => own.add_flags(["--passWithNoTests", "--changed", start.base]),
             Tool::Related => {
                 // It wants at least one path, and no test imports `.git`.
-                let mut flags = vec!["--passWithNoTests", "--findRelatedTests", ".git"];
-                let changed = self.git(&["diff", "--name-only", base])?;
-                flags.extend(changed.lines());
-                self.run(&[], &flags)
+                own.add_flags(["--passWithNoTests", "--findRelatedTests", ".git"]);
+                own.add_flags(self.git(&["diff", "--name-only", start.base])?.lines());
+                own.add_flags(self.git(&["ls-files", "--others", "--exclude-standard"])?.lines());
             }
         }
+        self.run(&[], &own)
+    }
+
+    fn prio_run(&self, select: &str, start: &Start) -> Vec<String> {
+        let mut words = vec![self.prio.display().to_string(), "run".into(), select.into()];
+        // A second try would count as tests that the selection kept.
+        words.push("--no-confirm".into());
+        if start.traces_by_coverage {
+            words.push("--coverage".into());
+        }
+        words.extend(["--store".into(), start.data.display().to_string(), "--".into()]);
+        words
     }
 }
 

@@ -6,29 +6,41 @@ use super::runner::Runner;
 pub enum Tool {
     /// `prio run --select`
     Prio,
+    /// `prio run --select=direct`
+    Direct,
     /// pytest-testmon, which must be installed beside pytest
     Testmon,
     /// `jest --findRelatedTests`
     Related,
     /// `vitest --changed`
     Changed,
+    /// Go's result cache
+    Cache,
 }
 
 impl Tool {
-    pub fn rival_on(runner: Runner) -> Self {
+    pub fn rival_on(runner: Runner) -> Option<Self> {
         match runner {
-            Runner::Pytest => Self::Testmon,
-            Runner::Jest => Self::Related,
-            Runner::Vitest => Self::Changed,
+            Runner::Pytest => Some(Self::Testmon),
+            Runner::Jest => Some(Self::Related),
+            Runner::Vitest => Some(Self::Changed),
+            Runner::Go => Some(Self::Cache),
+            Runner::Nextest => None,
         }
+    }
+
+    pub fn is_of_prio(self) -> bool {
+        matches!(self, Self::Prio | Self::Direct)
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Prio => "prio",
+            Self::Direct => "direct",
             Self::Testmon => "testmon",
             Self::Related => "findRelatedTests",
             Self::Changed => "changed",
+            Self::Cache => "cache",
         }
     }
 }

@@ -42,13 +42,6 @@ impl Mutant {
 
 /// Every mutant within the bodies of the functions of `text`, in the order of the text.
 pub fn mutants(text: &str) -> Vec<Mutant> {
-    let mut all = all_mutants(text);
-    all.retain(|mutant| !mutant.function.is_empty());
-    all
-}
-
-/// The same with the mutants outside functions, whose `function` is empty.
-pub fn all_mutants(text: &str) -> Vec<Mutant> {
     let module = Module::parse_with_statements("a.py", text.as_bytes());
     let tree = parse_python(text);
     let mut found = Vec::new();
@@ -66,8 +59,8 @@ pub fn all_mutants(text: &str) -> Vec<Mutant> {
         }
         if let Some(Mutation { kind, part, replacement }) = mutation(node, text) {
             let line = node.start_position().row as u32 + 1;
-            let function = module.function_at(line).map(|at| module.functions()[at].name.clone());
-            let function = function.unwrap_or_default();
+            let Some(at) = module.function_at(line) else { continue };
+            let function = module.functions()[at].name.clone();
             found.push(Mutant { function, line, kind, bytes: part.byte_range(), replacement });
         }
     }
@@ -164,6 +157,5 @@ mod tests {
             "return a + 2",
         ];
         assert_eq!(lines, expected);
-        assert_eq!(all_mutants(TEXT).len(), expected.len() + 2);
     }
 }

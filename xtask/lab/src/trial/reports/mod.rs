@@ -1,0 +1,6 @@
+//! What ran and what failed, by each runner's own report. prio's readers are not used, since prio
+//! is what is being judged.
+
+pub(super) mod go;
+pub(super) mod jest;
+pub(super) mod nextest;
