@@ -158,6 +158,8 @@ impl Runner {
             let path = env::join_paths([tree.join("src"), tree.into(), home.join("plugin")])?;
             command.env("PYTHONPATH", path).env("PYTHONHASHSEED", "0");
             command.env("PYTEST_ADDOPTS", "-p prio_probe");
+            // Or each run would compile every module anew.
+            command.env_remove("PYTHONDONTWRITEBYTECODE");
             command.env("PROBE_FILE", home.join("probe.json"));
             if variation.until != Until::End {
                 command.env("PROBE_MUST_LOAD", "1");
