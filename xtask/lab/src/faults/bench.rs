@@ -59,7 +59,7 @@ impl<'a> Bench<'a> {
         if let Some(script) = &rebuild {
             ensure!(trial.succeeds(script, &variation)?, "--rebuild fails; see {}", trial.logs());
         }
-        let method = (&trial.tip, &rebuild);
+        let method = hash((&trial.tip, &rebuild));
         let plain_results = trial.results(None, method)?;
         // The first run compiles the code, so its times are not the usual ones.
         passing(trial.run_plainly(&variation)?, "the plain command", trial)?;
@@ -68,25 +68,14 @@ impl<'a> Bench<'a> {
         })?;
         ensure!(usual.is_whole(), "no test is reported; is --runner right? See {}", trial.logs());
 
-        let mut ready = Vec::new();
-        for &tool in tools {
-            trial.forget(tool)?;
-            passing(trial.select(tool, &variation)?, tool.name(), trial)?;
-            ready.push(Ready {
-                tool,
-                idle_share: 0.0,
-                results: trial.results(Some(tool), method)?,
-            });
-        }
-        // A first run leaves files, which a tool may take for a change.
-        for &tool in tools {
-            passing(trial.select(tool, &variation)?, tool.name(), trial)?;
-        }
+        learn(trial, tools, &variation)?;
         let snapshot = Snapshot::take(&trial.tree, !trial.runner.builds_by_time())?;
         let mut bench = Self { trial, rebuild, snapshot, plain_results, usual, tools: Vec::new() };
-        for mut one in ready {
-            one.idle_share = bench.outcome(&one, &[], &BTreeSet::new())?.share;
-            bench.tools.push(one);
+        for &tool in tools {
+            let results = trial.results(Some(tool), method)?;
+            let mut ready = Ready { tool, idle_share: 0.0, results };
+            ready.idle_share = bench.outcome(&ready, &[], &BTreeSet::new())?.share;
+            bench.tools.push(ready);
         }
         Ok(bench)
     }
@@ -199,6 +188,19 @@ impl<'a> Bench<'a> {
         git.current_dir(&self.trial.tree).env("GIT_INDEX_FILE", self.trial.home.join("index"));
         git
     }
+}
+
+fn learn(trial: &Trial, tools: &[Tool], variation: &Variation) -> Result<()> {
+    for &tool in tools {
+        trial.forget(tool)?;
+    }
+    // Twice, since a first run leaves files that a tool may take for a change.
+    for tool in tools.repeat(2) {
+        if tool.learns() {
+            passing(trial.select(tool, variation)?, tool.name(), trial)?;
+        }
+    }
+    Ok(())
 }
 
 fn variation(runner: Runner, batch: &[Fault]) -> Variation {

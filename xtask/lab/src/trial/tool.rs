@@ -33,6 +33,11 @@ impl Tool {
         matches!(self, Self::Prio | Self::Direct)
     }
 
+    /// The others only compare the files with a commit.
+    pub fn learns(self) -> bool {
+        !matches!(self, Self::Related | Self::Changed)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Prio => "prio",
