@@ -32,7 +32,7 @@ impl Commit {
 pub(super) struct Selected {
     pub(super) on_commit: Seen,
     pub(super) on_regression: Option<Seen>,
-    /// Empty unless the tool says, and there is a regression.
+    /// Empty unless a series is wanted, the tool says, and there is a regression.
     pub(super) entered: Entered,
 }
 

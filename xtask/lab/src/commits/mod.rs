@@ -44,11 +44,16 @@ pub fn run(args: Args) -> Result<()> {
     let commits = plain_runs(&trial, args.last + 1)?;
     ensure!(commits.len() > 1, "the tests do not run; see {}", trial.logs());
     let tools = args.tool.unwrap_or_else(|| prio_and_rival(trial.runner));
+    let for_series = args.series.is_some();
     let mut selections = Vec::new();
     for tool in tools {
-        let file =
-            trial.results(Some(tool), ())?.join(format!("{}-{}.json", trial.tip, commits.len()));
-        selections.push((tool, remembered(&file, || selected_runs(&trial, tool, &commits))?));
+        let file = trial.results(Some(tool), for_series)?.join(format!(
+            "{}-{}.json",
+            trial.tip,
+            commits.len()
+        ));
+        selections
+            .push((tool, remembered(&file, || selected_runs(&trial, tool, &commits, for_series))?));
     }
     let misses = figures::report(&trial.name, &commits[1..], &selections);
     if let Some(folder) = &args.series {
@@ -115,12 +120,23 @@ fn plain_runs(trial: &Trial, count: usize) -> Result<Vec<Commit>> {
 }
 
 /// A run of `tool` on each commit but the first.
-fn selected_runs(trial: &Trial, tool: Tool, commits: &[Commit]) -> Result<Vec<Selected>> {
+fn selected_runs(
+    trial: &Trial,
+    tool: Tool,
+    commits: &[Commit],
+    for_series: bool,
+) -> Result<Vec<Selected>> {
     trial.forget(tool)?;
     let progress = ProgressBar::new(commits.len() as u64);
     let mut runs = Vec::new();
     for commit in progress.wrap_iter(commits.iter()) {
-        runs.push(selected_run(trial, tool, commit)?);
+        let mut run = selected_run(trial, tool, commit)?;
+        // Only this checkout's prio leaves traces that can be read here, so they are read on need.
+        let has_traces = tool == Tool::Prio && trial.runner == Runner::Pytest;
+        if for_series && has_traces && run.on_regression.is_some() {
+            run.entered = series::entered(&trial.data_of(tool))?;
+        }
+        runs.push(run);
     }
     progress.finish_and_clear();
     Ok(runs.split_off(1))
@@ -133,9 +149,6 @@ fn selected_run(trial: &Trial, tool: Tool, commit: &Commit) -> Result<Selected> 
     if commit.regression().is_some() {
         selected.on_regression =
             Some(trial.with_files(&commit.code, || trial.try_out(tool, &Variation::default()))?);
-        if tool == Tool::Prio && trial.runner == Runner::Pytest {
-            selected.entered = series::entered(&trial.data_of(tool))?;
-        }
     }
     Ok(selected)
 }
