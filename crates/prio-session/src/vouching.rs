@@ -34,17 +34,18 @@ pub(crate) fn what_vouches<'a>(
     Some(traced.observed)
 }
 
+/// A pass that left no trace, as one from Go's cache, lets an earlier trace stand while that holds.
 fn keep_whole_passes(observed: &mut Observed, run: &SuiteRun) {
-    let passed = run.whole_passes();
-    observed.tests.retain(|test, _| passed.contains(test.as_str()));
+    let mut passed = run.whole_passes();
     for case in &run.cases {
         // One id may have several results, as when the runner tries a test again.
         if case.outcome != Outcome::Passed || case.flaky {
-            observed.tests.remove(&case.id);
+            passed.remove(case.id.as_str());
         }
     }
+    observed.tests.retain(|test, _| passed.contains(test.as_str()));
     for case in &run.cases {
-        if !observed.tests.contains_key(&case.id) {
+        if !passed.contains(case.id.as_str()) {
             observed.not_passed.push(case.id.clone());
         }
     }

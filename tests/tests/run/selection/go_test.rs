@@ -132,6 +132,7 @@ fn gos_cache_works_as_before_and_its_logs_give_the_traces() {
     assert_eq!(fs::read_dir(&work).unwrap().count(), 1);
     assert_eq!(project.run(&["--select"]).exits(0).says("left out 2").ran, NONE);
     assert!(project.run(&[]).exits(0).stdout.contains("demo/b\t(cached)"));
+    project.run(&["--select"]).exits(0).says("left out 2");
     project.write("rates", "evil");
     assert_eq!(ran_in_red(project.run(&["--select"])), ["a TestIt"]);
 }
