@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use prio_formats::CoverageReport;
-use serde_json::Value;
+use serde_json::json;
 
 use crate::description::{Advice, Control, Coverage, Description};
 use crate::error::CannotControl;
@@ -61,7 +61,8 @@ impl Runner for Pytest {
         _: &[&dyn Runner],
     ) -> Result<Ran, CannotControl> {
         loading::check(&request.command).map_err(CannotControl::particular)?;
-        let exchange = Exchange::new(request, Value::Null)?;
+        let cache = request.cache.as_deref().and_then(Path::to_str);
+        let exchange = Exchange::new(request, json!({ "cache": cache }))?;
         let mut command = loading::command_with_plugin(request, &exchange)?;
         let mut ran = exchange.run(&mut command, planner, self)?;
         if ran.suites.is_empty() && !ran.interrupted {

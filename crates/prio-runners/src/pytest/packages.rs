@@ -1,8 +1,10 @@
 //! The packages that are installed on Python's path.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use prio_source::content_digest;
 
 /// A folder that tells of something that is installed.
 #[derive(PartialEq)]
@@ -12,7 +14,8 @@ struct Distribution {
     folder: PathBuf,
 }
 
-/// For each name that can be imported, the distributions that have files under it.
+/// For each name that can be imported, the distributions that have files under it, and a digest of
+/// those files. A package from a branch or a folder keeps its version while its code changes.
 pub(super) fn installed_in(path: &[PathBuf]) -> BTreeMap<String, String> {
     let mut distributions: Vec<Distribution> =
         path.iter().flat_map(|folder| distributions_in(folder)).collect();
@@ -20,8 +23,9 @@ pub(super) fn installed_in(path: &[PathBuf]) -> BTreeMap<String, String> {
     distributions.dedup();
     let mut versions: BTreeMap<String, String> = BTreeMap::new();
     for distribution in distributions {
-        for package in packages_of(&distribution.folder) {
-            versions.entry(package).or_default().push_str(&distribution.name);
+        for (package, digest) in packages_of(&distribution.folder) {
+            let version = format!("{} {digest:x} ", distribution.name);
+            versions.entry(package).or_default().push_str(&version);
         }
     }
     versions
@@ -41,17 +45,19 @@ fn distributions_in(folder: &Path) -> Vec<Distribution> {
     distributions
 }
 
-/// The names under which a distribution's files are imported.
-fn packages_of(distribution: &Path) -> BTreeSet<String> {
+/// The names under which a distribution's files are imported, each with a digest of their records.
+fn packages_of(distribution: &Path) -> BTreeMap<String, u64> {
     let files = fs::read_to_string(distribution.join("RECORD"))
         .or_else(|_| fs::read_to_string(distribution.join("top_level.txt")))
         .unwrap_or_default();
-    let mut names = BTreeSet::new();
+    let mut digests: BTreeMap<&str, u64> = BTreeMap::new();
     for line in files.lines() {
         let name = line.split(['/', '.', ',']).next().unwrap_or(line);
-        if !names.contains(name) && !name.is_empty() && !name.contains('-') {
-            names.insert(name.to_owned());
+        // Installers differ in whether they compile, and in the order of their lines.
+        if !name.is_empty() && !name.contains('-') && !line.contains(".pyc,") {
+            let digest = digests.entry(name).or_default();
+            *digest = digest.wrapping_add(content_digest(line.as_bytes()));
         }
     }
-    names
+    digests.into_iter().map(|(name, digest)| (name.to_owned(), digest)).collect()
 }

@@ -125,7 +125,8 @@ def test_moved(monkeypatch):
     project.run(&["--select"]).exits(0);
     for (file, test) in [("data/a.txt", "test_link"), ("data/b.txt", "test_moved")] {
         project.write(file, "2");
-        assert_eq!(project.prio(&["select"]).ok().trim(), format!("test_it.py::{test}"));
+        let reached = project.prio(&["select", "--direct"]).ok();
+        assert_eq!(reached.trim(), format!("test_it.py::{test}"));
         project.write(file, "1");
     }
     project.edit("lib/linked.py", "1", "0");

@@ -5,6 +5,7 @@ mod go_test;
 mod nextest;
 mod node_inputs;
 mod once;
+mod pytest;
 mod runs;
 mod scenarios;
 mod scripts;

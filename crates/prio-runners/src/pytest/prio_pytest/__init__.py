@@ -56,9 +56,20 @@ if _exchange and _exchange.wants_coverage:
         # Now, before any other plugin or conftest.py can import the code under test.
         _meter = start(_exchange)
 
-_tracing = None
 _is_cheap = sys.version_info >= (3, 12)
-if _exchange and (_exchange.tracing == "always" or _exchange.tracing == "if_cheap" and _is_cheap):
+_traces = _exchange and (
+    _exchange.tracing == "always" or _exchange.tracing == "if_cheap" and _is_cheap
+)
+
+_start = None
+if _exchange and (_traces or _exchange.selects):
+    with _exchange.guard("so every test ran"), _keeping_bytecode():
+        from .start import start_of
+
+        _start = start_of(_exchange)
+
+_tracing = None
+if _exchange and _traces and _start:
     with _exchange.guard("so no traces are recorded"), _keeping_bytecode():
         from .tracing import Tracing
 
@@ -121,7 +132,14 @@ def _register(exchange: Exchange, config: pytest.Config) -> None:
     home = os.path.dirname(os.path.dirname(__file__))
     sys.path[:] = [folder for folder in sys.path if folder != home]
 
-    listing = Listing(exchange, config, describes=exchange.selects or bool(_tracing))
+    environment = None
+    if _start:
+        from .environment import Environment
+
+        environment = Environment(exchange, config, _start)
+    elif exchange.selects:
+        return  # With no environment to compare, traces would vouch for too much.
+    listing = Listing(exchange, config, environment)
     skipping = None
     if exchange.skips and listing.takes_whole_files and not listing.is_filtered:
         from .skipping import Skipping

@@ -35,6 +35,10 @@ class Exchange:
         self.selects: bool = settings["selects"]
         self.skips: bool = settings["skips"]
         self.is_trial: bool = settings["is_trial"]
+        # A folder that outlasts the run. In the first run, the one around it comes with the plan.
+        self.cache: str = (settings["own"] or {}).get("cache") or os.path.join(
+            self.root, ".prio", "cache"
+        )
         self.is_worker = "suite" in handover
         self._taken = {_VARIABLE: dumps({**handover, "suite": self.folder, "replaced": {}})}
         for variable, addition in handover["added"].items():

@@ -9,7 +9,7 @@ from operator import attrgetter
 from os import sep
 from os.path import join
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 from prio_trace.system import BUILTINS
@@ -17,6 +17,9 @@ from prio_trace.system import BUILTINS
 from .exchange import Exchange
 
 __builtins__ = BUILTINS
+
+if TYPE_CHECKING:
+    from .environment import Environment
 
 _PROTOCOL = 1
 _TYING_MARKERS = frozenset(
@@ -29,9 +32,10 @@ _PATH = attrgetter("path")
 
 
 class Listing:
-    def __init__(self, exchange: Exchange, config: pytest.Config, *, describes: bool) -> None:
-        """With `describes`, the listing tells of the environment too."""
-        self._describes = describes
+    def __init__(
+        self, exchange: Exchange, config: pytest.Config, environment: Environment | None
+    ) -> None:
+        self._environment = environment
         self._root = exchange.root
         self._config = config
         anchor = _anchor(config, Path(exchange.root))
@@ -80,11 +84,10 @@ class Listing:
 
     def before_collection(self) -> dict[str, Any]:
         """What is known before any test is."""
-        config, environment = self._config, None
-        if self._describes:
-            from .environment import describe
+        return self._heading(self._environment.before_collection() if self._environment else None)
 
-            environment = describe(config, self._root)
+    def _heading(self, environment: dict[str, Any] | None) -> dict[str, Any]:
+        config = self._config
         flags = [flag for name, flag in _ORDERING_FLAGS.items() if config.getoption(name, 0)]
         workers = getattr(config, "workerinput", {}).get("workercount", 1)
         return {
@@ -115,8 +118,11 @@ class Listing:
             listed.update(ids)
         whole = self._collected - self._troubled - {module.nodeid for module in skipped}
         whole = {file for file in whole if file.endswith(".py") and self.takes_whole_files}
+        environment = None
+        if self._environment:
+            environment = self._environment.of(self._ids, lacks_files=bool(skipped))
         listing = {
-            **self.before_collection(),
+            **self._heading(environment),
             "files": files,
             "setups": self._setups(items),
             "complete": [f"{self._prefix}{file}::" for file in whole],
@@ -129,6 +135,11 @@ class Listing:
             tests = {item: self._ids[item] for item in items}
             listing.update(ties=ties(tests), pins=pins(tests))
         return listing
+
+    def remember(self) -> None:
+        """Keeps what the next run needs to know before it collects."""
+        if self._environment:
+            self._environment.remember()
 
     def _setups(self, items: list[pytest.Item]) -> dict[str, list[str]]:
         """The set-ups of each test that has any, widest first."""

@@ -62,7 +62,9 @@ class Ordering:
     def _ask(self, items: list[pytest.Item]) -> dict[str, Any] | None:
         self._listing.name(items)
         skipped = self._skipping.skipped if self._skipping else {}
-        return self._exchange.ask_for_plan(self._listing.of(items, skipped))
+        plan = self._exchange.ask_for_plan(self._listing.of(items, skipped))
+        self._listing.remember()
+        return plan
 
     def _collect_what_is_needed(
         self, session: pytest.Session, plan: dict[str, Any] | None

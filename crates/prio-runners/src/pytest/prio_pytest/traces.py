@@ -19,14 +19,17 @@ if TYPE_CHECKING:
     from prio_trace.uses import Use
 
 _FACTS = ("imports", "source", "writes")
+_INPUTS = ("exists", "file", "folder", "section", "setting", "stat")
+# The finders of editable installs, whose text has the path of the checkout.
+_FINDERS = ("__editable__", "_editable_impl_")
 
 
 def write_traces(
     exchange: Exchange, recorder: Recorder, tests: dict[str, list[set[Use]]], started: float
 ) -> None:
     """Threads that a test has left behind may still be adding to the contexts."""
-    resolver = Resolver(recorder.places.project)
-    resolver.learn_links(list(recorder.everyone))
+    resolver = Resolver(recorder.places.project, recorder.kept)
+    resolver.learn(list(recorder.everyone))
     tables = _Tables(resolver)
     of_code = _contexts_of_code(recorder, resolver)
     tables.add("everyone", recorder.everyone | of_code.ownerless)
@@ -34,6 +37,7 @@ def write_traces(
     for (kind, *place), context in of_code.by_owner.items():
         tables.add({kind: place}, context)
     loaded = {name.partition(".")[0] for name in list(sys.modules)} | tables.facts["imports"]
+    loaded = {name for name in loaded if not name.startswith(_FINDERS)}
     traces = {
         "started": started,
         "uses": [_spelt(use) for use in tables.uses],
@@ -72,10 +76,8 @@ def _contexts_of_code(recorder: Recorder, resolver: Resolver) -> _ContextsOfCode
     contexts: dict[Use, set[Use]] = {}
     ownerless: set[Use] = set()
     for owner, context in recorder.of_code.copy().items():
-        kind, file, line = owner[:3]
-        if context and kind == "function" and recorder.caches:
-            kind = recorder.caches.kind(owner)
-        if not context or kind is None:
+        kind, file, line = owner
+        if not context:
             continue
         paths = resolver.paths(file)
         for path in paths:
@@ -121,4 +123,4 @@ class _Tables:
 def _spelt(use: Use) -> dict[str, Any]:
     kind, *details = use
     spelt = {kind: details if len(details) > 1 else details[0]}
-    return {"reads": spelt} if kind in ("file", "folder", "section") else spelt
+    return {"reads": spelt} if kind in _INPUTS else spelt

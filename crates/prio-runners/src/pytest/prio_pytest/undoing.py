@@ -18,8 +18,8 @@ from types import FrameType
 from typing import Any
 
 from prio_trace.faults import is_the_tracers
+from prio_trace.frames import module_of
 from prio_trace.project import Project
-from prio_trace.recorder import module_of
 from prio_trace.system import BUILTINS, append, os, read
 
 from .exchange import Exchange

@@ -1,90 +1,178 @@
-"""Tells the functions that keep a result, and so do work for later tests too."""
+"""Tells the functions that keep a result, and so do work for later tests too.
+
+It goes by what their code does, and by what `functools` is seen to wrap.
+"""
 
 from __future__ import annotations
 
-from types import CodeType
+from types import CodeType, FunctionType, MethodType
 
-from .system import BUILTINS, read
-from .wrapping import STORE_ATTRIBUTE, STORE_GLOBAL, STORE_ITEM, maybe_wrapped, names_a_cache
+from .frames import module_of
+from .storing import ANY_ATTRIBUTE, Storing, may_store
+from .system import BUILTINS
 
 __builtins__ = BUILTINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from types import FrameType
 
-    from .uses import Use
+# A generator may be dropped half-way, and its context would then stay open.
+_GENERATOR = 0x20 | 0x200
+# Python calls these only while the result is not stored.
+_ONLY_WHILE_MISSING = ("__get__", "__getattr__", "__missing__")
+_RUNNERS = ("_pytest.", "unittest.")
+_MOST_WRAPPERS = 8
 
-# Generators and coroutines leave and come back, so no context can be held open for them.
-_SUSPENDS = 0x20 | 0x80 | 0x200
+
+class Keeping:
+    """How a function keeps its result."""
+
+    __slots__ = ("kind", "lines")
+
+    def __init__(self, kind: str, lines: frozenset[int] | None = None) -> None:
+        # A "cache" is not entered once it has its result. A "memoizer" is, and then does less.
+        self.kind = kind
+        # Its work starts at any of these lines, or else at once, and lasts until it returns.
+        self.lines = lines
+
+
+CACHE = Keeping("cache")
 
 
 class Caches:
-    """A hook has only the bytecode, and follows each function that may be a cache. The source
-    settles it once the tests are over."""
+    """Code goes by its address, since hashing it is slow."""
 
     def __init__(self) -> None:
-        self._suspects: dict[str, set[str]] = {}
-        self._sources: dict[str, tuple[list[str], list[str]]] = {}
+        self._wrapped: dict[int, CodeType] = {}
+        self._storing: dict[int, Storing] = {}
+        # The project's functions by name: those not yet read, and what the others store.
+        self._unread: dict[str, list[CodeType]] = {}
+        self._stored_by: dict[str, set[str]] = {}
+        self._of_libraries: dict[tuple[int, int], frozenset[int]] = {}
 
-    def look_through(self, module: CodeType, file: str) -> None:
-        self._suspects.setdefault(file, set()).update(maybe_wrapped(module))
+    def look_through(self, module: CodeType) -> None:
+        pending = [module]
+        while pending:
+            for constant in pending.pop().co_consts:
+                if type(constant) is CodeType:
+                    pending.append(constant)
+                    self._unread.setdefault(constant.co_name, []).append(constant)
 
-    def owner(self, code: CodeType, file: str, variables: dict[str, Any]) -> Use | None:
-        """What stands for `code` as the owner of a context, if it may need one."""
-        if code.co_flags & _SUSPENDS or code.co_name in ("<module>", "__init__"):
-            return None
-        keeps = _keeps_results(code, variables)
-        if keeps or code.co_name in self._suspects.get(file, ()):
-            return ("function", file, code.co_firstlineno, code.co_name, keeps)
-        return None
-
-    def kind(self, owner: Use) -> str | None:
-        """A "cache" is not entered once it has its result. A "memoizer" is, and then does less."""
-        _, file, line, name, keeps = owner
-        if self._is_wrapped(file, line, name):
-            return "cache"
-        if keeps:
-            return "cache" if name == "__getattr__" else "memoizer"
-        return None
-
-    def _is_wrapped(self, file: str, first_line: int, name: str) -> bool:
-        lines, assignments = self._read(file)
-        for at in range(first_line - 1, len(lines)):
-            line = lines[at].lstrip()
-            if line.startswith("@") and names_a_cache(line.partition("(")[0]):
-                return True
-            if line.startswith(("def ", "class ")) or at < first_line and line[:1] != "@":
+    def note_wrapped(self, function: object) -> list[CodeType]:
+        """`functools` makes a cache of `function`. It gives the code that is thereby one."""
+        codes: list[CodeType] = []
+        for _ in range(_MOST_WRAPPERS):
+            if type(function) is MethodType:
+                function = function.__func__
+            elif issubclass(type(function), type):
+                function = type.__dict__["__dict__"].__get__(function).get("__init__")
+            if type(function) is not FunctionType:
                 break
-        return any(f"({name})" in line for line in assignments)
+            inner = function.__dict__.get("__wrapped__")
+            # A decorator's own function serves many others too.
+            if inner is None:
+                codes.append(function.__code__)
+            function = inner
+        for code in codes:
+            self._wrapped[id(code)] = code
+        return codes
 
-    def _read(self, file: str) -> tuple[list[str], list[str]]:
-        """A file's lines, and those of them like `fast = cache(slow)`."""
-        if file not in self._sources:
-            try:
-                text = read(file).decode(errors="replace")
-            except OSError:
-                text = ""
-            lines = text.split("\n")
-            self._sources[file] = (lines, [it for it in lines if "cache" in it and "= " in it])
-        return self._sources[file]
+    def keeping_of(self, frame: FrameType, *, is_from_library: bool) -> Keeping | None:
+        """For a function of the project's, when it is first entered."""
+        code, caller = frame.f_code, frame.f_back
+        if code.co_flags & _GENERATOR:
+            return None
+        if id(code) in self._wrapped:
+            return CACHE
+        if caller is not None and self._is_keeping_wrapper(caller, is_from_library):
+            return CACHE
+        callees = self._callees_that_store(code)
+        if not callees and not may_store(code):
+            return None
+        storing = self._storing_of(code)
+        if code.co_name in _ONLY_WHILE_MISSING[1:] and storing.stored:
+            return CACHE
+        if lines := storing.working_lines(callees):
+            return Keeping("memoizer", lines)
+        # What a test itself leaves behind is no result that others ask it for.
+        is_a_test = caller is not None and module_of(caller).startswith(_RUNNERS)
+        if not is_a_test and _fills_what_all_share(storing, frame):
+            return Keeping("memoizer")
+        return None
+
+    def keeping_in_library(self, frame: FrameType, callee: CodeType) -> Keeping | None:
+        """Whether the library's function that runs in `frame` will keep what `callee` gives it."""
+        code = frame.f_code
+        if id(code) in self._wrapped:
+            return CACHE
+        storing = self._storing_of(code)
+        if code.co_name in _ONLY_WHILE_MISSING and storing.stored:
+            return CACHE
+        key = (id(code), id(callee))
+        if key not in self._of_libraries:
+            callees = {callee.co_name: _lasting(self._storing_of(callee))}
+            self._of_libraries[key] = storing.working_lines(callees)
+        lines = self._of_libraries[key]
+        return Keeping("memoizer", lines) if frame.f_lineno in lines else None
+
+    def _is_keeping_wrapper(self, caller: FrameType, is_from_library: bool) -> bool:
+        """Whether `caller` is a decorator's, and will store what the call gives."""
+        code = caller.f_code
+        if code.co_name == "__get__":
+            return bool(self._storing_of(code).stored)
+        # One of the project's is a memoizer itself, which each of its callers is seen to enter.
+        if not is_from_library:
+            return False
+        is_closure = code.co_freevars not in ((), ("__class__",))
+        if not (is_closure or code.co_name == "__call__") or not may_store(code):
+            return False
+        return caller.f_lineno in self._storing_of(code).working_lines({})
+
+    def _callees_that_store(self, code: CodeType) -> dict[str, set[str]]:
+        """The functions that `code` may call, and that store what it also names."""
+        callees: dict[str, set[str]] = {}
+        names = code.co_names
+        for name in names:
+            if name == "__init__":
+                continue
+            for callee in self._unread.pop(name, ()):
+                if may_store(callee):
+                    stored = self._stored_by.setdefault(name, set())
+                    stored.update(_lasting(self._storing_of(callee)))
+            for holder in self._stored_by.get(name, set()).copy():
+                if _mentions(code, holder.lstrip(".")):
+                    callees.setdefault(name, set()).add(holder)
+        return callees
+
+    def _storing_of(self, code: CodeType) -> Storing:
+        storing = self._storing.get(id(code))
+        if storing is None:
+            storing = self._storing[id(code)] = Storing(code)
+        return storing
 
 
-def _keeps_results(code: CodeType, variables: dict[str, Any]) -> bool:
-    """Whether it sets a global, fills a global table or what is called a cache, or sets an
-    attribute of a class."""
-    operations, names = code.co_code[::2], code.co_names
-    if STORE_GLOBAL in operations:
+def _mentions(code: CodeType, name: str) -> bool:
+    if name in code.co_names:
         return True
-    fills = STORE_ITEM in operations or "setdefault" in names
-    sets = STORE_ATTRIBUTE in operations or "setattr" in names
-    if not (fills or sets) or code.co_name.lower().startswith(("test", "setup", "teardown")):
-        return False
-    if (
-        names_a_cache(" ".join(names))
-        or fills
-        and any(type(dict.get(variables, it)) is dict for it in names)
-    ):
+    return any(type(constant) is str and constant == name for constant in code.co_consts)
+
+
+def _lasting(storing: Storing) -> set[str]:
+    """The holders that another function knows by the same name."""
+    return {holder for holder in storing.stored if holder.lstrip(".").isidentifier()}
+
+
+def _fills_what_all_share(storing: Storing, frame: FrameType) -> bool:
+    """Whether it sets a global, fills a global table, or sets an attribute of its class."""
+    if storing.sets_global:
         return True
+    code = frame.f_code
     owner = getattr(code, "co_qualname", "").partition(".")[0]
-    return sets and (code.co_varnames[:1] == ("cls",) or owner in names)
+    has_its_class = code.co_varnames[:1] == ("cls",) or owner in code.co_names
+    for holder in storing.stored:
+        if type(dict.get(frame.f_globals, holder)) is dict:
+            return True
+        if has_its_class and holder.startswith(ANY_ATTRIBUTE) and code.co_name != "__init__":
+            return True
+    return False

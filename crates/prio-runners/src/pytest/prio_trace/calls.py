@@ -3,17 +3,32 @@
 from __future__ import annotations
 
 from importlib import import_module
+from types import CodeType
 
-from .recorder import Recorder, module_of
+from . import django
+from .frames import first_argument, module_of, text_of
+from .recorder import Recorder
 from .system import BUILTINS, os
 
 __builtins__ = BUILTINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, FrameType
+    from types import FrameType
 
-IMPORT_BY_NAME = import_module.__code__
+
+def watch_calls(recorder: Recorder) -> None:
+    """Hears of the modules that are asked for by name, and of the functions that become caches."""
+    spy = recorder.source.spy
+    spy(import_module.__code__, lambda frame: _note_import_by_name(recorder, frame))
+    if not recorder.caches:
+        return
+    from functools import lru_cache  # A child has no caches, and starts sooner without this.
+
+    # `lru_cache` takes the function itself, or gives a decorator that does.
+    for code in (lru_cache.__code__, *lru_cache.__code__.co_consts):
+        if type(code) is CodeType and code.co_argcount:
+            spy(code, lambda frame: _note_cache(recorder, frame))
 
 
 def file_of(recorder: Recorder, code: CodeType, frame: FrameType) -> str | None:
@@ -29,17 +44,34 @@ def file_of(recorder: Recorder, code: CodeType, frame: FrameType) -> str | None:
     return recorder.file_of(name)
 
 
-def note_import_by_name(recorder: Recorder, frame: FrameType) -> None:
+def _note_import_by_name(recorder: Recorder, frame: FrameType) -> None:
     """`frame` is that of `importlib.import_module`. The module may have been loaded long ago."""
-    if frame.f_back and recorder.file_of(frame.f_back.f_code.co_filename):
-        name, package = frame.f_locals.get("name"), frame.f_locals.get("package")
-        if name is None or not issubclass(type(name), str):
-            return
-        whole = str.__str__(name)  # Without the methods of a subclass, such as an enum's.
-        if whole.startswith(".") and type(package) is str:
-            whole = package + whole
-        recorder.source.catch_up()
-        recorder.note(("reads_module", whole))
+    importer = frame.f_back
+    if importer is None:
+        return
+    way_to_urls = django.way_to_urls(importer) if recorder.caches else None
+    if not way_to_urls and not recorder.file_of(importer.f_code.co_filename):
+        return
+    name = text_of(frame.f_locals.get("name"))
+    if name is None:
+        return
+    if name.startswith("."):
+        name = (text_of(frame.f_locals.get("package")) or "") + name
+    recorder.source.catch_up()
+    recorder.note(("reads_module", name))
+    if way_to_urls:
+        recorder.keep_behind(way_to_urls, django.URLS, ("reads_module", name))
+
+
+def _note_cache(recorder: Recorder, frame: FrameType) -> None:
+    if recorder.caches:
+        for code in recorder.caches.note_wrapped(first_argument(frame)):
+            recorder.source.take_for_cache(code)
+
+
+def is_importing(modules: list[str]) -> bool:
+    """Whether the import of a library lies among these callers."""
+    return any(module.startswith(("importlib._", "_frozen_importlib")) for module in modules)
 
 
 def callers(recorder: Recorder, frame: FrameType | None) -> tuple[list[str], CodeType | None]:

@@ -7,7 +7,7 @@ from _thread import get_ident
 from itertools import count
 from sys import _getframe
 
-from .calls import callers
+from .calls import callers, is_importing
 from .child_log import Log
 from .environ import Environ
 from .programs import Programs
@@ -68,8 +68,9 @@ class Children:
         if not recorder.is_active or any(it.startswith(_HARMLESS) for it in modules):
             return False
         recorder.source.catch_up()
-        is_importing = any(it.startswith(("importlib._", "_frozen_importlib")) for it in modules)
-        return not is_importing and (bool(own_code) or recorder.is_in_test or not recorder.caches)
+        if is_importing(modules):
+            return False
+        return bool(own_code) or recorder.is_in_test or not recorder.caches
 
     def _note_child(self, program: str) -> str:
         log = os.path.join(self._folder, f"child-{os.getpid()}-{next(self._numbers)}.log")
@@ -125,6 +126,11 @@ class Children:
         texts = [os.fsdecode(it) if type(it) in (str, bytes) else "" for it in words]
         name, entries = os.path.basename(candidates[0]), None
         if self.programs.loads_tracer(candidates, texts):
+            # The system reads a script's mode and its first line, and no hook hears of that.
+            for candidate in candidates:
+                if not self.programs.is_installed(candidate):
+                    self._recorder.note(("stat", candidate))
+                    self._recorder.note(("file", candidate))
             entries = self._environ.entries() if given is None else given
         if entries is None:
             self._recorder.note(("starts", name))

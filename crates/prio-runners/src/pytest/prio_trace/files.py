@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 from sys import _getframe
 
-from .calls import callers
-from .path_like import PathLike, without_scheme
-from .recorder import Recorder, module_of
+from .frames import module_of
+from .path_like import PathLike, name_of
+from .reading import is_machinery, note_keepers, reader_of
+from .recorder import Recorder
 from .system import BUILTINS, os
 
 __builtins__ = BUILTINS
@@ -21,19 +22,10 @@ if TYPE_CHECKING:
     from .children import Children
     from .uses import Use
 
-# Modules that read a file on behalf of their caller.
-_CARRIERS = frozenset(
-    ["codecs", "contextlib", "glob", "inspect", "io", "linecache", "os", "pathlib", "posixpath"]
-    + ["shutil", "tokenize"]
-)
-# Modules that read the project's files for ends of their own, which no test's result rests on.
-_MACHINERY = (
-    *("_frozen_importlib", "_pytest", "importlib._bootstrap", "importlib.metadata"),
-    *("importlib_metadata", "_py_warnings", "coverage", "hypothesis", "logging", "pkg_resources"),
-    *("pluggy", "pytest_cov", "prio_", "traceback", "warnings", "xdist", "zipimport"),
-)
-# Words in the names of modules that read a file once, and serve all later tests from memory.
-_REMEMBERING = ("babel", "cache", "jinja2", "mako", "template", "translation")
+_METADATA_READERS = ("importlib.metadata", "importlib_metadata", "pkg_resources")
+_SHARED_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
+# `shutil.rmtree` opens each folder by its last name alone.
+_REMOVING = frozenset(["_rmtree_safe_fd", "_rmtree_safe_fd_step", "_rmtree_unsafe", "rmtree"])
 
 
 def watch_files(recorder: Recorder, children: Children) -> None:
@@ -42,7 +34,9 @@ def watch_files(recorder: Recorder, children: Children) -> None:
         "open": files.open,
         "os.utime": files.touch,
         "os.chmod": files.touch,
-        "sqlite3.connect": files.read,
+        "os.mkdir": files.make,
+        "os.rename": files.rename,
+        "sqlite3.connect": files.connect,
         "ctypes.dlopen": files.read,
         "os.scandir": files.list,
         "os.listdir": files.list,
@@ -81,7 +75,7 @@ class _Files:
     def open(self, frame: FrameType | None, name: object, _mode: object, flags: int) -> None:
         if flags & (os.O_WRONLY | os.O_RDWR):
             self.touch(frame, name)
-        if not flags & os.O_WRONLY:
+        if not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL):
             self.read(frame, name)
 
     def touch(self, frame: FrameType | None, name: object, *_: object) -> None:
@@ -94,6 +88,22 @@ class _Files:
     def read(self, frame: FrameType | None, name: object) -> None:
         if file := self._absolute(name):
             self._note(frame, ("file", file))
+
+    def make(self, _frame: FrameType | None, name: object, *_: object) -> None:
+        if path := self._absolute(name):
+            self._recorder.everyone.add(("makes", path))
+
+    def rename(self, frame: FrameType | None, _old: object, new: object, *_: object) -> None:
+        self.make(frame, new)
+
+    def connect(self, frame: FrameType | None, name: object) -> None:
+        """SQLite writes from C, so any database that is not opened for reading alone may change."""
+        text = name if type(name) is str else "?"
+        if not text or ":memory:" in text or "mode=memory" in text:
+            return
+        self.read(frame, name)
+        if "mode=ro" not in text and (file := self._absolute(name)):
+            self._recorder.everyone.add(("writes", file))
 
     def list(self, frame: FrameType | None, name: object) -> None:
         if folder := self._absolute("." if name is None else name):
@@ -111,7 +121,7 @@ class _Files:
         self._recorder.everyone.add(("imports", str.partition(module, ".")[0]))
         # Only an extension module comes with its file. Its functions are never seen to run.
         if extension := self._absolute(file):
-            self._recorder.everyone.add(("file", extension))
+            self._recorder.everyone.add(("extension", extension))
 
     def inspect(self, frame: FrameType | None, function: Any, _attribute: str) -> None:
         code = function.__code__
@@ -127,41 +137,41 @@ class _Files:
         self._recorder.source.hear_of_threads()
 
     def _absolute(self, name: object) -> str | PathLike | None:
-        if type(name) is bytes:
-            name = os.fsdecode(name)
-        if type(name) is str:
-            if name.endswith(".pyc"):
-                return None
-            return self._recorder.places.absolute(without_scheme(name))
-        if name is None or type(name) is int:
-            return None
-        return PathLike(self._recorder.places.working_folder(), name)
+        return name_of(self._recorder.places, name)
 
     def _note(self, frame: FrameType | None, use: Use) -> None:
         recorder = self._recorder
-        while frame and module_of(frame).partition(".")[0] in _CARRIERS:
-            if recorder.file_of(frame.f_code.co_filename):
-                break
-            frame = frame.f_back
-        reader = module_of(frame) if frame else ""
-        is_machinery = reader.startswith(_MACHINERY)
-        if frame and is_machinery and not recorder.file_of(frame.f_code.co_filename):
+        if frame and frame.f_code.co_name in _REMOVING and module_of(frame) == "shutil":
+            return
+        reader = reader_of(recorder, frame)
+        name = use[1]
+        if reader and is_machinery(recorder, reader):
+            if use[0] == "file" and type(name) is str:
+                self._note_for_machinery(reader, name)
             return
         recorder.source.catch_up()
         recorder.note(use)
-        modules, own_code = callers(recorder, frame)
-        # gettext keeps what it has read, for all who come through the same function later.
-        if reader == "gettext" and own_code and own_code.co_name != "<module>":
-            file = recorder.file_of(own_code.co_filename)
-            recorder.context_of(("memoizer", file, own_code.co_firstlineno)).add(use)
-        if use[0] == "file" and _has_one_that_remembers(modules):
-            recorder.everyone.add(use)
+        if use[0] != "inspects" and (type(name) is not str or recorder.places.is_own(name)):
+            note_keepers(recorder, frame, use)
 
+    def _note_for_machinery(self, reader: FrameType, file: str) -> None:
+        module = module_of(reader)
+        if module in ("coverage.config", "coverage.tomlconfig"):
+            is_shared = file.endswith(_SHARED_SETTINGS)
+            self._recorder.note(("section", file, "coverage") if is_shared else ("file", file))
+        elif module.startswith(_METADATA_READERS):
+            self._note_metadata(reader, file)
 
-def _has_one_that_remembers(modules: list[str]) -> bool:
-    for module in modules:
-        if module.startswith(("_pytest", "pluggy")):
-            break
-        if module not in _CARRIERS and any(word in module for word in _REMEMBERING):
-            return True
-    return False
+    def _note_metadata(self, frame: FrameType | None, file: str) -> None:
+        recorder = self._recorder
+        while frame and module_of(frame).startswith(_METADATA_READERS):
+            frame = reader_of(recorder, frame.f_back)
+        if frame is None or is_machinery(recorder, frame):
+            return
+        folder, name = os.path.split(file)
+        if name == "entry_points.txt":
+            # Whoever looks for plugins does so once.
+            recorder.everyone.add(("entry_points", ""))
+        elif name in ("METADATA", "PKG-INFO"):
+            recorder.source.catch_up()
+            recorder.note(("distribution", os.path.basename(folder)))

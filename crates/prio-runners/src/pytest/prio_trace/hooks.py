@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 
+from .calls import watch_calls
 from .children import Children
 from .files import watch_files
 from .recorder import Recorder
+from .variables import watch_variables
 
 # sys.monitoring costs a few percent. Older versions need sys.setprofile, which costs far more.
 IS_CHEAP = sys.version_info >= (3, 12)
@@ -23,5 +25,7 @@ def start(recorder: Recorder, folder: str) -> Children:
         from .profiling import Profiler
 
         recorder.source = Profiler(recorder)
+    watch_calls(recorder)
+    watch_variables(recorder)
     watch_files(recorder, children)
     return children

@@ -2,6 +2,7 @@
 
 One tool sees each code object start once. It gives those of the project an event under a second
 tool, which turns itself off once it is noted. A new context turns on again only what has fired.
+The events that are never turned on again, such as lines and returns, are the first tool's.
 
 Python switches threads, and runs signal handlers, only at calls and loops. So a test and a store
 with neither between them are one step, and need no lock.
@@ -12,9 +13,11 @@ from __future__ import annotations
 import sys
 from _thread import get_ident
 from sys import _getframe
+from types import BuiltinFunctionType, MethodDescriptorType
 
-from .calls import IMPORT_BY_NAME, file_of, note_import_by_name
-from .recorder import Import, Recorder, Source
+from .calls import file_of
+from .recorder import Import, Keeper, Recorder, Source
+from .stats import ASKING_FUNCTIONS, ASKING_NAMES, may_matter, note_asking
 from .system import BUILTINS
 
 __builtins__ = BUILTINS
@@ -23,6 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
 
+    from .recorder import Spy
     from .uses import Use
 
     # Several code objects may start on one line.
@@ -33,24 +37,36 @@ assert sys.version_info >= (3, 12)
 from .tool_ids import ToolIds
 
 _events, _DISABLE = sys.monitoring.events, sys.monitoring.DISABLE
-_listen, _listened_to = sys.monitoring.set_local_events, sys.monitoring.get_local_events
+_listen = sys.monitoring.set_local_events
 _listen_everywhere, _restart = sys.monitoring.set_events, sys.monitoring.restart_events
 _register = sys.monitoring.register_callback
-_START, _RETURN, _UNWIND, _LINE = (
-    _events.PY_START,
-    _events.PY_RETURN,
-    _events.PY_UNWIND,
-    _events.LINE,
-)
+_START, _RESUME, _RETURN = _events.PY_START, _events.PY_RESUME, _events.PY_RETURN
+_UNWIND, _LINE, _CALL = _events.PY_UNWIND, _events.LINE, _events.CALL
+_ENTRY = _START | _RESUME
+_SUSPENDS = 0x20 | 0x80 | 0x200
+
+
+class _Watched:
+    """A code object with events of its own."""
+
+    __slots__ = ("code", "finders_events", "keeper", "noters_events", "spy", "use")
+
+    def __init__(self, code: CodeType) -> None:
+        self.code = code
+        self.finders_events = self.noters_events = 0
+        # A function of the project's has a use, and one of a library's may have a spy.
+        self.use: Use = ()
+        self.keeper: Keeper | None = None
+        self.spy: Spy | None = None
 
 
 class Monitor(Source):
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._files = recorder.files
-        self._caches: dict[Use, tuple[CodeType, set[Use]]] = {}
         self._fired: dict[Use, Chain] = {}
-        self._watched: list[tuple[CodeType, int]] = []
+        # By the address of the code, since hashing that is slow.
+        self._watched: dict[int, _Watched] = {}
         self._finder = self._noter = -1
         self._ids = ToolIds(self._leave_ids, self._settle_in_ids)
         self._ids.take()
@@ -59,20 +75,39 @@ class Monitor(Source):
         self._finder, self._noter = self._ids.held
         _register(self._finder, _START, self._find)
         _register(self._finder, _UNWIND, self._leave)
-        _register(self._noter, _START, self._enter)
-        _register(self._noter, _RETURN, self._leave)
-        _register(self._noter, _LINE, self._run_line)
-        for code, events in self._watched.copy():
-            _listen(self._noter, code, events)
+        _register(self._finder, _RETURN, self._leave)
+        _register(self._finder, _LINE, self._run_line)
+        _register(self._finder, _CALL, self._call)
+        _register(self._noter, _START, self._start)
+        _register(self._noter, _RESUME, self._resume)
+        for watched in self._watched.copy().values():
+            _listen(self._finder, watched.code, watched.finders_events)
+            _listen(self._noter, watched.code, watched.noters_events)
         _listen_everywhere(self._finder, _START | _UNWIND)
 
     def _leave_ids(self) -> None:
         """The next tool must find them as if they had never been used."""
         self.stop()
-        for code, _ in self._watched.copy():
-            _listen(self._noter, code, 0)
+        for watched in self._watched.copy().values():
+            _listen(self._finder, watched.code, 0)
+            _listen(self._noter, watched.code, 0)
         self._fired.clear()
         _restart()
+
+    def spy(self, code: CodeType, spy: Spy) -> None:
+        watched = self._watched_of(code)
+        if watched.spy is None:
+            watched.spy = spy
+            self._add_events(watched, noters=_START)
+
+    def take_for_cache(self, code: CodeType) -> None:
+        watched = self._watched.get(id(code))
+        if watched and watched.use and not code.co_flags & _SUSPENDS:
+            context = self._recorder.context_of(("cache", *watched.use[1:]))
+            watched.keeper = Keeper(context, None)
+            if self._ids.held:
+                _listen(self._noter, code, 0)
+            self._add_events(watched, finders=_RETURN, noters=_ENTRY)
 
     def hear_again(self, context: set[Use]) -> None:
         fired = self._fired
@@ -83,7 +118,7 @@ class Monitor(Source):
             while link:
                 code, link = link
                 _listen(self._noter, code, 0)
-                _listen(self._noter, code, _START)
+                _listen(self._noter, code, _ENTRY)
             # Last, and only if no other thread has had it fire again meanwhile.
             if use in fired and fired[use] is chain:
                 del fired[use]
@@ -98,14 +133,15 @@ class Monitor(Source):
         if self._ids.are_held():
             _listen_everywhere(self._finder, 0)
             for tool in self._ids.held:
-                for event in (_START, _RETURN, _UNWIND, _LINE):
+                for event in (_START, _RESUME, _RETURN, _UNWIND, _LINE, _CALL):
                     _register(tool, event, None)
 
     def _find(self, code: CodeType, _offset: int) -> object:
         try:
-            if code is IMPORT_BY_NAME:
-                note_import_by_name(self._recorder, _getframe(1))
-                return None
+            if not ASKING_NAMES.isdisjoint(code.co_names) and may_matter(
+                self._recorder, _getframe(1)
+            ):
+                self._add_events(self._watched_of(code), finders=_CALL)
             if self._files.get(code.co_filename, "") is not None:
                 self._watch(code, _getframe(1))
             return _DISABLE
@@ -124,36 +160,51 @@ class Monitor(Source):
         if code.co_name == "<module>":
             recorder.enter_module(code, file, frame)
             if recorder.caches:
-                self._listen_to(code, _LINE | _RETURN)
+                self._add_events(self._watched_of(code), finders=_LINE | _RETURN)
             return
+        watched = self._watched_of(code)
         # Another tool has restarted all events, and the second tool hears of this start itself.
-        if _listened_to(self._noter, code):
+        if watched.noters_events:
             return
-        use = ("enters", file, code.co_firstlineno)
-        owner = recorder.caches and recorder.caches.owner(code, file, frame.f_globals)
-        if owner:
-            context = recorder.context_of(owner)
-            self._caches[use] = (code, context)
-            self._listen_to(code, _START | _RETURN)
-            recorder.enter_cache(code, context)
+        watched.use = use = ("enters", file, code.co_firstlineno)
+        watched.keeper = keeper = recorder.keeper_of(frame, file)
+        if keeper is None:
+            self._add_events(watched, noters=_ENTRY)
+        elif keeper.lines is None:
+            self._add_events(watched, finders=_RETURN, noters=_ENTRY)
+            recorder.enter_cache(frame, keeper.context)
         else:
-            self._listen_to(code, _START)
+            self._add_events(watched, finders=_LINE | _RETURN, noters=_ENTRY)
+        if code.co_flags & _SUSPENDS:
+            recorder.starters[use] = recorder.base
         recorder.note(use)
 
-    def _listen_to(self, code: CodeType, events: int) -> None:
-        self._watched.append((code, events))
-        _listen(self._noter, code, events)
+    def _watched_of(self, code: CodeType) -> _Watched:
+        return self._watched.setdefault(id(code), _Watched(code))
 
-    def _enter(self, code: CodeType, _offset: int) -> object:
+    def _add_events(self, watched: _Watched, *, finders: int = 0, noters: int = 0) -> None:
+        watched.finders_events |= finders
+        watched.noters_events |= noters
+        if finders and self._ids.held:
+            _listen(self._finder, watched.code, watched.finders_events)
+        if noters and self._ids.held:
+            _listen(self._noter, watched.code, watched.noters_events)
+
+    def _start(self, code: CodeType, _offset: int) -> object:
         recorder = self._recorder
         try:
-            use = ("enters", self._files[code.co_filename], code.co_firstlineno)
-            cache = self._caches.get(use)
-            if cache and cache[0] is code and recorder.caches:
-                recorder.enter_cache(code, cache[1])
-                recorder.note(use)
+            watched = self._watched[id(code)]
+            keeper = watched.keeper
+            if keeper and keeper.lines is None and recorder.caches:
+                if recorder.enter_cache(_getframe(1), keeper.context):
+                    recorder.note(watched.use)
                 return None
-            fired, changes = self._fired, recorder.changes
+            if watched.spy:
+                watched.spy(_getframe(1))
+                return None
+            use, changes = watched.use, recorder.changes
+            if code.co_flags & _SUSPENDS:
+                recorder.starters[use] = recorder.base
             if recorder.running:
                 recorder.note(use)
             elif use not in recorder.base:
@@ -161,6 +212,7 @@ class Monitor(Source):
                 # Turning it on again costs as much as many calls, and a second may never come.
                 return None
             # Another thread may have opened a context that has yet to hear of it. `get` is a call.
+            fired = self._fired
             if recorder.changes == changes:
                 fired[use] = (code, fired[use] if use in fired else None)  # noqa: SIM401
                 return _DISABLE
@@ -171,11 +223,35 @@ class Monitor(Source):
                 raise
         return None
 
-    def _run_line(self, code: CodeType, line: int) -> None:
+    def _resume(self, code: CodeType, _offset: int) -> object:
+        """A generator or a task that tests share is started once, and only resumed after that."""
         recorder = self._recorder
         try:
+            use, changes = self._watched[id(code)].use, recorder.changes
+            recorder.resume(use)
+            recorder.note(use)
+            fired = self._fired
+            if recorder.changes == changes:
+                fired[use] = (code, fired[use] if use in fired else None)  # noqa: SIM401
+                return _DISABLE
+        except RecursionError:
+            recorder.has_overflowed = True
+        except Exception as error:
+            if not recorder.absorb(error):
+                raise
+        return None
+
+    def _run_line(self, code: CodeType, line: int) -> object:
+        recorder = self._recorder
+        try:
+            watched = self._watched[id(code)]
+            if keeper := watched.keeper:
+                if keeper.lines is None or line not in keeper.lines or not recorder.caches:
+                    return _DISABLE
+                recorder.enter_cache(_getframe(1), keeper.context)
+                return None
             work = recorder.running.get(get_ident())
-            while work and work.code is not code:
+            while work and work.frame.f_code is not code:
                 work = work.outer
             if work and isinstance(work.own, Import):
                 recorder.run_statement(work.own, line)
@@ -184,12 +260,28 @@ class Monitor(Source):
         except Exception as error:
             if not recorder.absorb(error):
                 raise
+        return None
 
-    def _leave(self, code: CodeType, _offset: int, _value: object) -> None:
+    def _call(self, _code: CodeType, _offset: int, function: object, argument: object) -> object:
+        recorder = self._recorder
+        try:
+            if id(function) in ASKING_FUNCTIONS:
+                note_asking(recorder, _getframe(1), argument)
+            # Any other kind may be a mock that stands in for one of those.
+            elif type(function) is BuiltinFunctionType or type(function) is MethodDescriptorType:
+                return _DISABLE
+        except RecursionError:
+            recorder.has_overflowed = True
+        except Exception as error:
+            if not recorder.absorb(error):
+                raise
+        return None
+
+    def _leave(self, _code: CodeType, _offset: int, _value: object) -> None:
         recorder = self._recorder
         try:
             if recorder.running:
-                recorder.leave(code)
+                recorder.leave(_getframe(1))
         except RecursionError:
             recorder.has_overflowed = True
         except Exception as error:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import sys
 from sys import getprofile, setprofile
 
-from .calls import IMPORT_BY_NAME, file_of, note_import_by_name
-from .recorder import Recorder, Source
+from .calls import file_of
+from .recorder import Keeper, Recorder, Source
+from .stats import ASKING_FUNCTIONS, note_asking_unseen
 from .system import BUILTINS
 
 __builtins__ = BUILTINS
@@ -15,28 +16,35 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import CodeType, FrameType
 
-    from .uses import Use
+    from .recorder import Spy
+
+_SUSPENDS = 0x20 | 0x80 | 0x200
 
 
 class Profiler(Source):
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
-        # The context of each function that has been entered, if it is a cache.
-        self._caches: dict[tuple[Use, str], set[Use] | None] = {}
+        # Code goes by its address, and is kept alive so that no other gets that.
+        self._keepers: dict[int, Keeper | None] = {}
+        self._spies: dict[int, Spy] = {}
+        self._kept_alive: list[CodeType] = []
         # The frames of the modules and caches that are running.
         self._frames: set[FrameType] = set()
-        files, frames = recorder.files, self._frames
+        files, frames, spies = recorder.files, self._frames, self._spies
 
-        def profile(frame: FrameType, event: str, _argument: object) -> None:
+        def profile(frame: FrameType, event: str, argument: object) -> None:
             try:
                 if event == "call":
                     code = frame.f_code
-                    if code is IMPORT_BY_NAME:
-                        note_import_by_name(recorder, frame)
+                    if id(code) in spies:
+                        spies[id(code)](frame)
                     elif files.get(code.co_filename, "") is not None:
                         self._enter(code, frame)
-                elif event == "return" and frame in frames:
-                    self._leave(frame)
+                elif event == "return":
+                    if frame in frames:
+                        self._leave(frame)
+                elif id(argument) in ASKING_FUNCTIONS and event == "c_call":
+                    note_asking_unseen(recorder, frame)
             except RecursionError:
                 recorder.has_overflowed = True
             except Exception as error:
@@ -46,6 +54,14 @@ class Profiler(Source):
         self._profile = profile
         self.hear_of_threads()
         setprofile(profile)
+
+    def spy(self, code: CodeType, spy: Spy) -> None:
+        if id(code) not in self._spies:
+            self._kept_alive.append(code)
+            self._spies[id(code)] = spy
+
+    def take_for_cache(self, code: CodeType) -> None:
+        self._keepers.pop(id(code), None)
 
     def hear_of_threads(self) -> None:
         # Not imported here, since a child's program may check that it has not loaded it.
@@ -94,16 +110,27 @@ class Profiler(Source):
             return
         use = ("enters", file, code.co_firstlineno)
         if recorder.caches:
-            key = (use, code.co_name)
-            if key not in self._caches:
-                owner = recorder.caches.owner(code, file, frame.f_globals)
-                self._caches[key] = recorder.context_of(owner) if owner else None
-            context = self._caches[key]
-            if context is not None:
+            if id(code) not in self._keepers:
+                self._kept_alive.append(code)
+                self._keepers[id(code)] = recorder.keeper_of(frame, file)
+            # No line is heard of, so all of a keeper's work counts.
+            keeper = self._keepers.get(id(code))
+            if keeper and recorder.enter_cache(frame, keeper.context):
                 self._frames.add(frame)
-                recorder.enter_cache(code, context)
+            if code.co_flags & _SUSPENDS:
+                if _is_resumed(frame):
+                    recorder.resume(use)
+                else:
+                    recorder.starters[use] = recorder.base
         recorder.note(use)
 
     def _leave(self, frame: FrameType) -> None:
-        self._recorder.leave(frame.f_code)
+        self._recorder.leave(frame)
         self._frames.discard(frame)
+
+
+def _is_resumed(frame: FrameType) -> bool:
+    if sys.version_info < (3, 11):
+        return frame.f_lasti >= 0
+    # It stands at a RESUME, whose argument is 0 at the start.
+    return frame.f_code.co_code[frame.f_lasti + 1] != 0

@@ -24,7 +24,7 @@ class Programs:
     def __init__(self) -> None:
         self._verdicts: dict[Candidates, bool] = {}
         self._unknown: set[Candidates] = set()
-        folder = os.path.dirname(sys.executable or "")
+        self._folder = folder = os.path.dirname(sys.executable or "")
         names = os.listdir(folder) if os.path.isdir(folder) else []
         self._scripts: set[str] = set()
         if len(names) <= _MOST_SCRIPTS:
@@ -39,6 +39,9 @@ class Programs:
         if candidates not in self._verdicts:
             self._unknown.add(candidates)
         return self._verdicts.get(candidates, False)
+
+    def is_installed(self, program: str) -> bool:
+        return os.path.dirname(program) == self._folder
 
     def look_at_new_ones(self) -> None:
         while self._unknown:

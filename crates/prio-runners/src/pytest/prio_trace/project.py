@@ -32,6 +32,14 @@ class Project:
         within = self.within_installed(full)
         if within is not None:
             return self._original(within, full)
+        return self._from_root(full)
+
+    def path_as_named(self, name: str) -> str | None:
+        """The way from the root by the text alone, through any link."""
+        full = os.path.normpath(name)
+        return self._from_root(full) if self.within_installed(full) is None else None
+
+    def _from_root(self, full: str) -> str | None:
         if not (full + os.sep).startswith(self.root + os.sep) or full.startswith(self.others):
             return None
         parts = full[len(self.root) + 1 :].split(os.sep)

@@ -8,24 +8,37 @@ from __future__ import annotations
 
 from _thread import get_ident
 
+from . import django
 from .faults import describe, is_the_tracers
+from .frames import is_standard
+from .importers import is_loaded_by_name
 from .places import Places
-from .system import BUILTINS, os
+from .system import BUILTINS
 
 __builtins__ = BUILTINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType, FrameType
 
     from .caches import Caches
     from .uses import Use
 
-_STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+    Spy = Callable[[FrameType], None]
+
+# What a generator may have done before it came to a test, and still holds.
+_LASTING = ("enters", "file", "folder", "variable")
 
 
 class Source:
     """What tells the recorder of calls."""
+
+    def spy(self, code: CodeType, spy: Spy) -> None:
+        """Has `spy` called with the frame whenever this function of a library starts."""
+
+    def take_for_cache(self, code: CodeType) -> None:
+        """`code` has become a cache, and may have been entered before."""
 
     def hear_again(self, context: set[Use]) -> None:
         """From now on, tells of each function that `context` lacks."""
@@ -53,23 +66,31 @@ class Import:
         self.statement: set[Use] = set()
 
 
+class Keeper:
+    """A function that keeps results, and the context of the work that it does for them."""
+
+    __slots__ = ("context", "lines")
+
+    def __init__(self, context: set[Use], lines: frozenset[int] | None) -> None:
+        self.context = context
+        # Its work starts at any of these lines, or else at once.
+        self.lines = lines
+
+
 class Work:
     """A module or a cache that is running."""
 
-    __slots__ = ("caches", "code", "module", "outer", "own")
+    __slots__ = ("caches", "frame", "module", "outer", "own")
 
-    def __init__(self, code: CodeType, own: Import | set[Use], outer: Work | None) -> None:
-        self.code, self.own, self.outer = code, own, outer
+    def __init__(self, frame: FrameType, own: Import | set[Use], outer: Work | None) -> None:
+        self.frame, self.own, self.outer = frame, own, outer
         # The innermost import, and the contexts of the caches that were entered within it.
         self.module: Import | None = outer.module if outer else None
         self.caches: tuple[set[Use], ...] = outer.caches if outer else ()
         if isinstance(own, Import):
             self.module, self.caches = own, ()
-            return
-        for context in self.caches:
-            if context is own:
-                return
-        self.caches += (own,)
+        else:
+            self.caches += (own,)
 
 
 class Recorder:
@@ -87,6 +108,10 @@ class Recorder:
         self.everyone = everyone
         # The contexts of statements and caches, by their owners.
         self.of_code: dict[Use, set[Use]] = {}
+        # What libraries have read once, by the use that stands for coming by it.
+        self.kept: dict[Use, set[Use]] = {}
+        # The base in which each generator was last started.
+        self.starters: dict[Use, set[Use]] = {}
         # For the name that code has, its file if that is followed.
         self.files: dict[str, str | None] = {}
         # Each thread's innermost work.
@@ -103,7 +128,7 @@ class Recorder:
             full = self.places.absolute(name)
             if self.places.is_own(full):
                 file = full
-            elif not full.startswith(_STANDARD_LIBRARY) or "-packages" in full:
+            elif not is_standard(full):
                 self.everyone.add(("unfollowed", full))
         self.files[name] = file
         return file
@@ -169,23 +194,66 @@ class Recorder:
     def context_of(self, owner: Use) -> set[Use]:
         return self.of_code.setdefault(owner, set())
 
-    def enter_cache(self, code: CodeType, context: set[Use]) -> None:
+    def kept_for(self, passing: Use) -> set[Use]:
+        return self.kept.setdefault(passing, set())
+
+    def keep_behind(self, code: CodeType, passing: Use, use: Use) -> None:
+        """`use` counts for all who enter this function of a library from now on."""
+
+        def note_passing(_frame: FrameType) -> None:
+            self.source.catch_up()
+            self.note(passing)
+
+        if passing not in self.kept:
+            self.source.spy(code, note_passing)
+        self.kept_for(passing).add(use)
+
+    def keeper_of(self, frame: FrameType, file: str) -> Keeper | None:
+        """For a function of the project's, when it is first entered."""
+        if self.caches is None:
+            return None
+        caller = frame.f_back or frame
+        if django.compiles_tag(caller):
+            return Keeper(self.kept_for(django.TEMPLATE_TAGS), None)
+        is_from_library = self.file_of(caller.f_code.co_filename) is None
+        keeping = self.caches.keeping_of(frame, is_from_library=is_from_library)
+        if keeping is None:
+            return None
+        owner = (keeping.kind, file, frame.f_code.co_firstlineno)
+        return Keeper(self.context_of(owner), keeping.lines)
+
+    def enter_cache(self, frame: FrameType, context: set[Use]) -> bool:
+        """It says whether the context has been opened. In a recursion it is open already."""
         thread = get_ident()
-        self.running[thread] = Work(code, context, self.running.get(thread))
+        outer = self.running.get(thread)
+        if outer:
+            for open_context in outer.caches:
+                if open_context is context:
+                    return False
+        self.running[thread] = Work(frame, context, outer)
         self.changes += 1
         self.source.hear_again(context)
+        return True
+
+    def resume(self, use: Use) -> None:
+        """A generator goes on. If other work has started it, it holds what that work has found."""
+        starter = self.starters.get(use, self.base)
+        if starter is not self.base and use not in self.base:
+            for earlier in starter.copy():
+                if earlier[0] in _LASTING:
+                    self.note(earlier)
 
     def enter_module(self, code: CodeType, file: str, frame: FrameType) -> None:
         self.everyone.add(("source", file))
-        if not self.caches or _is_loaded_by_name(frame, self):
+        if not self.caches or is_loaded_by_name(frame, self.file_of):
             self.note(("reads_names", file))
         if not self.caches:
             return
-        self.caches.look_through(code, file)
+        self.caches.look_through(code)
         if self.is_in_test:
             self.base.add(("loads", file))
         thread = get_ident()
-        self.running[thread] = Work(code, Import(file, frame), self.running.get(thread))
+        self.running[thread] = Work(frame, Import(file, frame), self.running.get(thread))
 
     def run_statement(self, module: Import, line: int) -> None:
         module.statement = context = self.context_of(("statement", module.file, line))
@@ -193,18 +261,18 @@ class Recorder:
         self.changes += 1
         self.source.hear_again(context)
 
-    def leave(self, code: CodeType) -> None:
+    def leave(self, frame: FrameType) -> None:
         thread = get_ident()
         work, inner = self.running.get(thread), []
-        # Another greenlet's work may lie above it.
-        while work and work.code is not code:
+        # Another greenlet's or task's work may lie above it.
+        while work and work.frame is not frame:
             inner.append(work)
             work = work.outer
         if work is None:
             return
         rest = work.outer
         for other in reversed(inner):
-            rest = Work(other.code, other.own, rest)
+            rest = Work(other.frame, other.own, rest)
         if rest:
             self.running[thread] = rest
         else:
@@ -216,28 +284,3 @@ class Recorder:
         self.changes += 1
         for context in self.charged() if self.running else (self.base,):
             self.source.hear_again(context)
-
-
-def module_of(frame: FrameType) -> str:
-    name = dict.get(frame.f_globals, "__name__")
-    return name if type(name) is str else ""
-
-
-def _is_loaded_by_name(frame: FrameType, recorder: Recorder) -> bool:
-    """Whether the module of `frame` was asked for by anything but the project's `import`."""
-    caller, searches = frame.f_back, 0
-    while caller:
-        module = module_of(caller)
-        if not module.startswith(("importlib._", "_frozen_importlib", "_pytest.assertion")):
-            break
-        searches += caller.f_code.co_name == "_find_and_load"
-        caller = caller.f_back
-    # A second search is for the package of the module that was asked for.
-    if caller is None or searches > 1:
-        return False
-    if module_of(caller) == "importlib":
-        caller, searches = caller.f_back or caller, 0
-    # What pytest reads of a module of tests, a conftest.py or a plugin is known.
-    if module_of(caller).startswith(("_pytest.", "importlib.metadata")):
-        return False
-    return searches == 0 or recorder.file_of(caller.f_code.co_filename) is None
