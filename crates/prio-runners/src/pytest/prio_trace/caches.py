@@ -22,6 +22,8 @@ _GENERATOR = 0x20 | 0x200
 # Python calls these only while the result is not stored.
 _ONLY_WHILE_MISSING = ("__get__", "__getattr__", "__missing__")
 _RUNNERS = ("_pytest.", "unittest.")
+# These call the tests themselves, which are many and long, and give no result to keep.
+_CALLERS_OF_TESTS = ("_callTestMethod", "pytest_pyfunc_call")
 _MOST_WRAPPERS = 8
 
 
@@ -83,6 +85,8 @@ class Caches:
         code, caller = frame.f_code, frame.f_back
         if code.co_flags & _GENERATOR:
             return None
+        if caller is not None and caller.f_code.co_name in _CALLERS_OF_TESTS:
+            return None
         if id(code) in self._wrapped:
             return CACHE
         if caller is not None and self._is_keeping_wrapper(caller, is_from_library):
@@ -95,9 +99,9 @@ class Caches:
             return CACHE
         if lines := storing.working_lines(callees):
             return Keeping("memoizer", lines)
-        # What a test itself leaves behind is no result that others ask it for.
-        is_a_test = caller is not None and module_of(caller).startswith(_RUNNERS)
-        if not is_a_test and _fills_what_all_share(storing, frame):
+        # What a fixture or a `setUp` leaves behind is no result that others ask it for.
+        is_a_setup = caller is not None and module_of(caller).startswith(_RUNNERS)
+        if not is_a_setup and _fills_what_all_share(storing, frame):
             return Keeping("memoizer")
         return None
 

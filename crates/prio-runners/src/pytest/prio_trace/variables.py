@@ -64,15 +64,17 @@ class _Variables:
         if reader and is_machinery(recorder, reader) or _is_passed_on(frame, reader, use):
             return
         recorder.source.catch_up()
-        modules, own_code = callers(recorder, reader)
-        if is_importing(modules):
-            recorder.everyone.add(("asked_by_library", use))
-            return
-        if recorder.caches and not recorder.is_in_test and not own_code:
-            recorder.note(("asked_by_library", use))
-            return
+        by_library = ("asked_by_library", use)
+        if not recorder.is_in_test:
+            modules, own_code = callers(recorder, reader)
+            if is_importing(modules):
+                recorder.everyone.add(by_library)
+                return
+            if recorder.caches and not own_code:
+                recorder.note(by_library)
+                return
         recorder.note(use)
-        note_keepers(recorder, frame, use)
+        note_keepers(recorder, frame, by_library)
 
 
 def _is_passed_on(frame: FrameType | None, reader: FrameType | None, use: Use) -> bool:
