@@ -117,7 +117,7 @@ fn an_edit_between_tests_keeps_those_that_use_it() {
 
     assert_eq!(project.edit("tests/test_more.py", "1", "2").select(&[]).0, ["test_more"]);
     project.write("tests/test_most.py", "from test_more import LIMIT\ndef test_most(): LIMIT\n");
-    assert_eq!(project.select(&[]).0, ["test_more", "test_most"]);
+    assert_eq!(project.select(&["--direct"]).0, ["test_more", "test_most"]);
 }
 
 #[test]

@@ -111,10 +111,15 @@ fn a_definition_affects_what_it_binds_alters_or_calls() {
         ["import a\na.b", "a import a", "binds a, imports /a"],
         ["import a", "a import a", "binds a, imports /a, loads /a"],
         ["if A:\n  B = 1", "A condition", "reaches B statement"],
-        ["@cache\ndef f(): pass", "f header", "reaches f, binds f"],
+        ["from functools import cache\n@cache\ndef f(): pass", "f header", "reaches f, binds f"],
+        ["@cache\ndef f(): pass", "f header", "calls cache, reaches f, binds f"],
         ["@app.route('/')\ndef f(): pass", "f header", "calls app.route, reaches f, binds f"],
         ["@register\nclass A: pass", "A header", "calls register or module, binds A"],
-        ["@fixture(autouse=True)\ndef f(): pass", "f header", "reaches f, binds f, module"],
+        [
+            "import pytest\n@pytest.fixture(autouse=True)\ndef f(): pass",
+            "f header",
+            "reaches f, binds f, module",
+        ],
         ["class A:\n  def _f(self): pass", "A._f header", "reaches A._f, binds ._f"],
         ["class A(B):\n  def _f(self): pass", "A._f header", "reaches A._f, binds A"],
     ]);

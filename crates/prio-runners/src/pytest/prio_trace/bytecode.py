@@ -55,7 +55,7 @@ if sys.version_info >= (3, 12):
 
 
 class Instruction:
-    __slots__ = ("effect", "line", "operation", "subject")
+    __slots__ = ("effect", "line", "operation", "subject", "target")
 
     def __init__(self, operation: str, subject: str, effect: int, line: int) -> None:
         self.operation = operation
@@ -64,6 +64,8 @@ class Instruction:
         # How many values it adds to the stack.
         self.effect = effect
         self.line = line
+        # The line that a conditional jump leads to, on the versions that tell of lines. Else 0.
+        self.target = 0
 
 
 def instructions_of(code: CodeType) -> list[Instruction]:
@@ -88,7 +90,17 @@ def instructions_of(code: CodeType) -> list[Instruction]:
             effect = stack_effect(number, argument if number >= HAVE_ARGUMENT else None)
             subject = _subject(code, number, argument)
             instructions.append(Instruction(_SAME.get(operation, operation), subject, effect, line))
+            if sys.version_info >= (3, 12) and operation.startswith("POP_JUMP_IF_"):
+                instructions[-1].target = starts.get(_end_of(raw, offset) + 2 * argument, 0)
     return instructions
+
+
+def _end_of(raw: bytes, offset: int) -> int:
+    """Past the instruction at `offset` and the room for its notes. A jump counts from there."""
+    offset += 2
+    while offset < len(raw) and raw[offset] == 0:
+        offset += 2
+    return offset
 
 
 def _subject(code: CodeType, operation: int, argument: int) -> str:

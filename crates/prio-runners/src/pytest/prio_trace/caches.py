@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # A generator may be dropped half-way, and its context would then stay open.
 _GENERATOR = 0x20 | 0x200
+_FUNCTION = 0x1
 # Python calls these only while the result is not stored.
 _ONLY_WHILE_MISSING = ("__get__", "__getattr__", "__missing__")
 _RUNNERS = ("_pytest.", "unittest.")
@@ -30,13 +31,17 @@ _MOST_WRAPPERS = 8
 class Keeping:
     """How a function keeps its result."""
 
-    __slots__ = ("kind", "lines")
+    __slots__ = ("ends", "kind", "lines")
 
-    def __init__(self, kind: str, lines: frozenset[int] | None = None) -> None:
+    def __init__(
+        self, kind: str, lines: frozenset[int] | None = None, ends: frozenset[int] = frozenset()
+    ) -> None:
         # A "cache" is not entered once it has its result. A "memoizer" is, and then does less.
         self.kind = kind
-        # Its work starts at any of these lines, or else at once, and lasts until it returns.
+        # Its work starts at any of these lines, or else at once.
         self.lines = lines
+        # It lasts until one of these lines, or else until it returns.
+        self.ends = ends
 
 
 CACHE = Keeping("cache")
@@ -56,9 +61,13 @@ class Caches:
     def look_through(self, module: CodeType) -> None:
         pending = [module]
         while pending:
-            for constant in pending.pop().co_consts:
-                if type(constant) is CodeType:
-                    pending.append(constant)
+            outer = pending.pop()
+            for constant in outer.co_consts:
+                if type(constant) is not CodeType:
+                    continue
+                pending.append(constant)
+                # A function within another is no global and no method, so none calls it by its name.
+                if not outer.co_flags & _FUNCTION:
                     self._unread.setdefault(constant.co_name, []).append(constant)
 
     def note_wrapped(self, function: object) -> list[CodeType]:
@@ -98,7 +107,7 @@ class Caches:
         if code.co_name in _ONLY_WHILE_MISSING[1:] and storing.stored:
             return CACHE
         if lines := storing.working_lines(callees):
-            return Keeping("memoizer", lines)
+            return Keeping("memoizer", lines, storing.ending_lines(callees))
         # What a fixture or a `setUp` leaves behind is no result that others ask it for.
         is_a_setup = caller is not None and module_of(caller).startswith(_RUNNERS)
         if not is_a_setup and _fills_what_all_share(storing, frame):

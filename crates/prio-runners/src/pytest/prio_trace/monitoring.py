@@ -246,6 +246,10 @@ class Monitor(Source):
         try:
             watched = self._watched[id(code)]
             if keeper := watched.keeper:
+                if line in keeper.ends:
+                    if recorder.running:
+                        recorder.leave(_getframe(1))
+                    return None
                 if keeper.lines is None or line not in keeper.lines or not recorder.caches:
                     return _DISABLE
                 recorder.enter_cache(_getframe(1), keeper.context)

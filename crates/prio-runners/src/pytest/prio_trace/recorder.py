@@ -69,12 +69,16 @@ class Import:
 class Keeper:
     """A function that keeps results, and the context of the work that it does for them."""
 
-    __slots__ = ("context", "lines")
+    __slots__ = ("context", "ends", "lines")
 
-    def __init__(self, context: set[Use], lines: frozenset[int] | None) -> None:
+    def __init__(
+        self, context: set[Use], lines: frozenset[int] | None, ends: frozenset[int] = frozenset()
+    ) -> None:
         self.context = context
         # Its work starts at any of these lines, or else at once.
         self.lines = lines
+        # It lasts until one of these lines, or else until it returns.
+        self.ends = ends
 
 
 class Work:
@@ -220,7 +224,7 @@ class Recorder:
         if keeping is None:
             return None
         owner = (keeping.kind, file, frame.f_code.co_firstlineno)
-        return Keeper(self.context_of(owner), keeping.lines)
+        return Keeper(self.context_of(owner), keeping.lines, keeping.ends)
 
     def enter_cache(self, frame: FrameType, context: set[Use]) -> bool:
         """It says whether the context has been opened. In a recursion it is open already."""

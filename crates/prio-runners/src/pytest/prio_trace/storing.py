@@ -51,6 +51,10 @@ class Storing:
         # The last line that loads each holder, as to call it.
         self._loaded: dict[str, int] = {}
         self._returns: set[int] = set()
+        # The lines that have a condition, or name an error of absence.
+        self._choices: set[int] = set()
+        # The furthest line to which a condition on each line jumps.
+        self._jumps: dict[int, int] = {}
         # The locals that hold a container made in this very call, and those that stand for a holder.
         self._fresh: set[str] = set()
         self._aliases: dict[str, str] = {}
@@ -60,18 +64,46 @@ class Storing:
 
     def working_lines(self, stored_by_callees: Mapping[str, set[str]]) -> frozenset[int]:
         """The lines that run when a result is missing, up to where it is stored."""
+        lines: set[int] = set()
+        for first, last in self._spans(stored_by_callees):
+            lines.update(set(range(first + 1, last)) - self._returns, [last])
+        return frozenset(lines)
+
+    def ending_lines(self, stored_by_callees: Mapping[str, set[str]]) -> frozenset[int]:
+        """The lines past such work, which run whether or not the result was missing."""
+        spans = self._spans(stored_by_callees)
+        ends: set[int] = set()
+        for first, last in spans:
+            end = self._jumps.get(first, 0)
+            if end > last and self._has_finished_by(end, spans):
+                ends.add(end)
+        return frozenset(ends)
+
+    def _has_finished_by(self, end: int, spans: list[tuple[int, int]]) -> bool:
+        """Work that no condition skips may fill its result until the function returns."""
+        for first, last in spans:
+            if first < end and not last < self._jumps.get(first, 0) <= end:
+                return False
+        return True
+
+    def _spans(self, stored_by_callees: Mapping[str, set[str]]) -> list[tuple[int, int]]:
+        """For each holder, the line that asks for its value and the later one that stores it."""
         stored = dict(self.stored)
         for callee, holders in stored_by_callees.items():
             line = self._loaded.get("." + callee) or self._loaded.get(callee)
             for holder in holders:
                 if line:
                     stored[holder] = max(line, stored.get(holder, 0))
-        lines: set[int] = set()
+        spans: list[tuple[int, int]] = []
         for holder, last in stored.items():
             first = self._asked.get(holder)
-            if first is not None and first <= last:
-                lines.update(set(range(first + 1, last)) - self._returns, [last])
-        return frozenset(lines)
+            if first is not None and first <= last and self._may_skip(first, last):
+                spans.append((first, last))
+        return spans
+
+    def _may_skip(self, first: int, last: int) -> bool:
+        """What looks and then stores in any case has no result to come back for."""
+        return not self._choices.isdisjoint(range(first - _NEARBY_LINES, last + 1))
 
     def _read(self) -> None:
         # A statement's value may stand on later lines than its target.
@@ -79,6 +111,11 @@ class Storing:
         for at, instruction in enumerate(self._instructions):
             operation = instruction.operation
             furthest = max(furthest, instruction.line)
+            is_condition = "JUMP" in operation and "_IF_" in operation
+            if is_condition or instruction.subject in _ERRORS_OF_ABSENCE:
+                self._choices.add(instruction.line)
+            if instruction.target > self._jumps.get(instruction.line, 0):
+                self._jumps[instruction.line] = instruction.target
             if operation.startswith("LOAD_"):
                 self._read_load(at, instruction)
             elif operation.startswith("STORE_"):
@@ -88,7 +125,7 @@ class Storing:
                 if operation.startswith("RETURN_"):
                     self._returns.add(instruction.line)
                 furthest = 0
-            elif "JUMP" in operation and "_IF_" in operation or operation == "CONTAINS_OP":
+            elif is_condition or operation == "CONTAINS_OP":
                 self._ask(self._holder(at - 1), instruction.line)
             elif operation == "IS_OP":
                 self._ask(self._holder(at - 1), instruction.line)
