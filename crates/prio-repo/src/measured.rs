@@ -37,14 +37,14 @@ pub(crate) fn was_measured_on(snapshot: &Snapshot, path: &str, text: &str) -> bo
 pub fn measured_module(repo: &Repository, snapshot: &Snapshot, path: &str) -> Option<Arc<Module>> {
     language_of(path)?;
     if let Some(measured) = snapshot.sources.get(path) {
-        return match Module::from_bytes(&measured.module) {
-            Some(module) => Some(Arc::new(module)),
+        return match repo.modules().unpack(&measured.module) {
+            Some(module) => Some(module),
             None => Some(repo.modules().get_with_statements(path, measured.text.as_bytes())),
         };
     }
     let file = snapshot.untracked.get(path)?;
-    if let Some(module) = Module::from_bytes(&file.module) {
-        return Some(Arc::new(module));
+    if let Some(module) = repo.modules().unpack(&file.module) {
+        return Some(module);
     }
     // With neither stored, the work tree has it for as long as the file stays the same.
     let today = text::read(&repo.root().join(path))?;

@@ -13,6 +13,8 @@ use crate::module::Module;
 #[derive(Debug, Default)]
 pub struct Modules {
     slots: Mutex<HashMap<(String, u64), Arc<Slot>>>,
+    /// Stored modules, by the digest of their bytes.
+    unpacked: Mutex<HashMap<u64, Arc<Module>>>,
 }
 
 type Slot = Mutex<Option<Arc<Module>>>;
@@ -37,6 +39,17 @@ impl Modules {
         if known.as_ref().is_none_or(|known| !known.has_statements()) {
             *known = Some(module);
         }
+    }
+
+    /// As [`Module::from_bytes`], but equal bytes give the same module.
+    pub fn unpack(&self, packed: &[u8]) -> Option<Arc<Module>> {
+        let key = content_digest(packed);
+        if let Some(module) = lock(&self.unpacked).get(&key) {
+            return Some(Arc::clone(module));
+        }
+        let module = Arc::new(Module::from_bytes(packed)?);
+        lock(&self.unpacked).insert(key, Arc::clone(&module));
+        Some(module)
     }
 
     fn get_or_parse(&self, path: &str, bytes: &[u8], pass: Pass) -> Arc<Module> {

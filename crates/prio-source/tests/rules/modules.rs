@@ -39,6 +39,14 @@ fn bytes_give_the_module_back_with_its_statements() {
 }
 
 #[test]
+fn bytes_that_several_snapshots_hold_are_unpacked_once() {
+    let packed = Module::parse_with_statements("a.py", TEXT).to_bytes();
+    let modules = Modules::default();
+    assert!(Arc::ptr_eq(&modules.unpack(&packed).unwrap(), &modules.unpack(&packed).unwrap()));
+    assert_eq!(modules.unpack(&[]), None);
+}
+
+#[test]
 fn bytes_of_an_earlier_version_or_that_are_cut_short_give_no_module() {
     let bytes = Module::parse_with_statements("a.py", TEXT).to_bytes();
     for version in 0..bytes[0] {
