@@ -108,8 +108,10 @@ fn a_script_that_calls_pytest_twice_has_both_ordered_and_measured() {
     assert_eq!(project.run(&["--runner", "pytest", "--select"]).exits(0).ran, [""; 0]);
     project.break_tests(&["b", "d"]);
     project.run(&["--runner", "pytest"]).exits(1);
-    // Confirming then runs the failed file of the second suite, and nothing of the first.
-    assert_eq!(project.run(&["--runner", "pytest"]).ran, ["b", "a", "d", "c", "c", "d"]);
+    let ran = project.run(&["--runner", "pytest"]).ran;
+    assert_eq!(ran[..4], ["b", "a", "d", "c"]);
+    // Confirming then runs whichever failed file was quicker, and nothing of the other suite.
+    assert!(ran[4..] == ["a", "b"] || ran[4..] == ["c", "d"], "{ran:?}");
 }
 
 /// Its environment is pytest's own, so that nothing has to be installed.
