@@ -77,13 +77,13 @@ fn a_file_that_changes_while_the_tests_are_collected_is_decided_anew() {
         "tests/test_rate.py",
         "def test_it():\n    assert open('rate.txt').read() == '20'\n",
     );
-    project.write("copier.py", copy);
+    project.write("conftest.py", copy);
     project.commit();
-    project.run_with(&["--select"], &["-p", "copier"]).exits(0);
-    project.run_with(&["--select"], &["-p", "copier"]).exits(0);
+    project.run(&["--select"]).exits(0);
+    project.run(&["--select"]).exits(0);
 
     project.scratch.write("rate", "21");
-    project.run_with(&["--select"], &["-p", "copier"]).exits(1);
+    project.run(&["--select"]).exits(1);
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn packages_count_by_their_files_and_entry_points_and_so_does_code_beside_the_re
     project.scratch.write(record, "rates.py,sha256=1,7\n");
     project.scratch.write(entry_points, "[shop]\nvat = rates\n");
     project.scratch.write("beside/labels.py", "A = 1");
-    let lookup = "importlib.metadata.entry_points(group='shop')";
+    let lookup = "'shop' in getattr(found := importlib.metadata.entry_points(), 'groups', found)";
     let tests = [("rate", "rates.VAT"), ("label", "labels.A"), ("lookup", lookup)];
     write_tests(&project, "importlib.metadata, labels, rates", &tests);
     select(&project, Change::default()).exits(0);

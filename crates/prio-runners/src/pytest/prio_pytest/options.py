@@ -27,6 +27,8 @@ _HARMLESS_OPTIONS = {
     "logging": "log_file log_file_date_format log_file_format log_file_mode",
     "pytest-metadata": "metadata metadata_from_json metadata_from_json_file",
     "pytest-random-order options": "random_order_bucket random_order_enabled random_order_seed",
+    # pytest 7 files these here.
+    "pytest-warnings": "continue_on_collection_errors inifilename maxfail rootdir",
     "reporting": "allure_report_dir clean_alluredir",
     "terminal reporting": """code_highlight color css disable_warnings durations durations_min
         fold_skipped force_short_summary force_sugar fulltrace htmlpath junitprefix no_header
