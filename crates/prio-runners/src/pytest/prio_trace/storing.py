@@ -53,6 +53,8 @@ class Storing:
         self._returns: set[int] = set()
         # The lines that have a condition, or name an error of absence.
         self._choices: set[int] = set()
+        # The lines at which loops start or turn.
+        self._loops: set[int] = set()
         # The furthest line to which a condition on each line jumps.
         self._jumps: dict[int, int] = {}
         # The locals that hold a container made in this very call, and those that stand for a holder.
@@ -78,6 +80,11 @@ class Storing:
             if end > last and self._has_finished_by(end, spans):
                 ends.add(end)
         return frozenset(ends)
+
+    def may_repeat(self, lines: frozenset[int]) -> bool:
+        """Whether a loop may run some of these lines many times in one call."""
+        loops = self._loops
+        return bool(loops) and min(loops) <= max(lines) and min(lines) <= max(loops)
 
     def _has_finished_by(self, end: int, spans: list[tuple[int, int]]) -> bool:
         """Work that no condition skips may fill its result until the function returns."""
@@ -114,6 +121,8 @@ class Storing:
             is_condition = "JUMP" in operation and "_IF_" in operation
             if is_condition or instruction.subject in _ERRORS_OF_ABSENCE:
                 self._choices.add(instruction.line)
+            if operation in ("FOR_ITER", "JUMP_BACKWARD"):
+                self._loops.add(instruction.line)
             if instruction.target > self._jumps.get(instruction.line, 0):
                 self._jumps[instruction.line] = instruction.target
             if operation.startswith("LOAD_"):
