@@ -1,7 +1,7 @@
 //! Selection on this repository's last commits.
 
 use anyhow::Result;
-use prio_core::{Faults, Matrix};
+use prio_core::{Costs, Faults, Matrix, Subset};
 use prio_costmodels::{Assessment, Price, Prices, selection};
 use prio_report::verdict::{Figures, Wording};
 use prio_session::{Estimate, EstimatedCommit};
@@ -115,6 +115,11 @@ fn explanation(
     lines
 }
 
+/// `sum` would give -0 for no tests.
+fn seconds_of(tests: &Subset, costs: &Costs) -> f64 {
+    tests.kept().iter().fold(0.0, |sum, &test| sum + costs[test])
+}
+
 fn row<'a>(
     estimate: &Estimate,
     commit: &'a EstimatedCommit,
@@ -124,7 +129,7 @@ fn row<'a>(
     let costs = &estimate.costs;
     let kept = commit.selected.kept();
     let whole = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let seconds = kept.iter().fold(0.0, |sum, &test| sum + costs[test]);
+    let seconds = seconds_of(&commit.selected, costs);
     prices.fixed_selection = Price::new(prices.fixed_selection.get() + estimate.own_seconds)?;
     prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + TRACING * seconds)?;
     let no_faults = Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
@@ -135,7 +140,7 @@ fn row<'a>(
         tests: kept.len(),
         seconds,
         share: seconds / whole,
-        direct_share: commit.direct.kept().iter().map(|&test| costs[test]).sum::<f64>() / whole,
+        direct_share: seconds_of(&commit.direct, costs) / whole,
         keeps_all_because: commit.keeps_all.iter().map(ToString::to_string).collect(),
         figures: wording.figures(&assessment),
         assessment,

@@ -99,7 +99,8 @@ class Storing:
         for callee, holders in stored_by_callees.items():
             line = self._loaded.get("." + callee) or self._loaded.get(callee)
             for holder in holders:
-                if line:
+                # A callee goes by its name alone, so it counts only right under the question.
+                if line and 0 <= line - self._asked.get(holder, line + 1) <= _NEARBY_LINES:
                     stored[holder] = max(line, stored.get(holder, 0))
         spans: list[tuple[int, int]] = []
         for holder, last in stored.items():
