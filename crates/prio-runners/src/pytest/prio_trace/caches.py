@@ -107,9 +107,6 @@ class Caches:
         if code.co_name in _ONLY_WHILE_MISSING[1:] and storing.stored:
             return CACHE
         if lines := storing.working_lines(callees):
-            # To hear of each line of a loop would cost more than the loop.
-            if storing.may_repeat(lines):
-                return Keeping("memoizer")
             return Keeping("memoizer", lines, storing.ending_lines(callees))
         # What a fixture or a `setUp` leaves behind is no result that others ask it for.
         is_a_setup = caller is not None and module_of(caller).startswith(_RUNNERS)

@@ -38,6 +38,20 @@ def may_store(code: CodeType) -> bool:
     return not _STORING_OPERATIONS.isdisjoint(code.co_code[::2])
 
 
+def _loops_in(instructions: list[Instruction]) -> list[tuple[int, int]]:
+    """The first and last line of each `for`, inner ones first. None before Python 3.12."""
+    loops: list[tuple[int, int]] = []
+    heads: list[int] = []
+    furthest = 0
+    for instruction in instructions:
+        furthest = max(furthest, instruction.line)
+        if instruction.operation == "FOR_ITER":
+            heads.append(instruction.line)
+        elif instruction.operation == "END_FOR" and heads:
+            loops.append((heads.pop(), furthest))
+    return loops
+
+
 class Storing:
     """What one function does with holders."""
 
@@ -53,14 +67,13 @@ class Storing:
         self._returns: set[int] = set()
         # The lines that have a condition, or name an error of absence.
         self._choices: set[int] = set()
-        # The lines at which loops start or turn.
-        self._loops: set[int] = set()
         # The furthest line to which a condition on each line jumps.
         self._jumps: dict[int, int] = {}
         # The locals that hold a container made in this very call, and those that stand for a holder.
         self._fresh: set[str] = set()
         self._aliases: dict[str, str] = {}
         self._instructions = instructions_of(code)
+        self._loops = _loops_in(self._instructions)
         self._read()
         self._instructions = []
 
@@ -76,20 +89,25 @@ class Storing:
         spans = self._spans(stored_by_callees)
         ends: set[int] = set()
         for first, last in spans:
-            end = self._jumps.get(first, 0)
-            if end > last and self._has_finished_by(end, spans):
+            end = self._end_of(first, last)
+            if end and self._has_finished_by(max(end, last), spans):
                 ends.add(end)
         return frozenset(ends)
 
-    def may_repeat(self, lines: frozenset[int]) -> bool:
-        """Whether a loop may run some of these lines many times in one call."""
-        loops = self._loops
-        return bool(loops) and min(loops) <= max(lines) and min(lines) <= max(loops)
+    def _end_of(self, first: int, last: int) -> int:
+        """Where the condition jumps to, or else the head of the loop around it. 0 if neither."""
+        if self._jumps.get(first, 0) > last:
+            return self._jumps[first]
+        for head, bottom in self._loops:
+            if head < first and last <= bottom:
+                return head
+        return 0
 
-    def _has_finished_by(self, end: int, spans: list[tuple[int, int]]) -> bool:
-        """Work that no condition skips may fill its result until the function returns."""
+    def _has_finished_by(self, line: int, spans: list[tuple[int, int]]) -> bool:
+        """Work that has no end may fill its result until the function returns."""
         for first, last in spans:
-            if first < end and not last < self._jumps.get(first, 0) <= end:
+            end = self._end_of(first, last)
+            if first < line and (not end or max(end, last) > line):
                 return False
         return True
 
@@ -122,8 +140,6 @@ class Storing:
             is_condition = "JUMP" in operation and "_IF_" in operation
             if is_condition or instruction.subject in _ERRORS_OF_ABSENCE:
                 self._choices.add(instruction.line)
-            if operation in ("FOR_ITER", "JUMP_BACKWARD"):
-                self._loops.add(instruction.line)
             if instruction.target > self._jumps.get(instruction.line, 0):
                 self._jumps[instruction.line] = instruction.target
             if operation.startswith("LOAD_"):
