@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use prio_repo::{Repository, Workspace};
+use prio_repo::{Repository, Workspace, default_store};
 use prio_session::StoredSuite;
 use prio_store::{Store, Summary};
 
@@ -37,7 +37,7 @@ impl StoreArgs {
         // CI systems set a variable that has no value to the empty string, which clap would refuse.
         match env::var_os("PRIO_STORE") {
             Some(path) if !path.is_empty() => path.into(),
-            _ => Store::default_path(root),
+            _ => default_store(root),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A chain of reasons, such as "enters `price`, which uses `RATE`, which changed".
+//! A chain of reasons, from a test to what has changed.
 
 use std::fmt;
 use std::sync::Arc;
@@ -92,6 +92,21 @@ impl Chain {
         }
     }
 
+    /// The code for which the changed work was done once, if it goes through such work.
+    pub(crate) fn shared_work(&self) -> Option<&str> {
+        let mut owner = None;
+        for link in self.links() {
+            match &link.subject {
+                Subject::Work if owner.is_some() => return owner,
+                Subject::Function(name) | Subject::Other(Step::DependsOn(name)) => {
+                    owner = Some(name.as_str());
+                }
+                Subject::Work | Subject::Other(_) => {}
+            }
+        }
+        None
+    }
+
     fn links(&self) -> impl Iterator<Item = &Link> {
         std::iter::successors(Some(&self.links[self.start]), |link| match link.cause {
             Cause::Link(at) => Some(&self.links[at]),
@@ -123,34 +138,40 @@ impl Step {
     }
 }
 
+/// What it leads to.
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Enters(name) => write!(f, "enters `{name}`"),
-            Self::DependsOn(name) => write!(f, "depends on `{name}`"),
-            Self::Uses(name) => write!(f, "uses `{name}`"),
-            Self::ReadsNamesOf(path) => write!(f, "reads the names of `{path}`"),
-            Self::DependsOnAllOf(path) => write!(f, "depends on all of `{path}`"),
-            Self::FirstToImport(path) => write!(f, "is the first to import `{path}`"),
-            Self::Reads(input) => write!(f, "depends on {input}"),
-            Self::Unseen(what) => f.write_str(what),
+        match self.object() {
+            Object::Named(name) => write!(f, "`{name}`"),
+            Object::Input(input) => write!(f, "{input}"),
+            Object::Unseen(what) => f.write_str(what),
         }
     }
 }
 
-/// The words follow "the test".
+/// What has changed, and where the test meets that. Of the steps between, it names at most one.
 impl fmt::Display for Chain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for step in self.steps() {
-            write!(f, "{step}")?;
-            if matches!(step, Step::Unseen(_)) {
-                return Ok(());
-            }
-            f.write_str(", which ")?;
+        let mut steps = self.steps();
+        match (steps.pop(), self.changed_in()) {
+            (Some(Step::Unseen(what)), _) => match steps.pop() {
+                Some(code) => write!(f, "{code} {what}")?,
+                None => f.write_str(&what)?,
+            },
+            (Some(changed), Some(path)) => write!(f, "{changed} changed in `{path}`")?,
+            (Some(changed), None) => write!(f, "{changed} changed")?,
+            (None, _) => {}
         }
-        match self.changed_in() {
-            Some(path) => write!(f, "changed in `{path}`"),
-            None => f.write_str("changed"),
+        let Some((first, between)) = steps.split_first() else { return Ok(()) };
+        match first {
+            Step::ReadsNamesOf(_) => write!(f, ", and reaches the readers of {first}")?,
+            _ => write!(f, ", and reaches {first}")?,
+        }
+        let shared = self.shared_work().map(Object::Named);
+        let hub = between.iter().find(|step| Some(step.object()) == shared);
+        match hub.or(between.last()) {
+            Some(step) => write!(f, " through {step}"),
+            None => Ok(()),
         }
     }
 }

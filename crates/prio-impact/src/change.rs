@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use prio_source::{Module, language_of};
+use prio_source::{Difference, Module, conventions_of, difference, language_of};
 use prio_techniques::names::is_named_as_tests;
 
 use crate::content::Content;
 use crate::input::Input;
+use crate::insight::module_name;
 use crate::rules::{Rules, is_declared};
 use crate::sightings::Sighting;
 use crate::source_file::SourceFile;
@@ -18,10 +19,12 @@ use crate::uses::TraceLevel;
 /// One thing that has changed.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Change {
-    Code(CodeChange),
+    Code(Box<CodeChange>),
     Input(Input),
     /// A file that may matter, and that no trace shows.
     Unread(String),
+    /// The same among examples or benchmarks. It matters only to code that names it.
+    Aside(String),
     /// A file of which the [`Rules`] say whom it reaches.
     Declared(String),
     /// A place that names something which has changed.
@@ -35,7 +38,8 @@ pub(crate) struct CodeChange {
     pub(crate) path: String,
     pub(crate) old: Arc<Module>,
     pub(crate) new: Arc<Module>,
-    pub(crate) is_gone: bool,
+    pub(crate) difference: Difference,
+    pub(crate) fate: Fate,
 }
 
 /// Why a file may matter to any test.
@@ -61,13 +65,10 @@ pub enum FileCause {
 impl fmt::Display for FileCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Added(path) => write!(f, "`{path}` is new, and anything may find it"),
+            Self::Added(path) => write!(f, "`{path}` is new, and an import may find it"),
             Self::Deleted(path) => write!(f, "`{path}` is gone, and anything may have found it"),
             Self::FoundByALibrary(path) => {
-                write!(
-                    f,
-                    "`{path}` changed, and no code names it, so a library may read it for all"
-                )
+                write!(f, "`{path}` changed, and a library may read it for all tests")
             }
             Self::NamesWhatIsGone { path, name } => {
                 write!(f, "`{name}` is gone, and `{path}` names it")
@@ -99,23 +100,28 @@ impl Fate {
 
 impl Change {
     pub(crate) fn code(path: &str, old: &SourceFile, new: &SourceFile) -> Self {
-        Self::Code(CodeChange {
+        Self::Code(Box::new(CodeChange {
             path: path.into(),
             old: old.module.clone(),
             new: new.module.clone(),
-            is_gone: new.content == Content::Absent,
-        })
+            difference: difference(&old.module, &new.module),
+            fate: Fate::of(old.content != Content::Absent, new.content != Content::Absent),
+        }))
     }
 
     /// What it means that a file of code has come or gone. The runner itself finds a file of tests.
     pub(crate) fn of_presence(state: &State, path: &str, fate: Fate) -> Option<Self> {
-        if state.level != TraceLevel::Traced || is_named_as_tests(path) {
+        let is_helper = conventions_of(path).test_helper_modules.contains(&module_name(path));
+        let is_aside = state.is_aside(path) && !is_helper;
+        if state.level != TraceLevel::Traced || is_named_as_tests(path) || is_aside {
             return None;
         }
         match fate {
-            Fate::Added => Some(Self::Exposes(FileCause::Added(path.into()))),
+            Fate::Added if state.insight.might_find(path, |it| state.has_source_below(it)) => {
+                Some(Self::Exposes(FileCause::Added(path.into())))
+            }
             Fate::Deleted => Some(Self::Exposes(FileCause::Deleted(path.into()))),
-            Fate::Edited => None,
+            Fate::Added | Fate::Edited => None,
         }
     }
 
@@ -139,10 +145,17 @@ impl Change {
                 return Some(Self::Input(Input::File(format!("{stem}.mo"))));
             }
         }
+        if fate == Fate::Added && language_of(path).is_some() {
+            // New code matters only by what it defines.
+            return None;
+        }
         let was_read = state.inputs.contains_key(&Input::File(path.into()));
         let was_listed = state.inputs.contains_key(&Input::Folder(folder_of(path).into()));
-        if was_read || fate != Fate::Edited && was_listed {
+        if was_read || fate != Fate::Edited && was_listed || state.insight.serves(path) {
             return None;
+        }
+        if state.level == TraceLevel::Traced && state.is_aside(path) {
+            return Some(Self::Aside(path.into()));
         }
         Some(Self::Unread(path.into()))
     }
@@ -152,6 +165,7 @@ impl Change {
             Self::Code(code) => tracing::debug!(path = code.path, "a source has changed"),
             Self::Input(input) => tracing::debug!(%input, "an input has changed"),
             Self::Unread(path) => tracing::debug!(path, "a file that no trace shows has changed"),
+            Self::Aside(path) => tracing::debug!(path, "an example or a benchmark has changed"),
             Self::Declared(path) => tracing::debug!(path, "a file in prio.toml has changed"),
             Self::Sighted(sighting) => {
                 tracing::debug!(?sighting, "something that changed is named")

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use prio_source::language_of;
+use prio_techniques::names::is_named_as_tests;
 
 use crate::change::{Change, Fate};
 use crate::content::Content;
 use crate::input::{Environment, Input, key_in};
 use crate::naming::named_elsewhere;
-use crate::rules::{Rules, is_declared};
+use crate::rules::Rules;
 use crate::source_file::SourceFile;
 use crate::state::State;
 use crate::traces::Traces;
@@ -165,20 +166,26 @@ fn changed_watched_files(
         if !old.differs_from(new) || !watch.covers(path) {
             continue;
         }
-        let is_new_code = old == Content::Absent && language_of(path).is_some();
-        if is_new_code && traced.level != TraceLevel::Traced {
-            // New code matters only by what it defines.
+        let fate = Fate::of(old != Content::Absent, new != Content::Absent);
+        if fate == Fate::Added && counts_by_its_text(traced, path) {
             let absent = SourceFile::new(path, None, None, None);
             found.push(Change::code(path, &absent, &tree.source(path, None)));
-            if is_declared(path, rules) {
-                found.push(Change::Declared(path.clone()));
-            }
-        } else {
-            let fate = Fate::of(old != Content::Absent, new != Content::Absent);
-            found.extend(Change::watched(traced, path, fate, rules));
         }
+        found.extend(Change::watched(traced, path, fate, rules));
     }
     found
+}
+
+/// Whether the new file at `path` is code whose definitions count, since tests may now load it.
+fn counts_by_its_text(traced: &State, path: &str) -> bool {
+    if language_of(path).is_none() {
+        return false;
+    }
+    if traced.level != TraceLevel::Traced {
+        return true;
+    }
+    // Where searches are not seen, any new code exposes every test.
+    traced.insight.sought.is_some() && !is_named_as_tests(path) && !traced.is_aside(path)
 }
 
 impl Edit {

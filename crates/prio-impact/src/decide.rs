@@ -70,6 +70,10 @@ fn decide_in<'a>(graph: &Graph<'a>, changes: &'a Changes, rules: &dyn Rules) -> 
     keep_all.append(&mut causes_in_shared_work(&spread, changes));
     keep_all.extend(changes.lock_files.iter().cloned().map(KeepAll::LockFile));
 
+    for cause in &keep_all {
+        tracing::debug!(?cause, "every test is kept");
+    }
+
     let skippable = skippable(&spread, changes, |id| {
         let is_unreached = tests
             .get(id)

@@ -59,6 +59,7 @@ fn subject(graph: &Graph<'_>, node: Node<'_>) -> Subject {
         Node::Loading(file) => Step::FirstToImport(graph.path(file).into()),
         Node::Input(input) => Step::Reads(input.clone()),
         Node::Setting(key) => Step::Reads(Input::Setting(shown(key.spelling()).into())),
+        Node::Descriptions => Step::DependsOn("a description".into()),
         Node::Unseen(what) => Step::Unseen(what.into()),
     })
 }

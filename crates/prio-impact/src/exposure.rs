@@ -4,16 +4,18 @@
 //! keep are *exposed*.
 
 use prio_source::{
-    AtLoad, Definition, Difference, Effect, FileId, Name, Reference, Role, Target, conventions_of,
-    difference, name_in, shown,
+    AtLoad, Definition, Effect, FileId, Name, Reference, Role, Target, conventions_of, name_in,
+    shown,
 };
 
-use crate::change::{Change, CodeChange};
+use crate::change::{Change, CodeChange, Fate};
 use crate::changes::Changes;
+use crate::descriptions::Descriptions;
 use crate::explain;
 use crate::graph::Graph;
-use crate::hierarchy::is_noted_by_a_base;
-use crate::imports::is_loaded_either_way;
+use crate::hierarchy::{class_altered_by, notes_of};
+use crate::imports::{is_accounted_for, is_of_a_known_framework};
+use crate::loading::{at_load, may_fail_to_load};
 use crate::node::Node;
 use crate::reason::KeepAll;
 use crate::sightings::{Sighting, Sought, Spot};
@@ -24,6 +26,7 @@ pub(crate) struct Exposure<'g, 'a> {
     pub(crate) everything: Vec<KeepAll>,
     /// The change, spread again with all that it may share. `None` if that is nothing more.
     pub(crate) wider: Option<Spread<'g, 'a>>,
+    pub(crate) descriptions: Descriptions<'g, 'a>,
 }
 
 /// Where the wider spread goes on from.
@@ -36,6 +39,8 @@ enum Lead<'a> {
 
 struct Finder<'g, 'a> {
     graph: &'g Graph<'a>,
+    /// The files that are new.
+    added: Vec<FileId>,
     everything: Vec<KeepAll>,
     leads: Vec<Lead<'a>>,
 }
@@ -43,26 +48,46 @@ struct Finder<'g, 'a> {
 impl<'g, 'a> Exposure<'g, 'a> {
     /// `reached` is the spread of `changes`.
     pub(crate) fn find(reached: &Spread<'g, 'a>, changes: &'a Changes) -> Self {
-        let mut finder = Finder { graph: reached.graph, everything: Vec::new(), leads: Vec::new() };
+        let graph = reached.graph;
+        let added = added_files(graph, changes);
+        let mut finder = Finder { graph, added, everything: Vec::new(), leads: Vec::new() };
         for change in changes.iter() {
             match change {
                 Change::Code(code) => finder.add_code(code),
                 Change::Sighted(sighting) => finder.add_sighting(sighting),
                 Change::Exposes(cause) => finder.everything.push(KeepAll::File(cause.clone())),
-                Change::Input(_) | Change::Unread(_) | Change::Declared(_) => {}
+                Change::Input(_) | Change::Unread(_) | Change::Aside(_) | Change::Declared(_) => {}
             }
         }
         let Finder { mut everything, leads, .. } = finder;
-        let wider = if leads.is_empty() { None } else { Some(follow(reached, leads)) };
+        let reaches_more = !leads.is_empty() || reached.has_postponed();
+        let wider = if reaches_more { Some(follow(reached, leads)) } else { None };
+        let descriptions = Descriptions::of(reached);
         if everything.is_empty() {
-            everything.extend(first_that_acts(wider.as_ref().unwrap_or(reached)));
+            let by_code = first_that_acts(wider.as_ref().unwrap_or(reached), |_| true);
+            let is_read = |node| descriptions.is_read_for(node);
+            everything
+                .extend(by_code.or_else(|| first_that_acts(&descriptions.described, is_read)));
         }
-        Self { everything, wider }
+        Self { everything, wider, descriptions }
     }
+}
+
+fn added_files(graph: &Graph<'_>, changes: &Changes) -> Vec<FileId> {
+    let mut added = Vec::new();
+    for change in changes.iter() {
+        if let Change::Code(code) = change
+            && code.fate == Fate::Added
+        {
+            added.extend(graph.id(&code.path));
+        }
+    }
+    added
 }
 
 fn follow<'g, 'a>(reached: &Spread<'g, 'a>, leads: Vec<Lead<'a>>) -> Spread<'g, 'a> {
     let mut wider = reached.clone();
+    wider.widen();
     for lead in leads {
         match lead {
             Lead::Reach(cause, node) => wider.add_because_of(node, cause),
@@ -73,13 +98,19 @@ fn follow<'g, 'a>(reached: &Spread<'g, 'a>, leads: Vec<Lead<'a>>) -> Spread<'g, 
     wider
 }
 
-/// A statement that is there for its effect has another once what it uses has changed.
-fn first_that_acts(spread: &Spread<'_, '_>) -> Option<KeepAll> {
+/// A statement that is there for its effect has another once what it uses has changed. So has a class
+/// that a library may hand to anyone, as an ORM does a model.
+fn first_that_acts<'a>(
+    spread: &Spread<'_, 'a>,
+    counts: impl Fn(Node<'a>) -> bool,
+) -> Option<KeepAll> {
     let graph = spread.graph;
     for (at, node) in spread.reached.nodes().enumerate() {
         if let Node::Definition(file, key) = node
             && conventions_of(graph.path(file)).tests_share_modules
-            && graph.definition(file, key).is_some_and(|found| found.at_load == AtLoad::Acts)
+            && let Some(definition) = graph.definition(file, key)
+            && acts_with_what_it_uses(graph, file, definition)
+            && counts(node)
         {
             let chain = explain::single_chain(spread, at);
             return Some(KeepAll::LoadingReached { path: graph.path(file).into(), chain });
@@ -88,57 +119,65 @@ fn first_that_acts(spread: &Spread<'_, '_>) -> Option<KeepAll> {
     None
 }
 
+fn acts_with_what_it_uses<'a>(graph: &Graph<'a>, file: FileId, definition: &'a Definition) -> bool {
+    if definition.role == Role::Header {
+        return notes_of(graph, file, definition).by_a_library;
+    }
+    definition.at_load == AtLoad::Acts && at_load(graph, file, definition) == AtLoad::Acts
+}
+
 impl<'a> Finder<'_, 'a> {
     fn add_code(&mut self, code: &'a CodeChange) {
         let Some(file) = self.graph.id(&code.path) else { return };
-        let difference = difference(&code.old, &code.new);
+        let difference = &code.difference;
         if difference.is_opaque {
             self.acts_on_load(file, None);
             return;
         }
-        for (module, changed) in
-            [(&code.old, &difference.old_definitions), (&code.new, &difference.new_definitions)]
-        {
-            for changed in changed {
-                self.add_definition(
-                    file,
-                    &module.definitions[changed.index],
-                    code,
-                    changed.is_in_both,
-                );
+        for old in &difference.old_definitions {
+            let definition = &code.old.definitions[old.index];
+            self.add_definition(file, definition, code);
+            if definition.role == Role::Import {
+                self.add_descriptions_that_mention(file, name_in(&definition.key));
             }
         }
-        self.add_moves(file, code, &difference);
+        for new in &difference.new_definitions {
+            self.add_definition(file, &code.new.definitions[new.index], code);
+        }
+        for moved in difference.moved.iter().filter(|moved| moved.acts) {
+            self.acts_on_load(file, Some(&code.new.definitions[moved.index]));
+        }
+        // What is loaded before the tests shows by itself that it fails to.
+        let is_loaded_late = !self.graph.users_of(Node::Loading(file)).is_empty();
+        if is_loaded_late && may_fail_to_load(code) {
+            self.leads.push(Lead::Reach(Node::Loading(file), Node::of_module(file)));
+        }
     }
 
-    fn add_definition(
-        &mut self,
-        file: FileId,
-        definition: &'a Definition,
-        code: &'a CodeChange,
-        is_in_both: bool,
-    ) {
+    fn add_definition(&mut self, file: FileId, definition: &'a Definition, code: &'a CodeChange) {
         let graph = self.graph;
-        let node = Node::Definition(file, &definition.key);
-        let mut acts = definition.at_load != AtLoad::Binds;
+        let mut acts = at_load(graph, file, definition) != AtLoad::Binds;
         for effect in &definition.effects {
-            match effect {
-                Effect::Inherits(base) => {
-                    acts |= is_noted_by_a_base(graph, file, base);
-                    self.add_finders_of_subclasses(node, graph.path(file));
+            if let Effect::Imports { module, is_inert_if_known } = effect {
+                acts |= !(*is_inert_if_known && is_of_a_known_framework(graph, module)
+                    || is_accounted_for(graph, file, module, code, &self.added));
+            }
+        }
+        if definition.role == Role::Header {
+            let node = Node::Definition(file, &definition.key);
+            for class in [definition].into_iter().chain(class_altered_by(graph, file, definition)) {
+                let notes = notes_of(graph, file, class);
+                acts |= notes.by_own_code || notes.by_a_library;
+                if !notes.registries.is_empty() {
+                    self.leads.push(Lead::Reach(node, Node::Definition(file, &class.key)));
                 }
-                Effect::Imports(module) => acts |= !is_loaded_either_way(graph, file, module, code),
-                _ => {}
+            }
+            if definition.effects.iter().any(|effect| matches!(effect, Effect::Inherits(_))) {
+                self.add_finders_of_subclasses(node, graph.path(file));
             }
         }
         if acts {
             self.acts_on_load(file, Some(definition));
-        }
-        match definition.role {
-            // A library may show a docstring, or act on an annotation.
-            Role::Description if is_in_both => self.leads.push(Lead::Describe(file, definition)),
-            Role::Import => self.add_descriptions_that_mention(file, name_in(&definition.key)),
-            _ => {}
         }
     }
 
@@ -156,12 +195,6 @@ impl<'a> Finder<'_, 'a> {
             {
                 self.leads.push(Lead::Describe(file, definition));
             }
-        }
-    }
-
-    fn add_moves(&mut self, file: FileId, code: &'a CodeChange, difference: &Difference) {
-        for moved in difference.moved.iter().filter(|moved| moved.acts) {
-            self.acts_on_load(file, Some(&code.new.definitions[moved.index]));
         }
     }
 

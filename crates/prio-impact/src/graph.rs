@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use prio_source::{
-    Definition, File, FileId, LANGUAGES, Module, Origin, Reference, Resolver, Role, Target,
+    Definition, Effect, File, FileId, LANGUAGES, Module, Name, Origin, Reference, Resolver, Role,
+    Target, name_in,
 };
 
 use crate::change::Change;
@@ -23,12 +24,17 @@ pub(crate) struct Graph<'a> {
     /// One for each language.
     resolvers: Vec<Box<dyn Resolver<'a> + 'a>>,
     by_key: Vec<OnceLock<HashMap<&'a str, &'a Definition>>>,
+    binders: Vec<OnceLock<Binders<'a>>>,
+    methods: OnceLock<HashSet<&'a str>>,
     /// An edit to bodies alone never needs this.
     mentions: OnceLock<Mentions>,
     pub(crate) usage: Usage<'a>,
     /// The context of each statement that has one.
     statements: HashMap<(FileId, &'a str), u32>,
 }
+
+/// The definitions of one file that bind each name, by its digest.
+type Binders<'a> = HashMap<u64, Vec<&'a Definition>>;
 
 impl<'a> Graph<'a> {
     /// For the code of `traces` once `changes` are applied to it.
@@ -50,6 +56,8 @@ impl<'a> Graph<'a> {
             ids,
             resolvers: LANGUAGES.iter().map(|language| language.resolver(&files, links)).collect(),
             by_key: vec![OnceLock::new(); files.len()],
+            binders: vec![OnceLock::new(); files.len()],
+            methods: OnceLock::new(),
             files,
             mentions: OnceLock::new(),
             usage: Usage::default(),
@@ -63,7 +71,7 @@ impl<'a> Graph<'a> {
 
     fn node_of(&self, used: &'a Use<String>) -> Option<Node<'a>> {
         Some(match used {
-            Use::Enters(path, key) | Use::Inspects(path, key) => {
+            Use::Enters(path, key) | Use::Inspects(path, key) | Use::Resolves(path, key) => {
                 Node::Definition(self.id(path)?, key)
             }
             Use::Names(path, name) => Node::of_name(self.id(path)?, name),
@@ -72,6 +80,7 @@ impl<'a> Graph<'a> {
             Use::Within(path) | Use::Imports(path) => Node::of_module(self.id(path)?),
             Use::Loads(path) => Node::Loading(self.id(path)?),
             Use::Reads(input) => Node::of_input(input),
+            Use::Describes => Node::Descriptions,
             Use::Unseen(what) => Node::Unseen(what),
         })
     }
@@ -112,7 +121,7 @@ impl<'a> Graph<'a> {
             }
             Node::Input(input) => input.path(),
             Node::Target(Target::Member(_)) | Node::Setting(_) => None,
-            Node::Unseen(_) | Node::Context(_) => None,
+            Node::Descriptions | Node::Unseen(_) | Node::Context(_) => None,
         }
     }
 
@@ -122,6 +131,35 @@ impl<'a> Graph<'a> {
             definitions.map(|definition| (definition.key.as_str(), definition)).collect()
         });
         by_key.get(key).copied()
+    }
+
+    /// The definitions that bind `name` at the top of `file`.
+    pub(crate) fn binders_of(
+        &self,
+        file: FileId,
+        name: Name<'_>,
+    ) -> impl Iterator<Item = &'a Definition> {
+        let binders = self.binders[file].get_or_init(|| binders_in(self.module(file)));
+        binders.get(&name.digest()).into_iter().flatten().copied()
+    }
+
+    /// Whether any class has a method of this name.
+    pub(crate) fn has_method(&self, name: &str) -> bool {
+        let methods = self.methods.get_or_init(|| {
+            let mut methods = HashSet::default();
+            for definition in self.files.iter().flat_map(|(_, module)| &module.definitions) {
+                if definition.is_body() {
+                    methods.extend(name_in(&definition.key).rsplit_once('.').map(|(_, it)| it));
+                }
+            }
+            methods
+        });
+        methods.contains(name)
+    }
+
+    /// Whether the tests ran on a version of `framework` that their tracer knows.
+    pub(crate) fn knows(&self, framework: &str) -> bool {
+        self.traces.state.insight.knows(framework)
     }
 
     /// The objects outside it that the function with this key alters.
@@ -218,4 +256,16 @@ impl<'a> Graph<'a> {
         }
         mentions
     }
+}
+
+fn binders_in(module: &Module) -> Binders<'_> {
+    let mut binders = Binders::default();
+    for definition in module.definitions.iter().filter(|it| !it.key.ends_with("\texport")) {
+        for effect in &definition.effects {
+            if let Effect::Binds(name) = effect {
+                binders.entry(Name::new(name).digest()).or_default().push(definition);
+            }
+        }
+    }
+    binders
 }

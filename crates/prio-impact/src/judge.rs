@@ -8,6 +8,7 @@ use prio_source::{FileId, Role, Target};
 use crate::chain::{Chain, Link};
 use crate::change::Change;
 use crate::changes::Changes;
+use crate::descriptions::Descriptions;
 use crate::explain;
 use crate::exposure::Exposure;
 use crate::graph::Graph;
@@ -37,8 +38,7 @@ pub(crate) struct Judge<'s, 'g, 'a> {
     spread: &'s Spread<'g, 'a>,
     links: Arc<Vec<Link>>,
     roots: Vec<Root>,
-    /// What the descriptions would reach if they were code.
-    described: Spread<'g, 'a>,
+    descriptions: &'s Descriptions<'g, 'a>,
     described_links: Arc<Vec<Link>>,
     /// The spread with all that the change may share.
     wider: Option<(&'s Spread<'g, 'a>, Arc<Vec<Link>>)>,
@@ -63,15 +63,14 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
         rules: &'s dyn Rules,
     ) -> Self {
         let graph = spread.graph;
-        let described = spread.of_descriptions();
         Self {
             graph,
             rules,
             spread,
             links: explain::links(spread),
             roots: spread.reached.roots(),
-            described_links: explain::links(&described),
-            described,
+            described_links: explain::links(&exposure.descriptions.described),
+            descriptions: &exposure.descriptions,
             wider: exposure.wider.as_ref().map(|wider| (wider, explain::links(wider))),
             exposing_work: exposing_work(spread),
             declared: files_with_dependents(changes, rules),
@@ -98,7 +97,7 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
                 }
                 return Reason::Reached(chain);
             }
-            if let Some(at) = self.described.reached.position(Node::Context(context))
+            if let Some(at) = self.descriptions.near_way_to(context)
                 && self.reads_descriptions(context)
             {
                 return Reason::ReadsDescriptions(Chain::new(&self.described_links, at));
@@ -125,6 +124,9 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
             if let Some(at) = spread.reached.position(Node::Context(context)) {
                 return Reason::Exposed(Chain::new(links, at));
             }
+        }
+        if let Some(at) = self.descriptions.way_to(contexts) {
+            return Reason::Exposed(Chain::new(&self.described_links, at));
         }
         if self.graph.traces.exposed.contains(test) {
             Reason::ExposedEarlier

@@ -23,11 +23,12 @@
 //! assert!(selection.keeps(0) && !selection.keeps(1));
 //! assert_eq!(
 //!     selection.reason(0).to_string(),
-//!     "enters `price`, which uses `RATE`, which changed in `shop.py`"
+//!     "`RATE` changed in `shop.py`, and reaches `price`"
 //! );
 //! ```
 
 mod candidate;
+mod cause;
 mod chain;
 mod change;
 mod changes;
@@ -35,6 +36,7 @@ mod content;
 mod copier;
 mod decide;
 mod decisions;
+mod descriptions;
 mod explain;
 mod exposure;
 mod footprint;
@@ -42,13 +44,16 @@ mod graph;
 mod hierarchy;
 mod imports;
 mod input;
+mod insight;
 mod judge;
 mod lines;
+mod loading;
 mod mentions;
 mod merge;
 mod naming;
 mod node;
 mod observed;
+mod outline;
 mod reached;
 mod reason;
 mod rules;
@@ -67,6 +72,7 @@ mod watch;
 mod whole_file;
 
 pub use candidate::{Candidate, Past};
+pub use cause::Cause;
 pub use chain::{Chain, Step};
 pub use change::FileCause;
 pub use changes::{Changes, Edit};
@@ -74,7 +80,9 @@ pub use decide::{decide, decide_each};
 pub use decisions::Decisions;
 pub use footprint::{reached_test_uses_what_others_alter, tests_that_alter_what_is_used};
 pub use input::{Environment, Input};
+pub use insight::Insight;
 pub use observed::Observed;
+pub use outline::Outline;
 pub use reason::{KeepAll, Reason, UntestedFunctions};
 pub use rules::Rules;
 pub use selection::{Place, Reach, Selection};

@@ -23,7 +23,9 @@ impl<'a> Lines<'a> {
     /// What `used` is in terms of definitions.
     pub(crate) fn uses(&mut self, used: &Use<u32>) -> Vec<Use<String>> {
         match used {
-            Use::Enters(path, _) | Use::Inspects(path, _) if self.is_opaque(path) => {
+            Use::Enters(path, _) | Use::Inspects(path, _) | Use::Resolves(path, _)
+                if self.is_opaque(path) =>
+            {
                 vec![Use::Within(path.clone())]
             }
             Use::Enters(path, line) => match self.code_at(path, *line) {
@@ -37,6 +39,8 @@ impl<'a> Lines<'a> {
                 Some(code) => vec![Use::Enters(path.clone(), code.key.to_string())],
                 None => Vec::new(),
             },
+            Use::Resolves(path, line) => self.routes_at(path, *line),
+            Use::Describes => vec![Use::Describes],
             Use::Within(path) => with_surroundings(path).into_iter().map(Use::Within).collect(),
             Use::EntersAllBut(path, idle) => self.functions_other_than(path, idle),
             Use::Imports(path) => vec![Use::Imports(path.clone())],
@@ -69,7 +73,7 @@ impl<'a> Lines<'a> {
             source.module.by_line(|role| match role {
                 Role::Body { .. } | Role::Statement => true,
                 Role::Header => is_traced,
-                Role::Description | Role::Import | Role::Types => false,
+                Role::Description | Role::Import | Role::Types | Role::Route(_) => false,
             })
         });
         let code = (*lines.get(line as usize)?)?;
@@ -88,13 +92,23 @@ impl<'a> Lines<'a> {
         let Some((path, source)) = self.state.sources.get_key_value(path) else {
             return Vec::new();
         };
-        if source.module.is_opaque {
+        if source.module.is_opaque || line == 0 {
             return vec![Owner::Statement(path.clone(), String::new())];
         }
         let by_line =
             self.loading_by_line.entry(path).or_insert_with(|| loading_by_line(&source.module));
         let here = by_line.get(line as usize).into_iter().flatten();
         here.map(|definition| Owner::Statement(path.clone(), definition.key.to_string())).collect()
+    }
+
+    fn routes_at(&self, path: &str, line: u32) -> Vec<Use<String>> {
+        let mut routes = Vec::new();
+        for definition in self.definitions(path) {
+            if matches!(definition.role, Role::Route(_)) && definition.lines.contains(&line) {
+                routes.push(Use::Resolves(path.into(), definition.key.to_string()));
+            }
+        }
+        routes
     }
 
     fn functions_other_than(&self, path: &str, idle: &[String]) -> Vec<Use<String>> {

@@ -76,6 +76,7 @@ impl Traces {
 
         newer.exposed.extend(outdated.exposed);
         newer.state.lacks_functions |= self.state.lacks_functions && !self.tests.is_empty();
+        newer.state.insight.add_earlier(&self.state.insight);
         add_links(&mut newer.state, &self.state);
         add_contexts(&mut newer, &self, &outdated.contexts);
         add_the_rest(&mut newer.state, today, tree, rules);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use prio_source::{Definition, Module, Role, conventions_of, difference, is_digest, name_in};
+use prio_source::{Definition, Module, Role, conventions_of, is_digest, name_in};
 
 use crate::change::{Change, CodeChange, FileCause};
 use crate::input::Input;
@@ -23,22 +23,35 @@ pub(crate) fn named_elsewhere(changes: &[Change], state: &State, tree: &dyn Tree
         return Vec::new();
     }
     let mut of_data = Vec::new();
+    let mut of_aside = Vec::new();
     let mut of_removed = Vec::new();
     for change in changes {
         match change {
-            Change::Input(Input::File(path)) if !is_inert(path) => {
+            Change::Input(Input::File(path)) if may_be_read_unseen(path, state, tree) => {
                 add_terms_of_data(path, &mut of_data)
             }
+            Change::Aside(path) => add_terms_of_aside(path, &mut of_aside),
             Change::Code(code) => add_terms_of_removed(code, &mut of_removed),
             _ => {}
         }
     }
-    if of_data.len() + of_removed.len() > MAX_TERMS {
+    if of_data.len() + of_aside.len() + of_removed.len() > MAX_TERMS {
         return vec![Change::Exposes(FileCause::TooManyNames)];
     }
     let mut found = names_of_data(&of_data, state, tree);
+    found.extend(in_sources(&of_aside, state, tree).into_iter().map(Change::Sighted));
     found.append(&mut names_of_removed(&of_removed, state, tree));
     found
+}
+
+fn may_be_read_unseen(path: &str, state: &State, tree: &dyn Tree) -> bool {
+    // That is a catalog of translations which has never been compiled.
+    let was_never_there =
+        !state.inputs.contains_key(&Input::File(path.into())) && tree.stat(path).is_none();
+    !is_inert(path)
+        && !state.sources.contains_key(path)
+        && !state.insight.serves(path)
+        && !was_never_there
 }
 
 fn add_terms_of_data(path: &str, terms: &mut Vec<Term>) {
@@ -50,8 +63,17 @@ fn add_terms_of_data(path: &str, terms: &mut Vec<Term>) {
     terms.push(Term { of, text: file_name(path).into(), is_part_of_a_path: false });
 }
 
+/// Whoever has C code open such a file names the folder at the top.
+fn add_terms_of_aside(path: &str, terms: &mut Vec<Term>) {
+    let folder = path.split('/').next().unwrap_or(path);
+    if terms.iter().all(|term| term.text != folder) {
+        let of = Sought::Data(Input::File(path.into()));
+        terms.push(Term { of, text: folder.into(), is_part_of_a_path: true });
+    }
+}
+
 fn add_terms_of_removed(code: &CodeChange, terms: &mut Vec<Term>) {
-    for changed in difference(&code.old, &code.new).old_definitions {
+    for changed in &code.difference.old_definitions {
         let definition = &code.old.definitions[changed.index];
         if changed.is_in_both || !can_be_named(definition, &code.old) {
             continue;
@@ -75,9 +97,6 @@ fn can_be_named(definition: &Definition, module: &Module) -> bool {
 }
 
 fn names_of_data(terms: &[Term], state: &State, tree: &dyn Tree) -> Vec<Change> {
-    if terms.is_empty() {
-        return Vec::new();
-    }
     let sightings = in_sources(terms, state, tree);
     let mut unnamed = BTreeSet::new();
     for term in terms {

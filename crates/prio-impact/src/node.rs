@@ -14,6 +14,8 @@ pub(crate) enum Node<'a> {
     Input(&'a Input),
     /// The input that is a setting. Its key is a digest where it was absent.
     Setting(Name<'a>),
+    /// Any docstring or annotation, as a library reads them.
+    Descriptions,
     Unseen(&'a str),
     Context(u32),
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::content::Content;
 use crate::input::{Environment, Input};
+use crate::insight::Insight;
 use crate::lines::{Lines, with_surroundings};
 use crate::rules::Rules;
 use crate::source_file::SourceFile;
@@ -28,6 +29,8 @@ pub struct Observed {
     pub checks_types: bool,
     /// What each source imported.
     pub links: Links,
+    /// What it found out about the run as a whole.
+    pub insight: Insight,
     /// What ran the tests.
     pub interpreter: String,
     /// What they ran in.
@@ -167,6 +170,7 @@ impl Observed {
             lacks_functions: self.lacks_functions,
             checks_types: self.checks_types,
             links: self.links_to_code(tree),
+            insight: self.insight.clone().with_digests(),
             sources: self.read_sources(tree, earlier),
             inputs: self.read_inputs(tree),
             watched: BTreeMap::new(),

@@ -11,7 +11,7 @@ use crate::uses::TraceLevel;
 /// How many changed functions a note names.
 const MAX_NAMED: usize = 5;
 
-/// Why a selection keeps a test or leaves it out. Its words follow "the test".
+/// Why a selection keeps a test or leaves it out. Where something has changed, its words start with that.
 #[derive(Debug, Clone)]
 pub enum Reason {
     /// Left out: it passed on code that is the same in everything that it depends on.
@@ -67,10 +67,8 @@ impl fmt::Display for Reason {
         match self {
             Self::Unreached | Self::OnlyCore => f.write_str("not selected for this change"),
             Self::OnlyExposed => f.write_str("is exposed to this change, and not reached"),
-            Self::Exposed(chain) => write!(f, "is exposed: {chain}"),
-            Self::ExposedEarlier => {
-                f.write_str("is exposed: it has not run since an earlier change")
-            }
+            Self::Exposed(chain) => write!(f, "{chain} (exposed)"),
+            Self::ExposedEarlier => f.write_str("has not run since an earlier change (exposed)"),
             Self::NeverRuns => f.write_str("is skipped by its runner"),
             Self::AlwaysRuns => f.write_str("always runs"),
             Self::FailedLastTime => f.write_str("failed last time"),
@@ -79,15 +77,13 @@ impl fmt::Display for Reason {
             }
             Self::Untraced => f.write_str("has no trace of a pass on this code"),
             Self::Reached(chain) | Self::Edited(chain) => write!(f, "{chain}"),
-            Self::ReadsDescriptions(chain) => write!(f, "reads descriptions, and {chain}"),
+            Self::ReadsDescriptions(chain) => write!(f, "the description of {chain}"),
             Self::Unseen(what) => f.write_str(what),
-            Self::Declared(path) => write!(f, "depends on `{path}` by prio.toml, which changed"),
-            Self::LoadsModule(path) => write!(f, "shows that `{path}` still loads"),
-            Self::Everything(cause) => {
-                // Any further lines are advice, which a warning gives once.
-                let cause = cause.to_string();
-                write!(f, "keeping every test: {}", cause.lines().next().unwrap_or_default())
+            Self::Declared(path) => write!(f, "`{path}` changed, and prio.toml names this test"),
+            Self::LoadsModule(path) => {
+                write!(f, "`{path}` changed, and this test shows that it loads")
             }
+            Self::Everything(cause) => write!(f, "{cause} (all tests)"),
         }
     }
 }
@@ -169,11 +165,7 @@ impl fmt::Display for KeepAll {
                         "coverage does not show who reads it"
                     }
                 };
-                write!(
-                    f,
-                    "`{path}` changed, and {gap}; in prio.toml, add `ignore = [{path:?}]`, or under \
-                     `[depends]` name its tests: `{path:?} = [\"tests/test_it*\"]`"
-                )
+                write!(f, "`{path}` changed, and {gap}")
             }
             Self::Declared(path) => write!(f, "`{path}` changed, and prio.toml says so"),
             Self::LockFile(path) => write!(f, "`{path}` changed"),
@@ -184,10 +176,9 @@ impl fmt::Display for KeepAll {
             Self::ActsOnLoad { path, name: None } => {
                 write!(f, "`{path}` changed, and cannot be parsed")
             }
-            Self::LoadingReached { path, chain } => write!(f, "loading `{path}` acts, and {chain}"),
-            Self::SharedWorkReached(chain) | Self::SettingReached(chain) => {
-                write!(f, "the run as a whole {chain}")
-            }
+            Self::LoadingReached { path, chain } => write!(f, "{chain}, as `{path}` loads"),
+            Self::SharedWorkReached(chain) => write!(f, "{chain}, in work for all tests"),
+            Self::SettingReached(chain) => write!(f, "{chain}"),
             Self::SharedWorkUnseen(what) => write!(f, "the run as a whole {what}"),
             Self::NoEvidence(cause) => write!(f, "{cause}"),
         }

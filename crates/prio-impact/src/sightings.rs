@@ -50,6 +50,9 @@ pub(crate) struct Term {
 
 /// The definitions of the loaded sources that have one of `terms`, as those are in `tree`.
 pub(crate) fn in_sources(terms: &[Term], state: &State, tree: &dyn Tree) -> Vec<Sighting> {
+    if terms.is_empty() {
+        return Vec::new();
+    }
     let by_file = state.sources.par_iter().flat_map_iter(|(path, traced)| {
         let found = lines_with(terms, path, tree);
         if found.is_empty() {
@@ -61,7 +64,8 @@ pub(crate) fn in_sources(terms: &[Term], state: &State, tree: &dyn Tree) -> Vec<
 }
 
 fn spots_in(path: &str, module: &Module, found: &[(&Term, usize)]) -> Vec<Sighting> {
-    let by_line = module.by_line(|role| !matches!(role, Role::Description | Role::Types));
+    let by_line =
+        module.by_line(|role| !matches!(role, Role::Description | Role::Types | Role::Route(_)));
     let mut sightings = Vec::new();
     for &(term, line) in found {
         let at = match by_line.get(line) {

@@ -1,12 +1,16 @@
 //! The rules by which a change spreads through the graph, until nothing is added.
 
+use std::mem;
+
 use prio_source::{
-    Definition, Effect, FileId, Name, Origin, Reference, Role, Target, conventions_of, difference,
+    Assumption, Definition, Effect, FileId, Name, Origin, Reference, Role, Target, conventions_of,
     header_key, name_in,
 };
 
-use crate::change::{Change, CodeChange};
+use crate::change::{Change, CodeChange, Fate};
 use crate::graph::Graph;
+use crate::hierarchy::notes_of;
+use crate::loading::is_holder;
 use crate::node::Node;
 use crate::reached::Reached;
 use crate::uses::{Owner, TraceLevel};
@@ -19,6 +23,9 @@ pub(crate) struct Spread<'g, 'a> {
     descriptions: Vec<(FileId, &'a Definition)>,
     /// How many of the reached nodes have been followed.
     followed: usize,
+    /// The positions of the nodes that lead on only to what tests share, and so only once the spread is
+    /// widened. From then on it is `None`.
+    postponed: Option<Vec<usize>>,
 }
 
 impl<'g, 'a> Spread<'g, 'a> {
@@ -38,7 +45,39 @@ impl<'g, 'a> Spread<'g, 'a> {
     }
 
     fn empty(graph: &'g Graph<'a>) -> Self {
-        Self { graph, reached: Reached::default(), descriptions: Vec::new(), followed: 0 }
+        Self {
+            graph,
+            reached: Reached::default(),
+            descriptions: Vec::new(),
+            followed: 0,
+            postponed: Some(Vec::new()),
+        }
+    }
+
+    /// Whether widening it would reach more.
+    pub(crate) fn has_postponed(&self) -> bool {
+        self.postponed.as_ref().is_some_and(|nodes| !nodes.is_empty())
+    }
+
+    /// From now on it also goes through work that was done once, and through what code does to other
+    /// objects as it loads.
+    pub(crate) fn widen(&mut self) {
+        for at in mem::take(&mut self.postponed).unwrap_or_default() {
+            self.follow(at);
+        }
+    }
+
+    /// Says whether the node at `at` has to wait for that.
+    fn postpones(&mut self, at: usize) -> bool {
+        let Some(postponed) = &mut self.postponed else { return false };
+        if postponed.last() != Some(&at) {
+            postponed.push(at);
+        }
+        true
+    }
+
+    fn has_changed_itself(&self, at: usize) -> bool {
+        self.reached.cause(at).is_none()
     }
 
     /// What the changed descriptions would reach if they were code.
@@ -46,6 +85,25 @@ impl<'g, 'a> Spread<'g, 'a> {
         let mut spread = Self::empty(self.graph);
         for &(file, description) in &self.descriptions {
             spread.add_as_code(file, description);
+        }
+        spread.finish();
+        spread
+    }
+
+    /// All that may hold something which was made from a description, whichever that was.
+    pub(crate) fn of_readers(graph: &'g Graph<'a>) -> Self {
+        let mut spread = Self::empty(graph);
+        spread.widen();
+        spread.reached.add_changed(Node::Descriptions);
+        for file in 0..graph.file_count() {
+            for member in conventions_of(graph.path(file)).description_members {
+                spread.reached.add_changed(Node::Target(Target::Member(Name::new(member))));
+            }
+            for definition in &graph.module(file).definitions {
+                if matches!(definition.role, Role::Body { is_reader: true, .. }) {
+                    spread.reached.add_changed(Node::Definition(file, &definition.key));
+                }
+            }
         }
         spread.finish();
         spread
@@ -66,18 +124,18 @@ impl<'g, 'a> Spread<'g, 'a> {
 
     fn add_code(&mut self, code: &'a CodeChange) {
         let Some(file) = self.graph.id(&code.path) else { return };
-        let difference = difference(&code.old, &code.new);
-        if difference.is_opaque || code.is_gone {
+        let difference = &code.difference;
+        if difference.is_opaque || code.fate == Fate::Deleted {
             self.reached.add_changed(Node::of_module(file));
             self.reached.add_changed(Node::Loading(file));
         }
-        for old in difference.old_definitions {
+        for old in &difference.old_definitions {
             self.add_definition(file, &code.old.definitions[old.index], old.is_in_both);
         }
-        for new in difference.new_definitions {
+        for new in &difference.new_definitions {
             self.add_definition(file, &code.new.definitions[new.index], new.is_in_both);
         }
-        for moved in difference.moved {
+        for moved in &difference.moved {
             self.add_definition(file, &code.new.definitions[moved.index], true);
         }
     }
@@ -92,6 +150,7 @@ impl<'g, 'a> Spread<'g, 'a> {
         if definition.role != Role::Description {
             self.take_effect(file, definition, at);
             self.load_for_effect(file, definition, at);
+            self.alter_holders(file, definition, at);
         } else if is_in_both {
             self.descriptions.push((file, definition));
         }
@@ -130,7 +189,7 @@ impl<'g, 'a> Spread<'g, 'a> {
             }
             Node::Target(target) => self.follow_target(target, at),
             Node::Context(context) => self.reach_owner(context, at),
-            Node::Loading(_) | Node::Input(_) | Node::Setting(_) => {}
+            Node::Loading(_) | Node::Input(_) | Node::Setting(_) | Node::Descriptions => {}
             Node::Unseen(_) => return,
         }
         for &context in self.graph.users_of(node) {
@@ -143,10 +202,7 @@ impl<'g, 'a> Spread<'g, 'a> {
             self.reached.add(mention, at);
         }
         match target {
-            Target::Name(file, name) => match self.as_version_name(file, name) {
-                Some(version) => self.reach_readers_of_unknown_objects(version, at),
-                None => _ = self.reached.add(Node::Target(Target::AnyName(file)), at),
-            },
+            Target::Name(file, _) => _ = self.reached.add(Node::Target(Target::AnyName(file)), at),
             Target::Module(file) => {
                 self.reached.add(Node::Target(Target::AnyName(file)), at);
                 for definition in &self.graph.module(file).definitions {
@@ -159,45 +215,62 @@ impl<'g, 'a> Spread<'g, 'a> {
         }
     }
 
-    /// Every release changes a version. Who reads one names it, and does not come across it among
-    /// a module's other names, as a framework does across settings.
-    fn as_version_name(&self, file: FileId, name: Name<'a>) -> Option<&'static str> {
-        let versions = conventions_of(self.graph.path(file)).version_names;
-        versions.iter().copied().find(|version| name.is(version))
-    }
-
-    /// Reaches `module.name` where `module` is a variable, and not where it is known to be another.
-    fn reach_readers_of_unknown_objects(&mut self, name: &'a str, at: usize) {
-        for node in self.graph.mentions_of(Target::Member(Name::new(name))) {
-            let Node::Definition(file, key) = node else { continue };
-            let Some(reader) = self.graph.definition(file, key) else { continue };
-            let knows_the_object = reader.references.iter().any(
-                |reference| matches!(reference, Reference::Local(dotted) if dotted.ends_with(name)),
-            );
-            if !knows_the_object {
-                self.reached.add(node, at);
+    /// It is harmless only because all that it may do is done to these.
+    fn alter_holders(&mut self, file: FileId, definition: &'a Definition, at: usize) {
+        for (assumption, _) in definition.assumptions() {
+            if let Assumption::IsHolder(object) = assumption
+                && is_holder(self.graph, file, object)
+            {
+                self.alter(file, object, at);
             }
         }
     }
 
     fn take_effect(&mut self, file: FileId, definition: &'a Definition, at: usize) {
         let graph = self.graph;
+        let is_set_aside = matches!(&definition.role, Role::Route(by) if graph.knows(by));
+        let is_shared =
+            conventions_of(graph.path(file)).tests_share_modules && !self.has_changed_itself(at);
         for effect in &definition.effects {
-            self.apply(file, effect, at);
+            let waits = is_shared && acts_on_others(effect) && self.postpones(at);
+            if !(waits || is_set_aside && matches!(effect, Effect::Reaches(_))) {
+                self.apply(file, effect, at);
+            }
         }
         // Where it is not known who entered a function, it counts for all that mentions it.
         let state = &graph.traces.state;
         if definition.is_body() && (state.lacks_functions || state.level == TraceLevel::Coverage) {
             self.reach_header(file, &definition.key, at);
         }
-        if definition.role == Role::Types {
+        if definition.role == Role::Types || is_set_aside {
             self.reached.add(Node::Loading(file), at);
+        }
+        if definition.role == Role::Header {
+            self.reach_registries(file, definition, at);
         }
         // A statement alters what the functions that it ran do, as one that fills a registry.
         let Some(context) = graph.context_of_statement(file, &definition.key) else { return };
+        if is_shared && self.postpones(at) {
+            return;
+        }
         for used in graph.uses_of(context) {
             if let Node::Definition(file, key) = used {
                 self.alter_what_is_written(file, key, at);
+            }
+        }
+    }
+
+    /// A class reaches all who share the registry that it is in.
+    fn reach_registries(&mut self, file: FileId, class: &'a Definition, at: usize) {
+        let registries = notes_of(self.graph, file, class).registries;
+        if registries.is_empty() || self.postpones(at) {
+            return;
+        }
+        for (home, registry) in registries {
+            self.reached.add(Node::Definition(home, &registry.key), at);
+            // It may keep its notes in an object that it was given.
+            for given in &registry.references {
+                self.alter(home, given, at);
             }
         }
     }
@@ -208,7 +281,9 @@ impl<'g, 'a> Spread<'g, 'a> {
             Effect::BindsMember(name) => Node::Target(Target::Member(Name::new(name))),
             Effect::Reaches(key) => Node::Definition(file, key),
             Effect::WholeModule => Node::of_module(file),
-            Effect::Loads(_) | Effect::Inherits(_) | Effect::Imports(_) => return,
+            Effect::Loads(_) | Effect::Inherits(_) | Effect::Imports { .. } => return,
+            Effect::Unless(..) => return,
+            Effect::MakesHolder | Effect::MakesMark | Effect::MakesRegistry => return,
             Effect::Alters { object, or_module } => {
                 if self.alter(file, object, at) || !or_module {
                     return;
@@ -280,6 +355,12 @@ impl<'g, 'a> Spread<'g, 'a> {
         else {
             return;
         };
+        // What a statement makes with an edited function, or from an edited file, has changed too.
+        let is_made_from_the_change = matches!(owner, Owner::Statement(..))
+            && self.reached.cause(at).is_some_and(|cause| self.has_changed_itself(cause));
+        if !is_made_from_the_change && self.postpones(at) {
+            return;
+        }
         let Some(file) = self.graph.id(path) else { return };
         if key.is_empty() {
             self.reached.add(Node::of_module(file), at);

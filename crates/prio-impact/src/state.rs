@@ -8,19 +8,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
 use crate::input::{Environment, Input};
+use crate::insight::Insight;
 use crate::rules::{Rules, is_declared};
 use crate::source_file::SourceFile;
 use crate::tree::Tree;
 use crate::uses::TraceLevel;
 use crate::watch::Watch;
 
+const SIDE_FOLDERS: [&str; 6] = ["bench", "benchmark", "benchmarks", "demo", "example", "examples"];
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// `Observed` explains these four.
+    /// `Observed` explains these five.
     pub(crate) level: TraceLevel,
     pub(crate) lacks_functions: bool,
     pub(crate) checks_types: bool,
     pub(crate) links: Links,
+    pub(crate) insight: Insight,
     pub(crate) sources: BTreeMap<String, SourceFile>,
     pub(crate) inputs: BTreeMap<Input, Content>,
     /// The files that may matter whether or not a trace shows them.
@@ -54,6 +58,7 @@ impl State {
             lacks_functions: self.lacks_functions,
             checks_types: self.checks_types,
             links: self.links.clone(),
+            insight: self.insight.clone(),
             sources: sources.collect(),
             inputs: inputs.collect(),
             watched: self.read_watched(tree, rules),
@@ -93,6 +98,24 @@ impl State {
         present.map(|(path, _)| path.as_str()).filter(|&path| {
             language_of(path).is_none() && !self.inputs.contains_key(&Input::File(path.into()))
         })
+    }
+
+    /// Whether some code was loaded from below `folder`.
+    pub(crate) fn has_source_below(&self, folder: &str) -> bool {
+        let start = format!("{folder}/");
+        let mut below =
+            self.sources.range(start.clone()..).take_while(|(it, _)| it.starts_with(&start));
+        below.any(|(_, source)| source.content != Content::Absent)
+    }
+
+    /// Whether the file lies among examples or benchmarks, of which no test has used or listed any.
+    pub(crate) fn is_aside(&self, path: &str) -> bool {
+        let Some((folder, _)) = path.split_once('/') else { return false };
+        let is_within = |used: &str| used.split('/').next() == Some(folder);
+        SIDE_FOLDERS.contains(&folder)
+            && !self.sources.is_empty()
+            && !self.has_source_below(folder)
+            && !self.inputs.keys().filter_map(Input::path).any(is_within)
     }
 
     pub(crate) fn watched_content(&self, path: &str) -> Content {

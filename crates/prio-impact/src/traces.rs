@@ -8,6 +8,7 @@ use prio_source::{Modules, name_in};
 use serde::{Deserialize, Serialize};
 
 use crate::content::Content;
+use crate::insight::Insight;
 use crate::state::State;
 use crate::uses::{Context, Owner, Use};
 use crate::whole_file::WholeFile;
@@ -46,7 +47,7 @@ pub enum DecodeError {
 
 impl Traces {
     /// Changes whenever definitions or traces do. Traces of another version are taken anew.
-    const VERSION: u32 = 6;
+    const VERSION: u32 = 7;
 
     /// For the store, or a report.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -74,6 +75,16 @@ impl Traces {
             }
         }
         self.tests.values().all(|own| !own.is_empty() && are_below(own, self.contexts.len()))
+    }
+
+    /// What the tracer found out about the runs as a whole.
+    pub fn insight(&self) -> &Insight {
+        &self.state.insight
+    }
+
+    /// Whether `folder` is the root, or tests have loaded code from below it.
+    pub fn has_code_below(&self, folder: &str) -> bool {
+        folder.is_empty() || self.state.has_source_below(folder)
     }
 
     /// Tells `modules` of the texts that were traced, so that none of those is parsed again.

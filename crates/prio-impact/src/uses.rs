@@ -25,6 +25,10 @@ pub enum Use<P> {
     Enters(String, P),
     /// It read a function's signature.
     Inspects(String, P),
+    /// It needed the view of the URL pattern that is made here.
+    Resolves(String, P),
+    /// A library read a docstring or an annotation for it. Whose is not known.
+    Describes,
     /// It is, or belongs to, this name at the top of a file.
     Names(String, String),
     /// It got hold of a module by a computed name, and may read any name in it.
@@ -49,13 +53,14 @@ impl<P> Use<P> {
         match self {
             Self::Enters(path, _)
             | Self::Inspects(path, _)
+            | Self::Resolves(path, _)
             | Self::Names(path, _)
             | Self::ReadsNames(path)
             | Self::Loads(path)
             | Self::Within(path)
             | Self::Imports(path)
             | Self::EntersAllBut(path, _) => Some(path),
-            Self::Reads(_) | Self::Unseen(_) => None,
+            Self::Describes | Self::Reads(_) | Self::Unseen(_) => None,
         }
     }
 }
@@ -77,7 +82,7 @@ pub enum Owner<P> {
     Tests,
     /// The same for what ran outside all those, which every test of the run names.
     Everyone,
-    /// A statement at the top of a file.
+    /// A statement at the top of a file. Line 0 stands for all of them.
     Statement(String, P),
     /// A function that is not entered once it has its result.
     Cache(String, P),

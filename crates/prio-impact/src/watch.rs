@@ -40,16 +40,23 @@ const INERT_STARTS: &[&str] = &[
     ".pre-commit",
     ".readthedocs",
     ".travis",
+    ".tool-versions",
     "authors",
     "changelog",
     "changes",
     "codecov",
     "contributing",
+    "contributors",
     "copying",
+    "dockerfile",
+    "justfile",
     "licen",
+    "makefile",
+    "mise.toml",
     "mkdocs",
     "notice",
     "readme",
+    "renovate.json",
 ];
 /// The same for folders at the root.
 const INERT_FOLDERS: &[&str] = &[

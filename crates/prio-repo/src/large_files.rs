@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use prio_source::{content_digest, content_digest_of_reader};
-use prio_store::Store;
+
+use crate::worktrees::default_store;
 
 use crate::file_times::last_change;
 
@@ -28,7 +29,7 @@ pub(crate) fn digest(root: &Path, path: &Path, metadata: &Metadata) -> io::Resul
     }
     let digest = content_digest_of_reader(File::open(path)?)?;
     // Only a run that has made prio's folder leaves notes there. Without one, the file is read again.
-    if Store::default_path(root).exists()
+    if default_store(root).exists()
         && let Some(folder) = note.parent()
     {
         let _ = fs::create_dir_all(folder)
@@ -48,5 +49,5 @@ fn stamp_of(metadata: &Metadata) -> Option<String> {
 
 fn note_about(root: &Path, path: &Path) -> PathBuf {
     let name = content_digest(path.as_os_str().as_encoded_bytes());
-    Store::default_path(root).with_file_name(format!("cache/digests/{name:016x}"))
+    default_store(root).with_file_name(format!("cache/digests/{name:016x}"))
 }

@@ -23,6 +23,7 @@ mod tracking;
 mod trees;
 mod walk;
 mod workspace;
+mod worktrees;
 
 pub use change::{
     Base, CodeChange, CommitEdits, FileChange, PastChanges, UnknownChange, differences_from,
@@ -45,3 +46,4 @@ pub use snapshot::snapshot;
 pub use stored_traces::{StoredTraces, TracesUpdate};
 pub use trees::WorkTree;
 pub use workspace::Workspace;
+pub use worktrees::default_store;

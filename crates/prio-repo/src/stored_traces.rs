@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use prio_impact::{DecodeError, Rules, Traces};
-use prio_store::Store;
+use prio_impact::{DecodeError, Environment, Outline, Rules, Traces, Tree};
+use prio_store::{Batch, PassingState, Store};
 
 use crate::error::Error;
 use crate::trees::WorkTree;
+use crate::workspace::Workspace;
 
 /// What the store has of a scope's traces.
 #[derive(Debug)]
@@ -20,9 +21,23 @@ pub enum StoredTraces {
 }
 
 impl StoredTraces {
-    /// Those of `interpreter`, or else the newest.
-    pub fn load(store: &Store, scope: &str, interpreter: Option<&str>) -> Result<Self, Error> {
-        let Some(bytes) = store.traces(scope, interpreter)? else { return Ok(Self::Missing) };
+    /// Those of `interpreter`, or else of the one that ran last, whose state is nearest to the files of
+    /// `workspace` and to `environment`.
+    pub fn load(
+        workspace: &Workspace,
+        store: &Store,
+        scope: &str,
+        interpreter: Option<&str>,
+        environment: Option<&Environment>,
+    ) -> Result<Self, Error> {
+        let tree = workspace.unlisted_tree();
+        let choose = |outlines: &[Vec<u8>]| {
+            let branch = workspace.repo().checkout().branch.as_deref();
+            nearest(outlines, &tree, environment, branch.unwrap_or_default())
+        };
+        let Some(bytes) = store.traces(scope, interpreter, &choose)? else {
+            return Ok(Self::Missing);
+        };
         let started = Instant::now();
         let decoded = Traces::from_bytes(&bytes);
         tracing::debug!(bytes = bytes.len(), took = ?started.elapsed(), "decoded the traces");
@@ -47,8 +62,10 @@ pub struct TracesUpdate<'a> {
     pub scope: &'a str,
     /// What ran the tests.
     pub interpreter: &'a str,
-    /// The tests that are gone from the suite.
-    pub deleted: &'a [String],
+    /// What they ran in, if that is known.
+    pub environment: Option<&'a Environment>,
+    /// The run.
+    pub batch: &'a Batch,
     /// The files that the earlier traces are checked against.
     pub tree: &'a WorkTree<'a>,
     /// Which of those count.
@@ -63,14 +80,31 @@ impl TracesUpdate<'_> {
         store: &Store,
         make: impl FnOnce(Option<&Traces>) -> Traces,
     ) -> Result<(), Error> {
-        store.update_traces(self.scope, self.interpreter, |bytes| {
+        let run = self.batch.history.runs.first();
+        let branch = run.and_then(|run| run.branch.as_deref()).unwrap_or_default();
+        let is_dirty = run.is_some_and(|run| run.dirty);
+        let choose = |outlines: &[Vec<u8>]| nearest(outlines, self.tree, self.environment, branch);
+        store.update_traces(self.scope, self.interpreter, &choose, |bytes| {
             let earlier = bytes.and_then(|bytes| Traces::from_bytes(&bytes).ok());
             let newer = make(earlier.as_ref());
-            earlier
-                .unwrap_or_default()
-                .merged(newer, self.deleted, self.tree, self.rules)
-                .to_bytes()
+            let deleted = &self.batch.deleted;
+            let traces = earlier.unwrap_or_default().merged(newer, deleted, self.tree, self.rules);
+            let outline = traces.outline(branch);
+            // Work on one branch, in one environment, keeps two states: the last commit's and the last
+            // edit's. So it never crowds out those that one may come back to.
+            let place = format!("{branch} {is_dirty} {:x}", outline.digest_of_settings());
+            PassingState { place, outline: outline.to_bytes(), traces: traces.to_bytes() }
         })?;
         Ok(())
     }
+}
+
+fn nearest(
+    outlines: &[Vec<u8>],
+    tree: &dyn Tree,
+    environment: Option<&Environment>,
+    branch: &str,
+) -> usize {
+    let outlines: Vec<Outline> = outlines.iter().map(|bytes| Outline::from_bytes(bytes)).collect();
+    Outline::nearest(&outlines, tree, environment, branch)
 }

@@ -77,6 +77,15 @@ impl<'a> Workspace<'a> {
             Err(NewEntry) => self.walk(&self.ask_git()).files(),
         };
         tracing::debug!(files = files.len(), took = ?started.elapsed(), "listed the work tree");
+        self.tree_of(files)
+    }
+
+    /// The same without their list, so that only a file whose path is known can be read.
+    pub(crate) fn unlisted_tree(&self) -> WorkTree<'a> {
+        self.tree_of(Vec::new())
+    }
+
+    fn tree_of(&self, files: Vec<String>) -> WorkTree<'a> {
         let own_files = self.own_files.clone();
         WorkTree { root: self.repo.root(), modules: self.repo.modules(), own_files, files }
     }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::path::Path;
 
 use prio_formats::CoverageReport;
+use prio_impact::{Edit, Traces};
 
 use crate::description::Description;
 use crate::error::CannotControl;
@@ -29,6 +30,12 @@ pub trait Runner: Any + Sync {
     /// How to run the tests of the project in `folder`, if its files show that it uses this runner.
     fn recipe(&self, _folder: &Path) -> Option<Recipe> {
         None
+    }
+
+    /// Whether `edit` is to a lock file, and once installed may reach the tests of `traces`.
+    fn changes_packages(&self, edit: &Edit, traces: &Traces) -> bool {
+        let (folder, name) = edit.path.rsplit_once('/').unwrap_or(("", &edit.path));
+        self.description().lock_files.contains(&name) && traces.has_code_below(folder)
     }
 
     /// Reads the SQLite file at `path`, if its coverage tool writes such files.

@@ -13,6 +13,8 @@ use crate::warning::{Note, Warning};
 pub(crate) struct Attempt {
     pub(crate) code: i32,
     pub(crate) interrupted: bool,
+    /// From the command's start to its end.
+    pub(crate) seconds: f64,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) suites: Vec<AttemptedSuite>,
 }

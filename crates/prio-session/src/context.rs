@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use prio_repo::{Repository, Workspace};
+use prio_repo::{Repository, Workspace, default_store};
 use prio_runners::{Request, Tracing};
 use prio_store::Store;
 use prio_suite::Listing;
@@ -113,7 +113,7 @@ impl<'a> RunContext<'a> {
 
     /// It lies in `.prio`, once a run has made that.
     fn cache(&self) -> Option<PathBuf> {
-        let store = Store::default_path(self.repo.root());
+        let store = default_store(self.repo.root());
         if store.exists() { Some(store.with_file_name("cache")) } else { None }
     }
 }

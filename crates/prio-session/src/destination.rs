@@ -49,6 +49,8 @@ pub(crate) struct SuiteRecord {
     pub(crate) observed: Option<Observed>,
     /// What prio itself has taken for this suite so far.
     pub(crate) own_seconds: f64,
+    /// What the runner took, if this was its one whole and green run.
+    pub(crate) whole_seconds: Option<f64>,
 }
 
 impl Destination {
@@ -153,6 +155,11 @@ impl StoreWriter {
     fn save_results(&self, suite: &mut SuiteRecord, repo: &Repository) -> Result<Rc<Store>, Error> {
         let store = self.open(repo)?;
         store.record(&suite.scope, &suite.batch, &repo.branches())?;
+        if let Some(seconds) = suite.whole_seconds {
+            let tests = suite.batch.history.runs.iter().map(|run| run.results.len()).sum();
+            // It only informs an estimate.
+            let _ = store.save_timing(&suite.scope, suite.observed.is_some(), tests, seconds);
+        }
         if suite.is_slowed {
             let known = store.setup_costs(&suite.scope).unwrap_or_default();
             suite.setup_costs.retain(|setup, _| !known.contains_key(setup));
@@ -170,11 +177,13 @@ fn save_traces(store: &Store, suite: SuiteRecord, files: &FilesAfterRun) -> Resu
     let (Some(observed), Some(tree)) = (suite.observed, &files.tree) else { return Ok(()) };
     let rules = files.workspace.rules()?;
     let interpreter = observed.interpreter.clone();
+    let environment = observed.environment.clone();
     let started = Instant::now();
     let update = TracesUpdate {
         scope: &suite.scope,
         interpreter: &interpreter,
-        deleted: &suite.batch.deleted,
+        environment: Some(&environment),
+        batch: &suite.batch,
         tree,
         rules: &rules,
     };
@@ -243,7 +252,10 @@ fn traces_for_report(
     let started = Instant::now();
     // The earlier traces only save parsing, so a store that cannot be read does no harm.
     let earlier = known
-        .and_then(|store| StoredTraces::load(store, &suite.scope, Some(&observed.interpreter)).ok())
+        .and_then(|store| {
+            let interpreter = Some(observed.interpreter.as_str());
+            StoredTraces::load(files.workspace, store, &suite.scope, interpreter, None).ok()
+        })
         .unwrap_or(StoredTraces::Missing);
     let mut traces = observed.into_traces(tree, &rules, earlier.found());
     traces.own_seconds = suite.own_seconds + started.elapsed().as_secs_f64();

@@ -1,8 +1,12 @@
 //! What selection would have saved on past commits. Today's traces and costs stand in for those of
 //! each commit, so nothing is checked out and no test runs.
 
+use std::collections::BTreeMap;
+
 use prio_core::{Costs, Subset};
-use prio_impact::{Candidate, Changes, KeepAll, Past, Reason, Selection, decide_each};
+use prio_impact::{
+    Candidate, Cause, Changes, Edit, KeepAll, Past, Reason, Selection, Traces, decide_each,
+};
 use prio_repo::{Commit, CommitEdits, StoredTraces, last_commits};
 use prio_suite::Findings;
 
@@ -19,6 +23,10 @@ pub struct Estimate {
     pub commits: Vec<EstimatedCommit>,
     /// What prio itself took in the traced run, in seconds.
     pub own_seconds: f64,
+    /// What tracing adds to the tests' time, as a share of it, if that has been measured.
+    pub cost_of_tracing: Option<f64>,
+    /// The causes of keeping tests, with the seconds that they cost in all these commits, dearest first.
+    pub causes: Vec<(Cause, f64)>,
     /// How many tests have no trace, and so count as always selected.
     pub untraced: usize,
 }
@@ -38,7 +46,7 @@ pub struct EstimatedCommit {
 
 /// Selection on the last `count` commits of this branch.
 pub fn estimate(suite: StoredSuite, count: usize) -> Result<Estimate, Error> {
-    let traces = match StoredTraces::load(suite.store, suite.scope, None)? {
+    let traces = match StoredTraces::load(suite.workspace, suite.store, suite.scope, None, None)? {
         StoredTraces::Found(traces) => traces,
         StoredTraces::Missing => return Err(Error::NoTraces),
         StoredTraces::Unreadable(cause) => return Err(Error::UnreadableTraces(cause)),
@@ -50,12 +58,12 @@ pub fn estimate(suite: StoredSuite, count: usize) -> Result<Estimate, Error> {
     for read in
         last_commits(suite.workspace.repo(), count, &rules).map_err(Error::UnknownCommits)?
     {
-        let CommitEdits { commit, paths, edits } = read.map_err(Error::UnknownCommits)?;
+        let CommitEdits { commit, edits } = read.map_err(Error::UnknownCommits)?;
         let mut changes = Changes::default();
         changes.add_edits(&edits, &traces, &tree, &rules);
         // The traces go by what is installed, which no commit shows.
-        if let Some(path) = paths.iter().find(|path| is_lock_file(path, suite.scope)) {
-            changes.add_lock_file(path);
+        if let Some(edit) = edits.iter().find(|edit| changes_packages(edit, &traces, suite.scope)) {
+            changes.add_lock_file(&edit.path);
         }
         commits.push(commit);
         all_changes.push(changes);
@@ -70,11 +78,15 @@ pub fn estimate(suite: StoredSuite, count: usize) -> Result<Estimate, Error> {
         costs: tests.evidence().costs().clone(),
         commits: Vec::new(),
         own_seconds: traces.own_seconds,
+        cost_of_tracing: suite.store.cost_of_tracing(suite.scope)?,
+        causes: Vec::new(),
         untraced: 0,
     };
+    let mut causes = BTreeMap::new();
     for (commit, decisions) in commits.into_iter().zip(decide_each(&traces, &all_changes, &rules)) {
         let selection = decisions.for_tests(&candidates, &rules);
         estimate.untraced = count_untraced(&selection, &candidates);
+        add_causes(&mut causes, &selection, &estimate.costs);
         estimate.commits.push(EstimatedCommit {
             commit,
             selected: Subset::from_fn(candidates.len(), |test| selection.keeps(test)),
@@ -84,13 +96,26 @@ pub fn estimate(suite: StoredSuite, count: usize) -> Result<Estimate, Error> {
             keeps_all: selection.keeps_all().to_vec(),
         });
     }
+    estimate.causes = Vec::from_iter(causes);
+    estimate.causes.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     Ok(estimate)
 }
 
-fn is_lock_file(path: &str, scope: &str) -> bool {
+/// A test with several causes costs each a part of its time, since to remove one saves nothing yet.
+fn add_causes(seconds: &mut BTreeMap<Cause, f64>, selection: &Selection, costs: &Costs) {
+    for (test, cost) in costs.iter().enumerate() {
+        let causes = selection.causes_of(test);
+        let part = cost / causes.len() as f64;
+        for cause in causes {
+            *seconds.entry(cause).or_default() += part;
+        }
+    }
+}
+
+/// Whether `edit` is to a lock file, and concerns a package that the tests may load.
+fn changes_packages(edit: &Edit, traces: &Traces, scope: &str) -> bool {
     let Some(runner) = prio_runners::of_scope(scope) else { return false };
-    let name = path.rsplit('/').next().unwrap_or(path);
-    runner.description().lock_files.contains(&name)
+    runner.changes_packages(edit, traces)
 }
 
 /// Today's failures say nothing of then. A test that is always skipped has no trace, and no cost

@@ -20,8 +20,11 @@ impl Known {
     /// `listing` need have no tests yet. It tells whose traces to take.
     pub(crate) fn load(suite: StoredSuite, listing: Option<&Listing>) -> Result<Self, Error> {
         let StoredSuite { workspace, store, scope } = suite;
-        let traces = workspace
-            .while_git_looks(|| StoredTraces::load(store, scope, interpreter_of(listing)))?;
+        let environment = listing.and_then(|listing| listing.environment.as_ref());
+        let settings = environment.map(|environment| &environment.settings);
+        let traces = workspace.while_git_looks(|| {
+            StoredTraces::load(workspace, store, scope, interpreter_of(listing), settings)
+        })?;
         if let Some(traces) = traces.found() {
             // The text that an edit starts from is mostly the one that was traced.
             traces.share_modules(workspace.repo().modules());

@@ -36,7 +36,9 @@ pub(crate) fn attempt(
         seconds: 0.0,
         early: HashMap::new(),
     };
+    let started = Instant::now();
     let ran = prio_runners::run(options.runner, &request, &mut planner)?;
+    let seconds = started.elapsed().as_secs_f64();
 
     let mut warnings = planner.warnings;
     warnings.extend(ran.warnings.into_iter().map(Warning::Runner));
@@ -47,7 +49,7 @@ pub(crate) fn attempt(
         let outcome = run.listed.as_ref().and_then(|(_, call)| outcomes.remove(call));
         suites.push(AttemptedSuite { outcome, run });
     }
-    Ok(Attempt { code: ran.code, interrupted: ran.interrupted, warnings, suites })
+    Ok(Attempt { code: ran.code, interrupted: ran.interrupted, seconds, warnings, suites })
 }
 
 struct Planner<'a> {

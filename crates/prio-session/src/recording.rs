@@ -37,6 +37,7 @@ pub(crate) fn record(
     let stamp = Stamp { started, was_dirty, was_interrupted: attempt.interrupted };
     let mut files = FilesAfterRun { workspace: &context.workspace, tree: None };
 
+    let is_timed = attempt.suites.len() == 1 && attempt.code == 0 && !context.options.coverage;
     let mut records = Vec::new();
     for (number, AttemptedSuite { outcome, mut run }) in attempt.suites.into_iter().enumerate() {
         let planned = outcome.as_ref().and_then(|outcome| outcome.planned.as_ref());
@@ -52,7 +53,12 @@ pub(crate) fn record(
             observed = what_vouches(context, &mut run, &batch, &mut files, warnings);
             own_seconds = outcome.seconds + checked.elapsed().as_secs_f64();
         }
+        let mut whole_seconds = None;
+        if is_timed && !batch.partial {
+            whole_seconds = outcome.as_ref().map(|outcome| attempt.seconds - outcome.seconds);
+        }
         records.push(SuiteRecord {
+            whole_seconds,
             scope: context.scope_of(batch.listing.as_ref()),
             batch,
             fingerprint: planned

@@ -127,8 +127,16 @@ fn runners_that_measure_coverage() -> String {
 }
 
 fn one_cause_a_line(causes: &[KeepAll]) -> String {
-    let lines: Vec<String> = causes.iter().map(KeepAll::to_string).collect();
+    let lines: Vec<String> = causes.iter().map(with_remedy).collect();
     lines.join("\n  and ")
+}
+
+/// Only a file that no trace shows has a remedy that is worth a line each time.
+fn with_remedy(cause: &KeepAll) -> String {
+    match cause {
+        KeepAll::UnreadFile { .. } => format!("{cause}\n    {}", cause.cause().remedy()),
+        _ => cause.to_string(),
+    }
 }
 
 fn below(advice: Option<&str>) -> String {

@@ -3,8 +3,6 @@
 /// The names that have a meaning of their own in a language's projects.
 #[derive(Debug)]
 pub struct Conventions {
-    /// What a module calls its package's version.
-    pub version_names: &'static [&'static str],
     /// How the names of the methods start that the language calls by itself.
     pub special_method_prefix: Option<&'static str>,
     /// The name of the method that stands for its class in a runner's coverage.
@@ -19,6 +17,10 @@ pub struct Conventions {
     pub subclass_hook: Option<&'static str>,
     /// The method that gives a class's subclasses.
     pub lists_subclasses: Option<&'static str>,
+    /// The attributes by which code reads descriptions.
+    pub description_members: &'static [&'static str],
+    /// The names, without their ending, of the files that count by their place, with no import of them.
+    pub unimported_modules: &'static [&'static str],
     /// Files that make their folder a package of its own.
     pub manifests: &'static [&'static str],
     /// How the names of files end that only tools read, in lower case.
@@ -32,7 +34,6 @@ pub struct Conventions {
 impl Conventions {
     /// Those that hold in any language.
     pub(crate) const COMMON: Self = Self {
-        version_names: &["VERSION"],
         special_method_prefix: None,
         constructor: None,
         test_helper_modules: &[],
@@ -40,6 +41,8 @@ impl Conventions {
         tests_share_modules: false,
         subclass_hook: None,
         lists_subclasses: None,
+        description_members: &[],
+        unimported_modules: &[],
         manifests: &[],
         inert_endings: &[],
         inert_starts: &[],

@@ -64,6 +64,9 @@ pub enum Role {
     Statement,
     /// What only a type checker sees of a declaration.
     Types,
+    /// A part of another definition that this framework sets aside until a request needs it, such as
+    /// a URL's view. If the tracer does not know the framework, it counts for that definition.
+    Route(ShortText),
 }
 
 /// Something that a definition mentions.
@@ -114,11 +117,53 @@ pub enum Effect {
     /// What the module that is imported for nothing else does to other modules.
     Loads(Reference),
     /// Nothing by itself: it is a class, and this base or metaclass may take note of it.
-    Inherits(Reference),
+    Inherits(Base),
     /// Nothing by itself: it has this loaded, which may act.
-    Imports(Reference),
+    Imports {
+        /// What is loaded.
+        module: Reference,
+        /// Whether it is a part of a framework, and only binds names in the versions that are known.
+        is_inert_if_known: bool,
+    },
     /// All that depends on its file.
     WholeModule,
+    /// Nothing by itself: a part of it does this much as it loads, unless the assumption holds. Where a
+    /// definition has any of these, they cover all its parts.
+    Unless(Assumption, AtLoad),
+    /// Nothing by itself: it makes an object, such as a list or a router, whose methods alter no other.
+    MakesHolder,
+    /// Nothing by itself: it makes a decorator that only marks a test.
+    MakesMark,
+    /// Nothing by itself: it makes a base class that keeps a note of its subclasses, in itself alone.
+    MakesRegistry,
+}
+
+/// A base class or a metaclass.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Base {
+    /// One of the project's, or of a library of which nothing is known.
+    Named(Reference),
+    /// The class of classes, which makes its subclass a metaclass.
+    Metaclass,
+    /// One of this framework's that keeps no note of its subclasses.
+    Plain(ShortText),
+    /// One of this framework's that makes its subclass a registry of those below.
+    Registry(ShortText),
+}
+
+/// What one file cannot tell.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Assumption {
+    /// The tests run on a known version of this framework.
+    Knows(ShortText),
+    /// This is a variable of the project's that has a holder.
+    IsHolder(Reference),
+    /// This is a variable of the project's that has a mark.
+    IsMark(Reference),
+    /// No class of the project's has a method of this name.
+    LacksMethod(ShortText),
+    /// It never holds.
+    Impossible,
 }
 
 impl Reference {
@@ -144,6 +189,14 @@ impl Definition {
             Role::Body { writes, .. } => writes,
             _ => &[],
         }
+    }
+
+    /// What would show it to do less as it loads than its own text does, and what it does otherwise.
+    pub fn assumptions(&self) -> impl Iterator<Item = (&Assumption, AtLoad)> {
+        self.effects.iter().filter_map(|effect| match effect {
+            Effect::Unless(assumption, at_load) => Some((assumption, *at_load)),
+            _ => None,
+        })
     }
 
     /// Whether it takes effect only when a function is called.

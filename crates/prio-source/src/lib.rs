@@ -31,7 +31,8 @@ mod tree;
 
 pub use conventions::Conventions;
 pub use definition::{
-    AtLoad, Definition, Effect, Reference, Role, ShortText, description_key, header_key, name_in,
+    Assumption, AtLoad, Base, Definition, Effect, Reference, Role, ShortText, description_key,
+    header_key, name_in,
 };
 pub use difference::{Changed, Difference, difference};
 pub use digest::{content_digest, content_digest_of_reader};

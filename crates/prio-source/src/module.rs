@@ -9,7 +9,7 @@ use crate::definition::{Definition, Reference, Role};
 use crate::function::{Function, METRICS, Statement};
 
 /// Rises whenever a text's module changes, so that stored ones are made again.
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 /// A source file. It holds no text of a literal or a comment.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +53,11 @@ impl Module {
     pub fn has_computed_import(&self) -> bool {
         let mut references = self.definitions.iter().flat_map(|definition| &definition.references);
         self.is_opaque || references.any(is_computed_import)
+    }
+
+    /// Whether any of its classes binds an attribute of this name.
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.attributes.iter().any(|attribute| attribute.name == name)
     }
 
     /// For each line, the innermost of the definitions that are `wanted` and span it.

@@ -1,5 +1,5 @@
-//! The file's formats. Later ones only add tables, so an older store is read as it is, and
-//! upgraded and scrubbed by the first transaction that records something in it.
+//! The file's formats. Later ones only add tables and replace the traces, so an older store is read as
+//! it is, and upgraded and scrubbed by the first transaction that records something in it.
 
 use rusqlite::Connection;
 
@@ -7,7 +7,7 @@ use crate::error::{Cause, Damage};
 use crate::scrub;
 
 /// `user_version` in the file's header.
-const CURRENT_FORMAT: i32 = 3;
+const CURRENT_FORMAT: i32 = 4;
 /// Earlier formats may hold secrets.
 const FIRST_WITHOUT_SECRETS: i32 = 3;
 /// `application_id` in the file's header.
@@ -58,6 +58,7 @@ pub(crate) fn upgrade(db: &Connection) -> Result<(), Cause> {
     if format < CURRENT_FORMAT {
         db.execute_batch(include_str!("format_2.sql"))?;
         db.execute_batch(include_str!("format_3.sql"))?;
+        db.execute_batch(include_str!("format_4.sql"))?;
         db.pragma_update(None, "user_version", CURRENT_FORMAT)?;
     }
     if (1..FIRST_WITHOUT_SECRETS).contains(&format) {

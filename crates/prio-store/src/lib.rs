@@ -48,4 +48,5 @@ pub use scopes::UNSCOPED;
 pub use snapshot::{MeasuredText, Snapshot, Untracked};
 pub use store::Store;
 pub use summary::Summary;
+pub use traces::{Choose, PassingState};
 pub use tracking::Tracking;

@@ -79,6 +79,7 @@ fn forget_scope_if_empty(db: &Connection, scope: &str) -> Result<(), Cause> {
     db.execute("DELETE FROM pair WHERE scope = ?", [scope])?;
     db.execute("DELETE FROM renamed WHERE scope = ?", [scope])?;
     db.execute("DELETE FROM traces WHERE scope = ?", [scope])?;
+    db.execute("DELETE FROM timing WHERE scope = ?", [scope])?;
     db.execute("DELETE FROM scope WHERE name = ?", [scope])?;
     Ok(())
 }

@@ -51,6 +51,34 @@ impl Store {
         Ok(costs.into_iter().collect())
     }
 
+    /// Notes how long the runner took for a whole, green run of so many `tests`.
+    pub fn save_timing(
+        &self,
+        scope: &str,
+        is_traced: bool,
+        tests: usize,
+        seconds: f64,
+    ) -> Result<(), Error> {
+        let row = params![scope, is_traced, tests as i64, seconds];
+        self.write(|db| Ok(db.execute("REPLACE INTO timing VALUES (?, ?, ?, ?)", row)?))?;
+        Ok(())
+    }
+
+    /// What tracing adds, as a share of the time without it. That is known once about as many tests
+    /// have been timed in both ways.
+    pub fn cost_of_tracing(&self, scope: &str) -> Result<Option<f64>, Error> {
+        let query = "SELECT max(0.0, traced.seconds / plain.seconds - 1)
+                     FROM timing AS traced JOIN timing AS plain USING (scope)
+                     WHERE scope = ? AND traced.is_traced AND NOT plain.is_traced
+                     AND plain.seconds > 0 AND abs(traced.tests - plain.tests) <= plain.tests / 50";
+        self.read(|db| {
+            if !sql::has_table(db, "timing")? {
+                return Ok(None);
+            }
+            Ok(sql::first_value(db, query, [scope])?)
+        })
+    }
+
     /// Remembers `pair`, in place of what was known about those two tests.
     pub fn save_pair(&self, scope: &str, pair: &Pair) -> Result<(), Error> {
         self.write(|db| add_pair(db, scope, pair))

@@ -10,9 +10,9 @@ use crate::scrub_step::ScrubStep;
 use crate::tracking::Tracking;
 use crate::{measured_files, sql};
 
-/// For the transaction that upgrades a store. Its traces have literals and command lines in them.
+/// For the transaction that upgrades a store. That drops its traces, which have literals and command
+/// lines in them.
 pub(crate) fn begin(db: &Connection) -> Result<(), Cause> {
-    db.execute("DELETE FROM traces", [])?;
     ScrubStep::Sources.plan(db)?;
     ScrubStep::FreePages.plan(db)
 }

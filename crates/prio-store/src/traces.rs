@@ -1,62 +1,133 @@
-//! The traces of each scope and interpreter. The store does not look inside them.
+//! The passing states of each scope and interpreter, with their traces. The store does not look
+//! inside them.
 
 use std::time::Instant;
 
-use rusqlite::{Connection, Params, params};
+use rusqlite::{Connection, params};
 
 use crate::error::{Cause, Error};
 use crate::store::Store;
-use crate::{blob, sql};
+use crate::{blob, format, sql};
 
-/// A scope keeps the traces of this many interpreters, those that ran last.
+/// A scope keeps the states of this many interpreters, those that ran last.
 const INTERPRETERS: u32 = 8;
+/// Each of those keeps its newest states, up to this number and this size, and at least one.
+const STATES: usize = 8;
+const BYTES: i64 = 64 << 20;
+
+/// Traces, and what they hold for.
+#[derive(Debug, Clone, Default)]
+pub struct PassingState {
+    /// Where it was made, such as on which branch. It replaces the one from the same place.
+    pub place: String,
+    /// What [`Store::traces`] chooses by.
+    pub outline: Vec<u8>,
+    /// They.
+    pub traces: Vec<u8>,
+}
+
+/// Picks one of several outlines, which come newest first, by its position.
+pub type Choose<'a> = &'a dyn Fn(&[Vec<u8>]) -> usize;
 
 impl Store {
-    /// The traces of `interpreter`, or else the newest. Damaged ones are empty.
-    pub fn traces(&self, scope: &str, interpreter: Option<&str>) -> Result<Option<Vec<u8>>, Error> {
-        let query = "SELECT packed FROM traces WHERE number = (SELECT number FROM traces
-                     WHERE scope = ? ORDER BY interpreter IS ? DESC, number DESC LIMIT 1)";
-        self.read(|db| load(db, query, params![scope, interpreter]))
+    /// The chosen traces of `interpreter`, or else of the one that ran last. Damaged ones are empty.
+    pub fn traces(
+        &self,
+        scope: &str,
+        interpreter: Option<&str>,
+        choose: Choose,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let query = "SELECT interpreter FROM traces WHERE scope = ?
+                     ORDER BY interpreter IS ? DESC, number DESC LIMIT 1";
+        self.read(|db| {
+            if !format::is_current(db)? {
+                return of_an_earlier_format(db, scope);
+            }
+            match sql::first_value::<String>(db, query, params![scope, interpreter])? {
+                Some(interpreter) => load(db, scope, &interpreter, choose),
+                None => Ok(None),
+            }
+        })
     }
 
-    /// Replaces the traces of `interpreter` by what `update` makes of them, as the only writer.
+    /// Adds the state that `update` makes of the chosen traces of `interpreter`, as the only writer.
     pub fn update_traces(
         &self,
         scope: &str,
         interpreter: &str,
-        update: impl FnOnce(Option<Vec<u8>>) -> Vec<u8>,
+        choose: Choose,
+        update: impl FnOnce(Option<Vec<u8>>) -> PassingState,
     ) -> Result<(), Error> {
         self.write(|db| {
-            let query = "SELECT packed FROM traces WHERE scope = ? AND interpreter = ?";
-            let old = load(db, query, [scope, interpreter])?;
-            replace(db, scope, interpreter, update(old))
+            let state = update(load(db, scope, interpreter, choose)?);
+            add(db, scope, interpreter, state)?;
+            forget_old(db, scope, interpreter)
         })
     }
 }
 
-fn load(db: &Connection, query: &str, params: impl Params) -> Result<Option<Vec<u8>>, Cause> {
+/// They vouch for nothing, and the first write deletes them. Until then, prio can say why.
+fn of_an_earlier_format(db: &Connection, scope: &str) -> Result<Option<Vec<u8>>, Cause> {
     if !sql::has_table(db, "traces")? {
         return Ok(None);
     }
-    let started = Instant::now();
-    let Some(packed) = sql::first_value(db, query, params)? else {
-        tracing::debug!("found no traces");
-        return Ok(None);
-    };
-    // Traces can be taken anew, so damage to them is no error.
-    let traces = blob::without_checksum(packed).unwrap_or_default();
-    tracing::debug!(bytes = traces.len(), took = ?started.elapsed(), "read the traces");
-    Ok(Some(traces))
+    let packed = sql::first_value(db, "SELECT packed FROM traces WHERE scope = ?", [scope])?;
+    Ok(packed.map(unpacked))
 }
 
-fn replace(db: &Connection, scope: &str, interpreter: &str, traces: Vec<u8>) -> Result<(), Cause> {
-    let packed = blob::with_checksum(traces);
-    // The old ones go first, so that the new ones take their pages.
-    db.execute("DELETE FROM traces WHERE scope = ? AND interpreter = ?", [scope, interpreter])?;
-    db.execute("INSERT INTO traces VALUES (NULL, ?, ?, ?)", params![scope, interpreter, packed])?;
+fn load(
+    db: &Connection,
+    scope: &str,
+    interpreter: &str,
+    choose: Choose,
+) -> Result<Option<Vec<u8>>, Cause> {
+    let started = Instant::now();
+    let query = "SELECT number, outline FROM traces WHERE scope = ? AND interpreter = ?
+                 ORDER BY number DESC";
+    let states = sql::pairs::<i64, Vec<u8>>(db, query, [scope, interpreter])?;
+    let (numbers, outlines): (Vec<_>, Vec<_>) = states.into_iter().unzip();
+    let chosen = if outlines.len() > 1 { choose(&outlines) } else { 0 };
+    let Some(number) = numbers.get(chosen) else { return Ok(None) };
+    let packed = sql::first_value(db, "SELECT packed FROM traces WHERE number = ?", [number])?;
+    let traces = packed.map(unpacked);
+    tracing::debug!(chosen, of = numbers.len(), took = ?started.elapsed(), "read the traces");
+    Ok(traces)
+}
+
+/// Traces can be taken anew, so damage to them is no error.
+fn unpacked(packed: Vec<u8>) -> Vec<u8> {
+    blob::without_checksum(packed).unwrap_or_default()
+}
+
+fn add(db: &Connection, scope: &str, interpreter: &str, state: PassingState) -> Result<(), Cause> {
+    let PassingState { place, outline, traces } = state;
+    // The old one goes first, so that the new one takes its pages.
     db.execute(
-        "DELETE FROM traces WHERE number IN
-         (SELECT number FROM traces WHERE scope = ? ORDER BY number DESC LIMIT -1 OFFSET ?)",
+        "DELETE FROM traces WHERE scope = ? AND interpreter = ? AND place = ?",
+        [scope, interpreter, &place],
+    )?;
+    db.execute(
+        "INSERT INTO traces VALUES (NULL, ?, ?, ?, ?, ?)",
+        params![scope, interpreter, place, outline, blob::with_checksum(traces)],
+    )?;
+    Ok(())
+}
+
+fn forget_old(db: &Connection, scope: &str, interpreter: &str) -> Result<(), Cause> {
+    let query = "SELECT number, length(packed) FROM traces WHERE scope = ? AND interpreter = ?
+                 ORDER BY number DESC";
+    let mut bytes = 0;
+    let states = sql::pairs::<i64, i64>(db, query, [scope, interpreter])?;
+    for (newer, (number, length)) in states.into_iter().enumerate() {
+        bytes += length;
+        if newer >= STATES || newer > 0 && bytes > BYTES {
+            db.execute("DELETE FROM traces WHERE number = ?", [number])?;
+        }
+    }
+    db.execute(
+        "DELETE FROM traces WHERE scope = ?1 AND interpreter IN
+         (SELECT interpreter FROM traces WHERE scope = ?1 GROUP BY interpreter
+          ORDER BY max(number) DESC LIMIT -1 OFFSET ?2)",
         params![scope, INTERPRETERS],
     )?;
     Ok(())

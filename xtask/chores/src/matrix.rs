@@ -79,6 +79,11 @@ fn install(end: End, folder: &Path) -> Result<()> {
     runners::install_programs(&format!("{pins}/conda.txt"), &folder.join("conda"))?;
     let python = folder.join("conda/bin/python").display().to_string();
     runners::install_python(&python, &format!("{pins}/requirements.txt"), &folder.join("python"))?;
+    runners::install_python(
+        &python,
+        &format!("{pins}/frameworks.txt"),
+        &folder.join("frameworks"),
+    )?;
     let mut npm = Command::new("npm");
     npm.env("PATH", path_with_programs_of(folder)?);
     runners::install_javascript(npm, pins, &folder.join("node"))

@@ -42,9 +42,9 @@ fn a_change_that_cannot_be_placed_keeps_every_test() {
                 .for_everyone([reads("rates.csv"), enters("shop.py", 6)])
                 .edit("shop.py", "return 0", "return 1"),
             &[
-                "File: `rates.csv` changed, and no code names it, so a library may read it for all",
-                "SharedWorkReached: the run as a whole depends on `rates.csv`, which changed",
-                "SharedWorkReached: the run as a whole enters `unused`, which changed in `shop.py`",
+                "File: `rates.csv` changed, and a library may read it for all tests",
+                "SharedWorkReached: `rates.csv` changed, in work for all tests",
+                "SharedWorkReached: `unused` changed in `shop.py`, in work for all tests",
             ],
         ),
         (
@@ -87,7 +87,7 @@ fn without_evidence_every_test_is_kept_and_none_is_known_to_be_reached() {
         project.kept_by(&selection)[..2],
         [
             "label: FailedLastTime: failed last time",
-            "new: Everything: keeping every test: the traces are damaged"
+            "new: Everything: the traces are damaged (all tests)"
         ]
     );
     assert_eq!(selection.reach(1), Reach::Unknown);
@@ -100,8 +100,8 @@ fn a_test_with_a_reason_of_its_own_gives_that_when_all_are_kept() {
         .edit("rates.csv", "1", "3")
         .edit("shop.py", "'net'", "'gross'");
     project.keeps(&[
-        "label: Reached: enters `label`, which changed in `shop.py`",
-        "price: Everything: keeping every test: `rates.csv` changed, and prio.toml says so",
+        "label: Reached: `label` changed in `shop.py`",
+        "price: Everything: `rates.csv` changed, and prio.toml says so (all tests)",
     ]);
     let selection = project.selection();
     assert!(selection.reason_to_keep(0).is_some());

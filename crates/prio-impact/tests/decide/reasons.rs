@@ -1,11 +1,10 @@
 //! Each reason to keep one test. A test that a case does not name is left out.
 
-use prio_impact::{Input, Owner, Past, Reason, Step, TraceLevel, Use};
+use prio_impact::{Cause, Input, Owner, Past, Reason, Step, TraceLevel, Use};
 
 use crate::project::{Project, enters, reads};
 
-const PRICE_BY_RATE: &str =
-    "price: Reached: enters `price`, which uses `RATE`, which changed in `shop.py`";
+const PRICE_BY_RATE: &str = "price: Reached: `RATE` changed in `shop.py`, and reaches `price`";
 
 fn spawns() -> Use<u32> {
     Use::Unseen("starts a process".into())
@@ -30,12 +29,12 @@ fn a_test_is_left_out_when_nothing_that_it_depends_on_has_changed() {
 fn an_edit_to_code_reaches_the_tests_that_enter_or_name_it() {
     Project::shop()
         .edit("shop.py", "'net'", "'gross'")
-        .keeps(&["label: Reached: enters `label`, which changed in `shop.py`"]);
+        .keeps(&["label: Reached: `label` changed in `shop.py`"]);
     Project::shop().edit("shop.py", "RATE = 2", "RATE = 3").keeps(&[PRICE_BY_RATE]);
     Project::shop()
         .also("label", enters("shop.py", 6))
         .edit("shop.py", "return 0", "return 1")
-        .keeps(&["label: Reached: enters `unused`, which changed in `shop.py`"]);
+        .keeps(&["label: Reached: `unused` changed in `shop.py`"]);
 }
 
 #[test]
@@ -50,7 +49,7 @@ fn a_chain_has_typed_steps() {
 fn an_edit_in_the_own_file_of_a_test_makes_it_an_edited_one() {
     Project::shop()
         .edit("test_shop.py", "shop.label()", "shop.label() == 'net'")
-        .keeps(&["label: Edited: enters `test_label`, which changed in `test_shop.py`"]);
+        .keeps(&["label: Edited: `test_label` changed in `test_shop.py`"]);
 }
 
 #[test]
@@ -60,14 +59,10 @@ fn an_edit_to_a_module_reaches_those_that_hold_it_whole() {
         (
             Use::ReadsNames("plugin.py".into()),
             "= 2",
-            "reads the names of `plugin.py`, which uses `NAME`, which changed in `plugin.py`",
+            "`NAME` changed in `plugin.py`, and reaches the readers of `plugin.py`",
         ),
-        (
-            Use::Loads("plugin.py".into()),
-            "= 2",
-            "is the first to import `plugin.py`, which changed",
-        ),
-        (Use::Within("plugin.py".into()), "= (", "depends on all of `plugin.py`, which changed"),
+        (Use::Loads("plugin.py".into()), "= 2", "`plugin.py` changed"),
+        (Use::Within("plugin.py".into()), "= (", "`plugin.py` changed"),
     ] {
         let project = project.clone().also("label", used).edit("plugin.py", "= 1", to);
         project.reaches(&[&format!("label: Reached: {expected}")]);
@@ -79,16 +74,16 @@ fn a_changed_input_reaches_the_tests_that_read_it() {
     Project::shop()
         .also("price", reads("rates.csv"))
         .edit("rates.csv", "1", "3")
-        .reaches(&["price: Reached: depends on `rates.csv`, which changed"]);
+        .reaches(&["price: Reached: `rates.csv` changed"]);
     Project::shop()
         .also("price", Use::Reads(Input::Folder("data".into())))
         .add("data/new.csv", "")
-        .keeps(&["price: Reached: depends on the list of files in `data/`, which changed"]);
+        .keeps(&["price: Reached: the list of files in `data/` changed"]);
     Project::shop()
         .file("de.po", "msgid 'a'")
         .also("label", reads("de.mo"))
         .edit("de.po", "'a'", "'b'")
-        .reaches(&["label: Reached: depends on `de.mo`, which changed"]);
+        .reaches(&["label: Reached: `de.mo` changed"]);
 }
 
 #[test]
@@ -97,18 +92,24 @@ fn a_setting_that_was_absent_is_named_once_it_is_there() {
     project.keeps(&[]);
     project
         .with(|shop| _ = shop.environment.insert("the locale".into(), "de".into()))
-        .keeps(&["price: Reached: depends on the locale, which changed"]);
+        .keeps(&["price: Reached: the locale changed"]);
 }
 
 #[test]
 fn work_that_was_done_once_counts_for_all_that_use_its_code() {
     let table = "rates.csv";
-    Project::shop().work(Owner::Statement("shop.py".into(), 1), reads(table)).edit(table, "1", "3").reaches(&[
-        "price: Reached: enters `price`, which uses `RATE`, which depends on `rates.csv`, which changed",
-    ]);
-    let by_label = "label: Reached: enters `label`, which depends on `rates.csv`, which changed";
+    Project::shop()
+        .work(Owner::Statement("shop.py".into(), 1), reads(table))
+        .edit(table, "1", "3")
+        .reaches(&["price: Reached: `rates.csv` changed, and reaches `price` through `RATE`"]);
     for owner in [Owner::Memoizer("shop.py".into(), 3), Owner::Cache("shop.py".into(), 3)] {
-        Project::shop().work(owner, reads(table)).edit(table, "1", "3").reaches(&[by_label]);
+        let project = Project::shop().work(owner, enters("shop.py", 6));
+        let project = project.edit("shop.py", "return 0", "return 1");
+        project.keeps(&[
+            "label: Exposed: `unused` changed in `shop.py`, and reaches `label` (exposed)",
+        ]);
+        project.reaches(&[]);
+        assert_eq!(project.selection().causes_of(0), [Cause::SharedWork("label".into())]);
     }
 }
 
@@ -117,11 +118,11 @@ fn only_a_cache_counts_for_a_caller_that_did_not_enter_it() {
     let project = Project::shop()
         .file("menu.py", "import shop\ndef menu(): return shop.label()\n")
         .test("menu", [enters("menu.py", 2)])
-        .edit("rates.csv", "1", "3");
-    let cache = project.clone().work(Owner::Cache("shop.py".into(), 3), reads("rates.csv"));
-    let memoizer = project.work(Owner::Memoizer("shop.py".into(), 3), reads("rates.csv"));
-    assert!(cache.direct_selection().keeps(1));
-    assert!(!memoizer.direct_selection().keeps(1));
+        .edit("shop.py", "return 0", "return 1");
+    let cache = project.clone().work(Owner::Cache("shop.py".into(), 3), enters("shop.py", 6));
+    let memoizer = project.work(Owner::Memoizer("shop.py".into(), 3), enters("shop.py", 6));
+    assert!(cache.selection().keeps(1));
+    assert!(!memoizer.selection().keeps(1));
 }
 
 #[test]
@@ -133,16 +134,22 @@ fn under_coverage_a_function_counts_for_all_that_mention_it() {
     project.keeps(&[]);
     project
         .with(|project| project.observed.level = TraceLevel::Coverage)
-        .keeps(&["outer: Reached: enters `outer`, which uses `inner`, which changed in `a.py`"]);
+        .keeps(&["outer: Reached: `inner` changed in `a.py`, and reaches `outer`"]);
 }
 
 #[test]
-fn a_docstring_reaches_the_tests_that_read_descriptions_and_exposes_its_users() {
+fn a_docstring_concerns_only_its_users_for_whom_a_description_was_read() {
+    let edited = Project::shop().edit("shop.py", "Names a price", "Labels a price");
+    edited.keeps(&[]);
+    edited.clone().also("price", Use::Describes).keeps(&[]);
+    edited.also("label", Use::Describes).keeps(&[
+        "label: Exposed: `label` changed in `shop.py`, and reaches `test_label` (exposed)",
+    ]);
     Project::shop()
         .file("manual.py", "import shop\ndef manual(): return shop.label.__doc__\n")
         .test("manual", [enters("manual.py", 2)])
         .edit("shop.py", "Names a price", "Labels a price")
-        .keeps(&["label: Exposed: is exposed: enters `test_label`, which uses `label`, which changed in `shop.py`", "manual: ReadsDescriptions: reads descriptions, and enters `manual`, which uses `label`, which changed in `shop.py`"]);
+        .keeps(&["manual: ReadsDescriptions: the description of `label` changed in `shop.py`, and reaches `manual`"]);
 }
 
 #[test]
@@ -153,14 +160,14 @@ fn what_no_trace_shows_keeps_a_test_until_its_dependencies_are_declared() {
     project.keeps(&[]);
     project
         .edit("rates.csv", "1", "3")
-        .keeps(&["price: Declared: depends on `rates.csv` by prio.toml, which changed"]);
+        .keeps(&["price: Declared: `rates.csv` changed, and prio.toml names this test"]);
 }
 
 #[test]
 fn what_a_statement_did_unseen_keeps_the_tests_that_use_its_name() {
     Project::shop()
         .work(Owner::Statement("shop.py".into(), 1), spawns())
-        .keeps(&["price: Reached: enters `price`, which uses `RATE`, which starts a process"]);
+        .keeps(&["price: Reached: `RATE` starts a process, and reaches `price`"]);
 }
 
 #[test]
@@ -173,10 +180,10 @@ fn the_smallest_test_shows_that_an_edited_module_still_loads() {
     project
         .clone()
         .edit("shop.py", "return 0", "return 2")
-        .keeps(&["small: LoadsModule: shows that `shop.py` still loads"]);
+        .keeps(&["small: LoadsModule: `shop.py` changed, and this test shows that it loads"]);
     project
         .edit("shop.py", "return 1", "return 2")
-        .keeps(&["large: Reached: enters `price`, which changed in `shop.py`"]);
+        .keeps(&["large: Reached: `price` changed in `shop.py`"]);
 }
 
 #[test]
@@ -206,21 +213,9 @@ fn a_test_that_never_runs_is_left_out_though_it_has_no_trace() {
 
 #[test]
 fn a_file_that_changed_during_the_run_keeps_its_tests() {
-    Project::shop().with(|shop| _ = shop.observed.unsettled.insert("shop.py".into())).keeps(&[
-        "label: Reached: depends on all of `shop.py`, which changed",
-        "price: Reached: depends on all of `shop.py`, which changed",
-    ]);
-}
-
-#[test]
-fn a_version_does_not_reach_those_that_read_all_names_of_its_module() {
-    let project = Project::empty()
-        .file("app.py", "__version__ = '1'\ndef banner(): return __version__\n")
-        .test("banner", [enters("app.py", 2)])
-        .test("framework", [Use::ReadsNames("app.py".into())]);
-    project.edit("app.py", "'1'", "'2'").keeps(&[
-        "banner: Reached: enters `banner`, which uses `__version__`, which changed in `app.py`",
-    ]);
+    Project::shop()
+        .with(|shop| _ = shop.observed.unsettled.insert("shop.py".into()))
+        .keeps(&["label: Reached: `shop.py` changed", "price: Reached: `shop.py` changed"]);
 }
 
 #[test]
@@ -232,5 +227,5 @@ fn a_constructor_is_idle_when_its_class_is() {
         .test("makes", [Use::EntersAllBut("cart.js".into(), Vec::new())]);
     project
         .edit("cart.js", "= 1", "= 2")
-        .keeps(&["makes: Reached: enters `Cart.constructor`, which changed in `cart.js`"]);
+        .keeps(&["makes: Reached: `Cart.constructor` changed in `cart.js`"]);
 }

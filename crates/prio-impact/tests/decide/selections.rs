@@ -85,7 +85,7 @@ fn parts_of_a_suite_join_with_their_own_places_and_reasons() {
     let mut all = Selection::untraced(&ids, &());
     all.add_part(rate.for_tests(&ids[2..], &()), &[2]);
     all.add_part(label.for_tests(&ids[..1], &()), &[0]);
-    assert_eq!(all.reason(0).to_string(), "enters `label`, which changed in `shop.py`");
+    assert_eq!(all.reason(0).to_string(), "`label` changed in `shop.py`");
     assert!(matches!(all.reason(1), Reason::Untraced));
     assert_eq!([all.places_of(0), all.places_of(2)], [[1], [0]]);
 
@@ -127,7 +127,7 @@ fn a_very_long_chain_is_worded_and_dropped_without_recursion() {
         .test("last", [enters("a.py", 1)])
         .edit("a.py", "'old'", "'new'");
     let words = project.selection().reason(0).to_string();
-    assert_eq!(words.matches("uses").count(), LENGTH + 1);
+    assert_eq!(words, "`N20000` changed in `a.py`, and reaches `last` through `N19999`");
 }
 
 fn registry() -> Project {

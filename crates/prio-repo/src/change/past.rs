@@ -17,9 +17,7 @@ use crate::repository::Repository;
 pub struct CommitEdits {
     /// The commit.
     pub commit: Commit,
-    /// The path of each file that it changed, whether or not the rules ignore it.
-    pub paths: Vec<String>,
-    /// The contents of those that count.
+    /// The contents of the files that it changed, unless the rules ignore them.
     pub edits: Vec<prio_impact::Edit>,
 }
 
@@ -40,8 +38,7 @@ fn read_commit(
 ) -> Result<CommitEdits, GitError> {
     let changed = repo.git().edits_between(&commit.parent, &commit.id)?;
     let edits = contents_of(repo.git(), &changed, Newer::Commit(&commit.id), rules)?;
-    let paths = changed.into_iter().map(|edit| edit.path).collect();
-    Ok(CommitEdits { commit, paths, edits })
+    Ok(CommitEdits { commit, edits })
 }
 
 /// The change that each of a scope's runs tested. It must meet the runs oldest first.

@@ -105,7 +105,8 @@ fn record_traces(workspace: &Workspace, store: &Store, addition: Addition) -> Re
         let update = TracesUpdate {
             scope: &scope,
             interpreter: &interpreter,
-            deleted: &batch.deleted,
+            environment: None,
+            batch: &batch,
             tree: &tree,
             rules: &rules,
         };

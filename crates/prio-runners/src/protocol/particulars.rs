@@ -18,6 +18,11 @@ pub(crate) trait Particulars {
         BTreeMap::new()
     }
 
+    /// The names under which a package is installed, given the version that it has there.
+    fn distributions_in(&self, _version: &str) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The configuration that `runner` reads before a tracer can see it, given the `sources` that
     /// its tests loaded. Every test depends on it.
     fn configuration(

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use prio_impact::{Input, Owner, Use};
+use prio_impact::{Input, Insight, Owner, Use};
 use prio_source::language_of;
 use serde::Deserialize;
 
@@ -24,6 +24,7 @@ pub(super) struct TracePart {
     pub(super) written_by: BTreeMap<String, BTreeSet<String>>,
     pub(super) copies: BTreeMap<String, PathBuf>,
     pub(super) checks_types: bool,
+    pub(super) insight: Insight,
 }
 
 #[derive(Deserialize)]

@@ -65,6 +65,7 @@ impl<'a> TraceJoiner<'a> {
         }
         self.observer.observed.sources.extend(part.sources);
         self.observer.observed.checks_types |= part.checks_types;
+        self.observer.observed.insight.add(part.insight);
         self.packages.extend(part.packages);
         self.written.extend(part.written);
         self.written_by.extend(part.written_by);
@@ -137,7 +138,12 @@ impl<'a> TraceJoiner<'a> {
         // A package that was asked for and is not there counts too, since it may be one day.
         for package in &self.packages {
             if !self.is_the_projects(package) {
-                inputs.push(Input::Setting(package_key(package)));
+                let key = package_key(package);
+                let observed = &mut self.observer.observed;
+                if let Some(installed) = observed.environment.get(&key) {
+                    observed.insight.distributions.extend(particulars.distributions_in(installed));
+                }
+                inputs.push(Input::Setting(key));
             }
         }
         self.observer.add(EVERYONE, inputs.into_iter().map(Use::Reads));

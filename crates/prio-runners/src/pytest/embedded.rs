@@ -15,6 +15,7 @@ const PLUGIN: &[(&str, &str)] = &embedded![
     "prio_pytest/environment.py",
     "prio_pytest/exchange.py",
     "prio_pytest/fixtures.py",
+    "prio_pytest/insight.py",
     "prio_pytest/listing.py",
     "prio_pytest/log.py",
     "prio_pytest/measuring.py",
@@ -46,14 +47,20 @@ const PLUGIN: &[(&str, &str)] = &embedded![
     "prio_trace/child/sitecustomize.py",
     "prio_trace/child_log.py",
     "prio_trace/children.py",
+    "prio_trace/descriptions.py",
     "prio_trace/django.py",
     "prio_trace/environ.py",
+    "prio_trace/fastapi.py",
     "prio_trace/faults.py",
     "prio_trace/files.py",
     "prio_trace/frames.py",
+    "prio_trace/frameworks.py",
     "prio_trace/hooks.py",
     "prio_trace/importers.py",
+    "prio_trace/jinja.py",
+    "prio_trace/libraries.py",
     "prio_trace/monitoring.py",
+    "prio_trace/owners.py",
     "prio_trace/path_like.py",
     "prio_trace/places.py",
     "prio_trace/profiling.py",
@@ -65,7 +72,8 @@ const PLUGIN: &[(&str, &str)] = &embedded![
     "prio_trace/storing.py",
     "prio_trace/system.py",
     "prio_trace/tool_ids.py",
-    "prio_trace/variables.py"
+    "prio_trace/variables.py",
+    "prio_trace/work.py"
 ];
 
 /// What makes pytest and tox take the plugins for installed ones.

@@ -5,6 +5,7 @@ mod coverage_py;
 mod embedded;
 mod junit;
 mod loading;
+mod lock_files;
 mod packages;
 mod recipe;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use prio_formats::CoverageReport;
+use prio_impact::{Edit, Traces};
 use serde_json::json;
 
 use crate::description::{Advice, Control, Coverage, Description};
@@ -71,6 +73,10 @@ impl Runner for Pytest {
         Ok(ran)
     }
 
+    fn changes_packages(&self, edit: &Edit, traces: &Traces) -> bool {
+        lock_files::changes_packages(edit, traces)
+    }
+
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
         recipe::of(folder)
     }
@@ -90,6 +96,10 @@ impl Particulars for Pytest {
 
     fn installed_packages(&self, folders: &[PathBuf]) -> BTreeMap<String, String> {
         packages::installed_in(folders)
+    }
+
+    fn distributions_in(&self, version: &str) -> Vec<String> {
+        packages::named_in(version)
     }
 
     fn coverage(&self, folder: &Path) -> Result<Option<CoverageReport>, prio_formats::Error> {

@@ -61,3 +61,14 @@ fn packages_of(distribution: &Path) -> BTreeMap<String, u64> {
     }
     digests.into_iter().map(|(name, digest)| (name.to_owned(), digest)).collect()
 }
+
+/// The distributions in a version that [`installed_in`] gave.
+pub(super) fn named_in(version: &str) -> Vec<String> {
+    let folders = version.split(' ').filter_map(|word| word.split_once('-'));
+    folders.map(|(name, _)| normalized(name)).collect()
+}
+
+/// A distribution's name, however it is spelled.
+pub(super) fn normalized(name: &str) -> String {
+    name.to_lowercase().replace(['-', '.'], "_")
+}

@@ -143,8 +143,9 @@ fn helpers_of(context: &RunContext, suspect: &Suspect) -> Result<BTreeSet<String
     if !listing.shares_processes {
         return Ok(BTreeSet::new());
     }
+    let interpreter = Some(traced.observed.interpreter.as_str());
     let stored =
-        StoredTraces::load(context.store()?, &key.scope, Some(&traced.observed.interpreter))?;
+        StoredTraces::load(&context.workspace, context.store()?, &key.scope, interpreter, None)?;
     let rules = context.workspace.rules()?;
     let latest =
         traced.observed.clone().into_traces(&context.workspace.tree(), &rules, stored.found());

@@ -44,7 +44,7 @@ impl Language for JavaScript {
             constructor: Some("constructor"),
             manifests: &["package.json"],
             inert_endings: &["-lock.json", "-lock.yaml"],
-            inert_starts: &[".eslint", ".npmignore", ".nvmrc", ".prettier"],
+            inert_starts: &[".npmrc", "jsr.json", ".eslint", ".npmignore", ".nvmrc", ".prettier"],
             ..Conventions::COMMON
         }
     }

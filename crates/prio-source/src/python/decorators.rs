@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use tree_sitter::Node;
 
-use super::loading::{self, is_plain_decorator};
+use super::loading::{Loading, is_plain_decorator};
 use super::source::{Source, last_name};
-use crate::definition::{AtLoad, Effect, Reference};
+use crate::definition::{Effect, Reference};
 use crate::tree::{lines, parts};
 
 /// Words in the name of another library's decorator that hands the function to that library.
@@ -61,12 +61,12 @@ impl<'a> Decorated<'a> {
     }
 
     /// What applying the decorators does.
-    pub(super) fn at_load(&self) -> AtLoad {
-        if self.is_plain() {
-            loading::of_code(self.source, &self.decorators)
-        } else {
-            AtLoad::MayAct
+    pub(super) fn loading(&self) -> Loading {
+        let mut loading = Loading::of_code(self.source, &[]);
+        for &decorator in &self.decorators {
+            loading.add_decorator(self.source, decorator);
         }
+        loading
     }
 
     /// What the decorators may do beyond what they decorate.

@@ -8,15 +8,14 @@ use super::decorators::Decorated;
 use super::fingerprint::Fingerprint;
 use super::functions::Function;
 use super::imports::{self, Imported, is_import};
-use super::inert;
 use super::listing::DefinedFunctions;
-use super::loading;
+use super::loading::{self, Loading};
 use super::scan::{bound_names, references_in};
 use super::scope::Scope;
 use super::source::{OPENERS, Source, first_name, is_docstring, split_docstring};
-use super::statements;
+use super::{frameworks, inert, statements};
 use crate::builder::Builder;
-use crate::definition::{AtLoad, Effect, Reference, Role, ShortText, description_key, header_key};
+use crate::definition::{Effect, Reference, Role, ShortText, description_key, header_key};
 use crate::literal::{Name, without_literals};
 use crate::tree::{lines, parts};
 
@@ -94,12 +93,14 @@ impl<'a> Reader<'_, 'a> {
 
     /// The statements under `if` and `try` are definitions of their own. A condition reaches them.
     fn add_branches(&mut self, node: Node<'a>, scope: &Scope<'a>) {
+        let never_runs = scope.never_runs;
         let mut scope = scope.deeper();
         let first = self.builder.definitions().len();
         let mut conditions = Vec::new();
         let later_clauses = parts(node).into_iter().filter(|part| is_clause(*part));
         for clause in [node].into_iter().chain(later_clauses) {
             scope.branch.add_text(clause.kind());
+            scope.never_runs = never_runs || is_for_type_checkers(self.source, clause);
             for part in parts(clause) {
                 if part.kind() == "block" {
                     for statement in parts(part) {
@@ -137,10 +138,10 @@ impl<'a> Reader<'_, 'a> {
         // An edit to it shows in the fingerprints of the statements under it.
         let constant = Fingerprint::new(self.source).finish();
         let added = self.builder.add(key, Role::Statement, constant, lines(condition));
-        added.at_load = loading::of_code(self.source, &[condition]);
         added.references = references;
         added.effects = reached.to_vec();
         added.effects.extend(bound_names(self.source, condition).into_iter().map(binding));
+        Loading::of_code(self.source, &[condition]).write_to(added);
         Some(added.key.clone())
     }
 
@@ -154,8 +155,13 @@ impl<'a> Reader<'_, 'a> {
             let added = self.builder.add(key, Role::Import, fingerprint.finish(), lines(node));
             added.references.push(Reference::Absolute(target.into()));
             added.effects.push(binding(name));
+            if scope.never_runs {
+                continue;
+            }
             if !inert::is_module(first_name(loaded)) {
-                added.effects.push(Effect::Imports(Reference::Absolute(loaded.into())));
+                let is_inert_if_known = frameworks::is_inert_module(loaded);
+                let module = Reference::Absolute(loaded.into());
+                added.effects.push(Effect::Imports { module, is_inert_if_known });
             }
             self.builder.add_import(Reference::Import(loaded.into()));
             self.imports.push((place, imported));
@@ -200,7 +206,8 @@ impl<'a> Reader<'_, 'a> {
         }
         header.extend(class.node.child_by_field_name("superclasses"));
         header.extend(class.node.child_by_field_name("type_parameters"));
-        let at_load = loading::of_code(source, &header).max(class.at_load());
+        let mut loading = class.loading();
+        loading.add_code(source, &header);
         header.extend(&class.decorators);
         // A decorator or a metaclass may read the docstring.
         let has_metaclass = source.field(class.node, "superclasses").contains("metaclass");
@@ -213,9 +220,8 @@ impl<'a> Reader<'_, 'a> {
         let added =
             self.builder.add(header_key(&key), Role::Header, fingerprint, class.lines.clone());
         added.references = references_in(source, &header);
-        // It is its attributes that a class is there for.
-        added.at_load = at_load.min(AtLoad::MayAct);
         added.effects = class.effects();
+        loading.within_a_class().write_to(added);
         added.effects.append(&mut loading::inheritance(source, class.node));
         added.effects.push(binds.clone());
 
@@ -240,6 +246,13 @@ fn is_closed(source: Source<'_>, class: &Decorated<'_>) -> bool {
     class.decorators.is_empty()
         && class.node.child_by_field_name("superclasses").is_none()
         && !REFLECTING.iter().any(|word| text.contains(word))
+}
+
+fn is_for_type_checkers(source: Source<'_>, clause: Node<'_>) -> bool {
+    let condition = source.field(clause, "condition");
+    // To spare the import, some modules set the name themselves.
+    condition == "TYPE_CHECKING" && source.text.contains("\nTYPE_CHECKING = False\n")
+        || source.resolves_to(condition, |name| name == "typing.TYPE_CHECKING")
 }
 
 fn is_clause(node: Node<'_>) -> bool {

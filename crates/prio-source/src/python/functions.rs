@@ -5,16 +5,19 @@ use tree_sitter::Node;
 use super::conventions::{binding, is_hook};
 use super::decorators::Decorated;
 use super::fingerprint::Fingerprint;
-use super::loading;
+use super::loading::Loading;
+use super::routes;
 use super::scan::{Found, Scan, bound_names, references_in};
 use super::scope::Scope;
 use super::source::{Source, split_docstring};
 use crate::builder::Builder;
-use crate::definition::{AtLoad, Effect, Reference, Role, description_key, header_key};
+use crate::definition::{Effect, Reference, Role, description_key, header_key};
 use crate::tree::{Visit, lines, parts, walk};
 
 /// Words by which code shows that it looks at descriptions.
-const READING: [&str; 8] = [
+const READING: [&str; 10] = [
+    "co_argcount",
+    "co_varnames",
     "__doc__",
     "doctest",
     "__annotations__",
@@ -73,7 +76,7 @@ impl<'f, 'a> Function<'f, 'a> {
         locals.extend(&self.parameters.names);
         // What is written through `cls` outlives the call.
         locals.retain(|name| *name != "cls");
-        let mut found = Scan::of(self.source, &self.statements).finish(locals);
+        let mut found = Scan::with_routes(self.source, &self.statements).finish(locals);
         found.references.extend(references_in(self.source, &self.parameters.defaults));
         if self.decorated.is_test() || self.decorated.is_fixture() {
             for &name in &self.parameters.names {
@@ -91,6 +94,7 @@ impl<'f, 'a> Function<'f, 'a> {
         };
         let lines = self.decorated.lines.clone();
         builder.add(key.into(), role, self.body_fingerprint(), lines).references = found.references;
+        routes::add(builder, key, found.routes);
     }
 
     fn reads_descriptions(&self) -> bool {
@@ -111,9 +115,10 @@ impl<'f, 'a> Function<'f, 'a> {
         if !is_plain {
             header.extend(&self.described);
         }
-        let defaults_at_load = loading::of_code(self.source, &self.parameters.defaults);
+        let defaults_only_bind =
+            Loading::of_code(self.source, &self.parameters.defaults).only_binds();
         // A generator takes its arguments without being entered.
-        if !is_plain || is_generator || defaults_at_load != AtLoad::Binds {
+        if !is_plain || is_generator || !defaults_only_bind {
             header.extend(&self.parameters.defaults);
             fingerprint = fingerprint.with(&self.parameters.shape);
         }
@@ -121,11 +126,14 @@ impl<'f, 'a> Function<'f, 'a> {
         let lines = self.decorated.lines.clone();
         let added = builder.add(header_key(key), Role::Header, fingerprint, lines);
         added.references = references_in(self.source, &header);
-        // The runner calls a hook for the whole session, in whichever folder it lies.
-        let is_hook = !scope.is_in_class() && is_hook(self.decorated.name());
-        let at_load = if is_hook { AtLoad::MayAct } else { self.decorated.at_load() };
-        added.at_load = at_load.max(defaults_at_load);
         added.effects = self.decorated.effects();
+        let mut loading = self.decorated.loading();
+        loading.add_code(self.source, &self.parameters.defaults);
+        // The runner calls a hook for the whole session, in whichever folder it lies.
+        if !scope.is_in_class() && is_hook(self.decorated.name()) {
+            loading.add_unknown();
+        }
+        loading.write_to(added);
         added.effects.push(Effect::Reaches(key.into()));
         added.effects.push(self.binding_in(scope));
         if !scope.is_in_class() && self.decorated.is_autouse_fixture() {

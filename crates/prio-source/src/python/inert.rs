@@ -2,8 +2,11 @@
 //!
 //! Whatever is not here may do anything. So a name that is missing costs time, and never a fault.
 
-/// Calls and decorators, as a module and its names.
-const CALLS: &[(&str, &str)] = &[
+/// Each row has a module and some of its names. `*` stands for all that start with a capital.
+pub(super) type Names = &'static [(&'static str, &'static str)];
+
+/// Calls and decorators.
+const CALLS: Names = &[
     ("abc", "abstractmethod abstractproperty"),
     (
         "builtins",
@@ -16,10 +19,11 @@ const CALLS: &[(&str, &str)] = &[
     ("contextlib", "asynccontextmanager contextmanager"),
     ("contextvars", "ContextVar"),
     ("dataclasses", "dataclass field"),
-    ("datetime", "date datetime time timedelta timezone"),
+    ("datetime", "date date.today datetime datetime.now time timedelta timezone"),
     ("decimal", "Decimal"),
     ("enum", "auto unique"),
     ("fractions", "Fraction"),
+    ("freezegun", "freeze_time"),
     ("functools", "cache cached_property lru_cache partial partialmethod total_ordering wraps"),
     ("itertools", "chain combinations permutations product"),
     ("logging", "getLogger"),
@@ -38,15 +42,12 @@ const CALLS: &[(&str, &str)] = &[
     ("unittest", "expectedFailure skip skipIf skipUnless"),
     ("unittest.mock", "MagicMock Mock patch patch.dict patch.object"),
     ("uuid", "UUID"),
-    ("django.test", "modify_settings override_settings"),
-    ("django.utils.functional", "cached_property"),
-    ("django.utils.translation", "gettext_lazy gettext_noop ngettext_lazy pgettext_lazy"),
 ];
 const TYPING_CALLS: &str = "NamedTuple NewType ParamSpec TypeVar TypeVarTuple TypedDict cast final \
                             no_type_check overload override runtime_checkable";
 
 /// Base classes and metaclasses that keep no note of their classes.
-const BASES: &[(&str, &str)] = &[
+const BASES: Names = &[
     ("abc", "ABC ABCMeta"),
     (
         "builtins",
@@ -57,21 +58,30 @@ const BASES: &[(&str, &str)] = &[
     ),
     ("collections", "OrderedDict UserDict UserList UserString defaultdict"),
     ("collections.abc", CONTAINERS),
+    ("contextlib", "AbstractAsyncContextManager AbstractContextManager ContextDecorator"),
     ("datetime", "date datetime time tzinfo"),
     ("enum", "Enum Flag IntEnum IntFlag StrEnum"),
+    ("io", "BufferedIOBase BytesIO IOBase RawIOBase StringIO TextIOBase"),
+    ("json", "JSONDecoder JSONEncoder"),
+    ("logging", "Filter Formatter Handler"),
+    ("tempfile", "SpooledTemporaryFile"),
+    ("threading", "Thread local"),
     ("typing", TYPING_BASES),
     ("typing", CONTAINERS),
     ("typing_extensions", TYPING_BASES),
     ("unittest", "IsolatedAsyncioTestCase TestCase"),
-    ("django.test", "SimpleTestCase TestCase TransactionTestCase"),
 ];
 const TYPING_BASES: &str = "Generic NamedTuple Protocol TypedDict";
-const CONTAINERS: &str =
-    "Iterable Iterator Mapping MutableMapping MutableSequence MutableSet Sequence Set";
+const CONTAINERS: &str = "AsyncIterable AsyncIterator Awaitable Iterable Iterator Mapping \
+                          MutableMapping MutableSequence MutableSet Sequence Set";
+
+/// Calls that make a container.
+const HOLDERS: Names =
+    &[("builtins", "dict list set"), ("collections", "Counter OrderedDict defaultdict deque")];
 
 /// The standard packages whose import alters nothing else.
 const MODULES: &str = "__future__ abc argparse array ast asyncio base64 binascii bisect builtins \
-    calendar codecs collections configparser contextlib contextvars copy csv dataclasses datetime \
+    calendar codecs collections configparser contextlib contextvars copy csv ctypes dataclasses datetime \
     decimal difflib email enum errno fnmatch fractions functools gc gettext glob gzip hashlib heapq \
     hmac html http importlib inspect io ipaddress itertools json keyword locale logging math \
     mimetypes numbers operator os pathlib pickle platform posixpath pprint queue random re secrets \
@@ -80,8 +90,12 @@ const MODULES: &str = "__future__ abc argparse array ast asyncio base64 binascii
     uuid warnings weakref xml zipfile zlib zoneinfo";
 
 pub(super) fn is_call(resolved: &str) -> bool {
-    // A mark only stands for itself, whatever its name.
-    resolved.starts_with("pytest.mark.") || is_in(CALLS, resolved)
+    is_mark(resolved) || is_in(CALLS, resolved)
+}
+
+/// A mark only stands for itself, whatever its name.
+pub(super) fn is_mark(resolved: &str) -> bool {
+    resolved.starts_with("pytest.mark.")
 }
 
 pub(super) fn is_base(resolved: &str) -> bool {
@@ -92,11 +106,18 @@ pub(super) fn is_module(top_package: &str) -> bool {
     MODULES.split_whitespace().any(|module| module == top_package)
 }
 
-fn is_in(table: &[(&str, &str)], resolved: &str) -> bool {
+pub(super) fn is_holder(resolved: &str) -> bool {
+    is_in(HOLDERS, resolved)
+}
+
+pub(super) fn is_in(table: Names, resolved: &str) -> bool {
     for (module, names) in table {
-        if let Some(name) = resolved.strip_prefix(module).and_then(|rest| rest.strip_prefix('.'))
-            && names.split_whitespace().any(|listed| listed == name)
-        {
+        let Some(name) = resolved.strip_prefix(module).and_then(|rest| rest.strip_prefix('.'))
+        else {
+            continue;
+        };
+        let is_class = name.starts_with(char::is_uppercase) && !name.contains('.');
+        if names.split_whitespace().any(|listed| listed == name || listed == "*" && is_class) {
             return true;
         }
     }

@@ -5,12 +5,14 @@ mod conventions;
 mod decorators;
 mod definitions;
 mod fingerprint;
+mod frameworks;
 mod functions;
 mod imports;
 mod inert;
 mod listing;
 mod loading;
 mod resolver;
+mod routes;
 mod scan;
 mod scope;
 mod source;
@@ -53,18 +55,21 @@ impl Language for Python {
 
     fn conventions(&self) -> &'static Conventions {
         &Conventions {
-            version_names: &["__version__", "VERSION"],
             special_method_prefix: Some("__"),
             test_helper_modules: &["conftest"],
             tests_share_modules: true,
             subclass_hook: Some("__init_subclass__"),
             lists_subclasses: Some("__subclasses__"),
+            description_members: &["__annotations__", "__doc__"],
+            unimported_modules: &["__init__", "conftest"],
             manifests: &["pyproject.toml", "setup.py"],
-            inert_endings: &[".pyi", "py.typed"],
+            inert_endings: &[".pyi", "py.typed", "requirements.txt"],
             inert_starts: &[
                 "manifest.in",
                 "requirements",
                 "setup.cfg",
+                "tbump.toml",
+                "towncrier.toml",
                 "tox.ini",
                 ".coveragerc",
                 ".flake8",

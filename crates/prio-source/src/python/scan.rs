@@ -5,10 +5,11 @@ use std::mem;
 use tree_sitter::Node;
 
 use super::imports::{self, Imported, is_import};
+use super::routes::{self, Route};
 use super::source::{Source, first_name, last_name};
 use crate::definition::{Reference, ShortText};
 use crate::literal::{Prefix, digested, digested_names};
-use crate::tree::{Visit, parts, walk};
+use crate::tree::{Visit, lines, parts, walk};
 
 /// Methods that alter their object.
 const ALTERING: [&str; 12] = [
@@ -35,12 +36,17 @@ pub(super) struct Scan<'a> {
     writes: Vec<String>,
     imports: Vec<Imported<'a>>,
     globals: Vec<&'a str>,
+    /// `None` if a view counts like any other name.
+    routes: Option<Vec<Route>>,
+    /// The ids of the views that those have, and that the walk has yet to pass over.
+    views: Vec<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Found {
     pub(super) references: Vec<Reference>,
     pub(super) writes: Vec<Reference>,
+    pub(super) routes: Vec<Route>,
 }
 
 /// What code mentions that has no local variables.
@@ -50,6 +56,15 @@ pub(super) fn references_in<'a>(source: Source<'a>, nodes: &[Node<'a>]) -> Vec<R
 
 impl<'a> Scan<'a> {
     pub(super) fn of(source: Source<'a>, nodes: &[Node<'a>]) -> Self {
+        Self::new(source, nodes, None)
+    }
+
+    /// The same, but what a URL pattern's view mentions is set apart.
+    pub(super) fn with_routes(source: Source<'a>, nodes: &[Node<'a>]) -> Self {
+        Self::new(source, nodes, Some(Vec::new()))
+    }
+
+    fn new(source: Source<'a>, nodes: &[Node<'a>], routes: Option<Vec<Route>>) -> Self {
         let mut scan = Self {
             source,
             references: Vec::new(),
@@ -57,6 +72,8 @@ impl<'a> Scan<'a> {
             writes: Vec::new(),
             imports: Vec::new(),
             globals: Vec::new(),
+            routes,
+            views: Vec::new(),
         };
         for &node in nodes {
             walk(node, |visit| scan.visit(visit));
@@ -67,14 +84,10 @@ impl<'a> Scan<'a> {
     pub(super) fn finish(mut self, mut locals: Vec<&str>) -> Found {
         locals.retain(|name| !self.globals.contains(name));
         locals.sort_unstable();
-        self.references.sort_unstable();
-        self.references.dedup();
-        let mut found = Found::default();
-        for reference in mem::take(&mut self.references) {
-            match reference {
-                Reference::Local(dotted) => found.references.extend(self.place(&dotted, &locals)),
-                other => found.references.push(other),
-            }
+        let written = mem::take(&mut self.references);
+        let mut found = Found { references: self.place_all(written, &locals), ..Found::default() };
+        for Route { lines, references } in self.routes.take().unwrap_or_default() {
+            found.routes.push(Route { lines, references: self.place_all(references, &locals) });
         }
         for dotted in &self.quoted {
             found.references.extend(self.place(dotted, &locals).into_iter().map(as_digests));
@@ -86,6 +99,19 @@ impl<'a> Scan<'a> {
             found.writes.extend(self.place(dotted, &locals));
         }
         found
+    }
+
+    fn place_all(&self, mut written: Vec<Reference>, locals: &[&str]) -> Vec<Reference> {
+        written.sort_unstable();
+        written.dedup();
+        let mut placed = Vec::new();
+        for reference in written {
+            match reference {
+                Reference::Local(dotted) => placed.extend(self.place(&dotted, locals)),
+                other => placed.push(other),
+            }
+        }
+        placed
     }
 
     /// What `dotted` may stand for outside this code: what the code itself imports under that name,
@@ -108,6 +134,9 @@ impl<'a> Scan<'a> {
     /// Says whether to go on to the nodes below.
     fn visit(&mut self, Visit { node, kind, parent, field, .. }: Visit<'a>) -> bool {
         let source = self.source;
+        if self.views.pop_if(|view| *view == node.id()).is_some() {
+            return false;
+        }
         match kind {
             "identifier" if field == "attribute" => {
                 self.references.push(Reference::Member(source.of(node).into()));
@@ -184,6 +213,13 @@ impl<'a> Scan<'a> {
     fn call(&mut self, call: Node<'a>) -> bool {
         let source = self.source;
         let Some(function) = call.child_by_field_name("function") else { return true };
+        if let Some(routes) = &mut self.routes
+            && let Some(view) = routes::view_in(source, call)
+        {
+            let references = Self::of(source, &[view]).references;
+            routes.push(Route { lines: lines(call), references });
+            self.views.push(view.id());
+        }
         match last_name(source.of(function)) {
             // A logger reads nothing of the module that it is named after.
             "getLogger" | "get_logger" if source.field(call, "arguments") == "(__name__)" => {

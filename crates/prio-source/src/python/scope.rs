@@ -14,12 +14,20 @@ pub(super) struct Scope<'a> {
     pub(super) branch: Fingerprint<'a>,
     /// Whether the class is one whose private methods are called only by code that names them.
     pub(super) is_closed: bool,
+    /// Whether only a type checker takes the branch.
+    pub(super) never_runs: bool,
     depth: usize,
 }
 
 impl<'a> Scope<'a> {
     pub(super) fn top(source: Source<'a>) -> Self {
-        Self { prefix: String::new(), branch: Fingerprint::new(source), is_closed: false, depth: 0 }
+        Self {
+            prefix: String::new(),
+            branch: Fingerprint::new(source),
+            is_closed: false,
+            never_runs: false,
+            depth: 0,
+        }
     }
 
     pub(super) fn deeper(&self) -> Self {

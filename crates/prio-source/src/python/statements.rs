@@ -1,14 +1,17 @@
 //! The statements at the top of a module that are neither imports, functions nor classes.
 
+use std::mem;
+
 use tree_sitter::Node;
 
 use super::conventions::{binding, is_hook};
-use super::loading;
+use super::loading::{Loading, what_is_made};
+use super::routes::{self, Route, URL_SETTING};
 use super::scan::{Scan, bound_names, references_in};
 use super::scope::Scope;
 use super::source::{OPENERS, Source};
 use crate::builder::Builder;
-use crate::definition::{AtLoad, Effect, Reference, Role};
+use crate::definition::{Effect, Reference, Role};
 use crate::literal::{digested, without_literals};
 use crate::tree::{Visit, lines, parts, walk};
 
@@ -19,7 +22,12 @@ pub(super) fn add<'a>(
     scope: &Scope<'a>,
 ) {
     let bound = bound_names(source, node);
-    let found = Scan::of(source, &[node]).finish(Vec::new());
+    let mut found = Scan::with_routes(source, &[node]).finish(Vec::new());
+    let value = node.named_child(0).and_then(|assignment| assignment.child_by_field_name("right"));
+    if bound == [URL_SETTING] && value.is_some_and(|value| value.kind() == "string") {
+        let references = mem::take(&mut found.references);
+        found.routes.push(Route { lines: lines(node), references });
+    }
     let mut effects: Vec<Effect> = bound.iter().copied().map(binding).collect();
     // An assignment to a name says what it is for. Any other statement may be there for anything.
     let or_module = bound.is_empty() || node.kind() != "expression_statement";
@@ -36,13 +44,16 @@ pub(super) fn add<'a>(
     let name = without_literals(bound.first().unwrap_or(&start.trim()), &OPENERS);
     let key = builder.unique_key(format!("{name}\tstatement"));
     let fingerprint = scope.branch.clone().with(&[node]).finish();
-    let added = builder.add(key, Role::Statement, fingerprint, lines(node));
-    added.at_load = loading::of_code(source, &[node]);
-    if bound.iter().any(|name| is_hook(name)) {
-        added.at_load = added.at_load.max(AtLoad::MayAct);
-    }
+    let added = builder.add(key.clone(), Role::Statement, fingerprint, lines(node));
     added.references = found.references;
     added.effects = effects;
+    added.effects.extend(what_is_made(source, node));
+    let mut loading = Loading::of_code(source, &[node]);
+    if bound.iter().any(|name| is_hook(name)) {
+        loading.add_unknown();
+    }
+    loading.write_to(added);
+    routes::add(builder, &key, found.routes);
 }
 
 /// A call whose result is dropped is there for what it does, and `+=` may alter its object.

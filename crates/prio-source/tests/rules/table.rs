@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use prio_source::{
-    AtLoad, Definition, Effect, Links, Module, Reference, Target, difference, language_of, shown,
+    AtLoad, Base, Definition, Effect, Links, Module, Reference, Target, difference, language_of,
+    shown,
 };
 
 /// The path under which each text of a table is parsed.
@@ -52,7 +53,7 @@ impl File {
     pub(crate) fn check_effects(self, rows: &[[&str; 3]]) {
         for [text, key, expected] in rows {
             let module = self.parse(text);
-            let effects = find(&module, key).effects.iter().map(show_effect);
+            let effects = find(&module, key).effects.iter().filter_map(show_effect);
             assert_eq!(list(effects), *expected, "{text}");
         }
     }
@@ -173,7 +174,8 @@ fn show_reference(reference: &Reference) -> String {
     shown(&text).into_owned()
 }
 
-fn show_effect(effect: &Effect) -> String {
+/// What narrows the blunt rules is tested with those.
+fn show_effect(effect: &Effect) -> Option<String> {
     let text = match effect {
         Effect::Binds(name) => format!("binds {name}"),
         Effect::BindsMember(name) => format!("binds .{name}"),
@@ -181,14 +183,18 @@ fn show_effect(effect: &Effect) -> String {
         Effect::Alters { object, .. } => format!("alters {}", show_reference(object)),
         Effect::Calls { callee, .. } => format!("calls {}", show_reference(callee)),
         Effect::Loads(module) => format!("loads {}", show_reference(module)),
-        Effect::Inherits(base) => format!("inherits {}", show_reference(base)),
-        Effect::Imports(module) => format!("imports {}", show_reference(module)),
+        Effect::Inherits(Base::Named(base)) => format!("inherits {}", show_reference(base)),
+        Effect::Inherits(known) => format!("inherits {known:?}"),
+        Effect::Imports { module, .. } => format!("imports {}", show_reference(module)),
         Effect::WholeModule => "module".into(),
+        Effect::Unless(..) | Effect::MakesHolder | Effect::MakesMark | Effect::MakesRegistry => {
+            return None;
+        }
     };
     match effect {
         Effect::Alters { or_module: true, .. } | Effect::Calls { or_module: true, .. } => {
-            format!("{} or module", shown(&text))
+            Some(format!("{} or module", shown(&text)))
         }
-        _ => shown(&text).into(),
+        _ => Some(shown(&text).into()),
     }
 }

@@ -4,6 +4,7 @@ mod cache;
 mod coverage;
 mod file;
 mod identity;
+mod states;
 mod staying_open;
 mod suite;
 

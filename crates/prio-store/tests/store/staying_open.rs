@@ -34,10 +34,10 @@ fn a_reader_sees_a_store_that_was_missing_or_blank_when_it_began() {
 fn no_lock_is_held_between_calls() {
     let (_folder, writer) = new_store();
     record(&writer, UNSCOPED, &batch("1", &["a"]));
-    writer.update_traces(UNSCOPED, "python", |_| vec![1]).unwrap();
+    writer.update_traces(UNSCOPED, "python", &|_| 0, |_| Default::default()).unwrap();
     let reader = Store::open(writer.path()).unwrap();
     summary(&reader, UNSCOPED);
-    reader.traces(UNSCOPED, None).unwrap();
+    reader.traces(UNSCOPED, None, &|_| 0).unwrap();
     reader.latest_run(UNSCOPED).unwrap();
     reader.coverage(UNSCOPED, None, Detail::Lines).unwrap();
     reader.choose_scope(Some("misspelt")).unwrap_err();

@@ -1,6 +1,7 @@
 //! What `--select` keeps, by the traces of the real runners.
 
 mod files;
+mod frameworks;
 mod go_test;
 mod nextest;
 mod node_inputs;
@@ -10,6 +11,7 @@ mod runs;
 mod scenarios;
 mod scripts;
 mod skipping;
+mod states;
 
 use std::collections::BTreeSet;
 
@@ -30,6 +32,18 @@ impl Project {
     #[track_caller]
     fn reached(&self) -> Vec<String> {
         self.sorted_lines_of(&["select", "--direct"])
+    }
+
+    /// Those that it keeps for a reason of their own, and not only because it keeps all.
+    #[track_caller]
+    fn kept_in_particular(&self) -> Vec<String> {
+        let mut kept = Vec::new();
+        for entry in self.prio(&["select", "--json"]).json()["tests"].as_array().unwrap() {
+            if !entry["reason"].as_str().unwrap().ends_with("(all tests)") {
+                kept.push(entry["test"].as_str().unwrap().to_string());
+            }
+        }
+        crate::project::sorted(kept)
     }
 
     #[track_caller]

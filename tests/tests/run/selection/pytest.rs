@@ -172,3 +172,39 @@ fn a_test_runs_when_a_fixture_that_it_declares_or_asks_for_resolves_to_another()
     let ran = caught(&project, Change::default());
     assert!(ran.starts_with(&["asks".into(), "declares".into()]), "{ran:?}");
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn a_new_module_exposes_every_test_only_if_an_import_may_find_it_or_it_acts() {
+    let project = python();
+    let app = "try:\n    from .fast import SPEED\nexcept ImportError:\n    SPEED = 1\n";
+    project.write("shop/__init__.py", app);
+    write_tests(&project, "shop", &[("speed", "shop.SPEED"), ("other", "True")]);
+    select(&project, Change::default()).exits(0);
+
+    project.write("shop/slow.py", "SPEED = 0\n").write("examples/demo.py", "print(1)\n");
+    assert_eq!(project.selected(), [""; 0]);
+    project.write("shop/slow.py", "print(1)\n");
+    assert_eq!(project.selected().len(), 2);
+    fs::rename(project.path().join("shop/slow.py"), project.path().join("shop/fast.py")).unwrap();
+    project.write("shop/fast.py", "SPEED = 0\n");
+    assert_eq!(caught(&project, Change::default()), ["other", "speed"]);
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn an_annotation_counts_where_a_loader_may_have_read_it() {
+    let project = python();
+    let conftest = "import importlib.machinery as machinery, importlib.util as util, sys\n\
+        class Checking(machinery.SourceFileLoader):\n    \
+            def source_to_code(self, text, path):\n        \
+                return compile(text.replace(b'-> str: return 1', b': return 0'), path, 'exec')\n\
+        spec = util.spec_from_loader('shop', Checking('shop', __file__.replace('conftest', 'shop')))\n\
+        sys.modules['shop'] = util.module_from_spec(spec)\n\
+        spec.loader.exec_module(sys.modules['shop'])\n";
+    project.write("conftest.py", conftest).write("shop.py", "def price() -> int: return 1\n");
+    write_tests(&project, "shop", &[("price", "shop.price()")]);
+    select(&project, Change::default()).exits(0);
+    project.edit("shop.py", "int", "str");
+    assert_eq!(caught(&project, Change::default()), ["price"]);
+}

@@ -11,7 +11,7 @@ fn a_test_runs_until_it_has_passed_on_the_new_code_and_then_no_more() {
     let project = traced(&[]);
     project.edit("shop.py", "return 20", "return 10 + 10");
     project.edit("shop.py", "name.upper()", "name.title()");
-    let chain = "enters `tax`, which uses `RATE`, which enters `rate`, which changed in `shop.py`";
+    let chain = "`rate` changed in `shop.py`, and reaches `tax` through `RATE`";
     assert!(project.prio(&["select", "--explain"]).ok().contains(chain));
 
     assert_eq!(project.run_with(&["--select"], &["-k", "label"]).exits(0).ran, ["label"]);
@@ -101,9 +101,12 @@ fn past_commits_are_assessed_from_one_traced_run() {
     let commits = json["commits"].as_array().unwrap();
     assert_eq!(Vec::from_iter(commits.iter().map(|it| it["tests"].as_u64().unwrap())), [0, 2, 1]);
     // With every test selected, all that is left is prio's own time.
-    let own =
-        json["own_seconds"].as_f64().unwrap() + 0.15 * commits[1]["seconds"].as_f64().unwrap();
+    let own = json["own_seconds"].as_f64().unwrap() + 0.2 * commits[1]["seconds"].as_f64().unwrap();
     assert!((commits[1]["savings"].as_f64().unwrap() + own).abs() < 1e-9, "{json}");
+    let dearest = &json["causes"][0];
+    assert_eq!(dearest["cause"], "no trace shows who needs `prices.json`");
+    assert_eq!(dearest["seconds"], commits[1]["seconds"]);
+    assert!(dearest["remedy"].as_str().unwrap().contains("[depends]"));
     assert!(project.prio(&["assess", "selection"]).ok().contains("Over 3 commits, selection"));
     assert!(project.prio(&["assess", "reduction"]).refused().contains("name a subject"));
 }
@@ -128,4 +131,32 @@ fn shards_in_shadow_count_each_test_as_run_by_one_of_them() {
         let elsewhere = 2 - run.ran.len();
         run.says(&format!("other shards have {elsewhere};"));
     }
+}
+
+#[test]
+#[ignore = "needs pytest"]
+fn an_assessment_counts_a_locked_package_that_tests_load_and_the_cost_of_tracing_once_measured() {
+    let project = traced(&[]);
+    let uv_lock = "[[package]]\nname = \"pluggy\"\nversion = \"1\"\n";
+    for (path, text) in [
+        ("requirements.txt", "ruff==1\n"),
+        ("requirements.txt", "ruff==1\nPluggy==1\n"),
+        ("requirements.txt", "ruff==2\nPluggy==1  # For pytest.\n"),
+        ("docs/requirements.txt", "pluggy==2\n"),
+        ("uv.lock", uv_lock),
+    ] {
+        project.write(path, text);
+        project.commit();
+    }
+    project.run(&["--select"]).exits(0);
+    let json = project.prio(&["assess", "selection", "--json"]).json();
+    let commits = json["commits"].as_array().unwrap();
+    let kept = Vec::from_iter(commits.iter().rev().map(|it| it["tests"].as_u64().unwrap()));
+    assert_eq!(kept, [0, 2, 0, 0, 2]);
+
+    assert!(json["cost_of_tracing"].is_null());
+    project.edit("shop.py", "def rate():", "import os\nos.getcwd()\ndef rate():");
+    project.run(&["--select"]).exits(0);
+    project.run(&["--no-trace"]).exits(0);
+    assert!(project.prio(&["assess", "selection"]).ok().contains("as measured:"));
 }

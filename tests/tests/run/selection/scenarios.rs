@@ -57,7 +57,7 @@ pub(super) fn check_each(
     for Scenario { name, edit } in scenarios {
         let folder = format!("{name}/");
         project.write(&edit.path, &edit.after);
-        let mut selected = project.reached();
+        let mut selected = project.kept_in_particular();
         selected.retain(|test| test.starts_with(&folder) || !always.contains(test));
         let own = all.iter().filter(|test| test.starts_with(&folder));
         let expected = own.filter(|test| is_named(test, &["fails", "kept"]));

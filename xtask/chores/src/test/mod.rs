@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 fn install() -> Vec<Missing> {
     let attempts: [(&[&str], Result<()>); _] = [
         (&["pytest"], runners::python().map(drop)),
+        (&["Python's frameworks"], runners::frameworks().map(drop)),
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
         (&["nextest"], runners::nextest()),

@@ -25,6 +25,11 @@ pub fn python() -> Result<PathBuf> {
     install_python("python3", "requirements.txt", &home("python"))
 }
 
+/// The Python that has the frameworks which prio knows. Their plugins would slow every other test.
+pub fn frameworks() -> Result<PathBuf> {
+    install_python("python3", "frameworks.txt", &home("frameworks"))
+}
+
 pub fn javascript() -> Result<()> {
     install_javascript(Command::new("npm"), ".", &home("node"))
 }

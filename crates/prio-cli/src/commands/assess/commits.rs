@@ -13,8 +13,9 @@ use super::args::{Args, Model};
 use crate::failure::bad_input;
 use crate::output;
 
-/// What tracing is taken to add to the time of the tests that run.
-const TRACING: f64 = 0.15;
+/// What tracing is taken to add to the time of the tests that run, until that is measured.
+const USUAL_TRACING: f64 = 0.2;
+const CAUSES_SHOWN: usize = 8;
 const SUBJECT_LENGTH: usize = 50;
 
 #[derive(Serialize)]
@@ -32,6 +33,16 @@ struct Row<'a> {
     figures: Figures,
     #[serde(skip)]
     assessment: Assessment,
+}
+
+#[derive(Serialize)]
+struct RankedCause {
+    cause: String,
+    /// In all the commits.
+    seconds: f64,
+    /// Of the time that they take without selection.
+    share: f64,
+    remedy: String,
 }
 
 pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<()> {
@@ -53,7 +64,9 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
     if args.format.json {
         let ranking = [json!({ "technique": "modified", "share": share, "verdict": verdict })];
         let page = json!({
+            "causes": ranked_causes(&estimate),
             "commits": rows,
+            "cost_of_tracing": estimate.cost_of_tracing,
             "direct_share": direct_share,
             "own_seconds": estimate.own_seconds,
             "total": wording.figures(&total),
@@ -65,7 +78,15 @@ pub(super) fn assess(args: &Args, prices: Prices, wording: &Wording) -> Result<(
         &["commit", ">tests", ">test time", ">direct", "subject"],
         rows.iter().map(cells),
     )?;
-    let mut lines = explanation(&estimate, &rows, share, direct_share);
+    output::lines([String::new()])?;
+    output::table(
+        &[">test time", "cause of keeping tests", "remedy"],
+        ranked_causes(&estimate)
+            .into_iter()
+            .take(CAUSES_SHOWN)
+            .map(|it| vec![percent(it.share), it.cause, it.remedy]),
+    )?;
+    let mut lines = explanation(&estimate, share, direct_share);
     lines.push(verdict);
     Ok(output::lines(lines)?)
 }
@@ -81,22 +102,23 @@ fn cells(row: &Row<'_>) -> Vec<String> {
     ]
 }
 
-/// The lines between the table and the verdict.
-fn explanation(
-    estimate: &Estimate,
-    rows: &[Row<'_>],
-    share: f64,
-    direct_share: f64,
-) -> Vec<String> {
+fn ranked_causes(estimate: &Estimate) -> Vec<RankedCause> {
+    let whole = estimate.costs.iter().sum::<f64>() * estimate.commits.len() as f64;
+    let mut ranked = Vec::new();
+    for (cause, seconds) in &estimate.causes {
+        ranked.push(RankedCause {
+            cause: cause.to_string(),
+            seconds: *seconds,
+            share: seconds / whole.max(f64::MIN_POSITIVE),
+            remedy: cause.remedy(),
+        });
+    }
+    ranked
+}
+
+/// The lines between the tables and the verdict.
+fn explanation(estimate: &Estimate, share: f64, direct_share: f64) -> Vec<String> {
     let mut lines = vec![String::new()];
-    for row in rows {
-        if let Some(cause) = row.keeps_all_because.first() {
-            lines.push(format!("{:.8} keeps every test: {cause}", row.commit));
-        }
-    }
-    if lines.len() > 1 {
-        lines.push(String::new());
-    }
     if estimate.untraced > 0 {
         let tests = counted(estimate.untraced, "test");
         lines.push(format!("Always selected, for want of a trace of a pass: {tests}."));
@@ -107,11 +129,16 @@ fn explanation(
         about_seconds(estimate.costs.iter().sum()),
         percent(direct_share),
     ));
-    lines.push(format!(
-        "prio's own time counts: {} a run as measured, and {} more for the tests that are traced.",
-        about_seconds(estimate.own_seconds),
-        percent(TRACING),
-    ));
+    let own = about_seconds(estimate.own_seconds);
+    lines.push(match estimate.cost_of_tracing {
+        Some(cost) => {
+            format!("prio's own time counts, as measured: {own} a run, and {} for tracing.", percent(cost))
+        }
+        None => format!(
+            "prio's own time counts: {own} a run as measured, and an assumed {} for tracing. To measure that, run the whole suite once with `--no-trace`.",
+            percent(USUAL_TRACING)
+        ),
+    });
     lines
 }
 
@@ -131,7 +158,8 @@ fn row<'a>(
     let whole = costs.iter().sum::<f64>().max(f64::MIN_POSITIVE);
     let seconds = seconds_of(&commit.selected, costs);
     prices.fixed_selection = Price::new(prices.fixed_selection.get() + estimate.own_seconds)?;
-    prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + TRACING * seconds)?;
+    let tracing = estimate.cost_of_tracing.unwrap_or(USUAL_TRACING) * seconds;
+    prices.fixed_analysis = Price::new(prices.fixed_analysis.get() + tracing)?;
     let no_faults = Faults::equally_severe(Matrix::from_rows(0, costs.iter().map(|_| []))?);
     let assessment = selection(costs, &no_faults, &commit.selected, &prices);
     Ok(Row {

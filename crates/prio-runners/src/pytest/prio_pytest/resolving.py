@@ -19,7 +19,7 @@ __builtins__ = BUILTINS
 if TYPE_CHECKING:
     from prio_trace.uses import Use
 
-_AS_THEY_ARE = ("imports", "setting", "unseen")
+_AS_THEY_ARE = ("describes", "imports", "setting", "sought", "unseen")
 _OF_DATA = ("exists", "file", "folder", "section", "stat")
 # Tests may change the variable.
 _FOLDERS_OF_PROGRAMS = os.environ.get("PATH", "").split(os.pathsep)
@@ -36,6 +36,7 @@ class Resolver:
         self._links: dict[str, set[str]] = {}
         # The files and folders that tests have made or written.
         self._made: set[str] = set()
+        self._made_parts: dict[str, str | None] = {}
         self._paths: dict[str, list[str]] = {}
 
     def learn(self, uses: list[Use]) -> None:
@@ -43,6 +44,7 @@ class Resolver:
         for use in uses:
             if use[0] in ("links", "makes", "writes"):
                 self._made.add(os.path.normpath(_spelt(use[1])))
+                self._made_parts.clear()
             if use[0] == "links":
                 link = os.path.normpath(_spelt(use[1]))
                 target = os.path.join(os.path.dirname(link), _spelt(use[2]))
@@ -72,6 +74,8 @@ class Resolver:
         name = _spelt(name)
         if kind in ("extension", "unfollowed"):
             return self._of_unseen_code(kind, name)
+        if kind == "served":
+            return [(kind, (folder, use[2])) for folder in self.paths(name)]
         if kind in _OF_DATA:
             return self._of_data(kind, name, use[2:])
         return [(kind, path, *use[2:]) for path in self.paths(name) if path]
@@ -134,11 +138,15 @@ class Resolver:
     def _made_part(self, name: str) -> str | None:
         """`name` or the nearest folder around it, if tests have made that."""
         name = os.path.normpath(name)
-        while name != os.path.dirname(name) and not self._project.root.startswith(name + os.sep):
-            if name in self._made and name != self._project.root:
-                return name
-            name = os.path.dirname(name)
-        return None
+        if name not in self._made_parts:
+            folder = os.path.dirname(name)
+            if name == folder or self._project.root.startswith(name + os.sep):
+                self._made_parts[name] = None
+            elif name in self._made and name != self._project.root:
+                self._made_parts[name] = name
+            else:
+                self._made_parts[name] = self._made_part(folder)
+        return self._made_parts[name]
 
     def _through_links(self, name: str) -> set[str]:
         names, pending = {name}, [name] if self._links else []

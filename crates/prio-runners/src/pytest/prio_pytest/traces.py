@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from prio_trace.system import BUILTINS, append, os
 
 from .exchange import Exchange
+from .insight import insight_of
 from .resolving import Resolver
 
 __builtins__ = BUILTINS
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from prio_trace.recorder import Recorder
     from prio_trace.uses import Use
 
-_FACTS = ("imports", "source", "writes")
+_FACTS = ("imports", "served", "sought", "source", "writes")
 _INPUTS = ("exists", "file", "folder", "section", "setting", "stat")
 # The finders of editable installs, whose text has the path of the checkout.
 _FINDERS = ("__editable__", "_editable_impl_")
@@ -48,6 +49,7 @@ def write_traces(
         "written_by": _written_by(tests, resolver) if tables.facts["writes"] else {},
         "packages": sorted(loaded.difference(getattr(sys, "stdlib_module_names", ()))),
         "copies": recorder.places.project.copies,
+        "insight": insight_of(recorder.places.project, tables.facts),
     }
     text = dumps(traces, ensure_ascii=False, separators=(",", ":")) + "\n"
     append(exchange.file(f"{os.getpid()}.trace"), text.encode(errors="replace"))
@@ -120,7 +122,9 @@ class _Tables:
         return numbers
 
 
-def _spelt(use: Use) -> dict[str, Any]:
+def _spelt(use: Use) -> object:
     kind, *details = use
+    if kind == "describes":
+        return kind
     spelt = {kind: details if len(details) > 1 else details[0]}
     return {"reads": spelt} if kind in _INPUTS else spelt

@@ -162,6 +162,8 @@ class Tracing:
             self._recorder.check()
             self._recorder.is_active = False
             self._recorder.source.stop()
+            named = {id(it): it for contexts in self._tests.values() for it in contexts[1:]}
+            self._recorder.forget_private_work([*named.values(), *self._files.values()])
             self._recorder.everyone.update(configuration(session.config))
             if not self._guard.has_warned:
                 write_traces(self._exchange, self._recorder, self._tests, self._started)

@@ -8,14 +8,16 @@ from __future__ import annotations
 from types import CodeType, FunctionType, MethodType
 
 from .frames import module_of
-from .storing import ANY_ATTRIBUTE, Storing, may_store
-from .system import BUILTINS
+from .storing import ANY_ATTRIBUTE, Storing, makes_calls, may_store
+from .system import BUILTINS, address
 
 __builtins__ = BUILTINS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
+
+    from .owners import Roots
 
 # A generator may be dropped half-way, and its context would then stay open.
 _GENERATOR = 0x20 | 0x200
@@ -31,10 +33,13 @@ _MOST_WRAPPERS = 8
 class Keeping:
     """How a function keeps its result."""
 
-    __slots__ = ("ends", "kind", "lines")
+    __slots__ = ("ends", "kind", "lines", "makers", "roots")
 
     def __init__(
-        self, kind: str, lines: frozenset[int] | None = None, ends: frozenset[int] = frozenset()
+        self,
+        kind: str,
+        lines: frozenset[int] | None = None,
+        ends: frozenset[int] = frozenset(),
     ) -> None:
         # A "cache" is not entered once it has its result. A "memoizer" is, and then does less.
         self.kind = kind
@@ -42,6 +47,10 @@ class Keeping:
         self.lines = lines
         # It lasts until one of these lines, or else until it returns.
         self.ends = ends
+        # The parameters whose objects hold its results, if they all do.
+        self.roots: Roots | None = None
+        # The first lines of the functions around it, if their variables hold all its results.
+        self.makers: tuple[int, ...] = ()
 
 
 CACHE = Keeping("cache")
@@ -55,10 +64,14 @@ class Caches:
         self._storing: dict[int, Storing] = {}
         # The project's functions by name: those not yet read, and what the others store.
         self._unread: dict[str, list[CodeType]] = {}
+        # The first lines of the functions that each is defined in. The modules keep the addresses taken.
+        self._around: dict[int, tuple[int, ...]] = {}
+        self._modules: list[CodeType] = []
         self._stored_by: dict[str, set[str]] = {}
         self._of_libraries: dict[tuple[int, int], frozenset[int]] = {}
 
     def look_through(self, module: CodeType) -> None:
+        self._modules.append(module)
         pending = [module]
         while pending:
             outer = pending.pop()
@@ -66,6 +79,11 @@ class Caches:
                 if type(constant) is not CodeType:
                     continue
                 pending.append(constant)
+                around = self._around.get(address(outer), ())
+                if outer.co_flags & _FUNCTION:
+                    around += (outer.co_firstlineno,)
+                if around:
+                    self._around[address(constant)] = around
                 # A function within another is no global and no method, so none calls it by its name.
                 if not outer.co_flags & _FUNCTION:
                     self._unread.setdefault(constant.co_name, []).append(constant)
@@ -86,8 +104,11 @@ class Caches:
                 codes.append(function.__code__)
             function = inner
         for code in codes:
-            self._wrapped[id(code)] = code
+            self._wrapped[address(code)] = code
         return codes
+
+    def is_wrapped(self, code: CodeType) -> bool:
+        return address(code) in self._wrapped
 
     def keeping_of(self, frame: FrameType, *, is_from_library: bool) -> Keeping | None:
         """For a function of the project's, when it is first entered."""
@@ -96,7 +117,7 @@ class Caches:
             return None
         if caller is not None and caller.f_code.co_name in _CALLERS_OF_TESTS:
             return None
-        if id(code) in self._wrapped:
+        if address(code) in self._wrapped:
             return CACHE
         if caller is not None and self._is_keeping_wrapper(caller, is_from_library):
             return CACHE
@@ -106,26 +127,31 @@ class Caches:
         storing = self._storing_of(code)
         if code.co_name in _ONLY_WHILE_MISSING[1:] and storing.stored:
             return CACHE
-        if lines := storing.working_lines(callees):
-            return Keeping("memoizer", lines, storing.ending_lines(callees))
+        if spans := storing.spans(callees):
+            keeping = Keeping("memoizer", storing.working_lines(spans), storing.ending_lines(spans))
+            if not _fills_what_all_share(storing, frame):
+                keeping.roots = storing.roots(spans)
+                if storing.only_sets_variables_around_it(spans):
+                    keeping.makers = self._around.get(address(code), ())
+            return keeping
         # What a fixture or a `setUp` leaves behind is no result that others ask it for.
         is_a_setup = caller is not None and module_of(caller).startswith(_RUNNERS)
-        if not is_a_setup and _fills_what_all_share(storing, frame):
+        if not is_a_setup and makes_calls(code) and _fills_what_all_share(storing, frame):
             return Keeping("memoizer")
         return None
 
     def keeping_in_library(self, frame: FrameType, callee: CodeType) -> Keeping | None:
         """Whether the library's function that runs in `frame` will keep what `callee` gives it."""
         code = frame.f_code
-        if id(code) in self._wrapped:
+        if address(code) in self._wrapped:
             return CACHE
         storing = self._storing_of(code)
         if code.co_name in _ONLY_WHILE_MISSING and storing.stored:
             return CACHE
-        key = (id(code), id(callee))
+        key = (address(code), address(callee))
         if key not in self._of_libraries:
             callees = {callee.co_name: _lasting(self._storing_of(callee))}
-            self._of_libraries[key] = storing.working_lines(callees)
+            self._of_libraries[key] = storing.working_lines(storing.spans(callees))
         lines = self._of_libraries[key]
         return Keeping("memoizer", lines) if frame.f_lineno in lines else None
 
@@ -140,7 +166,8 @@ class Caches:
         is_closure = code.co_freevars not in ((), ("__class__",))
         if not (is_closure or code.co_name == "__call__") or not may_store(code):
             return False
-        return caller.f_lineno in self._storing_of(code).working_lines({})
+        storing = self._storing_of(code)
+        return caller.f_lineno in storing.working_lines(storing.spans({}))
 
     def _callees_that_store(self, code: CodeType) -> dict[str, set[str]]:
         """The functions that `code` may call, and that store what it also names."""
@@ -159,9 +186,9 @@ class Caches:
         return callees
 
     def _storing_of(self, code: CodeType) -> Storing:
-        storing = self._storing.get(id(code))
+        storing = self._storing.get(address(code))
         if storing is None:
-            storing = self._storing[id(code)] = Storing(code)
+            storing = self._storing[address(code)] = Storing(code)
         return storing
 
 
@@ -186,6 +213,7 @@ def _fills_what_all_share(storing: Storing, frame: FrameType) -> bool:
     for holder in storing.stored:
         if type(dict.get(frame.f_globals, holder)) is dict:
             return True
-        if has_its_class and holder.startswith(ANY_ATTRIBUTE) and code.co_name != "__init__":
+        is_an_attribute = holder.startswith(ANY_ATTRIBUTE) and code.co_name != "__init__"
+        if has_its_class and is_an_attribute and not storing.lies_in_a_local(holder):
             return True
     return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from types import CodeType
 
@@ -16,11 +17,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
 
+_IMPORT_SYSTEM = ("importlib._", "_frozen_importlib")
+
 
 def watch_calls(recorder: Recorder) -> None:
-    """Hears of the modules that are asked for by name, and of the functions that become caches."""
+    """Hears of the modules that are asked or searched for, and of the functions that become caches."""
     spy = recorder.source.spy
     spy(import_module.__code__, lambda frame: _note_import_by_name(recorder, frame))
+    search = vars(sys.modules["_frozen_importlib"])["_find_spec"]
+    spy(search.__code__, lambda frame: _note_search(recorder, frame))
     if not recorder.caches:
         return
     from functools import lru_cache  # A child has no caches, and starts sooner without this.
@@ -63,6 +68,11 @@ def _note_import_by_name(recorder: Recorder, frame: FrameType) -> None:
         recorder.keep_behind(way_to_urls, django.URLS, ("reads_module", name))
 
 
+def _note_search(recorder: Recorder, frame: FrameType) -> None:
+    if name := text_of(frame.f_locals.get("name")):
+        recorder.everyone.add(("sought", name))
+
+
 def _note_cache(recorder: Recorder, frame: FrameType) -> None:
     if recorder.caches:
         for code in recorder.caches.note_wrapped(first_argument(frame)):
@@ -70,14 +80,14 @@ def _note_cache(recorder: Recorder, frame: FrameType) -> None:
 
 
 def is_importing(modules: list[str]) -> bool:
-    """Whether the import of a library lies among these callers."""
-    return any(module.startswith(("importlib._", "_frozen_importlib")) for module in modules)
+    """Whether these callers end at the import of a library."""
+    return bool(modules) and modules[-1].startswith(_IMPORT_SYSTEM)
 
 
 def callers(recorder: Recorder, frame: FrameType | None) -> tuple[list[str], CodeType | None]:
-    """The modules on the stack from `frame` up to the project's code, and that code."""
+    """The modules on the stack from `frame` up to an import or to the project's code, and that code."""
     modules: list[str] = []
-    while frame:
+    while frame and not is_importing(modules):
         code = frame.f_code
         if recorder.file_of(code.co_filename):
             return modules, code

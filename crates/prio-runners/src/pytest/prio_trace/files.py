@@ -52,9 +52,11 @@ def watch_files(recorder: Recorder, children: Children) -> None:
     }
 
     def hook(event: str, arguments: tuple[Any, ...]) -> None:
+        if event not in handlers:
+            return
         if event == "object.__getattr__" and arguments[1] != "__defaults__":
             return
-        if event in handlers and recorder.is_active:
+        if recorder.is_active:
             try:
                 handlers[event](_getframe().f_back, *arguments)
             except RecursionError:

@@ -13,6 +13,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from types import FrameType
 
+_PLAIN_LOADERS = (
+    "_frozen_importlib_external",
+    "_pytest.assertion.rewrite",
+    "builtins",
+    "zipimport",
+)
+
+
+def may_be_rewritten(frame: FrameType) -> bool:
+    """Whether the module of `frame` has a loader that may act on its annotations, as typeguard's does."""
+    loader = dict.get(frame.f_globals, "__loader__")
+    return type(loader).__module__ not in _PLAIN_LOADERS
+
 
 def is_loaded_by_name(frame: FrameType, file_of: Callable[[str], str | None]) -> bool:
     """Whether the module of `frame` was asked for by anything but the project's `import`."""

@@ -6,9 +6,10 @@ import sys
 from sys import getprofile, setprofile
 
 from .calls import file_of
-from .recorder import Keeper, Recorder, Source
+from .libraries import Libraries, may_be_of_interest
+from .recorder import Recorder, Source
 from .stats import ASKING_FUNCTIONS, note_asking_unseen
-from .system import BUILTINS
+from .system import BUILTINS, address
 
 __builtins__ = BUILTINS
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
 
     from .recorder import Spy
+    from .work import Keeper
 
 _SUSPENDS = 0x20 | 0x80 | 0x200
 
@@ -26,24 +28,26 @@ class Profiler(Source):
         self._recorder = recorder
         # Code goes by its address, and is kept alive so that no other gets that.
         self._keepers: dict[int, Keeper | None] = {}
-        self._spies: dict[int, Spy] = {}
+        # It has each function of a library that has been entered.
+        self._spies: dict[int, Spy | None] = {}
+        self._libraries = Libraries(recorder)
         self._kept_alive: list[CodeType] = []
         # The frames of the modules and caches that are running.
         self._frames: set[FrameType] = set()
-        files, frames, spies = recorder.files, self._frames, self._spies
+        frames, spies = self._frames, self._spies
 
         def profile(frame: FrameType, event: str, argument: object) -> None:
             try:
                 if event == "call":
                     code = frame.f_code
-                    if id(code) in spies:
-                        spies[id(code)](frame)
-                    elif files.get(code.co_filename, "") is not None:
+                    if address(code) not in spies:
                         self._enter(code, frame)
+                    elif spy := spies[address(code)]:
+                        spy(frame)
                 elif event == "return":
                     if frame in frames:
                         self._leave(frame)
-                elif id(argument) in ASKING_FUNCTIONS and event == "c_call":
+                elif address(argument) in ASKING_FUNCTIONS and event == "c_call":
                     note_asking_unseen(recorder, frame)
             except RecursionError:
                 recorder.has_overflowed = True
@@ -56,12 +60,15 @@ class Profiler(Source):
         setprofile(profile)
 
     def spy(self, code: CodeType, spy: Spy) -> None:
-        if id(code) not in self._spies:
+        if self._spies.get(address(code)) is None:
             self._kept_alive.append(code)
-            self._spies[id(code)] = spy
+            self._spies[address(code)] = spy
+
+    def hear_of_return(self, frame: FrameType) -> None:
+        self._frames.add(frame)
 
     def take_for_cache(self, code: CodeType) -> None:
-        self._keepers.pop(id(code), None)
+        self._keepers.pop(address(code), None)
 
     def hear_of_threads(self) -> None:
         # Not imported here, since a child's program may check that it has not loaded it.
@@ -73,7 +80,7 @@ class Profiler(Source):
     def catch_up(self) -> None:
         for work in self._recorder.running.copy().values():
             module = work.module
-            if module and module.frame.f_lineno not in (module.line, None):
+            if module and not module.is_long and module.frame.f_lineno not in (module.line, None):
                 self._recorder.run_statement(module, module.frame.f_lineno)
 
     def check(self) -> None:
@@ -100,6 +107,7 @@ class Profiler(Source):
         recorder = self._recorder
         file = file_of(recorder, code, frame)
         if file is None:
+            self._meet_library(code, frame)
             return
         if recorder.running:
             self.catch_up()
@@ -110,12 +118,15 @@ class Profiler(Source):
             return
         use = ("enters", file, code.co_firstlineno)
         if recorder.caches:
-            if id(code) not in self._keepers:
+            if address(code) not in self._keepers:
                 self._kept_alive.append(code)
-                self._keepers[id(code)] = recorder.keeper_of(frame, file)
+                self._keepers[address(code)] = recorder.keeper_of(frame, file)
             # No line is heard of, so all of a keeper's work counts.
-            keeper = self._keepers.get(id(code))
-            if keeper and recorder.enter_cache(frame, keeper.context):
+            keeper = self._keepers.get(address(code))
+            if keeper:
+                keeper.meet(frame, recorder.base)
+            if keeper and recorder.begins_work(keeper):
+                recorder.open_work(frame, keeper)
                 self._frames.add(frame)
             if code.co_flags & _SUSPENDS:
                 if _is_resumed(frame):
@@ -123,6 +134,13 @@ class Profiler(Source):
                 else:
                     recorder.starters[use] = recorder.base
         recorder.note(use)
+
+    def _meet_library(self, code: CodeType, frame: FrameType) -> None:
+        self._kept_alive.append(code)
+        spy = self._libraries.spy_for(frame) if may_be_of_interest(code) else None
+        self._spies[address(code)] = spy
+        if spy:
+            spy(frame)
 
     def _leave(self, frame: FrameType) -> None:
         self._recorder.leave(frame)

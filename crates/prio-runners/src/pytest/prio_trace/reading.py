@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from . import django
+from . import django, fastapi, jinja
 from .caches import CACHE
 from .frames import is_standard, module_of
 from .recorder import Recorder
-from .system import BUILTINS
+from .system import BUILTINS, os
 
 __builtins__ = BUILTINS
 
@@ -38,6 +38,8 @@ def is_machinery(recorder: Recorder, frame: FrameType) -> bool:
     module = module_of(frame)
     if module in _MACHINERY_MODULES or module.startswith("importlib.metadata"):
         return True
+    if fastapi.locates_endpoint(frame):
+        return True
     if module.partition(".")[0] not in _MACHINERY_PACKAGES or module == "_pytest.pytester":
         return False
     return recorder.file_of(frame.f_code.co_filename) is None
@@ -62,15 +64,21 @@ def note_keepers(recorder: Recorder, frame: FrameType | None, use: Use) -> None:
         return
     callee = frame.f_code
     is_a_translation = module_of(frame) == "gettext"
+    # What keeps a template is known, so only a cache of a whole function may lie around that.
+    is_a_template = False
     while frame and not recorder.file_of(frame.f_code.co_filename):
         code = frame.f_code
         if is_machinery(recorder, frame) and code.co_name not in _SERVING_FUNCTIONS:
             return
-        if django.gets_template(frame):
-            recorder.kept_for(django.template_of(frame)).add(use)
-            recorder.source.spy(code, lambda getter: _note_template(recorder, getter))
-            _note_template(recorder, frame)
-            return
+        for engine in (django, jinja):
+            if engine.works_for_template(frame):
+                is_a_template = True
+                _note_served(recorder, use, engine.template_of(frame))
+        if module_of(frame) == "gettext":
+            _note_catalog(recorder, use)
+        if is_a_template and not caches.is_wrapped(code):
+            frame = frame.f_back
+            continue
         keeping = caches.keeping_in_library(frame, callee)
         # A framework hands a catalog on to where no function is passed on the way to it.
         is_handed_on = is_a_translation and not is_standard(code.co_filename)
@@ -86,7 +94,16 @@ def _is_imported(frame: FrameType) -> bool:
     return frame.f_back is not None and module_of(frame.f_back) in _IMPORT_SYSTEM
 
 
-def _note_template(recorder: Recorder, frame: FrameType) -> None:
-    recorder.source.catch_up()
-    recorder.note(django.template_of(frame))
-    recorder.note(django.TEMPLATE_TAGS)
+def _note_served(recorder: Recorder, use: Use, name: str | None) -> None:
+    """A library has looked for the file `name` in one of its folders."""
+    path = use[1]
+    if name and type(path) is str and path.endswith(os.sep + name):
+        folder, ending = path[: -len(name) - 1], os.path.splitext(name)[1]
+        if ending:
+            recorder.everyone.add(("served", folder, ending))
+
+
+def _note_catalog(recorder: Recorder, use: Use) -> None:
+    """It lies at `LANGUAGE/LC_MESSAGES/DOMAIN.mo`."""
+    if type(use[1]) is str and use[1].endswith(".mo"):
+        _note_served(recorder, use, os.sep.join(use[1].split(os.sep)[-3:]))

@@ -7,13 +7,15 @@ So neither another thread nor a signal's exception can leave a chain half change
 from __future__ import annotations
 
 from _thread import get_ident
+from gc import collect
+from sys import _current_frames
 
-from . import django
 from .faults import describe, is_the_tracers
 from .frames import is_standard
-from .importers import is_loaded_by_name
+from .importers import is_loaded_by_name, may_be_rewritten
 from .places import Places
-from .system import BUILTINS
+from .system import BUILTINS, address
+from .work import Import, Keeper, Work
 
 __builtins__ = BUILTINS
 
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
 # What a generator may have done before it came to a test, and still holds.
 _LASTING = ("enters", "file", "folder", "variable")
+# It stands for a thread, which does the work of the keepers that are held.
+_HELD = -1
 
 
 class Source:
@@ -40,8 +44,15 @@ class Source:
     def take_for_cache(self, code: CodeType) -> None:
         """`code` has become a cache, and may have been entered before."""
 
-    def hear_again(self, context: set[Use]) -> None:
-        """From now on, tells of each function that `context` lacks."""
+    def hear_again(self, context: set[Use]) -> int:
+        """From now on, tells of each function that `context` lacks. It says how many those are."""
+        return 0
+
+    def hear_of_return(self, frame: FrameType) -> None:
+        """Work has begun in this frame of a library's."""
+
+    def wake(self, keeper: Keeper) -> None:
+        """`keeper` is no longer held."""
 
     def catch_up(self) -> None:
         """Tells which statement of a module is running, if it has not yet."""
@@ -54,47 +65,6 @@ class Source:
 
     def stop(self) -> None:
         pass
-
-
-class Import:
-    """A module that is being imported, and the statement that it has come to."""
-
-    __slots__ = ("file", "frame", "line", "statement")
-
-    def __init__(self, file: str, frame: FrameType) -> None:
-        self.file, self.frame, self.line = file, frame, 0
-        self.statement: set[Use] = set()
-
-
-class Keeper:
-    """A function that keeps results, and the context of the work that it does for them."""
-
-    __slots__ = ("context", "ends", "lines")
-
-    def __init__(
-        self, context: set[Use], lines: frozenset[int] | None, ends: frozenset[int] = frozenset()
-    ) -> None:
-        self.context = context
-        # Its work starts at any of these lines, or else at once.
-        self.lines = lines
-        # It lasts until one of these lines, or else until it returns.
-        self.ends = ends
-
-
-class Work:
-    """A module or a cache that is running."""
-
-    __slots__ = ("caches", "frame", "module", "outer", "own")
-
-    def __init__(self, frame: FrameType, own: Import | set[Use], outer: Work | None) -> None:
-        self.frame, self.own, self.outer = frame, own, outer
-        # The innermost import, and the contexts of the caches that were entered within it.
-        self.module: Import | None = outer.module if outer else None
-        self.caches: tuple[set[Use], ...] = outer.caches if outer else ()
-        if isinstance(own, Import):
-            self.module, self.caches = own, ()
-        else:
-            self.caches += (own,)
 
 
 class Recorder:
@@ -123,6 +93,8 @@ class Recorder:
         # The test or fixture, or else what is being collected. Only pytest's thread changes these.
         self.base = everyone
         self._outer_bases: list[set[Use]] = []
+        self._held: list[Keeper] = []
+        self._keepers: list[Keeper] = []
 
     def file_of(self, name: str) -> str | None:
         if name in self.files:
@@ -155,8 +127,21 @@ class Recorder:
         if not self.running:
             self.base.add(use)
             return
-        for context in self.charged():
+        contexts = self.charged()
+        if self._held and use[0] != "enters":
+            contexts = self._without_idle_keepers(contexts)
+        for context in contexts:
             context.add(use)
+
+    def _without_idle_keepers(self, contexts: list[set[Use]]) -> list[set[Use]]:
+        """What is rarer than a call is worth a look at whether a held keeper is really at work."""
+        idle = {address(keeper.code): address(keeper.context) for keeper in self._held}
+        for innermost in _current_frames().values():
+            frame: FrameType | None = innermost
+            while frame:
+                idle.pop(address(frame.f_code), None)
+                frame = frame.f_back
+        return [context for context in contexts if address(context) not in idle.values()]
 
     def note_gap(self, what: str) -> None:
         self.note(("unseen", what))
@@ -186,12 +171,14 @@ class Recorder:
             self.check()
             self.base = self._outer_bases.pop()
             if not self._outer_bases:
+                self._release()
                 # A signal's exception may have kept a hook from hearing of some work's end.
                 self.running.pop(get_ident(), None)
             self._recharge()
 
     def flatten(self, context: set[Use]) -> None:
         self.caches, self.everyone, self.base, self._outer_bases = None, context, context, []
+        self._release()
         self.running.clear()
         self._recharge()
 
@@ -217,27 +204,75 @@ class Recorder:
         if self.caches is None:
             return None
         caller = frame.f_back or frame
-        if django.compiles_tag(caller):
-            return Keeper(self.kept_for(django.TEMPLATE_TAGS), None)
         is_from_library = self.file_of(caller.f_code.co_filename) is None
         keeping = self.caches.keeping_of(frame, is_from_library=is_from_library)
         if keeping is None:
             return None
-        owner = (keeping.kind, file, frame.f_code.co_firstlineno)
-        return Keeper(self.context_of(owner), keeping.lines, keeping.ends)
+        code = frame.f_code
+        keeper = Keeper(code, self.context_of((keeping.kind, file, code.co_firstlineno)), keeping)
+        keeper.makers = [("enters", file, line) for line in keeping.makers]
+        self._keepers.append(keeper)
+        return keeper
 
-    def enter_cache(self, frame: FrameType, context: set[Use]) -> bool:
-        """It says whether the context has been opened. In a recursion it is open already."""
-        thread = get_ident()
-        outer = self.running.get(thread)
-        if outer:
-            for open_context in outer.caches:
-                if open_context is context:
-                    return False
-        self.running[thread] = Work(frame, context, outer)
+    def forget_private_work(self, of_fixtures: list[set[Use]]) -> None:
+        """Once the tests are over. Each test's own context has that work. `of_fixtures` are the other
+        contexts that tests name."""
+        if any(keeper.owners and keeper.owners.are_alive() for keeper in self._keepers):
+            collect()
+        others = [self.everyone, *self.of_code.copy().values(), *self.kept.copy().values()]
+        others += of_fixtures
+        # A module that is loaded again has new keepers for the same contexts.
+        shared = {address(it.context) for it in self._keepers if not it.is_private(others)}
+        for keeper in self._keepers:
+            if address(keeper.context) not in shared:
+                keeper.context.clear()
+
+    def begins_work(self, keeper: Keeper) -> bool:
+        """`keeper` is about to work. It says whether its context has yet to be opened for that."""
+        if keeper.base is not self.base:
+            keeper.base, keeper.spent = self.base, 0
+        keeper.spent += 1
+        if keeper.spent > keeper.allowance:
+            self._hold(keeper)
+        work = self.running.get(get_ident())
+        return not keeper.is_held and not (work and work.is_for(keeper.context))
+
+    def open_work(self, frame: FrameType, keeper: Keeper) -> None:
+        keeper.spent += self._open(frame, keeper.code, keeper.context, get_ident())
+
+    def has_work_elsewhere(self) -> bool:
+        running = self.running
+        return len(running) > (_HELD in running) + (get_ident() in running)
+
+    def _hold(self, keeper: Keeper) -> None:
+        """Only between a push and its pop, and while no other thread is at such work."""
+        if not keeper.is_worth_holding() or not self._outer_bases or self.has_work_elsewhere():
+            return
+        keeper.hold()
+        self._held.append(keeper)
+        self._open(None, keeper.code, keeper.context, _HELD)
+        work = self.running.get(get_ident())
+        while work:
+            if work.own is keeper.context:
+                self.leave(work.frame)
+            work = work.outer
+
+    def keep_until_return(self, frame: FrameType, context: set[Use]) -> None:
+        """For a function of a library's."""
+        self._open(frame, frame.f_code, context, get_ident())
+        self.source.hear_of_return(frame)
+
+    def _open(self, frame: FrameType | None, code: CodeType, context: set[Use], thread: int) -> int:
+        self.running[thread] = Work(frame, code, context, self.running.get(thread))
         self.changes += 1
-        self.source.hear_again(context)
-        return True
+        return self.source.hear_again(context)
+
+    def _release(self) -> None:
+        while self._held:
+            keeper = self._held.pop()
+            keeper.is_held = False
+            self.source.wake(keeper)
+        self.running.pop(_HELD, None)
 
     def resume(self, use: Use) -> None:
         """A generator goes on. If other work has started it, it holds what that work has found."""
@@ -247,17 +282,24 @@ class Recorder:
                 if earlier[0] in _LASTING:
                     self.note(earlier)
 
-    def enter_module(self, code: CodeType, file: str, frame: FrameType) -> None:
+    def enter_module(self, code: CodeType, file: str, frame: FrameType) -> Import | None:
+        """It gives the import, if its work is told from the rest."""
         self.everyone.add(("source", file))
+        if may_be_rewritten(frame):
+            self.everyone.add(("describes", ""))
         if not self.caches or is_loaded_by_name(frame, self.file_of):
             self.note(("reads_names", file))
         if not self.caches:
-            return
+            return None
         self.caches.look_through(code)
         if self.is_in_test:
             self.base.add(("loads", file))
         thread = get_ident()
-        self.running[thread] = Work(frame, Import(file, frame), self.running.get(thread))
+        module = Import(file, frame)
+        self.running[thread] = Work(frame, code, module, self.running.get(thread))
+        if module.is_long:
+            self.run_statement(module, 0)
+        return module
 
     def run_statement(self, module: Import, line: int) -> None:
         module.statement = context = self.context_of(("statement", module.file, line))
@@ -265,7 +307,7 @@ class Recorder:
         self.changes += 1
         self.source.hear_again(context)
 
-    def leave(self, frame: FrameType) -> None:
+    def leave(self, frame: FrameType | None) -> None:
         thread = get_ident()
         work, inner = self.running.get(thread), []
         # Another greenlet's or task's work may lie above it.
@@ -276,7 +318,7 @@ class Recorder:
             return
         rest = work.outer
         for other in reversed(inner):
-            rest = Work(other.frame, other.own, rest)
+            rest = Work(other.frame, other.code, other.own, rest)
         if rest:
             self.running[thread] = rest
         else:

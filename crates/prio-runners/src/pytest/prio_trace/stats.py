@@ -6,7 +6,7 @@ from .frames import first_argument, is_standard, module_of
 from .path_like import name_of
 from .reading import is_machinery, note_keepers, reader_of
 from .recorder import Recorder
-from .system import BUILTINS, os
+from .system import BUILTINS, address, os
 
 __builtins__ = BUILTINS
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 ASKING_NAMES = frozenset(["access", "lstat", "stat"])
 # By address, since what a program calls may not be hashable.
-ASKING_FUNCTIONS = frozenset([id(os.access), id(os.lstat), id(os.stat)])
+ASKING_FUNCTIONS = frozenset(map(address, [os.access, os.lstat, os.stat]))
 
 # The functions of the standard library that pass on no more than whether a path is there.
 _ONLY_EXISTENCE = frozenset(

@@ -13,7 +13,7 @@ import os as _public_os
 import sys
 from types import FunctionType, SimpleNamespace
 
-__all__ = ["BUILTINS", "append", "os", "read"]
+__all__ = ["BUILTINS", "address", "append", "os", "read"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 BUILTINS: Any = dict(vars(builtins))
 __builtins__ = BUILTINS
 
+# It tells live objects apart as `id` does, which calls the audit hook each time.
+address = object.__hash__
 
 _ENCODING = (sys.getfilesystemencoding(), sys.getfilesystemencodeerrors())
 

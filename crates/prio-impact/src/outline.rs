@@ -1,0 +1,88 @@
+//! Tells which of several passing states is nearest to today's, without reading their traces.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use prio_source::{content_digest, language_of};
+use serde::{Deserialize, Serialize};
+
+use crate::content::Content;
+use crate::input::{Environment, Input};
+use crate::traces::Traces;
+use crate::tree::Tree;
+
+/// What the files and settings held for which some traces hold.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    branch: String,
+    contents: BTreeMap<Input, Content>,
+}
+
+impl Traces {
+    /// That of their state, which was reached on `branch`.
+    pub fn outline(&self, branch: &str) -> Outline {
+        let mut contents = self.state.inputs.clone();
+        for (path, source) in &self.state.sources {
+            contents.insert(Input::File(path.clone()), source.content);
+        }
+        for (path, &content) in &self.state.watched {
+            if language_of(path).is_none() && content != Content::Output {
+                contents.insert(Input::File(path.clone()), content);
+            }
+        }
+        Outline { branch: branch.into(), contents }
+    }
+}
+
+impl Outline {
+    /// For the store.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("an outline is plain data")
+    }
+
+    /// It only guides a choice, so one that cannot be read is empty.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        postcard::from_bytes(bytes).unwrap_or_default()
+    }
+
+    /// The same for two states whose settings are the same.
+    pub fn digest_of_settings(&self) -> u64 {
+        let mut settings = Vec::new();
+        for (input, content) in &self.contents {
+            if matches!(input, Input::Setting(_)) && *content != Content::Absent {
+                settings.push((input, content));
+            }
+        }
+        content_digest(&postcard::to_allocvec(&settings).expect("settings are plain data"))
+    }
+
+    /// The position of the one of `all` that differs least from `tree` and `environment`. Among equals,
+    /// it is the first from `branch`, or else the first. With no `environment`, settings do not count.
+    pub fn nearest(
+        all: &[Self],
+        tree: &dyn Tree,
+        environment: Option<&Environment>,
+        branch: &str,
+    ) -> usize {
+        let inputs: BTreeSet<&Input> =
+            all.iter().flat_map(|outline| outline.contents.keys()).collect();
+        let unknown = Environment::new();
+        let mut distances = vec![0; all.len()];
+        for input in inputs {
+            let contents: Vec<_> = all.iter().map(|outline| outline.contents.get(input)).collect();
+            let tells_none_apart = contents.iter().all(|content| *content == contents[0]);
+            if tells_none_apart || environment.is_none() && matches!(input, Input::Setting(_)) {
+                continue;
+            }
+            let today = input.content(tree, environment.unwrap_or(&unknown));
+            for (distance, content) in distances.iter_mut().zip(contents) {
+                // To lack what is there today counts too, or a state that knows little would be near to all.
+                if content.copied().unwrap_or(Content::Absent).differs_from(today) {
+                    *distance += 1;
+                }
+            }
+        }
+        (0..all.len())
+            .min_by_key(|&state| (distances[state], all[state].branch != branch))
+            .unwrap_or(0)
+    }
+}
