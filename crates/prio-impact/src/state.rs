@@ -15,7 +15,18 @@ use crate::tree::Tree;
 use crate::uses::TraceLevel;
 use crate::watch::Watch;
 
-const SIDE_FOLDERS: [&str; 6] = ["bench", "benchmark", "benchmarks", "demo", "example", "examples"];
+/// The usual names of folders whose files are run or built apart from the tests.
+const SIDE_FOLDERS: &[&str] = &[
+    "bench",
+    "benchmark",
+    "benchmarks",
+    "cypress",
+    "demo",
+    "docusaurus",
+    "example",
+    "examples",
+    "website",
+];
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
@@ -108,7 +119,7 @@ impl State {
         below.any(|(_, source)| source.content != Content::Absent)
     }
 
-    /// Whether the file lies among examples or benchmarks, of which no test has used or listed any.
+    /// Whether the file lies in such a folder, of which no test has used or listed anything.
     pub(crate) fn is_aside(&self, path: &str) -> bool {
         let Some((folder, _)) = path.split_once('/') else { return false };
         let is_within = |used: &str| used.split('/').next() == Some(folder);

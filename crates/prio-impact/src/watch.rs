@@ -33,6 +33,7 @@ const INERT_ENDINGS: &[&str] = &[
 ];
 /// The same for files at the root, by how their names start.
 const INERT_STARTS: &[&str] = &[
+    ".all-contributorsrc",
     ".dockerignore",
     ".editorconfig",
     ".git",

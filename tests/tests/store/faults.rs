@@ -153,7 +153,7 @@ fn assert_refused_untouched(sandbox: &Sandbox, cause: &str) {
 #[test]
 fn a_newer_store_is_refused_untouched() {
     let sandbox = with_one_run();
-    Connection::open(store_path(&sandbox)).unwrap().pragma_update(None, "user_version", 4).unwrap();
+    Connection::open(store_path(&sandbox)).unwrap().pragma_update(None, "user_version", 5).unwrap();
     assert_refused_untouched(&sandbox, "newer prio");
 }
 

@@ -75,7 +75,7 @@ struct State {
 }
 
 const BEFORE: State = State { format: 1, has_traces_table: false, runs: 2 };
-const AFTER: State = State { format: 3, has_traces_table: true, runs: 3 };
+const AFTER: State = State { format: 4, has_traces_table: true, runs: 3 };
 const RECORD: [&str; 3] = ["record", "report.xml", "--scope=pytest"];
 
 fn state(sandbox: &Sandbox) -> State {
