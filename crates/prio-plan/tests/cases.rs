@@ -317,7 +317,7 @@ fn no_test_is_in_its_own_place_while_files_are_left_unloaded() {
 #[test]
 fn a_reason_says_what_keeps_a_test_or_leaves_it_out() {
     let plan = Given::reaching(&["b1"]).plan(&options("--select"));
-    assert!(plan.tests[0].reason.starts_with("enters `for_b1`"), "{}", plan.tests[0].reason);
+    assert!(plan.tests[0].reason.starts_with("`for_b1` changed"), "{}", plan.tests[0].reason);
     assert!(plan.left_out[0].reason.starts_with("not selected"), "{}", plan.left_out[0].reason);
 }
 

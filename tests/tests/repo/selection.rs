@@ -33,7 +33,7 @@ fn a_change_that_coverage_cannot_place_selects_every_test_and_says_why() {
     let cases = [
         (PATH, "RATE = 2", "RATE = 3", "`RATE`"),
         (PATH, "name.title()", "name", "`_register`"),
-        (PATH, "return 0", "return (", "the run as a whole"),
+        (PATH, "return 0", "return (", "cannot be parsed"),
         ("README.md", "Shop", "Store", "README.md"),
     ];
     let project = Project::measured();

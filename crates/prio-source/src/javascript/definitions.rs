@@ -115,7 +115,7 @@ impl<'a> Reader<'_, 'a> {
         let scan = self.scan_declaration(statement, apart);
         statement.names.hash(&mut self.declared);
         let key = format!("{}\tvalue", statement.names.join(", "));
-        let fingerprint = digest((scan.code.finish(), statement.is_exported));
+        let fingerprint = digest((scan.code.finish(), statement.is_exported, statement.keyword));
         let value = self.add(key, Role::Statement, fingerprint, self.tree.lines(statement.node));
         value.references = scan.references;
         value.effects = statement.bindings();
@@ -129,7 +129,7 @@ impl<'a> Reader<'_, 'a> {
         let first = self.builder.definitions().len();
         let scan = self.scan_declaration(statement, &[]);
         let revision = scan.code.finish();
-        let header = digest((statement.is_exported, statement.is_default));
+        let header = digest((statement.is_exported, statement.is_default, statement.keyword));
         let lines = self.tree.lines(statement.node);
         self.add_body_and_header(statement.name(), scan, header, lines).effects =
             statement.bindings();
@@ -200,7 +200,7 @@ impl<'a> Reader<'_, 'a> {
         let mut loaded = HashSet::default();
         for (mut link, statement) in links {
             if link.aliases.is_empty() {
-                link.source.hash(&mut self.top_level.code);
+                (&link.source, &link.attributes).hash(&mut self.top_level.code);
             }
             // TypeScript drops an import that no value uses.
             if self.has_types && !statement.is_exported {
@@ -215,8 +215,10 @@ impl<'a> Reader<'_, 'a> {
             {
                 self.add_loading(source, &statement);
             }
+            // What is only passed on is not bound here, and what is only imported is not passed on.
+            let manner = digest((link.phase, &link.attributes, statement.is_exported));
             for alias in link.aliases {
-                self.add_alias(alias, link.phase, &statement);
+                self.add_alias(alias, manner, &statement);
             }
         }
     }
@@ -251,10 +253,10 @@ impl<'a> Reader<'_, 'a> {
         loading.effects.push(Effect::Alters { object: module, or_module: true });
     }
 
-    fn add_alias(&mut self, alias: Alias, phase: Option<&str>, statement: &Statement<'a>) {
+    fn add_alias(&mut self, alias: Alias, manner: u64, statement: &Statement<'a>) {
         let Alias { name, target, is_type } = alias;
         let (role, word) = if is_type { (Role::Types, "type") } else { (Role::Import, "import") };
-        let fingerprint = digest((&target, phase));
+        let fingerprint = digest((&target, manner));
         // Each `export *` has the same name, so its source tells it from the others.
         let is_star = name == STAR;
         let key = format!("{name}\t{word}\t{}", if is_star { fingerprint } else { 0 });

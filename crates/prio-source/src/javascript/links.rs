@@ -3,7 +3,7 @@
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
     ExportSpecifier, ImportDeclaration, ImportDeclarationSpecifier, ImportOrExportKind,
-    ModuleExportName, StringLiteral, TSModuleReference,
+    ModuleExportName, StringLiteral, TSModuleReference, WithClause,
 };
 
 use super::specifier::{STAR, digested_path};
@@ -16,6 +16,8 @@ pub(super) struct Link {
     pub(super) source: Option<String>,
     /// The `defer` or `source` after `import`.
     pub(super) phase: Option<&'static str>,
+    /// The digest of each key and value after `with`.
+    pub(super) attributes: Vec<String>,
     pub(super) aliases: Vec<Alias>,
 }
 
@@ -36,10 +38,12 @@ impl Link {
             }
             AstKind::ExportFromDeclaration(export) => {
                 link.set_source(&export.source);
+                link.set_attributes(export.with_clause.as_deref());
                 link.add_exports(&export.specifiers, export.export_kind);
             }
             AstKind::ExportAllDeclaration(export) => {
                 link.set_source(&export.source);
+                link.set_attributes(export.with_clause.as_deref());
                 let name = export.exported.as_ref().map_or(STAR.into(), spelled);
                 link.add(name, STAR.into(), export.export_kind.is_type());
             }
@@ -59,8 +63,16 @@ impl Link {
         self.source = Some(digested_path(&source.value));
     }
 
+    fn set_attributes(&mut self, clause: Option<&WithClause<'_>>) {
+        for attribute in clause.into_iter().flat_map(|clause| &clause.with_entries) {
+            self.attributes.push(digested(&attribute.key.as_arena_str()));
+            self.attributes.push(digested(&attribute.value.value));
+        }
+    }
+
     fn add_imports(&mut self, import: &ImportDeclaration<'_>) {
         self.set_source(&import.source);
+        self.set_attributes(import.with_clause.as_deref());
         self.phase = import.phase.map(|phase| phase.as_str());
         for specifier in import.specifiers.iter().flatten() {
             let mut is_type = import.import_kind.is_type();

@@ -17,6 +17,8 @@ pub(super) struct Statement<'a> {
     pub(super) names: Vec<&'a str>,
     pub(super) is_exported: bool,
     pub(super) is_default: bool,
+    /// The `const`, `let` or `var` before a variable, which its own node lacks.
+    pub(super) keyword: &'static str,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,7 +82,7 @@ pub(super) fn all<'a>(tree: &Tree<'a>) -> Vec<Statement<'a>> {
             Kind::Ambient => (Kind::Ambient, ambient_names(tree, declared)),
             kind => (kind, Vec::from_iter(declared_name(tree.kind(declared)))),
         };
-        found.push(Statement { node, kind, names, is_exported, is_default });
+        found.push(Statement { node, kind, names, is_exported, is_default, keyword: "" });
     }
     found
 }
@@ -161,7 +163,14 @@ fn variables<'a>(
             }
             _ => Kind::Value,
         };
-        found.push(Statement { node, kind, names, is_exported, is_default: false });
+        found.push(Statement {
+            node,
+            kind,
+            names,
+            is_exported,
+            is_default: false,
+            keyword: declaration.kind.as_str(),
+        });
     }
     found
 }

@@ -260,3 +260,50 @@ fn a_file_of_over_a_quarter_of_a_million_words_and_signs_is_opaque() {
     assert!(!Module::parse("a.js", format!("[{}]", "1,".repeat(249_999)).as_bytes()).is_opaque);
     assert!(Module::parse("a.js", format!("[{}]", "1,".repeat(250_000)).as_bytes()).is_opaque);
 }
+
+#[test]
+fn no_two_ways_to_import_declare_or_export_a_name_are_the_same() {
+    let mut forms = Vec::from(
+        [
+            "import { a } from './b'",
+            "import { b as a } from './b'",
+            "import a from './b'",
+            "import * as a from './b'",
+            "import './b'",
+            "import { a } from './b'; export { a }",
+            "import { a } from './b'; export { a as default }",
+            "import { a } from './b'; export default a",
+            "import { a } from './b' with { type: 'json' }",
+            "export { a } from './b'",
+            "export { b as a } from './b'",
+            "export { default as a } from './b'",
+            "export * as a from './b'",
+            "export * from './b'",
+        ]
+        .map(String::from),
+    );
+    for declaration in ["const a = 1", "let a = 1", "var a = 1", "const a = () => 1"] {
+        forms.extend(["", "export "].map(|start| format!("{start}{declaration}")));
+    }
+    for declaration in
+        ["function a() {}", "async function a() {}", "function* a() {}", "class a {}"]
+    {
+        forms.extend(
+            ["", "export ", "export default "].map(|start| format!("{start}{declaration}")),
+        );
+    }
+    for path in ["m.js", "m.ts"] {
+        let parse =
+            |form| Module::parse(path, format!("{form}\nexport function f() {{ a }}").as_bytes());
+        for (number, one) in forms.iter().enumerate() {
+            for other in &forms[..number] {
+                let (old, new) = (parse(one), parse(other));
+                let found = prio_source::difference(&old, &new);
+                let of_old = found.old_definitions.iter().map(|it| &old.definitions[it.index]);
+                let of_new = found.new_definitions.iter().map(|it| &new.definitions[it.index]);
+                let differs = of_old.chain(of_new).any(|it| it.role != prio_source::Role::Types);
+                assert!(differs, "{path}: `{one}` and `{other}`");
+            }
+        }
+    }
+}

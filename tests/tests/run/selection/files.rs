@@ -47,7 +47,7 @@ fn each_file_that_no_trace_shows_is_named_with_what_would_narrow_it() {
     project.write("prices.json", "[]").write("tests/fast.c", "");
     let said = project.prio(&["select"]).stderr;
     assert!(
-        said.contains("ignore = [\"prices.json\"]") && said.contains("`tests/fast.c`"),
+        said.contains("`[depends]`: `\"prices.json\" = [") && said.contains("`tests/fast.c`"),
         "{said}"
     );
     assert_eq!(project.selected(), BOTH);

@@ -1,6 +1,6 @@
 //! Django. Models, the admin and signals register themselves, so they get the general rules.
 
-use super::Framework;
+use super::framework::Framework;
 
 pub(in crate::python) const DJANGO: Framework = Framework {
     package: "django",

@@ -1,6 +1,6 @@
 //! FastAPI. A route alters only its app or its router, and so reaches the code that mentions that.
 
-use super::Framework;
+use super::framework::Framework;
 
 pub(super) const FASTAPI: Framework = Framework {
     package: "fastapi",

@@ -5,10 +5,12 @@
 
 mod django;
 mod fastapi;
+mod framework;
 mod pydantic;
 mod rest_framework;
 mod sqlalchemy;
 
+use self::framework::Framework;
 use super::inert::{Names, is_in};
 use super::source::{Source, first_name};
 
@@ -21,38 +23,6 @@ pub(super) const ALL: [&Framework; 5] = [
     &rest_framework::REST_FRAMEWORK,
     &sqlalchemy::SQLALCHEMY,
 ];
-
-pub(super) struct Framework {
-    /// The name by which it is imported.
-    pub(super) package: &'static str,
-    /// Its subpackages whose import registers something.
-    acting_modules: &'static [&'static str],
-    /// Calls and decorators that only make a value.
-    pub(super) calls: Names,
-    /// The same for methods that the project's classes inherit, by how the callee ends.
-    pub(super) methods: &'static [&'static str],
-    /// Calls that make an object whose methods alter no other.
-    pub(super) holders: Names,
-    /// Base classes that keep no note of their subclasses.
-    pub(super) bases: Names,
-    /// Base classes whose subclass keeps that note, and calls that make such a subclass.
-    pub(super) registries: Names,
-    /// Calls whose second argument is used only by a request for their first.
-    pub(super) routes: Names,
-}
-
-impl Framework {
-    const NOTHING: Self = Self {
-        package: "",
-        acting_modules: &[],
-        calls: &[],
-        methods: &[],
-        holders: &[],
-        bases: &[],
-        registries: &[],
-        routes: &[],
-    };
-}
 
 /// The package of the framework whose `table` has all that `dotted` may stand for.
 pub(super) fn with_name(

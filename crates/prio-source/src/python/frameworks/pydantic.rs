@@ -1,6 +1,6 @@
 //! pydantic. A model is built from its own text and the names that it mentions, and is noted nowhere.
 
-use super::Framework;
+use super::framework::Framework;
 
 pub(super) const PYDANTIC: Framework = Framework {
     package: "pydantic",

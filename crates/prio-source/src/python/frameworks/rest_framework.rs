@@ -1,6 +1,6 @@
 //! Django REST Framework. A router has its views to itself, until its URLs are asked for.
 
-use super::Framework;
+use super::framework::Framework;
 
 pub(super) const REST_FRAMEWORK: Framework = Framework {
     package: "rest_framework",

@@ -1,7 +1,7 @@
 //! SQLAlchemy. A model is noted by its declarative base, and so reaches all that mentions the base or
 //! another of its models.
 
-use super::Framework;
+use super::framework::Framework;
 
 pub(super) const SQLALCHEMY: Framework = Framework {
     package: "sqlalchemy",
