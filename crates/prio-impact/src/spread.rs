@@ -129,6 +129,10 @@ impl<'g, 'a> Spread<'g, 'a> {
             self.reached.add_changed(Node::of_module(file));
             self.reached.add_changed(Node::Loading(file));
         }
+        // The parser accepts some text that the language does not, such as an empty block.
+        if conventions_of(&code.path).tests_share_modules {
+            self.reached.add_changed(Node::Loading(file));
+        }
         for old in &difference.old_definitions {
             self.add_definition(file, &code.old.definitions[old.index], old.is_in_both);
         }

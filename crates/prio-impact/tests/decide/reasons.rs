@@ -62,6 +62,11 @@ fn an_edit_to_a_module_reaches_those_that_hold_it_whole() {
             "`NAME` changed in `plugin.py`, and reaches the readers of `plugin.py`",
         ),
         (Use::Loads("plugin.py".into()), "= 2", "`plugin.py` changed"),
+        (
+            Use::Loads("plugin.py".into()),
+            "= 1  # Only the runner knows if it loads.",
+            "`plugin.py` changed",
+        ),
         (Use::Within("plugin.py".into()), "= (", "`plugin.py` changed"),
     ] {
         let project = project.clone().also("label", used).edit("plugin.py", "= 1", to);

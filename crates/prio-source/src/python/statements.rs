@@ -98,7 +98,7 @@ pub(super) fn add_main<'a>(
 
 /// The names that `statement` lists, if it is a plain `__all__`.
 pub(super) fn exported_names<'a>(source: Source<'a>, statement: Node<'a>) -> Option<Vec<&'a str>> {
-    let assignment = statement.named_child(0)?;
+    let assignment = statement.named_child(0).filter(|part| part.kind().ends_with("assignment"))?;
     let list = assignment.child_by_field_name("right")?;
     if source.field(assignment, "left") != "__all__" || !matches!(list.kind(), "list" | "tuple") {
         return None;
