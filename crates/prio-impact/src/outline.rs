@@ -17,6 +17,15 @@ pub struct Outline {
     contents: BTreeMap<Input, Content>,
 }
 
+/// How far a state is from today's, the weightiest part first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Distance {
+    differing: usize,
+    is_of_another_branch: bool,
+    /// What is there today, and only other states know of.
+    lacking: usize,
+}
+
 impl Traces {
     /// That of their state, which was reached on `branch`.
     pub fn outline(&self, branch: &str) -> Outline {
@@ -55,8 +64,8 @@ impl Outline {
         content_digest(&postcard::to_allocvec(&settings).expect("settings are plain data"))
     }
 
-    /// The position of the one of `all` that differs least from `tree` and `environment`. Among equals,
-    /// it is the first from `branch`, or else the first. With no `environment`, settings do not count.
+    /// The position of the first of `all` that is nearest to `tree`, `environment` and `branch`. With no
+    /// `environment`, settings do not count.
     pub fn nearest(
         all: &[Self],
         tree: &dyn Tree,
@@ -66,7 +75,11 @@ impl Outline {
         let inputs: BTreeSet<&Input> =
             all.iter().flat_map(|outline| outline.contents.keys()).collect();
         let unknown = Environment::new();
-        let mut distances = vec![0; all.len()];
+        let mut distances = Vec::new();
+        for outline in all {
+            let is_of_another_branch = outline.branch != branch;
+            distances.push(Distance { differing: 0, is_of_another_branch, lacking: 0 });
+        }
         for input in inputs {
             let contents: Vec<_> = all.iter().map(|outline| outline.contents.get(input)).collect();
             let tells_none_apart = contents.iter().all(|content| *content == contents[0]);
@@ -75,14 +88,13 @@ impl Outline {
             }
             let today = input.content(tree, environment.unwrap_or(&unknown));
             for (distance, content) in distances.iter_mut().zip(contents) {
-                // To lack what is there today counts too, or a state that knows little would be near to all.
-                if content.copied().unwrap_or(Content::Absent).differs_from(today) {
-                    *distance += 1;
+                match content {
+                    Some(content) if content.differs_from(today) => distance.differing += 1,
+                    None if today != Content::Absent => distance.lacking += 1,
+                    _ => {}
                 }
             }
         }
-        (0..all.len())
-            .min_by_key(|&state| (distances[state], all[state].branch != branch))
-            .unwrap_or(0)
+        (0..all.len()).min_by_key(|&state| &distances[state]).unwrap_or(0)
     }
 }
