@@ -37,6 +37,7 @@ mod copier;
 mod decide;
 mod decisions;
 mod descriptions;
+mod effects;
 mod explain;
 mod exposure;
 mod footprint;

@@ -9,9 +9,10 @@ use prio_source::{FileId, Role, Target};
 use serde::Serialize;
 
 use crate::changes::Changes;
+use crate::effects::acts_on_others;
 use crate::graph::Graph;
 use crate::node::Node;
-use crate::spread::{Spread, acts_on_others};
+use crate::spread::Spread;
 
 /// What a runner may leave unloaded.
 #[derive(Debug, Clone, Default, Serialize)]
