@@ -9,6 +9,7 @@ use crate::content::Content;
 use crate::input::{Environment, Input};
 use crate::traces::Traces;
 use crate::tree::Tree;
+use crate::uses::{Owner, Use};
 
 /// What the files and settings held for which some traces hold.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -22,8 +23,8 @@ pub struct Outline {
 struct Distance {
     differing: usize,
     is_of_another_branch: bool,
-    /// What is there today, and only other states know of.
-    lacking: usize,
+    /// What is known only of it, or only of today.
+    unmatched: usize,
 }
 
 impl Traces {
@@ -40,6 +41,21 @@ impl Traces {
         }
         Outline { branch: branch.into(), contents }
     }
+
+    /// The same for two states whose tests all ran under the same settings.
+    pub fn digest_of_settings(&self) -> u64 {
+        let mut settings = BTreeMap::new();
+        for context in self.contexts.iter().filter(|context| context.owner == Owner::Everyone) {
+            for &used in &context.uses {
+                if let Use::Reads(input @ Input::Setting(_)) = &self.uses[used as usize]
+                    && let Some(content @ Content::Digest(_)) = self.state.inputs.get(input)
+                {
+                    settings.insert(input, content);
+                }
+            }
+        }
+        content_digest(&postcard::to_allocvec(&settings).expect("settings are plain data"))
+    }
 }
 
 impl Outline {
@@ -51,17 +67,6 @@ impl Outline {
     /// It only guides a choice, so one that cannot be read is empty.
     pub fn from_bytes(bytes: &[u8]) -> Self {
         postcard::from_bytes(bytes).unwrap_or_default()
-    }
-
-    /// The same for two states whose settings are the same.
-    pub fn digest_of_settings(&self) -> u64 {
-        let mut settings = Vec::new();
-        for (input, content) in &self.contents {
-            if matches!(input, Input::Setting(_)) && *content != Content::Absent {
-                settings.push((input, content));
-            }
-        }
-        content_digest(&postcard::to_allocvec(&settings).expect("settings are plain data"))
     }
 
     /// The position of the first of `all` that is nearest to `tree`, `environment` and `branch`. With no
@@ -78,7 +83,7 @@ impl Outline {
         let mut distances = Vec::new();
         for outline in all {
             let is_of_another_branch = outline.branch != branch;
-            distances.push(Distance { differing: 0, is_of_another_branch, lacking: 0 });
+            distances.push(Distance { differing: 0, is_of_another_branch, unmatched: 0 });
         }
         for input in inputs {
             let contents: Vec<_> = all.iter().map(|outline| outline.contents.get(input)).collect();
@@ -87,10 +92,15 @@ impl Outline {
                 continue;
             }
             let today = input.content(tree, environment.unwrap_or(&unknown));
+            // Before a runner has collected its tests, it lacks the settings that are theirs.
+            let is_unknown = today == Content::Absent && matches!(input, Input::Setting(_));
             for (distance, content) in distances.iter_mut().zip(contents) {
                 match content {
+                    Some(content) if content.differs_from(today) && is_unknown => {
+                        distance.unmatched += 1;
+                    }
                     Some(content) if content.differs_from(today) => distance.differing += 1,
-                    None if today != Content::Absent => distance.lacking += 1,
+                    None if today != Content::Absent => distance.unmatched += 1,
                     _ => {}
                 }
             }

@@ -92,7 +92,7 @@ impl TracesUpdate<'_> {
             let outline = traces.outline(branch);
             // Work on one branch, in one environment, keeps two states: the last commit's and the last
             // edit's. So it never crowds out those that one may come back to.
-            let place = format!("{branch} {is_dirty} {:x}", outline.digest_of_settings());
+            let place = format!("{branch} {is_dirty} {:x}", traces.digest_of_settings());
             PassingState { place, outline: outline.to_bytes(), traces: traces.to_bytes() }
         })?;
         Ok(())

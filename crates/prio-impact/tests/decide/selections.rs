@@ -156,3 +156,22 @@ fn shared_state_matters_only_where_a_reached_test_uses_what_another_alters() {
         assert_eq!(reached_test_uses_what_others_alter(&traces, &selection, &tests), expected);
     }
 }
+
+#[test]
+fn the_settings_of_single_tests_neither_tell_states_apart_nor_outweigh_a_file() {
+    let older = Project::shop();
+    let older_files = older.tree();
+    let mut newer = Project::shop().file("rates.csv", "3,4");
+    for fixture in ["one fixture", "another"] {
+        newer.observed.environment.insert(fixture.into(), "here".into());
+        newer = newer.also("price", Use::Reads(prio_impact::Input::Setting(fixture.into())));
+    }
+    assert_eq!(older.traces().digest_of_settings(), newer.traces().digest_of_settings());
+
+    let outlines = [newer.traces().outline(""), older.traces().outline("")];
+    let newer_files = newer.tree();
+    let before_collection = prio_impact::Environment::new();
+    let nearest =
+        |tree| prio_impact::Outline::nearest(&outlines, tree, Some(&before_collection), "");
+    assert_eq!([nearest(&newer_files), nearest(&older_files)], [0, 1]);
+}
