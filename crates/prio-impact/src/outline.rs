@@ -88,19 +88,21 @@ impl Outline {
         for input in inputs {
             let contents: Vec<_> = all.iter().map(|outline| outline.contents.get(input)).collect();
             let tells_none_apart = contents.iter().all(|content| *content == contents[0]);
-            if tells_none_apart || environment.is_none() && matches!(input, Input::Setting(_)) {
+            let is_setting = matches!(input, Input::Setting(_));
+            if tells_none_apart || environment.is_none() && is_setting {
                 continue;
             }
             let today = input.content(tree, environment.unwrap_or(&unknown));
             // Before a runner has collected its tests, it lacks the settings that are theirs.
-            let is_unknown = today == Content::Absent && matches!(input, Input::Setting(_));
+            let is_unknown = today == Content::Absent && is_setting;
             for (distance, content) in distances.iter_mut().zip(contents) {
                 match content {
                     Some(content) if content.differs_from(today) && is_unknown => {
                         distance.unmatched += 1;
                     }
                     Some(content) if content.differs_from(today) => distance.differing += 1,
-                    None if today != Content::Absent => distance.unmatched += 1,
+                    // A setting that a state's tests never read says nothing against it.
+                    None if today != Content::Absent && !is_setting => distance.unmatched += 1,
                     _ => {}
                 }
             }
