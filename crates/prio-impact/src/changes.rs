@@ -210,6 +210,7 @@ impl Edit {
                 *path == self.path
                     && input.part_of(self.old.as_deref()) != input.part_of(self.new.as_deref())
             }
+            Input::Compiled(fact) => fact.may_come_from(&self.path),
             Input::Setting(_) => false,
         }
     }

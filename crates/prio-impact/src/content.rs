@@ -18,6 +18,10 @@ impl Content {
         Self::Digest(content_digest(bytes))
     }
 
+    pub(crate) fn of_value(value: &impl Serialize) -> Self {
+        Self::of(&postcard::to_allocvec(value).expect("it is plain data"))
+    }
+
     pub(crate) fn differs_from(self, other: Self) -> bool {
         match (self, other) {
             (Self::Unsettled, _) | (_, Self::Unsettled) => true,

@@ -10,6 +10,7 @@ use prio_source::{
 };
 
 use crate::change::Change;
+use crate::input::Input;
 use crate::mentions::{By, Mention, Mentions};
 use crate::node::Node;
 use crate::traces::Traces;
@@ -119,6 +120,7 @@ impl<'a> Graph<'a> {
             | Node::Target(Target::Name(file, _) | Target::AnyName(file) | Target::Module(file)) => {
                 Some(self.path(file))
             }
+            Node::Input(Input::Compiled(fact)) => Some(fact.subject()),
             Node::Input(input) => input.path(),
             Node::Target(Target::Member(_)) | Node::Setting(_) => None,
             Node::Descriptions | Node::Unseen(_) | Node::Context(_) => None,

@@ -6,9 +6,11 @@ use std::fmt;
 use prio_source::{Name, is_digest};
 use serde::{Deserialize, Serialize};
 
+use crate::class_path::ClassPath;
 use crate::content::Content;
+use crate::fact::Fact;
 use crate::settings;
-use crate::tree::{Stat, Tree};
+use crate::tree::Stat;
 
 /// What tests run in, such as each package's version. A key reads as a part of a sentence.
 pub type Environment = BTreeMap<String, String>;
@@ -31,6 +33,8 @@ pub enum Input {
     Keys(String, Vec<String>),
     /// A key of the [`Environment`]. Traces have only the digest of one that was absent.
     Setting(String),
+    /// Something about the project's compiled classes.
+    Compiled(Fact),
 }
 
 impl Input {
@@ -40,12 +44,14 @@ impl Input {
             Self::File(path) | Self::Folder(path) => Some(path),
             Self::Exists(path) | Self::Stat(path) => Some(path),
             Self::Section(path, _) | Self::Keys(path, _) => Some(path),
-            Self::Setting(_) => None,
+            Self::Setting(_) | Self::Compiled(_) => None,
         }
     }
 
-    pub(crate) fn content(&self, tree: &dyn Tree, environment: &Environment) -> Content {
+    pub(crate) fn content(&self, classes: &ClassPath, environment: &Environment) -> Content {
+        let tree = classes.tree();
         match self {
+            Self::Compiled(fact) => fact.content(classes),
             Self::File(path) => tree.content(path),
             Self::Folder(path) => Content::of(tree.names_in(path).join("/").as_bytes()),
             Self::Exists(path) => match tree.stat(path) {
@@ -91,6 +97,7 @@ impl fmt::Display for Input {
             Self::Section(path, word) => write!(f, "the settings for {word} in `{path}`"),
             Self::Keys(path, _) => write!(f, "the settings in `{path}`"),
             Self::Setting(key) => write!(f, "{key}"),
+            Self::Compiled(fact) => write!(f, "{fact}"),
         }
     }
 }

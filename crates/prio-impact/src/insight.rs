@@ -21,6 +21,8 @@ pub struct Insight {
     pub sought: Option<BTreeSet<String>>,
     /// The installed distributions of which something was loaded.
     pub distributions: BTreeSet<String>,
+    /// Whether compiled classes have loaded native code, whose reads their tracer does not see.
+    pub runs_native_code: bool,
 }
 
 impl Insight {
@@ -29,6 +31,7 @@ impl Insight {
         self.frameworks.extend(other.frameworks);
         self.served.extend(other.served);
         self.distributions.extend(other.distributions);
+        self.runs_native_code |= other.runs_native_code;
         if let Some(sought) = other.sought {
             self.sought.get_or_insert_default().extend(sought);
         }

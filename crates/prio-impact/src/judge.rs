@@ -42,7 +42,7 @@ pub(crate) struct Judge<'s, 'g, 'a> {
     described_links: Arc<Vec<Link>>,
     /// The spread with all that the change may share.
     wider: Option<(&'s Spread<'g, 'a>, Arc<Vec<Link>>)>,
-    /// The work that all tests share, and that the change reaches through no setting.
+    /// The work that tests may share, but for that of all tests if it has read a changed setting.
     exposing_work: HashSet<u32>,
     /// The changed files on which some tests are said to depend.
     declared: Vec<Arc<str>>,
@@ -92,7 +92,7 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
                 && !self.exposing_work.contains(&context)
             {
                 let chain = Chain::new(&self.links, at);
-                if context == contexts[0] && self.is_edited(context) {
+                if context == contexts[0] && self.is_edited(test, context) {
                     return Reason::Edited(chain);
                 }
                 return Reason::Reached(chain);
@@ -142,12 +142,16 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
     }
 
     /// Whether a change in the file of the context's test reaches anything that it uses.
-    fn is_edited(&self, context: u32) -> bool {
-        let Some(own_file) = self.file_of_test(context) else { return false };
+    fn is_edited(&self, test: &str, context: u32) -> bool {
+        let own_file = self.file_of_test(context);
         let reached = &self.spread.reached;
         for at in self.graph.uses_of(context).filter_map(|node| reached.position(node)) {
-            if matches!(reached.node(self.roots[at].at), Node::Definition(file, _) if file == own_file)
-            {
+            let is_own = match reached.node(self.roots[at].at) {
+                Node::Definition(file, _) => Some(file) == own_file,
+                Node::Input(Input::Compiled(fact)) => fact.is_about(test),
+                _ => false,
+            };
+            if is_own {
                 return true;
             }
         }
@@ -195,7 +199,9 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
 fn exposing_work(spread: &Spread<'_, '_>) -> HashSet<u32> {
     let mut contexts = HashSet::default();
     for (number, context) in (0..).zip(&spread.graph.traces.contexts) {
-        if context.owner == Owner::Everyone && !reads_a_changed_setting(spread, number) {
+        let is_for_all =
+            context.owner == Owner::Everyone && !reads_a_changed_setting(spread, number);
+        if is_for_all || context.owner == Owner::Shared {
             contexts.insert(number);
         }
     }

@@ -57,6 +57,7 @@ impl<'a> Lines<'a> {
         match owner {
             Owner::Tests => vec![Owner::Tests],
             Owner::Everyone => vec![Owner::Everyone],
+            Owner::Shared => vec![Owner::Shared],
             Owner::Cache(path, line) => vec![Owner::Cache(path.clone(), self.key_at(path, *line))],
             Owner::Memoizer(path, line) => {
                 vec![Owner::Memoizer(path.clone(), self.key_at(path, *line))]

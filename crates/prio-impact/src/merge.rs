@@ -26,7 +26,7 @@ use crate::state::State;
 use crate::traces::Traces;
 use crate::tree::Tree;
 use crate::unloaded::files_that_load_as_before;
-use crate::uses::Owner;
+use crate::uses::{Owner, Use};
 
 /// The parts of some traces that a change reaches.
 #[derive(Default)]
@@ -80,6 +80,7 @@ impl Traces {
         add_links(&mut newer.state, &self.state);
         add_contexts(&mut newer, &self, &outdated.contexts);
         add_the_rest(&mut newer.state, today, tree, rules);
+        forget_unused_facts(&mut newer);
         tracing::debug!(
             carried_over = self.tests.len(),
             dropped = outdated.tests.len(),
@@ -200,6 +201,20 @@ fn add_the_rest(state: &mut State, today: State, tree: &dyn Tree, rules: &dyn Ru
     // More sources put more packages among the loaded ones.
     let watched = state.read_watched(tree, rules);
     add_missing(&mut state.watched, watched);
+}
+
+/// Each edit to a class leaves some, which would pile up.
+fn forget_unused_facts(traces: &mut Traces) {
+    let mut used = HashSet::default();
+    for each in &traces.uses {
+        if let Use::Reads(Input::Compiled(fact)) = each {
+            used.insert(fact);
+        }
+    }
+    traces.state.inputs.retain(|input, _| match input {
+        Input::Compiled(fact) => used.contains(fact),
+        _ => true,
+    });
 }
 
 fn add_missing<K: Ord, V>(values: &mut BTreeMap<K, V>, more: BTreeMap<K, V>) {

@@ -6,6 +6,7 @@ use std::time::Instant;
 use prio_source::{Links, digested, language_of};
 use rayon::prelude::*;
 
+use crate::class_path::ClassPath;
 use crate::content::Content;
 use crate::input::{Environment, Input};
 use crate::insight::Insight;
@@ -31,6 +32,8 @@ pub struct Observed {
     pub links: Links,
     /// What it found out about the run as a whole.
     pub insight: Insight,
+    /// The folders and jars of the project's compiled classes, in their order.
+    pub class_path: Vec<String>,
     /// What ran the tests.
     pub interpreter: String,
     /// What they ran in.
@@ -82,7 +85,8 @@ impl Observed {
         for &context in self.tests.get(test)? {
             for &used in &self.contexts[context as usize].uses {
                 match &self.uses[used as usize] {
-                    Use::Unseen(_) => return None,
+                    // Nothing tells which files a class was compiled from.
+                    Use::Unseen(_) | Use::Reads(Input::Compiled(_)) => return None,
                     Use::Reads(input) => files.extend(input.path()),
                     code => files.extend(code.source()),
                 }
@@ -171,6 +175,7 @@ impl Observed {
             checks_types: self.checks_types,
             links: self.links_to_code(tree),
             insight: self.insight.clone().with_digests(),
+            class_path: self.class_path.clone(),
             sources: self.read_sources(tree, earlier),
             inputs: self.read_inputs(tree),
             watched: BTreeMap::new(),
@@ -239,9 +244,10 @@ impl Observed {
                 inputs.insert(input);
             }
         }
+        let classes = ClassPath::new(tree, &self.class_path);
         let contents = inputs.into_par_iter().map(|input| match input.path() {
             Some(path) if self.unsettled.contains(path) => (input.clone(), Content::Unsettled),
-            _ => (input.clone(), input.content(tree, &self.environment)),
+            _ => (input.clone(), input.content(&classes, &self.environment)),
         });
         contents.collect()
     }

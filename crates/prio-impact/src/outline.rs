@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use prio_source::{content_digest, language_of};
 use serde::{Deserialize, Serialize};
 
+use crate::class_path::ClassPath;
 use crate::content::Content;
+use crate::fact::Fact;
 use crate::input::{Environment, Input};
 use crate::traces::Traces;
 use crate::tree::Tree;
@@ -28,9 +30,22 @@ struct Distance {
 }
 
 impl Traces {
-    /// That of their state, which was reached on `branch`.
-    pub fn outline(&self, branch: &str) -> Outline {
-        let mut contents = self.state.inputs.clone();
+    /// That of their state, which `tree` is in, and which was reached on `branch`.
+    pub fn outline(&self, tree: &dyn Tree, branch: &str) -> Outline {
+        let mut contents = BTreeMap::new();
+        let classes = ClassPath::new(tree, &self.state.class_path);
+        for (input, &content) in &self.state.inputs {
+            match input {
+                // One file stands for the many facts about its class.
+                Input::Compiled(Fact::Hierarchy(class)) => {
+                    if let Some(path) = classes.file_of(class) {
+                        contents.insert(Input::File(path.clone()), tree.content(&path));
+                    }
+                }
+                Input::Compiled(_) => {}
+                _ => _ = contents.insert(input.clone(), content),
+            }
+        }
         for (path, source) in &self.state.sources {
             contents.insert(Input::File(path.clone()), source.content);
         }
@@ -80,6 +95,7 @@ impl Outline {
         let inputs: BTreeSet<&Input> =
             all.iter().flat_map(|outline| outline.contents.keys()).collect();
         let unknown = Environment::new();
+        let no_classes = ClassPath::new(tree, &[]);
         let mut distances = Vec::new();
         for outline in all {
             let is_of_another_branch = outline.branch != branch;
@@ -92,7 +108,7 @@ impl Outline {
             if tells_none_apart || environment.is_none() && is_setting {
                 continue;
             }
-            let today = input.content(tree, environment.unwrap_or(&unknown));
+            let today = input.content(&no_classes, environment.unwrap_or(&unknown));
             // Before a runner has collected its tests, it lacks the settings that are theirs.
             let is_unknown = today == Content::Absent && is_setting;
             for (distance, content) in distances.iter_mut().zip(contents) {

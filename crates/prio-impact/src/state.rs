@@ -6,6 +6,7 @@ use prio_source::{Links, language_of};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::class_path::ClassPath;
 use crate::content::Content;
 use crate::input::{Environment, Input};
 use crate::insight::Insight;
@@ -30,12 +31,13 @@ const SIDE_FOLDERS: &[&str] = &[
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
-    /// `Observed` explains these five.
+    /// `Observed` explains these six.
     pub(crate) level: TraceLevel,
     pub(crate) lacks_functions: bool,
     pub(crate) checks_types: bool,
     pub(crate) links: Links,
     pub(crate) insight: Insight,
+    pub(crate) class_path: Vec<String>,
     pub(crate) sources: BTreeMap<String, SourceFile>,
     pub(crate) inputs: BTreeMap<Input, Content>,
     /// The files that may matter whether or not a trace shows them.
@@ -56,11 +58,12 @@ impl State {
             let known = parsed.sources.get(path).unwrap_or(old);
             (path.clone(), tree.source(path, Some(known)))
         });
+        let classes = ClassPath::new(tree, &self.class_path);
         let inputs = self.inputs.par_iter().map(|(input, &old)| {
             let content = match (input, environment) {
-                (_, Some(environment)) => input.content(tree, environment),
+                (_, Some(environment)) => input.content(&classes, environment),
                 (Input::Setting(_), None) => old,
-                (_, None) => input.content(tree, &Environment::new()),
+                (_, None) => input.content(&classes, &Environment::new()),
             };
             (input.clone(), content)
         });
@@ -70,6 +73,7 @@ impl State {
             checks_types: self.checks_types,
             links: self.links.clone(),
             insight: self.insight.clone(),
+            class_path: self.class_path.clone(),
             sources: sources.collect(),
             inputs: inputs.collect(),
             watched: self.read_watched(tree, rules),
@@ -79,6 +83,7 @@ impl State {
     /// Which of `files` are to be watched beside these sources.
     pub(crate) fn watch<'a>(&'a self, files: &'a [String], rules: &'a dyn Rules) -> Watch<'a> {
         Watch::new(&self.sources, self.level, files, rules)
+            .or_all_data(self.insight.runs_native_code)
     }
 
     /// What those hold in `tree`.

@@ -47,7 +47,7 @@ pub enum DecodeError {
 
 impl Traces {
     /// Changes whenever definitions or traces do. Traces of another version are taken anew.
-    const VERSION: u32 = 7;
+    const VERSION: u32 = 8;
 
     /// For the store, or a report.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -80,6 +80,11 @@ impl Traces {
     /// What the tracer found out about the runs as a whole.
     pub fn insight(&self) -> &Insight {
         &self.state.insight
+    }
+
+    /// The folders and jars that their compiled classes were read from, if any.
+    pub fn class_path(&self) -> &[String] {
+        &self.state.class_path
     }
 
     /// Whether `folder` is the root, or tests have loaded code from below it.

@@ -82,6 +82,8 @@ pub enum Owner<P> {
     Tests,
     /// The same for what ran outside all those, which every test of the run names.
     Everyone,
+    /// The tests that name it, for which another may have done it. It only exposes them.
+    Shared,
     /// A statement at the top of a file. Line 0 stands for all of them.
     Statement(String, P),
     /// A function that is not entered once it has its result.
@@ -93,6 +95,6 @@ pub enum Owner<P> {
 impl<P> Owner<P> {
     /// Whether the work counts for a piece of code, and only through that for tests.
     pub(crate) fn is_code(&self) -> bool {
-        !matches!(self, Self::Tests | Self::Everyone)
+        !matches!(self, Self::Tests | Self::Everyone | Self::Shared)
     }
 }

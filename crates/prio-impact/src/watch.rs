@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
+use prio_source::class_file::is_compiled_to_classes;
 use prio_source::{Conventions, LANGUAGES};
 
 use crate::content::Content;
@@ -81,6 +82,8 @@ pub(crate) struct Watch<'a> {
     loaded: HashSet<&'a str>,
     /// The folders with a manifest.
     packages: HashSet<&'a str>,
+    /// Whether data counts wherever it lies, for tests that have loaded no source.
+    covers_all_data: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -104,7 +107,11 @@ impl<'a> Watch<'a> {
                 packages.insert(folder_of(path));
             }
         }
-        Self { sources, level, rules, loaded, packages }
+        Self { sources, level, rules, loaded, packages, covers_all_data: false }
+    }
+
+    pub(crate) fn or_all_data(self, covers_all_data: bool) -> Self {
+        Self { covers_all_data, ..self }
     }
 
     pub(crate) fn covers(&self, path: &str) -> bool {
@@ -118,7 +125,8 @@ impl<'a> Watch<'a> {
         if self.level != TraceLevel::Traced {
             return true;
         }
-        !is_inert(path) && self.lies_in_a_loaded_package(path)
+        let is_data = self.covers_all_data && !is_compiled_to_classes(path);
+        !is_inert(path) && (is_data || self.lies_in_a_loaded_package(path))
     }
 
     /// A package of which nothing was loaded keeps its files to itself, as in a workspace.

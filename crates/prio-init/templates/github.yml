@@ -33,10 +33,12 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-{%- if let Some((action, input, value)) = suite.recipe.toolchain.action %}
+{%- if let Some((action, inputs)) = suite.recipe.toolchain.action %}
       - uses: {[ action ]}
         with:
+{%- for (input, value) in inputs %}
           {[ input ]}: "{[ value ]}"
+{%- endfor %}
 {%- endif %}
 {%- for line in suite.recipe.install %}
       - run: {[ line ]}

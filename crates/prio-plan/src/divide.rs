@@ -51,7 +51,9 @@ fn limits(inputs: &PlanInputs, options: &Options, notes: &mut Vec<Note>) -> Resu
     limits.shard = options.shard;
     for test in 0..count {
         let always_runs = matches!(inputs.selection.reason(test), Reason::AlwaysRuns);
-        if always_runs || options.keeps_edited && inputs.evidence.hints(test).edited {
+        // One that has passed since its edit needs no place in the budget.
+        let is_due = !options.select || inputs.selection.keeps(test);
+        if always_runs || options.keeps_edited && is_due && inputs.evidence.hints(test).edited {
             limits.always.push(test);
         }
     }

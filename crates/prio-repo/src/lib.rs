@@ -17,6 +17,7 @@ mod record;
 mod repository;
 mod rules;
 mod snapshot;
+mod stale_classes;
 mod stored_traces;
 mod text;
 mod tracking;
@@ -43,6 +44,7 @@ pub use record::{
 pub use repository::Repository;
 pub use rules::ProjectRules;
 pub use snapshot::snapshot;
+pub use stale_classes::source_newer_than_classes;
 pub use stored_traces::{StoredTraces, TracesUpdate};
 pub use trees::WorkTree;
 pub use workspace::Workspace;

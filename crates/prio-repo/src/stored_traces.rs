@@ -89,7 +89,7 @@ impl TracesUpdate<'_> {
             let newer = make(earlier.as_ref());
             let deleted = &self.batch.deleted;
             let traces = earlier.unwrap_or_default().merged(newer, deleted, self.tree, self.rules);
-            let outline = traces.outline(branch);
+            let outline = traces.outline(self.tree, branch);
             // Work on one branch, in one environment, keeps two states: the last commit's and the last
             // edit's. So it never crowds out those that one may come back to.
             let place = format!("{branch} {is_dirty} {:x}", traces.digest_of_settings());

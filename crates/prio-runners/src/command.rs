@@ -44,7 +44,7 @@ pub struct Commands {
     pub verb: Option<&'static str>,
     /// The programs that start it from a project's own configuration.
     pub task_runners: &'static [&'static str],
-    /// Whether those go down into each package of a workspace.
+    /// Whether these or those go down into each package of a workspace.
     pub runs_workspaces: bool,
 }
 
@@ -95,5 +95,8 @@ pub(crate) fn is_python(word: &OsStr) -> bool {
 pub(crate) fn program_name(word: &OsStr) -> &str {
     let name = Path::new(word).file_name().and_then(OsStr::to_str).unwrap_or("");
     let name = name.split('@').next().unwrap_or(name);
-    [".exe", ".cmd", ".js", ".mjs"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name)
+    [".exe", ".cmd", ".bat", ".js", ".mjs"]
+        .iter()
+        .find_map(|end| name.strip_suffix(end))
+        .unwrap_or(name)
 }

@@ -23,7 +23,7 @@ pub(crate) fn variable(name: &str) -> Use<u32> {
     setting(variable_key(name))
 }
 
-fn variable_key(name: &str) -> String {
+pub(crate) fn variable_key(name: &str) -> String {
     if cfg!(windows) {
         return format!("the variable `{}`", name.to_uppercase());
     }

@@ -11,10 +11,13 @@ mod description;
 mod ending;
 mod error;
 mod go_test;
+mod gradle;
 mod inputs;
 mod interrupts;
 mod jest;
+mod jvm;
 mod lookup;
+mod maven;
 mod mocha;
 mod nextest;
 mod node;
@@ -35,6 +38,7 @@ mod run;
 mod runner;
 mod scratch;
 mod script;
+mod users_cache;
 mod vitest;
 mod warning;
 
@@ -63,6 +67,8 @@ pub const RUNNERS: &[&dyn Runner] = &[
     &mocha::MOCHA,
     &go_test::GoTest,
     &ctest::CTest,
+    &maven::Maven,
+    &gradle::Gradle,
     &node::Node,
     &other::Other,
 ];

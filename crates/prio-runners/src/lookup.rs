@@ -38,9 +38,10 @@ pub fn detect(command: &[OsString], has_reports: bool) -> &'static dyn Runner {
         .unwrap_or(other)
 }
 
-/// Whether `command` starts a runner itself, and no script that may have other steps.
+/// Whether `command` starts a runner itself, and no script or build that may have other steps.
 pub fn names_a_runner(command: &[OsString]) -> bool {
-    earliest(|commands| commands.position_of_program(command)).is_some()
+    earliest(|commands| commands.position_of_program(command))
+        .is_some_and(|runner| !runner.description().commands.runs_workspaces)
 }
 
 /// The runner with the least `position`, of those that have one.
@@ -94,6 +95,8 @@ mod tests {
             ("node node_modules/jest/bin/jest.js", "jest"),
             ("npm run jest", "node"),
             ("pnpm -r test", "node"),
+            ("./mvnw -B verify", "maven"),
+            ("./gradlew :app:test", "gradle"),
             ("make pytest", "other"),
             ("tox -e py312", "pytest"),
             ("uvx nox -s tests", "pytest"),

@@ -30,6 +30,13 @@ impl Ran {
         self.suites.iter().flat_map(|suite| &suite.cases)
     }
 
+    /// Whether nothing tells the user why there are no results.
+    pub(crate) fn has_heard_nothing(&self) -> bool {
+        let has_suite =
+            self.suites.iter().any(|it| it.listed.is_some() || it.unowned_failure.is_some());
+        !has_suite && self.warnings.is_empty() && !self.interrupted
+    }
+
     /// Adds a warning once, however many processes give it.
     pub(crate) fn warn(&mut self, warning: Warning) {
         let text = warning.to_string();
@@ -59,6 +66,10 @@ pub struct SuiteRun {
     /// The tests that ran only in part, as a file does under a filter or with a skipped case.
     /// Their passes vouch for nothing.
     pub ran_in_part: HashSet<String>,
+    /// The skipped tests whose traces show all that made the runner skip them, and so vouch for that.
+    pub skipped_for_good: HashSet<String>,
+    /// How the runner said that it ended, if it did.
+    pub exit_code: Option<i32>,
     /// A failure that no test owns, whether or not a test has failed too.
     pub unowned_failure: Option<UnownedFailure>,
     /// Whether the user drove it, in a debugger or in watch mode. It is then never run again.

@@ -25,8 +25,8 @@ pub struct Toolchain {
     pub image: String,
     /// What that image lacks, and GitHub's machines have.
     pub missing_from_image: Option<&'static str>,
-    /// The GitHub action that installs them, with the name and value of its input.
-    pub action: Option<(&'static str, &'static str, String)>,
+    /// The GitHub action that installs them, with the name and value of each input.
+    pub action: Option<(&'static str, Vec<(&'static str, String)>)>,
 }
 
 impl Toolchain {

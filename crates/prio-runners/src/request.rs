@@ -26,6 +26,8 @@ pub struct Request {
     pub junit: Vec<String>,
     /// Whether the plan may leave tests out. No other tool may then take the run for a whole one.
     pub may_be_partial: bool,
+    /// Whether the command has just run, so that no cache may answer for it.
+    pub is_repeat: bool,
     /// Whether this is a trial of an order. One test runs at a time, with no input or output, and
     /// the runner's reports and caches stay as they are. A runner that has run a test ends red, so
     /// that no script goes on to its next step.

@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use prio_core::{Evidence, Ids};
 use prio_impact::{Candidate, Selection, reached_test_uses_what_others_alter};
-use prio_repo::{Base, FileChange, ProjectRules, StoredTraces, UnknownChange, differences_from};
+use prio_repo::{
+    Base, FileChange, ProjectRules, StoredTraces, UnknownChange, differences_from,
+    source_newer_than_classes,
+};
 use prio_source::Pass;
 use prio_store::{Detail, Snapshot};
 use prio_suite::Listing;
@@ -183,6 +186,13 @@ impl<'a> Inputs<'a> {
     ) -> Result<Selection, NoEvidence> {
         match &self.known.traces {
             StoredTraces::Found(traces) => {
+                // A runner that has listed its tests has compiled them.
+                let root = self.suite.workspace.repo().root();
+                if self.listing.is_none()
+                    && let Some(source) = source_newer_than_classes(root, traces.class_path())
+                {
+                    return Err(NoEvidence::StaleClasses(source));
+                }
                 let decided = self.today()?.decide(traces, early);
                 Ok(decided.decisions.for_tests(candidates, &self.rules))
             }

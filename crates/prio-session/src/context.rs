@@ -57,12 +57,13 @@ impl<'a> RunContext<'a> {
     pub(crate) fn scope_of(&self, listing: Option<&Listing>) -> String {
         let named = self.options.scope.as_deref();
         let Some(listing) = listing else { return named.unwrap_or(prio_store::UNSCOPED).into() };
-        let folder = &listing.project;
-        match named {
-            None if folder.is_empty() => listing.runner.clone(),
-            None => format!("{}:{folder}", listing.runner),
-            Some(name) if self.is_one_package_of_many(listing) => format!("{name}:{folder}"),
-            Some(name) => name.into(),
+        let name = named.unwrap_or(&listing.runner);
+        let has_folder = named.is_none() || self.is_one_package_of_many(listing);
+        let folder = if has_folder { listing.project.as_str() } else { "" };
+        match &listing.part {
+            Some(part) => format!("{name}:{folder}:{part}"),
+            None if folder.is_empty() => name.into(),
+            None => format!("{name}:{folder}"),
         }
     }
 
@@ -95,6 +96,7 @@ impl<'a> RunContext<'a> {
             skips: false,
             junit: options.junit.clone(),
             may_be_partial: options.plan.may_leave_tests_out(),
+            is_repeat: false,
             is_trial: false,
         }
     }

@@ -27,7 +27,8 @@ pub(crate) fn attempt(
     let options = context.options;
     // A file may do anything as it loads, so only the cheap selection leaves some unloaded.
     let may_skip = options.plan.direct && options.since.is_none() && !options.plan.shadow;
-    let request = Request { skips: may_skip && retries.is_empty(), ..context.request() };
+    let is_repeat = !retries.is_empty();
+    let request = Request { skips: may_skip && !is_repeat, is_repeat, ..context.request() };
     let mut planner = Planner {
         context,
         retries,

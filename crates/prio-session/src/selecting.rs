@@ -25,6 +25,8 @@ pub(crate) enum NoEvidence {
     CannotTrace { runner: &'static str },
     #[error("these tests have neither traces nor coverage; `prio run --coverage` takes both")]
     NeitherTracesNorCoverage,
+    #[error("the compiled classes are older than `{0}`; compile them, or use `prio run --select`")]
+    StaleClasses(String),
     #[error("the change is not known, as {0}")]
     UnknownChange(#[from] UnknownChange),
     #[error("coverage vouches for nothing, as {0}")]

@@ -43,6 +43,9 @@ fn keep_whole_passes(observed: &mut Observed, run: &SuiteRun) {
             passed.remove(case.id.as_str());
         }
     }
+    if run.unowned_failure.is_none() {
+        passed.extend(run.skipped_for_good.iter().map(String::as_str));
+    }
     observed.tests.retain(|test, _| passed.contains(test.as_str()));
     for case in &run.cases {
         if !passed.contains(case.id.as_str()) {

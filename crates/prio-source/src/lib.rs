@@ -12,6 +12,7 @@
 //! ```
 
 mod builder;
+pub mod class_file;
 mod conventions;
 mod definition;
 mod difference;

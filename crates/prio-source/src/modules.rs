@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
+use crate::class_file::{Class, Unreadable};
 use crate::digest::content_digest;
 use crate::language::Pass;
 use crate::languages::parse;
@@ -15,6 +16,8 @@ pub struct Modules {
     slots: Mutex<HashMap<(String, u64), Arc<Slot>>>,
     /// Stored modules, by the digest of their bytes.
     unpacked: Mutex<HashMap<u64, Arc<Module>>>,
+    /// Class files, likewise.
+    classes: Mutex<HashMap<u64, Arc<Class>>>,
 }
 
 type Slot = Mutex<Option<Arc<Module>>>;
@@ -50,6 +53,17 @@ impl Modules {
         let module = Arc::new(Module::from_bytes(packed)?);
         lock(&self.unpacked).insert(key, Arc::clone(&module));
         Some(module)
+    }
+
+    /// As [`Class::parse`], but equal bytes are parsed once.
+    pub fn class(&self, bytes: &[u8]) -> Result<Arc<Class>, Unreadable> {
+        let key = content_digest(bytes);
+        if let Some(class) = lock(&self.classes).get(&key) {
+            return Ok(Arc::clone(class));
+        }
+        let class = Arc::new(Class::parse(bytes)?);
+        lock(&self.classes).insert(key, Arc::clone(&class));
+        Ok(class)
     }
 
     fn get_or_parse(&self, path: &str, bytes: &[u8], pass: Pass) -> Arc<Module> {

@@ -65,7 +65,9 @@ impl<'a> Aliases<'a> {
             return Some(file);
         }
         let (class, _) = case.text.split_once("::")?;
-        self.listed_end_of(class)
+        // On the JVM the class is the test, and a nested one goes with it.
+        let (outer, _) = class.split_once('$').unwrap_or((class, ""));
+        self.listed_end_of(class).or_else(|| self.listed.get(outer).copied())
     }
 
     /// A reporter's path may start above the project's folder, and have either kind of slash.

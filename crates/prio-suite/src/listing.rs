@@ -14,6 +14,8 @@ pub struct Listing {
     pub runner: String,
     /// The folder that the ids are relative to, from the repository's root.
     pub project: String,
+    /// What tells it from the other suites of that folder, such as a task's name.
+    pub part: Option<String>,
     /// What the ids stand for.
     pub granularity: Granularity,
     /// The tests. No two have the same id.

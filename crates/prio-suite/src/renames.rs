@@ -69,6 +69,13 @@ fn name_within_file(id: &TestId) -> String {
         return format!("{project}{after}");
     }
 
+    // A class that is named after its file is the whole of it.
+    let class = id.text.rsplit('.').next().unwrap_or_default();
+    let is_class = !id.text.contains([':', ' ']) && file_name.split('.').next() == Some(class);
+    if is_class && id.text.contains('.') {
+        return String::new();
+    }
+
     let (address, parameters) = split_parameters(&id.text);
     let parts_of_path: Vec<&str> = file.split(SEPARATORS).collect();
     let mut own_parts = Vec::new();

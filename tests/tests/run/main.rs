@@ -14,6 +14,7 @@ mod diagnosis;
 mod go_test;
 mod history;
 mod javascript;
+mod jvm;
 mod mishaps;
 mod mocha;
 mod nextest;

@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -15,6 +16,8 @@ pub(crate) struct Project {
     pub(crate) scratch: Sandbox,
     /// The test command.
     pub(crate) runner: Vec<String>,
+    /// What it needs in its environment.
+    pub(crate) variables: Vec<(&'static str, PathBuf)>,
 }
 
 /// A finished command, and what its tests logged.
@@ -78,7 +81,12 @@ pub(crate) fn sorted(mut names: Vec<String>) -> Vec<String> {
 impl Project {
     pub(crate) fn new(runner: &[&str]) -> Self {
         let runner = runner.iter().map(|word| word.to_string()).collect();
-        let project = Self { sandbox: Sandbox::new(), scratch: Sandbox::new(), runner };
+        let project = Self {
+            sandbox: Sandbox::new(),
+            scratch: Sandbox::new(),
+            runner,
+            variables: Vec::new(),
+        };
         project
             .write(".gitignore", "__pycache__\nnode_modules\ntarget\ntest-results\nCargo.lock\n");
         project.git(&["init", "--quiet", "--initial-branch=main"]);
@@ -121,6 +129,7 @@ impl Project {
             }
         };
         command.args(&self.runner[1..]).args(args).stdin(Stdio::null());
+        command.envs(self.variables.iter().cloned());
         command.env("LOG", self.scratch_file("log")).env("BROKEN", self.scratch_file("broken"));
         // Python would take an edit of the same length in the same second for no edit.
         command.env("PYTHONDONTWRITEBYTECODE", "1").env("NO_COLOR", "1");

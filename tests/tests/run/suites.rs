@@ -9,6 +9,7 @@ use std::process::Command;
 use prio_tests::{Finished, installed};
 use serde_json::json;
 
+pub(crate) use crate::jvm::suite::{gradle, maven};
 use crate::project::Project;
 
 /// Each test's name, and the milliseconds that it sleeps.

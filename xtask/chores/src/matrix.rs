@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use xtask::workspace;
 
-use crate::test::{needs, runners};
+use crate::test::{jvm, needs, runners};
 
 /// Test `prio run` with the oldest and the newest Python, Node and runners; it needs micromamba
 #[derive(clap::Args)]
@@ -46,7 +46,7 @@ impl End {
         match self {
             // Even the oldest Playwright takes a newer Node than the oldest.
             End::Oldest => &["Playwright"],
-            End::Newest => &["Go", "CTest", "nextest"],
+            End::Newest => &["Go", "CTest", "nextest", "Maven", "Gradle"],
         }
     }
 
@@ -84,6 +84,9 @@ fn install(end: End, folder: &Path) -> Result<()> {
         &format!("{pins}/frameworks.txt"),
         &folder.join("frameworks"),
     )?;
+    if end == End::Oldest {
+        jvm::install(pins, &folder.join("jvm"))?;
+    }
     let mut npm = Command::new("npm");
     npm.env("PATH", path_with_programs_of(folder)?);
     runners::install_javascript(npm, pins, &folder.join("node"))

@@ -1,7 +1,7 @@
 //! What a selection says beside its reasons, and the ways to come by one.
 
 use prio_impact::{
-    Candidate, Changes, Edit, Past, Reach, Reason, Selection, Use, decide, decide_each,
+    Candidate, Changes, Edit, Past, Reach, Reason, Selection, Texts, Use, decide, decide_each,
     reached_test_uses_what_others_alter, tests_that_alter_what_is_used,
 };
 
@@ -168,7 +168,10 @@ fn the_settings_of_single_tests_neither_tell_states_apart_nor_outweigh_a_file() 
     }
     assert_eq!(older.traces().digest_of_settings(), newer.traces().digest_of_settings());
 
-    let outlines = [newer.traces().outline(""), older.traces().outline("")];
+    let outlines = [
+        newer.traces().outline(&Texts::default(), ""),
+        older.traces().outline(&Texts::default(), ""),
+    ];
     let newer_files = newer.tree();
     let before_collection = prio_impact::Environment::new();
     let nearest =

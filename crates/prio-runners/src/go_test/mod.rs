@@ -56,7 +56,7 @@ impl Runner for GoTest {
             return None;
         }
         let mut toolchain = Toolchain::image("golang:1");
-        toolchain.action = Some(("actions/setup-go@v5", "go-version", "stable".into()));
+        toolchain.action = Some(("actions/setup-go@v5", vec![("go-version", "stable".into())]));
         Some(Recipe {
             toolchain,
             install: vec!["go mod download".into()],

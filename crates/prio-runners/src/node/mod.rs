@@ -67,7 +67,7 @@ impl Runner for Node {
         let exchange = Exchange::new(request, loading::preload_settings(&plugins))?;
         let mut command = loading::command_with_plugins(&plugins, request, &exchange)?;
         let mut ran = exchange.run(&mut command, planner, self)?;
-        if has_heard_nothing(&ran) {
+        if ran.has_heard_nothing() {
             let titles = plugins.iter().map(|plugin| plugin.title).collect();
             ran.warn(Warning::particular(NoRunnerStarted { titles }));
         }
@@ -103,11 +103,4 @@ impl Runner for Plugin {
 
 fn plugins_among<'a>(runners: &[&'a dyn Runner]) -> Vec<&'a Plugin> {
     runners.iter().filter_map(|&runner| (runner as &dyn Any).downcast_ref()).collect()
-}
-
-/// Whether nothing else tells the user why there are no results.
-fn has_heard_nothing(ran: &Ran) -> bool {
-    let has_suite =
-        ran.suites.iter().any(|suite| suite.listed.is_some() || suite.unowned_failure.is_some());
-    !has_suite && ran.warnings.is_empty() && !ran.interrupted
 }

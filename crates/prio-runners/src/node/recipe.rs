@@ -52,7 +52,7 @@ fn toolchain(folder: &Path) -> Toolchain {
         .or_else(|| version_in(folder, ".node-version", 1))
         .unwrap_or(NODE.into());
     let mut toolchain = Toolchain::image(&format!("node:{version}"));
-    toolchain.action = Some(("actions/setup-node@v4", "node-version", version));
+    toolchain.action = Some(("actions/setup-node@v4", vec![("node-version", version)]));
     toolchain
 }
 

@@ -3,13 +3,13 @@
 //! A daemon that the command starts keeps its environment after the run, and Node does not start if
 //! a preload is missing. So the files that the environment names lie in the user's cache, and stay.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
+use std::{env, io};
 
 use prio_suite::hex_digest;
-use tempfile::NamedTempFile;
+
+use crate::users_cache::{self, put};
 
 const STUB: &str = include_str!("stub.cjs");
 const SHIM: &str = include_str!("node.sh");
@@ -17,15 +17,7 @@ const SHIM: &str = include_str!("node.sh");
 /// `exchange` is the folder that the stub goes on to, for as long as it is there.
 pub(super) fn add_to(command: &mut Command, exchange: &Path) -> io::Result<()> {
     let name = format!("node-{}", hex_digest([STUB, SHIM]));
-    let lasting = users_cache().map(|cache| cache.join("prio").join(&name));
-    let folder = match lasting {
-        Some(folder) if install(&folder).is_ok() => folder,
-        _ => {
-            let folder = exchange.join(&name);
-            install(&folder)?;
-            folder
-        }
-    };
+    let folder = users_cache::install(&name, exchange, install)?;
 
     let option = require_option(&folder, exchange);
     let mut options = env::var_os("NODE_OPTIONS").unwrap_or_default();
@@ -51,29 +43,7 @@ fn require_option(folder: &Path, exchange: &Path) -> String {
     format!("--require \"{}\"", stub.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn users_cache() -> Option<PathBuf> {
-    let variable = if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" };
-    let named = env::var_os(variable).map(PathBuf::from);
-    let usual = env::home_dir().map(|home| home.join(".cache"));
-    named.into_iter().chain(usual).find(|folder| folder.is_absolute())
-}
-
 fn install(folder: &Path) -> io::Result<()> {
-    put(folder, "stub.cjs", STUB)?;
-    put(&folder.join("bin"), "node", SHIM)
-}
-
-/// Another run may be reading the file, so it appears whole.
-fn put(folder: &Path, name: &str, text: &str) -> io::Result<()> {
-    let file = folder.join(name);
-    if fs::read_to_string(&file).is_ok_and(|present| present == text) {
-        return Ok(());
-    }
-    fs::create_dir_all(folder)?;
-    let mut draft = NamedTempFile::new_in(folder)?;
-    draft.write_all(text.as_bytes())?;
-    #[cfg(unix)]
-    fs::set_permissions(&draft, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    // A script that is open for writing cannot be started.
-    draft.into_temp_path().persist(file).map_err(|error| error.error)
+    put(folder, "stub.cjs", STUB.as_bytes())?;
+    put(&folder.join("bin"), "node", SHIM.as_bytes())
 }

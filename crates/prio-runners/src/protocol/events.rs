@@ -25,6 +25,10 @@ pub(super) enum Event {
     Setup(SetupTime),
     /// The runner has ended the run itself, perhaps with tests unfinished.
     Ended(()),
+    /// The same, and it has killed the processes that write the other logs.
+    Stopped(()),
+    /// Each test that has failed has passed on a retry.
+    Recovered(()),
     Unowned(UnownedFailure),
     /// The run has ended well, so a retry has made up for whatever failed in it.
     Green(()),

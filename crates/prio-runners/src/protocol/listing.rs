@@ -43,6 +43,7 @@ struct Message {
     protocol: u32,
     runner: String,
     project: PathBuf,
+    part: Option<String>,
     #[serde(default)]
     unit: Unit,
     workers: usize,
@@ -104,7 +105,9 @@ impl Listed {
         root: &Path,
         particulars: &dyn Particulars,
     ) -> io::Result<Self> {
-        let mut message: Message = serde_json::from_slice(&fs::read(file)?)?;
+        let folder = file.parent().unwrap_or(file);
+        let bytes = particulars.complete_listing(folder, fs::read(file)?)?;
+        let mut message: Message = serde_json::from_slice(&bytes)?;
         if message.protocol != VERSION {
             return Err(io::Error::other(OtherVersion(message.protocol)));
         }
@@ -113,6 +116,7 @@ impl Listed {
         let listing = Listing {
             runner: message.runner,
             project: path_from(root, &message.project).unwrap_or_default(),
+            part: message.part,
             granularity: match message.unit {
                 Unit::Test => Granularity::Test,
                 Unit::File => Granularity::File,

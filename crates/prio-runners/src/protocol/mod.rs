@@ -25,3 +25,4 @@ pub(crate) use exchange::Exchange;
 pub(crate) use particulars::Particulars;
 #[cfg(feature = "fuzzing")]
 pub(crate) use samples::read_sample;
+pub(crate) use suite::{files_with_extension, messages_in};

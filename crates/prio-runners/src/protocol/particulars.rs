@@ -1,13 +1,30 @@
 //! What the one reader cannot know of a runner.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use prio_formats::CoverageReport;
 use prio_impact::Input;
+use prio_suite::Listing;
+
+use crate::ran::{Ran, SuiteRun};
 
 /// Work that is left to Rust, so that it takes none of the runner's time. All of it is optional.
 pub(crate) trait Particulars {
+    /// The listing of the suite in `folder`, given what its plugin has written as one.
+    fn complete_listing(&self, _folder: &Path, written: Vec<u8>) -> io::Result<Vec<u8>> {
+        Ok(written)
+    }
+
+    /// Writes what else the plugin needs with its plan. With no `order`, that is the runner's own.
+    fn prepare(&self, _folder: &Path, _order: Option<&[&str]>) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Adds to `run` what the plugin has left in a form of its own.
+    fn complete_run(&self, _folder: &Path, _listing: &Listing, _run: &mut SuiteRun, _: &mut Ran) {}
+
     /// `classname::name` as the runner's JUnit reports spell a test, if that follows from its id.
     fn junit_name(&self, _id: &str) -> Option<String> {
         None

@@ -92,6 +92,8 @@ impl<'a> Answerer<'a> {
         self.plans_asked_for += 1;
         let schedule = self.planner.plan(&mut listed.listing);
         let plan = schedule.map(|schedule| Plan::new(&schedule, &listed.listing));
+        let order = plan.as_ref().map(|plan| plan.order.as_slice());
+        self.particulars.prepare(answer.parent().unwrap_or(answer), order)?;
         write_whole(answer, &plan)?;
         Ok(listed)
     }

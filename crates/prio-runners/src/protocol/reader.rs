@@ -62,6 +62,7 @@ impl Reader<'_> {
         if let Some((listed, call)) = suite.listed {
             // A runner charges a set-up to whichever test happens to come first.
             run.share_setups(&listed.listing.tests);
+            self.particulars.complete_run(&suite.path, &listed.listing, &mut run, ran);
             run.listed = Some((listed.listing, call));
         }
         logging::run(&run);

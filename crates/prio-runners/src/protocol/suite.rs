@@ -36,7 +36,7 @@ impl SuiteFolder {
 
 /// The messages in a file that has one on each line. A line that a kill has cut short is passed
 /// over, and so is a kind of message that this release does not know.
-pub(super) fn messages_in<T: DeserializeOwned>(file: &Path) -> Vec<T> {
+pub(crate) fn messages_in<T: DeserializeOwned>(file: &Path) -> Vec<T> {
     let bytes = fs::read(file).unwrap_or_default();
     let mut messages = Vec::new();
     for (index, line) in String::from_utf8_lossy(&bytes).lines().enumerate() {
@@ -54,7 +54,7 @@ pub(super) fn messages_in<T: DeserializeOwned>(file: &Path) -> Vec<T> {
     messages
 }
 
-pub(super) fn files_with_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
+pub(crate) fn files_with_extension(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let mut files = files_in(folder);
     files.retain(|file| file.extension().is_some_and(|found| found == extension));
     files

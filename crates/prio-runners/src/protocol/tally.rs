@@ -28,6 +28,8 @@ pub(super) struct Tally {
     /// By set-up, and then by its part.
     setup_times: BTreeMap<String, BTreeMap<String, Vec<f64>>>,
     is_green: bool,
+    has_stopped: bool,
+    has_recovered: bool,
     exit_code: Option<i32>,
 }
 
@@ -76,6 +78,8 @@ impl Tally {
                 times.push(seconds.clamp(0.0, MAX_AMOUNT));
             }
             Event::Ended(()) => running.clear(),
+            Event::Stopped(()) => self.has_stopped = true,
+            Event::Recovered(()) => self.has_recovered = true,
             Event::Unowned(failure) => self.run.add_unowned_failure(failure),
             Event::Green(()) => self.is_green = true,
             Event::Exited(code) => self.exit_code = Some(code),
@@ -108,7 +112,8 @@ impl Tally {
     pub(super) fn infer_failures(&mut self, command_code: i32, has_tests: bool) {
         // A runner may set its code only after the plugin has logged it.
         let has_exited_green = self.exit_code == Some(0) && command_code == 0;
-        if !has_exited_green {
+        let was_stopped = self.has_stopped && self.results.iter().any(LoggedResult::has_failed);
+        if !has_exited_green && !was_stopped {
             self.fail_the_unfinished();
         }
         let has_failed_test = self.results.iter().any(LoggedResult::has_failed);
@@ -134,6 +139,12 @@ impl Tally {
 
     pub(super) fn finish(mut self) -> SuiteRun {
         self.cut_those_that_lack_a_run();
+        for result in &mut self.results {
+            if self.has_recovered && result.has_failed() {
+                result.finished.ending = Ending::Flaky;
+            }
+        }
+        self.run.exit_code = self.exit_code;
         let mut run = self.run;
         self.results.sort_by_key(|result| result.finished.clock);
         run.cases = one_case_for_each_test(&self.results);

@@ -35,7 +35,7 @@ pub(super) fn of(folder: &Path) -> Option<Recipe> {
     };
     let version = version_in(folder, ".python-version", 2).unwrap_or(PYTHON.into());
     let mut toolchain = Toolchain::image(&format!("python:{version}"));
-    toolchain.action = Some(("actions/setup-python@v5", "python-version", version));
+    toolchain.action = Some(("actions/setup-python@v5", vec![("python-version", version)]));
     Some(Recipe { toolchain, install, command: command.into(), tracing_flags: Some("--shadow") })
 }
 

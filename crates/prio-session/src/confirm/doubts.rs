@@ -88,12 +88,13 @@ fn suites_that_may_explain_a_red_ending(confirming: &Confirming, attempt: &Attem
     // In a script, another step is far likelier to have failed than the order is to blame.
     let is_only_the_runner = prio_runners::names_a_runner(&confirming.context.options.command);
     let mut wider = Widening::new();
+    if attempt.suites.iter().any(|suite| suite.run.unowned_failure == Some(UnownedFailure::Loading))
+    {
+        return wider;
+    }
     for suite in attempt.planned_suites() {
-        let may_explain = match suite.run.unowned_failure {
-            Some(UnownedFailure::Loading) => false,
-            Some(UnownedFailure::Running) => true,
-            None => suite.is_partial() || is_only_the_runner,
-        };
+        let may_explain =
+            suite.run.unowned_failure.is_some() || suite.is_partial() || is_only_the_runner;
         if may_explain && !suite.is_plain() {
             wider.insert(suite.key.clone(), Extent::Everything);
         }

@@ -54,6 +54,8 @@ const CTEST: &[(&str, &str)] = &[
     ("follow", "[ -d $own/tests ] && echo '((' > $own/tests/CTestTestfile.cmake"),
     ("report", "[ -d $own ] && mkdir -p $own/log"),
 ];
+const JVM: &[(&str, &str)] =
+    &[("start", "rm -r $own/suites"), ("follow", "rm $own/test-agent.txt")];
 
 pub(crate) fn whichever_step_of_prios_fails_the_plain_run_results(
     mut project: Project,
@@ -76,6 +78,7 @@ pub(crate) fn whichever_step_of_prios_fails_the_plain_run_results(
         "nextest" => NEXTEST,
         "go-test" => GO,
         "ctest" => CTEST,
+        "maven" | "gradle" => JVM,
         _ => NODE,
     };
     let wrapper = ["sh".into(), project.scratch_file("break.sh")];

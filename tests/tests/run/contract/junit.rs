@@ -47,6 +47,16 @@ pub(super) fn ctest(project: &Project) -> String {
     report
 }
 
+pub(super) fn maven(project: &Project) -> String {
+    project.plain(&[]);
+    "target/surefire-reports".into()
+}
+
+pub(super) fn gradle(project: &Project) -> String {
+    project.plain(&[]);
+    "build/test-results".into()
+}
+
 /// Go writes no JUnit. Its converters take the package for the class.
 pub(super) fn go_test(project: &Project) -> String {
     let mut cases = String::new();

@@ -54,3 +54,5 @@ for_runner!(playwright, "needs Playwright", suites::playwright, junit::playwrigh
 for_runner!(mocha, "needs Mocha", suites::mocha, junit::mocha);
 for_runner!(ctest, "needs CTest", suites::ctest, junit::ctest);
 for_runner!(go_test, "needs Go", suites::go_test, junit::go_test);
+for_runner!(maven, "needs Maven", suites::maven, junit::maven);
+for_runner!(gradle, "needs Gradle", suites::gradle, junit::gradle);

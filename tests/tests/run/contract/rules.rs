@@ -1,6 +1,7 @@
 //! Crashes, scripts, order dependence and moves, on each runner.
 
 use super::runner::runner_of;
+use crate::jvm::suite::compile;
 use crate::project::{Project, Run};
 use crate::suites::configure;
 
@@ -28,6 +29,8 @@ pub(crate) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     let plain = project.plain(&[]);
     let first = project.run(&[]).exits(plain.code.unwrap());
     if runner_of(runner).description().control != prio_runners::Control::Environment {
+        // Gradle puts the failure of the plain run first.
+        let plain = if runner == "gradle" { project.plain(&[]) } else { plain };
         assert_eq!(first.says("runs unchanged").ran, plain.ran);
     } else {
         first.says("recorded 4 tests");
@@ -66,8 +69,9 @@ pub(crate) fn a_failure_that_only_the_runners_own_order_shows_stays_red(project:
     project.break_tests(&["z after a"]);
     let code = project.run(&["--technique", "original"]).failing_code();
     let run = project.run(&[]);
-    // Jest puts the last failure first itself, so there the plain command is green.
-    let is_green_by_itself = project.runner.contains(&"jest".into());
+    // These put the last failure first themselves, so there the plain command is green.
+    let is_green_by_itself =
+        project.runner.iter().any(|word| word == "jest" || word.ends_with("gradle"));
     assert_eq!(run.ran[0], "z");
     run.exits(if is_green_by_itself { 0 } else { code });
 }
@@ -102,12 +106,16 @@ pub(crate) fn history_follows_a_moved_file(project: Project) {
     let file = file.as_str().unwrap();
     let moved = file.replace("suite.", "suite_moved.").replace("suite_test.", "moved_test.");
     let moved = moved.replace("/b.", "/moved/bb.");
+    let moved = moved.replace("/suite/b", "/suite/bb");
     std::fs::create_dir(project.path().join("tests/moved")).unwrap();
     project.git(&["mv", file, &moved]);
     if file.ends_with(".rs") {
         project.edit("Cargo.toml", "'suite'", "'suite_moved'");
     } else if file.ends_with(".cmake") {
         configure(&project);
+    } else if file.ends_with(".java") {
+        project.edit(&moved, "class b", "class bb");
+        compile(&project);
     }
     project.commit();
     project.break_tests(&[]);

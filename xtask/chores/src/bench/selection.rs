@@ -200,7 +200,7 @@ impl<'a> Project<'a> {
             let earlier = bytes.and_then(|bytes| Traces::from_bytes(&bytes).ok());
             let newer = observed.into_traces(&tree, &(), earlier.as_ref());
             let traces = earlier.unwrap_or_default().merged(newer, deleted, &tree, &());
-            let outline = traces.outline("").to_bytes();
+            let outline = traces.outline(&tree, "").to_bytes();
             PassingState { place: String::new(), outline, traces: traces.to_bytes() }
         })?)
     }

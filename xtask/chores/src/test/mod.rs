@@ -1,5 +1,6 @@
 //! Every test of the project, against the real runners.
 
+pub mod jvm;
 pub mod needs;
 mod python_package;
 pub mod runners;
@@ -49,6 +50,7 @@ fn install() -> Vec<Missing> {
         (&["Python's frameworks"], runners::frameworks().map(drop)),
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
+        (&["Maven", "Gradle"], jvm::install(".", &runners::home("jvm"))),
         (&["nextest"], runners::nextest()),
         (&["nextest 0.9.116"], runners::check_nextest(runners::NEXTEST_WITH_COVERAGE)),
         (&["strace"], workspace::stdout(Command::new("strace").arg("true")).map(drop)),

@@ -16,7 +16,7 @@ pub fn pinned(file: &str) -> Result<String> {
     Ok(fs::read_to_string(workspace::root().join("tests/runners").join(file))?)
 }
 
-fn home(name: &str) -> PathBuf {
+pub fn home(name: &str) -> PathBuf {
     workspace::target().join("runners").join(name)
 }
 

@@ -135,7 +135,11 @@ impl<'a> Bench<'a> {
 
     /// The usual run compiles nothing, and one with a fault may compile much.
     fn spare_seconds(&self) -> u64 {
-        if matches!(self.trial.runner, Runner::Go | Runner::Nextest) { 60 } else { 10 }
+        if matches!(self.trial.runner, Runner::Go | Runner::Nextest | Runner::Maven) {
+            60
+        } else {
+            10
+        }
     }
 
     pub fn outcomes(&self, fault: &Fault, broken: &BTreeSet<String>) -> Result<Vec<Outcome>> {
@@ -209,6 +213,9 @@ fn variation(runner: Runner, batch: &[Fault]) -> Variation {
     if runner == Runner::Pytest {
         // Showing a failure takes far longer than most tests do.
         variation.add_flags(["--tb=no"]);
+    }
+    if runner == Runner::Maven {
+        variation.add_flags(["--offline"]);
     }
     for fault in batch {
         if let Fault::Variable { name, value } = fault {

@@ -46,6 +46,11 @@ fn of_runner(runner: Runner) -> [&'static str; 2] {
             "RUST_BACKTRACE=1 RUST_MIN_STACK=16384 RUST_LOG=trace",
             "--all-features --no-default-features --release",
         ],
+        Runner::Maven => [
+            "_JAVA_OPTIONS=-Duser.language=tr _JAVA_OPTIONS=-Dfile.encoding=UTF-16",
+            "-Dline.separator=x -Duser.timezone=Asia/Tokyo -DenableAssertions=false \
+             -Djava.locale.providers=SPI -Dspring.profiles.active=other",
+        ],
     }
 }
 

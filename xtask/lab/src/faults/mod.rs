@@ -53,6 +53,9 @@ pub struct Args {
     /// or Go's result cache
     #[arg(long)]
     rival: bool,
+    /// Leave out `--select=direct`, which saves a run for each fault
+    #[arg(long)]
+    no_direct: bool,
     /// A shell command to run in the clone after each edit, if the tests need a build
     #[arg(long, value_name = "COMMAND")]
     rebuild: Option<String>,
@@ -68,7 +71,7 @@ struct Turn<'a> {
 
 pub fn run(args: Args) -> Result<()> {
     let trial = Trial::new("faults", args.trial)?;
-    let bench = Bench::new(&trial, &tools(&trial, args.rival)?, args.rebuild)?;
+    let bench = Bench::new(&trial, &tools(&trial, !args.no_direct, args.rival)?, args.rebuild)?;
     println!(
         "{} at {:.8}, seed {}: {} tests.",
         trial.name,
@@ -117,9 +120,9 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// `--select` is the first.
-fn tools(trial: &Trial, wants_rival: bool) -> Result<Vec<Tool>> {
+fn tools(trial: &Trial, wants_direct: bool, wants_rival: bool) -> Result<Vec<Tool>> {
     let mut tools = vec![Tool::Prio];
-    if trial.knows_direct()? {
+    if wants_direct && trial.knows_direct()? {
         tools.push(Tool::Direct);
     }
     if wants_rival {

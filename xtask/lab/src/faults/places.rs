@@ -5,9 +5,9 @@ use super::fault::Place;
 use super::lines::{indentation, is_closer, is_comment, words};
 use crate::trial::is_of_tests;
 
-const CODE: [&str; 17] = [
+const CODE: [&str; 19] = [
     "py", "js", "jsx", "cjs", "mjs", "ts", "tsx", "cts", "mts", "vue", "svelte", "go", "rs", "c",
-    "h", "pyx", "sh",
+    "h", "pyx", "sh", "java", "kt",
 ];
 const SETTINGS: [&str; 7] = ["toml", "ini", "cfg", "conf", "env", "mod", "work"];
 const FOLDERS_OF_DATA: [&str; 4] = ["testdata", "fixtures", "__fixtures__", "data"];
@@ -84,7 +84,7 @@ fn is_of_settings(folders: &str, name: &str, is_code: bool) -> bool {
     }
     let is_structured = matches!(extension(name), "json" | "yaml" | "yml");
     SETTINGS.contains(&extension(name))
-        || name == "package.json"
+        || ["package.json", "pom.xml", "application.properties"].contains(&name)
         || (is_structured && (folders.is_empty() || name.contains("config")))
 }
 
@@ -115,7 +115,7 @@ impl Nesting {
         if self.follows_test_mark && opens == Within::Function {
             opens = Within::Test;
         }
-        self.follows_test_mark = line.trim_end().ends_with("test]");
+        self.follows_test_mark = line.trim_end().ends_with("test]") || line.trim() == "@Test";
         while let Some(closed) = self.open.pop_if(|opener| opener.depth >= depth) {
             // The end of a signature that takes several lines.
             if closed.depth == depth && is_closer(line) {

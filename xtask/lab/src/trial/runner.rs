@@ -5,10 +5,11 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::Result;
+use prio_source::class_file::is_compiled_to_classes;
 use prio_source::{JavaScript, Language};
 use xtask::workspace;
 
-use super::reports::{go, jest, nextest};
+use super::reports::{go, jest, maven, nextest};
 use super::seen::Seen;
 use super::variation::{Until, Variation};
 
@@ -23,6 +24,7 @@ pub enum Runner {
     Vitest,
     Go,
     Nextest,
+    Maven,
 }
 
 /// The code under test.
@@ -55,6 +57,7 @@ impl Runner {
             Self::Go => return path.strip_suffix("go.mod"),
             Self::Jest | Self::Vitest => JavaScript.claims(path),
             Self::Nextest => path.ends_with(".rs"),
+            Self::Maven => is_compiled_to_classes(path),
         };
         if !is_code {
             return None;
@@ -62,9 +65,9 @@ impl Runner {
         Some(&path[..path.find("src/")? + "src/".len()])
     }
 
-    /// Cargo builds a file again only if it is newer than the last build.
+    /// These build a file again only if it is newer than the last build.
     pub fn builds_by_time(self) -> bool {
-        self == Self::Nextest
+        matches!(self, Self::Nextest | Self::Maven)
     }
 
     /// Writes into `home` what all runs need.
@@ -103,7 +106,7 @@ impl Runner {
         let end_of_flags = match self {
             Self::Go => command.iter().position(|word| word == "-args"),
             Self::Nextest => command.iter().position(|word| word == "--"),
-            Self::Pytest | Self::Jest | Self::Vitest => None,
+            Self::Pytest | Self::Jest | Self::Vitest | Self::Maven => None,
         };
         let (before, after) = command.split_at(end_of_flags.unwrap_or(command.len()));
         [before, &flags, after].concat()
@@ -121,6 +124,7 @@ impl Runner {
             (Self::Go, _) => "-json",
             (Self::Nextest, Until::Red) => "--message-format=libtest-json --fail-fast",
             (Self::Nextest, _) => "--message-format=libtest-json --no-fail-fast",
+            (Self::Maven, _) => "--batch-mode",
         };
         flags.split_whitespace()
     }
@@ -134,7 +138,7 @@ impl Runner {
             Self::Jest => &["Test suite failed to run"],
             Self::Vitest => &["(0 test)"],
             Self::Go => &[r#""Action":"build-fail""#],
-            Self::Pytest | Self::Nextest => &[],
+            Self::Pytest | Self::Nextest | Self::Maven => &[],
         }
     }
 
@@ -181,13 +185,14 @@ impl Runner {
             Self::Jest | Self::Vitest => jest::read(&reports, tree),
             Self::Go => go::read(stdout),
             Self::Nextest => nextest::read(stdout),
+            Self::Maven => maven::read(stdout),
         })
     }
 
     fn reports(self, home: &Path, tree: &Path) -> Result<Vec<PathBuf>> {
         match self {
             Self::Pytest => return Ok(vec![home.join("probe.json")]),
-            Self::Go | Self::Nextest => return Ok(Vec::new()),
+            Self::Go | Self::Nextest | Self::Maven => return Ok(Vec::new()),
             Self::Jest | Self::Vitest => {}
         }
         let mut git = Command::new("git");

@@ -25,7 +25,7 @@ impl Tool {
             Runner::Jest => Some(Self::Related),
             Runner::Vitest => Some(Self::Changed),
             Runner::Go => Some(Self::Cache),
-            Runner::Nextest => None,
+            Runner::Nextest | Runner::Maven => None,
         }
     }
 

@@ -3,4 +3,5 @@
 
 pub(super) mod go;
 pub(super) mod jest;
+pub(super) mod maven;
 pub(super) mod nextest;
