@@ -71,7 +71,7 @@ pub(super) struct Calls<'a> {
     by_key: HashMap<&'a str, Vec<usize>>,
     by_class: HashMap<&'a str, Vec<usize>>,
     /// The classes of the tests, and their supertypes.
-    of_tests: HashSet<String>,
+    pub(super) of_tests: HashSet<String>,
 }
 
 impl<'a> Calls<'a> {

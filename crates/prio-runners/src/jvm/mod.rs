@@ -10,6 +10,7 @@ mod candidates;
 mod disk;
 mod environment;
 mod hits;
+mod holding;
 mod recipe;
 mod sharing;
 mod sources;

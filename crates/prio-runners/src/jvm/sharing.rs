@@ -7,7 +7,9 @@ use foldhash::{HashMap, HashSet};
 use prio_source::class_file::Reference;
 
 use super::calls::{Calls, Method};
+use super::candidates::with_slashes;
 use super::hits::{Hit, Hits, Kind};
+use super::holding::held_by;
 use super::stores::{Field, Stores};
 
 /// Spring calls a method with one of these anew for each request.
@@ -59,16 +61,10 @@ pub(super) struct Sharing<'a> {
 
 impl<'a> Sharing<'a> {
     pub(super) fn new(calls: &'a Calls<'a>) -> Self {
-        let mut reflected = HashSet::default();
-        for hit in &calls.process.hits {
-            if let Hit::Reflects(class) = hit {
-                reflected.insert(class.as_str());
-            }
-        }
         let mut sharing = Self {
             calls,
             stores: Stores::find(calls),
-            reflected,
+            reflected: reflected_on(calls),
             direct_needs: Vec::new(),
             known: HashMap::default(),
             beneath: HashMap::default(),
@@ -111,6 +107,12 @@ impl<'a> Sharing<'a> {
     /// What a piece of work used.
     pub(super) fn hits_of(&mut self, work: &Work) -> Vec<usize> {
         self.look_at(work).0.iter_ones().collect()
+    }
+
+    /// For the debug log, which has no name that a test has asked for.
+    pub(super) fn named(&self, hits: &[usize]) -> Vec<String> {
+        let methods = self.calls.those(hits.iter().copied());
+        methods.map(|(_, method)| format!("{}.{}", method.class, method.key)).collect()
     }
 
     /// What the framework ran of a test's own code outside it, as TestNG does its constructor.
@@ -183,6 +185,9 @@ impl<'a> Sharing<'a> {
 
     /// The objects and lambdas that shared work makes may each be asked once, for all tests.
     fn add_what_outlasts(&self, work: &Work, hits: &Hits, needs: &mut Needs) {
+        if let Some(held) = self.held_after(work, &needs.made) {
+            needs.made = held;
+        }
         for class in &needs.made {
             needs.works.insert(Work::CallingBack(class.clone()));
         }
@@ -204,6 +209,22 @@ impl<'a> Sharing<'a> {
                     self.add_class(mentioned, &mut needs.works);
                 }
             }
+        }
+    }
+
+    /// `None` if it is not known where the work keeps what it makes.
+    fn held_after(&self, work: &Work, made: &BTreeSet<String>) -> Option<BTreeSet<String>> {
+        let classes = self.calls.classes;
+        match work {
+            Work::Initializing(class) => {
+                let class = classes.class(class)?;
+                Some(held_by(class.members.values().filter(|it| it.is_static), made, classes))
+            }
+            Work::Filling(field) => {
+                let class = classes.class(&field.name.class)?;
+                Some(held_by(class.members.get(&field.name.key), made, classes))
+            }
+            _ => None,
         }
     }
 
@@ -267,6 +288,26 @@ impl<'a> Sharing<'a> {
             }
         }
     }
+}
+
+/// The classes whose declarations a library may keep. That the framework reads those of a test
+/// concerns no other.
+fn reflected_on<'a>(calls: &Calls<'a>) -> HashSet<&'a str> {
+    let mut reflected = HashSet::default();
+    for ((kind, name), used) in &calls.process.works {
+        let own = calls.classes.line(&with_slashes(name));
+        for number in used.iter_ones() {
+            let Hit::Reflects(class) = &calls.process.hits[number] else { continue };
+            let is_by_the_framework = match kind {
+                Kind::Test => own.contains(class),
+                _ => *kind == Kind::Outside && calls.of_tests.contains(class),
+            };
+            if !is_by_the_framework {
+                reflected.insert(class.as_str());
+            }
+        }
+    }
+    reflected
 }
 
 /// Whether a library may keep what the method gives, and not call it again.

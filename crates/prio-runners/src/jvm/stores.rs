@@ -4,8 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
-use prio_source::class_file::{MemberName, Reference};
+use foldhash::{HashMap, HashSet};
+use prio_source::class_file::{Handling, MemberName, Origin, Reference};
 
 use super::calls::{Calls, Method};
 
@@ -25,6 +25,16 @@ const STORING: [&str; 13] = [
     "set",
     "update",
 ];
+/// The JDK's methods that fill an argument, each with its number.
+const FILLING: [(&str, usize); 6] = [
+    ("addAll(Ljava/util/Collection;[", 0),
+    ("arraycopy(", 2),
+    ("fill(", 0),
+    ("read", 0),
+    ("setAll(", 0),
+    ("sort(", 0),
+];
+const IMMUTABLE: [&str; 2] = ["java/math/", "java/time/"];
 /// What is given to these never comes back.
 const LOGGERS: [&str; 5] = [
     "java/util/logging/",
@@ -33,6 +43,17 @@ const LOGGERS: [&str; 5] = [
     "org/apache/logging/log4j/",
     "org/slf4j/",
 ];
+const HOLDING_NOTHING: [&str; 6] = [
+    "java/io/Serializable",
+    "java/lang/Cloneable",
+    "java/lang/Comparable",
+    "java/lang/Enum",
+    "java/lang/Object",
+    "java/lang/Record",
+];
+
+/// Each method that may put something into a parameter, with that one's number.
+type Altered = HashSet<(usize, usize)>;
 
 /// A field, by the class that declares it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,10 +83,12 @@ impl Stores {
                 }
             }
         }
+        let altered = altered_parameters(calls);
         for (number, method) in calls.those(0..count) {
-            for held in stores.held_by(number, calls) {
-                if may_store_into(held, method, calls) {
-                    fills[number].push(held.clone());
+            for (origin, handling) in handlings_of(method) {
+                if !matches!(origin, Origin::Parameter(_)) && alters(handling, &altered, calls) {
+                    let held = stores.fields_behind(origin, calls).into_iter();
+                    fills[number].extend(held.filter(|field| may_hold_anything(field, calls)));
                 }
             }
             // What an object is made with belongs to its making, and likewise for a class.
@@ -86,15 +109,16 @@ impl Stores {
         stores
     }
 
-    /// The fields that a method reads itself, or gets from a getter.
-    fn held_by(&self, number: usize, calls: &Calls) -> Vec<&Field> {
-        let mut held = Vec::from_iter(&self.reads[number]);
-        for (callee, getter) in calls.those(calls.callees[number].iter().copied()) {
-            if let Some((_, result)) = getter.key.split_once("()") {
-                held.extend(self.reads[callee].iter().filter(|field| type_of(field) == result));
+    /// The fields whose content an object may be.
+    fn fields_behind(&self, origin: &Origin, calls: &Calls) -> Vec<Field> {
+        match origin {
+            Origin::Parameter(_) => Vec::new(),
+            Origin::Field(name) => Vec::from_iter(field(name, calls)),
+            Origin::Getter(name) => {
+                let read = calls.targets_of(name).into_iter().flat_map(|it| &self.reads[it]);
+                read.cloned().collect()
             }
         }
-        held
     }
 
     /// A method that looks for a result with one helper and stores it with another has worked it out.
@@ -130,33 +154,61 @@ fn type_of(field: &Field) -> &str {
     field.name.key.rsplit(':').next().unwrap_or_default()
 }
 
-/// An object of the project's keeps things in fields of its own, which have their own fillers.
-fn may_store_into(field: &Field, method: &Method, calls: &Calls) -> bool {
-    if type_of(field).starts_with('[') {
-        return method.member().is_some_and(|member| member.fills_array);
-    }
-    let Some(class) = type_of(field).strip_prefix('L').and_then(|it| it.strip_suffix(';')) else {
-        return false;
-    };
-    if LOGGERS.iter().any(|start| class.starts_with(start)) {
-        return false;
-    }
-    method.references().iter().any(|reference| match reference {
-        Reference::Calls(call) => stores_into(call, class, calls),
-        _ => false,
-    })
+fn handlings_of<'a>(method: &'a Method) -> &'a [(Origin, Handling)] {
+    method.member().map_or(&[], |member| &member.handlings)
 }
 
-fn stores_into(call: &MemberName, class: &str, calls: &Calls) -> bool {
-    let is_on_it = call.class == class;
-    let is_storing = STORING.iter().any(|start| call.key.starts_with(start));
-    if class.starts_with("java/") {
-        let are_collections =
-            class.starts_with("java/util/") && call.class.starts_with("java/util/");
-        return is_storing && (is_on_it || are_collections) && !class.starts_with("java/math/");
+fn altered_parameters(calls: &Calls) -> Altered {
+    let mut altered = Altered::default();
+    loop {
+        let before = altered.len();
+        for (number, method) in calls.those(0..calls.methods.len()) {
+            for (origin, handling) in handlings_of(method) {
+                if let Origin::Parameter(parameter) = *origin
+                    && !altered.contains(&(number, parameter))
+                    && alters(handling, &altered, calls)
+                {
+                    altered.insert((number, parameter));
+                }
+            }
+        }
+        if altered.len() == before {
+            return altered;
+        }
     }
+}
+
+/// An object of the project's keeps things in fields of its own, which have their own fillers.
+fn may_hold_anything(field: &Field, calls: &Calls) -> bool {
+    let Some(class) = type_of(field).strip_prefix('L') else {
+        return type_of(field).starts_with('[');
+    };
+    let class = class.trim_end_matches(';');
     if calls.classes.class(class).is_none() {
-        return is_on_it;
+        return true;
     }
-    is_on_it && is_storing && calls.classes.resolve(class, &call.key, |_| ()).is_none()
+    let mut above = calls.classes.line(class).into_iter();
+    above.any(|it| calls.classes.class(&it).is_none() && !HOLDING_NOTHING.contains(&it.as_str()))
+}
+
+fn alters(handling: &Handling, altered: &Altered, calls: &Calls) -> bool {
+    let is_in = |name: &str, starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
+    let is_projects =
+        |call: &MemberName| calls.classes.resolve(&call.class, &call.key, |_| ()).is_some();
+    match handling {
+        Handling::Filled => true,
+        Handling::Receives(call) if call.class.starts_with("java/") => {
+            is_in(&call.key, &STORING) && !is_in(&call.class, &IMMUTABLE)
+        }
+        Handling::Receives(call) if calls.classes.class(&call.class).is_some() => {
+            is_in(&call.key, &STORING) && !is_projects(call)
+        }
+        Handling::Receives(call) => !call.class.starts_with('[') && !is_in(&call.class, &LOGGERS),
+        Handling::Given(call, number) if call.class.starts_with("java/") => {
+            FILLING.iter().any(|(name, filled)| call.key.starts_with(name) && filled == number)
+        }
+        Handling::Given(call, number) => {
+            calls.targets_of(call).into_iter().any(|target| altered.contains(&(target, *number)))
+        }
+    }
 }

@@ -70,7 +70,9 @@ impl<'a> Tracer<'a> {
             self.observer.add(own, self.declarations_of_test(class));
 
             let mut shared = vec![for_all];
-            for work in sharing.works_for(class, &hits) {
+            let works = sharing.works_for(class, &hits);
+            tracing::debug!(test, ?works, "may rest on shared work");
+            for work in works {
                 let context = contexts.entry(work);
                 shared
                     .push(*context.or_insert_with_key(|it| self.add_work(it, &mut sharing, &uses)));
@@ -107,7 +109,9 @@ impl<'a> Tracer<'a> {
 
     fn add_work(&mut self, work: &Work, sharing: &mut Sharing, uses: &[Vec<u32>]) -> u32 {
         let context = if *work == Work::Outside { EVERYONE } else { self.shared_context() };
-        self.add_hits(context, sharing.hits_of(work), uses);
+        let hits = sharing.hits_of(work);
+        tracing::debug!(?work, hits = ?sharing.named(&hits), "found shared work");
+        self.add_hits(context, hits, uses);
         let fact = match work {
             // It may have none yet.
             Work::Initializing(class) => Fact::Body(class.clone(), INITIALIZER.into()),
@@ -209,6 +213,12 @@ impl<'a> Tracer<'a> {
             }
             facts.insert(Fact::Hierarchy(reference.class().into()));
             let Some(name) = reference.member() else { continue };
+            // A class is compiled whole, so its calls always fit its own methods.
+            let is_own =
+                name.class == method.class && method.declared_in.members.contains_key(&name.key);
+            if is_own && matches!(reference, Reference::Calls(_) | Reference::Passes(_)) {
+                continue;
+            }
             facts.insert(Fact::Resolution(name.class.clone(), name.key.clone()));
             if let Reference::Reads(_) = reference
                 && let Some((owner, true)) =

@@ -64,7 +64,9 @@ final class Execution {
 
   /** Gives what Surefire is to take for the result of its scan. */
   Object steer(Object scan) throws Exception {
-    List<?> found = (List<?>) Reflect.get(scan, "getClasses");
+    // It has had two names.
+    Object classes = Reflect.read(scan, "classes");
+    List<?> found = (List<?>) (classes == null ? Reflect.read(scan, "files") : classes);
     // A module without tests is no suite.
     if (found.isEmpty()) {
       return scan;

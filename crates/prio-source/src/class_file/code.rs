@@ -9,16 +9,17 @@ use cafebabe::constant_pool::{
     ObjectArrayType,
 };
 use cafebabe::descriptors::FieldType;
-use cafebabe::{ClassFile, MethodInfo};
+use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo};
 
 use super::digest::Digest;
-use super::reference::{MemberName, Reference};
+use super::flow::{Handling, Origin, distances_of, handlings};
+use super::reference::{MemberName, Reference, member_name};
 
 #[derive(Default)]
 pub(super) struct Code {
     digest: Digest,
     pub(super) references: BTreeSet<Reference>,
-    pub(super) fills_array: bool,
+    pub(super) handlings: Vec<(Origin, Handling)>,
 }
 
 impl Code {
@@ -34,6 +35,9 @@ impl Code {
                     }
                 }
                 code.add_handlers(data, bytecode);
+                let is_static = method.access_flags.contains(MethodAccessFlags::STATIC);
+                code.handlings =
+                    handlings(data, bytecode, &method.descriptor.to_string(), is_static);
             }
         }
         code
@@ -46,28 +50,16 @@ impl Code {
     /// A jump counts by its target's place among the instructions. Its distance in bytes changes
     /// whenever a constant's index outgrows one byte.
     fn add_jump(&mut self, opcode: &Opcode, offset: usize, bytecode: &ByteCode) -> bool {
-        let mut distances = Vec::new();
+        let distances = distances_of(opcode);
+        if distances.is_empty() {
+            return false;
+        }
         match opcode {
-            Opcode::Goto(to) | Opcode::Jsr(to) => distances.push(*to),
-            Opcode::IfAcmpeq(to) | Opcode::IfAcmpne(to) => distances.push(*to),
-            Opcode::IfIcmpeq(to) | Opcode::IfIcmpne(to) => distances.push(*to),
-            Opcode::IfIcmpge(to) | Opcode::IfIcmpgt(to) => distances.push(*to),
-            Opcode::IfIcmple(to) | Opcode::IfIcmplt(to) => distances.push(*to),
-            Opcode::Ifeq(to) | Opcode::Ifne(to) | Opcode::Ifge(to) => distances.push(*to),
-            Opcode::Ifgt(to) | Opcode::Ifle(to) | Opcode::Iflt(to) => distances.push(*to),
-            Opcode::Ifnull(to) | Opcode::Ifnonnull(to) => distances.push(*to),
-            Opcode::Tableswitch(table) => {
-                self.digest.add(table.low);
-                distances.extend(table.jumps.iter().chain([&table.default]));
-            }
+            Opcode::Tableswitch(table) => self.digest.add(table.low),
             Opcode::Lookupswitch(table) => {
-                for &(value, to) in &table.match_offsets {
-                    self.digest.add(value);
-                    distances.push(to);
-                }
-                distances.push(table.default);
+                self.digest.add(Vec::from_iter(table.match_offsets.iter().map(|(value, _)| value)));
             }
-            _ => return false,
+            _ => {}
         }
         self.digest.add(std::mem::discriminant(opcode));
         for distance in distances {
@@ -97,7 +89,6 @@ impl Code {
             }
             _ => {
                 self.digest.add(opcode);
-                self.fills_array |= stores_into_array(opcode);
                 self.references.extend(class_named_by(opcode).map(Reference::Names));
             }
         }
@@ -180,11 +171,6 @@ fn bootstrap_at<'a>(index: u16, file: &'a ClassFile) -> Option<&'a BootstrapMeth
     })
 }
 
-fn member_name(class: &str, NameAndType { name, descriptor }: &NameAndType) -> MemberName {
-    let separator = if descriptor.starts_with('(') { "" } else { ":" };
-    MemberName { class: class.into(), key: [name, separator, descriptor].concat() }
-}
-
 fn class_named_by(opcode: &Opcode) -> Option<String> {
     let named = match opcode {
         Opcode::New(class) => return Some(class.to_string()),
@@ -199,18 +185,4 @@ fn class_named_by(opcode: &Opcode) -> Option<String> {
             _ => None,
         },
     }
-}
-
-fn stores_into_array(opcode: &Opcode) -> bool {
-    matches!(
-        opcode,
-        Opcode::Aastore
-            | Opcode::Bastore
-            | Opcode::Castore
-            | Opcode::Dastore
-            | Opcode::Fastore
-            | Opcode::Iastore
-            | Opcode::Lastore
-            | Opcode::Sastore
-    )
 }

@@ -6,6 +6,7 @@
 mod code;
 mod declarations;
 mod digest;
+mod flow;
 mod reference;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use cafebabe::{ClassAccessFlags, ClassFile, FieldAccessFlags, MethodAccessFlags,
 use self::code::Code;
 use self::declarations::Declarations;
 use self::digest::digest_of;
+pub use self::flow::{Handling, Origin};
 pub use self::reference::{MemberName, Reference};
 
 /// A class file that is damaged, or of a kind that is not known.
@@ -59,12 +61,14 @@ pub struct Member {
     pub is_virtual: bool,
     /// Those that are kept at run time.
     pub annotations: Vec<String>,
+    /// A field's type, with its type arguments if it has any.
+    pub signature: Option<String>,
     /// What it does.
     pub body: u64,
     /// What its code names, each once.
     pub references: Vec<Reference>,
-    /// Whether its code stores into an array.
-    pub fills_array: bool,
+    /// What its code does with the objects that it holds.
+    pub handlings: Vec<(Origin, Handling)>,
 }
 
 /// Whether the file at `path` is source code for the JVM, or the script of its build.
@@ -105,14 +109,18 @@ fn members_of(file: &ClassFile, declarations: &mut Declarations) -> BTreeMap<Str
         declarations.mention_all_in(&key);
         let annotations = declarations.add((field.access_flags, &key), &field.attributes);
         let mut constant = None;
+        let mut signature = field.descriptor.to_string();
         for attribute in &field.attributes {
-            if let AttributeData::ConstantValue(value) = &attribute.data {
-                constant = Some(value);
+            match &attribute.data {
+                AttributeData::ConstantValue(value) => constant = Some(value),
+                AttributeData::Signature(generic) => signature = generic.to_string(),
+                _ => {}
             }
         }
         let member = Member {
             linkage: digest_of(((field.access_flags - FieldAccessFlags::FINAL).bits(), constant)),
             is_static: field.access_flags.contains(FieldAccessFlags::STATIC),
+            signature: Some(signature),
             annotations,
             ..Member::default()
         };
@@ -143,8 +151,9 @@ fn member_of(method: &MethodInfo, file: &ClassFile) -> Member {
         is_static,
         is_virtual: !is_static && !is_hidden,
         annotations: Vec::new(),
+        signature: None,
         body: digest_of(((flags & behavior).bits(), code.digest())),
-        fills_array: code.fills_array,
+        handlings: code.handlings,
         references: code.references.into_iter().collect(),
     }
 }

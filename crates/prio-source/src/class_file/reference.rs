@@ -1,5 +1,7 @@
 //! What a method's code names.
 
+use cafebabe::constant_pool::NameAndType;
+
 /// A member as code names it. The class may only inherit it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MemberName {
@@ -42,4 +44,12 @@ impl Reference {
             Self::Names(class) => class,
         }
     }
+}
+
+pub(super) fn member_name(
+    class: &str,
+    NameAndType { name, descriptor }: &NameAndType,
+) -> MemberName {
+    let separator = if descriptor.starts_with('(') { "" } else { ":" };
+    MemberName { class: class.into(), key: [name, separator, descriptor].concat() }
 }

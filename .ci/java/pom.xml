@@ -1,0 +1,24 @@
+<!-- The formatter and the linters, which `.ci/run` copies into one folder. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>prio</groupId>
+  <artifactId>linters</artifactId>
+  <version>0</version>
+  <dependencies>
+    <dependency>
+      <groupId>com.google.googlejavaformat</groupId>
+      <artifactId>google-java-format</artifactId>
+      <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.puppycrawl.tools</groupId>
+      <artifactId>checkstyle</artifactId>
+      <version>12.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.codenarc</groupId>
+      <artifactId>CodeNarc</artifactId>
+      <version>3.7.0-groovy-4.0</version>
+    </dependency>
+  </dependencies>
+</project>
