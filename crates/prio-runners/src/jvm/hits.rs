@@ -116,8 +116,8 @@ impl Process {
 }
 
 impl Hit {
-    /// Whether it is of something other than the project's code.
+    /// Whether it is of something that code has asked the JDK for.
     pub(super) fn is_input(&self) -> bool {
-        !matches!(self, Self::Method(_) | Self::Reflects(_) | Self::Finds(_) | Self::Context(_))
+        !matches!(self, Self::Method(_) | Self::Finds(_) | Self::Context(_))
     }
 }

@@ -254,7 +254,10 @@ impl<'a> Sharing<'a> {
         let mut works = BTreeSet::new();
         match &self.calls.process.hits[number] {
             Hit::Context(name) => _ = works.insert(Work::Context(name.clone())),
-            Hit::Reflects(class) => self.add_class(class, &mut works),
+            Hit::Reflects(class) if self.calls.classes.class(class).is_some() => {
+                works.insert(Work::Reflecting(class.clone()));
+                self.add_class(class, &mut works);
+            }
             Hit::Finds(class) if self.calls.classes.class(class).is_some() => {
                 works.insert(Work::Initializing(class.clone()));
             }
@@ -294,13 +297,16 @@ impl<'a> Sharing<'a> {
 /// concerns no other.
 fn reflected_on<'a>(calls: &Calls<'a>) -> HashSet<&'a str> {
     let mut reflected = HashSet::default();
+    let Some(by_libraries) = calls.process.work(Kind::Libraries, "") else { return reflected };
     for ((kind, name), used) in &calls.process.works {
         let own = calls.classes.line(&with_slashes(name));
-        for number in used.iter_ones() {
+        for number in used.iter_ones().filter(|&number| by_libraries[number]) {
             let Hit::Reflects(class) = &calls.process.hits[number] else { continue };
             let is_by_the_framework = match kind {
                 Kind::Test => own.contains(class),
-                _ => *kind == Kind::Outside && calls.of_tests.contains(class),
+                Kind::Outside => calls.of_tests.contains(class),
+                Kind::Libraries => continue,
+                Kind::Initializer | Kind::Context => false,
             };
             if !is_by_the_framework {
                 reflected.insert(class.as_str());

@@ -129,7 +129,8 @@ impl<'a> Tracer<'a> {
         for (number, hit) in process.hits.iter().enumerate() {
             let is_kept = match hit {
                 Hit::Variable(_) | Hit::Variables(_) | Hit::Misses(_) | Hit::Native(_) => true,
-                // Whoever rests on the code of a class has entered it.
+                // Whoever rests on a class has named it or entered it.
+                Hit::Reflects(_) => false,
                 Hit::Resource(name) if name.ends_with(".class") => false,
                 Hit::Reads(path) | Hit::Lists(path) if self.is_among_the_classes(path) => {
                     path.extension().is_some_and(|ending| ending != "class")

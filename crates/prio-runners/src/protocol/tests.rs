@@ -143,6 +143,14 @@ fn a_test_that_was_stopped_on_purpose_has_no_result() {
 }
 
 #[test]
+fn a_worker_that_is_killed_after_a_failure_adds_no_other() {
+    let worker = [r#"{"finished":["b","failed",1]}"#, STARTED];
+    assert_eq!(outcomes(&read(&[&worker, &[r#"{"stopped":null}"#]], &[])), [Failed]);
+    // With no failure to stop for, it has died by itself.
+    assert_eq!(outcomes(&read(&[&[STARTED], &[r#"{"stopped":null}"#]], &[])), [Failed]);
+}
+
+#[test]
 fn only_another_process_can_make_up_for_a_crash() {
     assert_eq!(outcomes(&read(&[&[STARTED], &[STARTED, PASSED]], &[])), [Passed]);
     assert_eq!(outcomes(&read(&[&[STARTED, STARTED, PASSED]], &[])), [Failed]);

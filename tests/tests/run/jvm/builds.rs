@@ -191,13 +191,18 @@ fn gradles_filter_holds_and_a_pass_of_some_methods_clears_no_failure() {
 
 #[test]
 #[ignore = "needs Maven"]
-fn a_pass_on_a_retry_is_flaky_and_tests_in_mavens_own_jvm_are_ordered() {
+fn tests_in_mavens_own_jvm_are_ordered() {
     let project = suite::maven(TWO);
     project.break_tests(&["b"]);
     let unforked = ["-DforkCount=0"];
     project.run_with(&["--no-confirm"], &unforked).exits(1).says("are not traced");
     assert_eq!(project.run_with(&["--no-confirm"], &unforked).exits(1).ran, ["b", "a"]);
 
+}
+
+#[test]
+#[ignore = "needs Maven"]
+fn a_pass_on_a_retry_is_flaky_and_an_old_surefire_runs_unchanged() {
     let project = maven("test");
     add_module(&project, ".", &["junit4"], "");
     project.write(
@@ -207,4 +212,8 @@ fn a_pass_on_a_retry_is_flaky_and_tests_in_mavens_own_jvm_are_ordered() {
     project.run_with(&[], &["-Dsurefire.rerunFailingTestsCount=1"]).exits(0);
     let record = project.record_of("OnceTest");
     assert!(record["failures"] == 0 && record["flaky"] == true, "{record}");
+
+    let old = project.run_with(&["--budget", "0"], &["-Dsurefire=2.18.1"]).exits(1);
+    assert!(old.stdout.contains("Tests run: 1"), "{old:#?}");
+    old.says("so 2.18.1 ran every test unchanged");
 }

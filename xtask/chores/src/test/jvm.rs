@@ -15,6 +15,9 @@ const SYSTEMS_TRUST: &str = "/etc/ssl/certs/java/cacerts";
 /// Surefire downloads what a framework needs only once it has a class to run with that.
 const TEST: &str = "public class OneTest {}";
 
+/// The last has a Surefire that prio does not steer.
+const BUILDS: [&str; 4] = ["-Pjupiter,tools", "-Pjunit4", "-Ptestng", "-Pjunit4 -Dsurefire=2.18.1"];
+
 /// `pins` is the folder in `tests/runners/` that has the versions.
 pub fn install(pins: &str, folder: &Path) -> Result<()> {
     install_programs(&format!("{pins}/jvm.txt"), &folder.join("conda"))?;
@@ -25,7 +28,8 @@ pub fn install(pins: &str, folder: &Path) -> Result<()> {
     }
     let parent = pinned("parent.pom")?.replace("<!-- versions -->", &properties);
     let stamp = folder.join("installed.txt");
-    if fs::read_to_string(&stamp).ok().as_ref() == Some(&parent) {
+    let installed = format!("{parent}{BUILDS:?}");
+    if fs::read_to_string(&stamp).ok().as_ref() == Some(&installed) {
         return Ok(());
     }
 
@@ -37,10 +41,10 @@ pub fn install(pins: &str, folder: &Path) -> Result<()> {
     fs::write(folder.join("jvm.properties"), versions)?;
     fs::write(project.join("pom.xml"), parent.replace("<packaging>pom</packaging>", ""))?;
     fs::write(project.join("src/test/java/OneTest.java"), TEST)?;
-    for profiles in ["jupiter,tools", "junit4", "testng"] {
-        workspace::run(maven_in(folder).args(["verify", "-P", profiles]).current_dir(&project))?;
+    for flags in BUILDS {
+        workspace::stdout(maven_in(folder).arg("verify").args(flags.split(' ')).current_dir(&project))?;
     }
-    Ok(fs::write(stamp, parent)?)
+    Ok(fs::write(stamp, installed)?)
 }
 
 fn maven_in(folder: &Path) -> Command {

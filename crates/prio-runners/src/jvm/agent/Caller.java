@@ -58,6 +58,17 @@ enum Caller {
     return LIBRARY;
   }
 
+  /** Whether the project asks a class itself, so that nothing between can keep the answer. */
+  static boolean isProjectsOwnReflection() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      String name = frame.getClassName();
+      if (!name.startsWith("java.prio.") && !name.equals("java.lang.Class")) {
+        return Classes.isProjects(name);
+      }
+    }
+    return false;
+  }
+
   static boolean isTool(String className) {
     return startsWithAny(className, TOOLS);
   }

@@ -90,8 +90,11 @@ final class Classes {
     @Override
     Object enter(Object type, Object second, Object third) {
       Integer id = type == null ? null : REFLECTION.get(((Class<?>) type).getName());
-      if (id != null) {
+      if (id != null && Probe.SEEN[id] == 0) {
         Probe.SEEN[id] = 1;
+        if (!Recorder.isByLibrary(id) && !Caller.isProjectsOwnReflection()) {
+          Recorder.byLibrary(id);
+        }
       }
       return null;
     }

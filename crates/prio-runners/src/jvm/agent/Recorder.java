@@ -90,6 +90,12 @@ final class Recorder {
     }
   }
 
+  static boolean isByLibrary(int id) {
+    synchronized (LOCK) {
+      return BY_LIBRARIES.uses.get(id);
+    }
+  }
+
   static void unseenByAll(String what) {
     synchronized (LOCK) {
       OUTSIDE.uses.set(id("unseen", what));
