@@ -54,7 +54,10 @@ fn each_kind_of_project_gets_its_own_commands() {
             "pip install --editable . --group tests|python -m pytest",
         ),
         (&[("pom.xml", ""), ("mvnw", "")], "distribution: \"temurin\"|./mvnw --batch-mode verify"),
-        (&[("build.gradle.kts", ""), (".java-version", "17.0")], "java-version: \"17\"|gradle test"),
+        (
+            &[("build.gradle.kts", ""), (".java-version", "17.0")],
+            "java-version: \"17\"|gradle test",
+        ),
         (&[("pyproject.toml", groups), ("uv.lock", "")], "uv sync --frozen --group tests|uv run"),
         (
             &[("requirements/test.txt", "\u{feff}pytest\r\n")],

@@ -197,7 +197,6 @@ fn tests_in_mavens_own_jvm_are_ordered() {
     let unforked = ["-DforkCount=0"];
     project.run_with(&["--no-confirm"], &unforked).exits(1).says("are not traced");
     assert_eq!(project.run_with(&["--no-confirm"], &unforked).exits(1).ran, ["b", "a"]);
-
 }
 
 #[test]

@@ -59,7 +59,9 @@ pub(super) fn maven(goal: &str) -> Project {
     let project = on_the_jvm("mvn", &[goal]);
     let repository = installed("jvm/repository");
     let options = format!("--offline\n--batch-mode\n-Dmaven.repo.local={}\n", repository.display());
-    project.write(".mvn/maven.config", options).write(".mvn/jvm.config", format!("{QUICK} -Xmn128m -Xverify:none"));
+    project
+        .write(".mvn/maven.config", options)
+        .write(".mvn/jvm.config", format!("{QUICK} -Xmn128m -Xverify:none"));
     project
 }
 

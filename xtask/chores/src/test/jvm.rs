@@ -42,7 +42,9 @@ pub fn install(pins: &str, folder: &Path) -> Result<()> {
     fs::write(project.join("pom.xml"), parent.replace("<packaging>pom</packaging>", ""))?;
     fs::write(project.join("src/test/java/OneTest.java"), TEST)?;
     for flags in BUILDS {
-        workspace::stdout(maven_in(folder).arg("verify").args(flags.split(' ')).current_dir(&project))?;
+        workspace::stdout(
+            maven_in(folder).arg("verify").args(flags.split(' ')).current_dir(&project),
+        )?;
     }
     Ok(fs::write(stamp, installed)?)
 }

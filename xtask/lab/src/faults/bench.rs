@@ -69,7 +69,8 @@ impl<'a> Bench<'a> {
         ensure!(usual.is_whole(), "no test is reported; is --runner right? See {}", trial.logs());
 
         learn(trial, tools, &variation)?;
-        let snapshot = Snapshot::take(&trial.tree, !trial.runner.builds_by_time())?;
+        // Cargo's builds are not put back, so it must see each file that is as a new one.
+        let snapshot = Snapshot::take(&trial.tree, trial.runner != Runner::Nextest)?;
         let mut bench = Self { trial, rebuild, snapshot, plain_results, usual, tools: Vec::new() };
         for &tool in tools {
             let results = trial.results(Some(tool), method)?;
