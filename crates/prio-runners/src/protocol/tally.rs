@@ -110,6 +110,8 @@ impl Tally {
     /// Finds the failures that no event tells of. Only for whole logs of a run that the user let
     /// come to its end.
     pub(super) fn infer_failures(&mut self, command_code: i32, has_tests: bool) {
+        // A runner may take a test whose process died for skipped, and so the run for green.
+        self.recover();
         // A runner may set its code only after the plugin has logged it.
         let has_exited_green = self.exit_code == Some(0) && command_code == 0;
         let was_stopped = self.has_stopped && self.results.iter().any(LoggedResult::has_failed);
@@ -120,6 +122,16 @@ impl Tally {
         if self.exit_code.is_some_and(|code| code != 0) && !has_failed_test {
             let kind = if has_tests { UnownedFailure::Running } else { UnownedFailure::Loading };
             self.run.unowned_failure.get_or_insert(kind);
+        }
+    }
+
+    /// It acts once, on the failures that were logged.
+    fn recover(&mut self) {
+        if !mem::take(&mut self.has_recovered) {
+            return;
+        }
+        for result in self.results.iter_mut().filter(|result| result.has_failed()) {
+            result.finished.ending = Ending::Flaky;
         }
     }
 
@@ -139,11 +151,7 @@ impl Tally {
 
     pub(super) fn finish(mut self) -> SuiteRun {
         self.cut_those_that_lack_a_run();
-        for result in &mut self.results {
-            if self.has_recovered && result.has_failed() {
-                result.finished.ending = Ending::Flaky;
-            }
-        }
+        self.recover();
         self.run.exit_code = self.exit_code;
         let mut run = self.run;
         self.results.sort_by_key(|result| result.finished.clock);

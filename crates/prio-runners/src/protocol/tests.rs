@@ -151,6 +151,13 @@ fn a_worker_that_is_killed_after_a_failure_adds_no_other() {
 }
 
 #[test]
+fn a_runner_that_has_recovered_takes_back_a_failure_and_no_crash() {
+    let worker = [r#"{"finished":["b","failed",1]}"#, STARTED];
+    let run = read(&[&worker, &[r#"{"recovered":null}"#]], &[]);
+    assert!(outcomes(&run) == [Passed, Failed] && run.cases[0].flaky);
+}
+
+#[test]
 fn only_another_process_can_make_up_for_a_crash() {
     assert_eq!(outcomes(&read(&[&[STARTED], &[STARTED, PASSED]], &[])), [Passed]);
     assert_eq!(outcomes(&read(&[&[STARTED, STARTED, PASSED]], &[])), [Failed]);
