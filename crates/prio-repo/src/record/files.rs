@@ -49,7 +49,7 @@ fn reports_in(folder: &Path, warnings: &mut Vec<RecordWarning>) -> Result<Vec<Pa
         return Err(BadInput::NoReports.at(folder));
     }
 
-    // Maven, for one, keeps a summary beside its reports.
+    // A build tool may keep a summary beside its reports.
     let (other_xml, junit): (Vec<_>, Vec<_>) =
         xml_files.into_iter().partition(|path| prio_formats::is_other_xml(path));
     if junit.is_empty() {

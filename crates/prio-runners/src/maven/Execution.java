@@ -95,6 +95,8 @@ final class Execution {
     }
     if (isTrial) {
       quieten(folder, description);
+    } else if (isFailsafe() && !runsTests) {
+      dropEarlierBuildsSummary();
     }
     if (description.isDebugged()) {
       log.event("interactive", null);
@@ -114,6 +116,14 @@ final class Execution {
       log.event("recovered", null);
     }
     log.event("exited", isGreen ? 0 : 1);
+  }
+
+  /** Failsafe writes none without tests, and its `verify` would fail on the one that is there. */
+  private void dropEarlierBuildsSummary() throws Exception {
+    Map<?, ?> context = (Map<?, ?>) Reflect.get(mojo, "getPluginContext");
+    if (!context.containsKey("failsafe-in-progress")) {
+      Files.deleteIfExists(((File) Reflect.read(mojo, "summaryFile")).toPath());
+    }
   }
 
   private static boolean ask(File folder, Object listing) throws Exception {

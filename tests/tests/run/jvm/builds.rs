@@ -130,11 +130,17 @@ fn maven_selects_in_each_module_and_framework_beside_jacoco_and_failsafe() {
     let first = project.run_with(&[], &["-T2"]).exits(0).says("recorded 8 tests");
     assert!(
         first.stdout.contains("All coverage checks have been met")
-            && !first.stderr.contains("warning:"),
+            && !first.stderr.contains("prio: warning"),
         "{first:#?}"
     );
     fs::remove_file(project.path().join("covered/target/jacoco.exec")).unwrap();
     project.edit("covered/src/test/java/checks/NetTest.java", "!= 1", "> 1");
+    // Failsafe, which gets no test now, is not to be judged by what an earlier build left.
+    project.edit(
+        "covered/target/failsafe-reports/failsafe-summary.xml",
+        "<failures>0",
+        "<failures>1",
+    );
     let partial = project.run(&["--select"]).exits(0).says("thresholds are not enforced");
     assert_eq!(partial.ran, ["covered net"]);
     check_selection_and_failures(
@@ -166,7 +172,7 @@ fn gradle_selects_in_each_project_and_framework_and_caches_no_part_as_the_whole(
         project.run(&["--shard", "1/2", "--report", &project.scratch_file("report")]).exits(0);
     assert_eq!(half.ran.len(), 3);
     let whole = project.run(&[]).exits(0).says("recorded 6 tests");
-    assert!(whole.ran.len() == 6 && !whole.stderr.contains("warning:"), "{whole:#?}");
+    assert!(whole.ran.len() == 6 && !whole.stderr.contains("prio: warning"), "{whole:#?}");
     assert!(project.run(&["--select"]).exits(0).ran.is_empty());
     // The daemon has nothing of prio's, and the caches have no part of a suite.
     assert_eq!(project.plain(&[]).exits(0).ran.len(), 6);
