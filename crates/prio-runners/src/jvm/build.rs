@@ -27,6 +27,8 @@ pub(super) struct Build {
     /// The versions of its own parts that run with the tests.
     pub(super) tools: Vec<String>,
     pub(super) variables: BTreeMap<String, String>,
+    /// How the names of those start that it sets anew for each run.
+    pub(super) own_variables: Option<String>,
     /// Whether the tests get a JVM of their own.
     pub(super) is_traceable: bool,
     /// Whether a failure may keep the rest from running.

@@ -31,9 +31,9 @@ const READ_BY_THE_JVM: [&str; 8] = [
     "TZ",
     "_JAVA_OPTIONS",
 ];
-/// How the names start that CI services, shells, terminals and build tools set anew for each run.
+/// How the names start that CI services, shells, terminals and launchers set anew for each run.
 const PASSING_FAMILIES: &str = "ACTIONS_ AGENT_ BITBUCKET_ BUILD_ BUILDKITE_ CI_ CIRCLE_ GIT_ GITHUB_ \
-    GITLAB_ ITERM_ JAVA_MAIN_CLASS_ JENKINS_ KITTY_ KONSOLE_ MAVEN_ PRIO_ RUNNER_ SSH_ SYSTEM_ TEAMCITY_ \
+    GITLAB_ ITERM_ JAVA_MAIN_CLASS_ JENKINS_ KITTY_ KONSOLE_ PRIO_ RUNNER_ SSH_ SYSTEM_ TEAMCITY_ \
     TMUX TRAVIS_ VSCODE_ WEZTERM_ XDG_SESSION_";
 const PASSING: &str = "_ BRANCH_NAME COLUMNS EXECUTOR_NUMBER GPG_TTY HOSTNAME INVOCATION_ID JOB_NAME \
     JOURNAL_STREAM LINES NODE_NAME OLDPWD PWD SHLVL SYSTEMD_EXEC_PID TERM_SESSION_ID WINDOWID WT_SESSION";
@@ -91,7 +91,7 @@ pub(super) fn if_read(build: &Build, root: &Path) -> BTreeMap<String, String> {
     let mut steady = Vec::new();
     for (name, value) in &build.variables {
         settings.insert(variable_key(name), hex_digest([value.as_str()]));
-        if !is_passing(name) {
+        if !is_passing(name, build) {
             steady.extend([name.as_str(), value]);
         }
     }
@@ -111,8 +111,9 @@ fn portable(build: &Build, root: &Path) -> String {
     options
 }
 
-fn is_passing(name: &str) -> bool {
-    PASSING.split_whitespace().any(|passing| passing == name)
+fn is_passing(name: &str, build: &Build) -> bool {
+    build.own_variables.as_ref().is_some_and(|start| name.starts_with(start))
+        || PASSING.split_whitespace().any(|passing| passing == name)
         || PASSING_FAMILIES.split_whitespace().any(|start| name.starts_with(start))
 }
 

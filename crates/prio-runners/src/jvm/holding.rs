@@ -7,12 +7,13 @@ use prio_impact::ClassPath;
 use prio_source::class_file::Member;
 
 /// The JDK's types, and starts of their names, that hold no object of the project's.
-const LEAVES: [&str; 20] = [
+const LEAVES: [&str; 21] = [
     "java/io/File;",
     "java/lang/Boolean;",
     "java/lang/Byte;",
     "java/lang/Character;",
-    "java/lang/Class",
+    "java/lang/Class;",
+    "java/lang/Class<",
     "java/lang/Double;",
     "java/lang/Float;",
     "java/lang/Integer;",
@@ -51,7 +52,7 @@ pub(super) fn held_by<'a>(
     let mut types = BTreeSet::new();
     let mut held = BTreeSet::new();
     while let Some(signature) = signatures.pop() {
-        let Some(named) = projects_types_in(&signature, classes) else { return made.clone() };
+        let Some(named) = types_in(&signature, classes) else { return made.clone() };
         for name in named.into_iter().filter(|name| types.insert(name.clone())) {
             let lines = made.iter().map(|class| classes.line(class));
             for above in lines.filter(|line| line.contains(&name)).flatten() {
@@ -68,8 +69,9 @@ pub(super) fn held_by<'a>(
     held
 }
 
-/// `None` if a field of this type may hold anything.
-fn projects_types_in(signature: &str, classes: &ClassPath) -> Option<Vec<String>> {
+/// The types in a field's signature, any of which the project may extend. `None` if the field may
+/// hold anything.
+fn types_in(signature: &str, classes: &ClassPath) -> Option<Vec<String>> {
     let mut types = Vec::new();
     for part in signature.split_inclusive([';', '<']) {
         let part = part.trim_start_matches(['[', '+', '>']);
@@ -77,12 +79,11 @@ fn projects_types_in(signature: &str, classes: &ClassPath) -> Option<Vec<String>
             continue;
         }
         let name = part.strip_prefix('L')?;
-        if LEAVES.iter().any(|leaf| name.starts_with(leaf)) || CONTAINERS.contains(&name) {
-            continue;
-        }
+        let is_closed =
+            LEAVES.iter().any(|leaf| name.starts_with(leaf)) || CONTAINERS.contains(&name);
         let name = name.trim_end_matches([';', '<']);
         // A lambda may hold anything.
-        if classes.class(name)?.is_interface {
+        if !is_closed && classes.class(name)?.is_interface {
             return None;
         }
         types.push(name.into());

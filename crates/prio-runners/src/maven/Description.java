@@ -39,6 +39,7 @@ final class Description {
     build.put("options", Options.of(mojo, session));
     build.put("tools", Options.tools(mojo));
     build.put("variables", variables());
+    build.put("own_variables", "MAVEN_");
     build.put("is_traceable", forks() > 0);
     build.put("stops_early", !Integer.valueOf(0).equals(read("skipAfterFailureCount")));
     Object pattern = Reflect.get(mojo, "getTest");
