@@ -41,12 +41,20 @@ pub(super) struct Build {
     pub(super) patterns: Vec<String>,
 }
 
+/// The entries of a class path, as real paths.
+pub(super) struct Entries {
+    /// The project's folders and jars.
+    pub(super) own: Vec<PathBuf>,
+    pub(super) libraries: Vec<PathBuf>,
+}
+
 impl Build {
-    /// The project's own folders and jars, and then the libraries, as real paths.
-    pub(super) fn split_class_path(&self, root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    pub(super) fn split_class_path(&self, root: &Path) -> Entries {
         let repository = resolve(&self.repository);
-        self.class_path.iter().map(|entry| resolve(entry)).partition(|entry| {
-            !entry.starts_with(&repository) && (entry.starts_with(root) || entry.is_dir())
-        })
+        let (own, libraries) =
+            self.class_path.iter().map(|entry| resolve(entry)).partition(|entry| {
+                !entry.starts_with(&repository) && (entry.starts_with(root) || entry.is_dir())
+            });
+        Entries { own, libraries }
     }
 }

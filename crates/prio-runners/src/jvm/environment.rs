@@ -12,7 +12,7 @@ use regex::Regex;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::build::Build;
+use super::build::{Build, Entries};
 use crate::inputs::variable_key;
 use crate::paths::{path_from, resolve};
 
@@ -68,10 +68,15 @@ impl Jdk {
 }
 
 /// The settings that reach every test.
-pub(super) fn of_all(build: &Build, jdk: &Jdk, root: &Path) -> BTreeMap<String, String> {
+pub(super) fn of_all(
+    build: &Build,
+    entries: &Entries,
+    jdk: &Jdk,
+    root: &Path,
+) -> BTreeMap<String, String> {
     let options = AGENT.replace_all(&portable(build, root), "-javaagent").into_owned();
-    let (own, _) = build.split_class_path(root);
-    let own: Vec<String> = own.iter().map(|it| path_from(root, it).unwrap_or_default()).collect();
+    let own: Vec<String> =
+        entries.own.iter().map(|it| path_from(root, it).unwrap_or_default()).collect();
     let mut settings = BTreeMap::from([
         ("the JDK".to_string(), hex_digest([jdk.release.as_str()])),
         ("the build's options for the tests".into(), hex_digest([options.as_str()])),
@@ -86,7 +91,7 @@ pub(super) fn of_all(build: &Build, jdk: &Jdk, root: &Path) -> BTreeMap<String, 
 }
 
 /// Those that count for the contexts which name them.
-pub(super) fn if_read(build: &Build, root: &Path) -> BTreeMap<String, String> {
+pub(super) fn if_read(build: &Build, entries: &Entries, root: &Path) -> BTreeMap<String, String> {
     let mut settings = BTreeMap::new();
     let mut steady = Vec::new();
     for (name, value) in &build.variables {
@@ -97,7 +102,7 @@ pub(super) fn if_read(build: &Build, root: &Path) -> BTreeMap<String, String> {
     }
     settings.retain(|key, _| !READ_BY_THE_JVM.iter().any(|name| variable_key(name) == *key));
     settings.insert(ALL_VARIABLES.into(), hex_digest(steady));
-    settings.insert(LIBRARIES.into(), libraries(build, root));
+    settings.insert(LIBRARIES.into(), libraries(build, entries, root));
     settings
 }
 
@@ -118,12 +123,11 @@ fn is_passing(name: &str, build: &Build) -> bool {
 }
 
 /// It also has each name that both a library and the project give a class, since one hides the other.
-fn libraries(build: &Build, root: &Path) -> String {
-    let (own, libraries) = build.split_class_path(root);
-    let own_classes = class_files_in(&own);
+fn libraries(build: &Build, entries: &Entries, root: &Path) -> String {
+    let own_classes = class_files_in(&entries.own);
     let mut parts = build.tools.clone();
     parts.extend(AGENT.find_iter(&portable(build, root)).map(|found| found.as_str().to_string()));
-    for library in &libraries {
+    for library in &entries.libraries {
         let digest = File::open(library).and_then(content_digest_of_reader);
         parts.push(format!("{:?}", digest.ok()));
         if let Some(jar) = open_jar(library) {

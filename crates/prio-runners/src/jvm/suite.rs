@@ -13,7 +13,7 @@ use prio_suite::Listing;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::build::Build;
+use super::build::{Build, Entries};
 use super::candidates::{Picked, is_disabled, may_hold_tests, picked_by, test_of, with_slashes};
 use super::disk::Disk;
 use super::environment::{self, Jdk};
@@ -45,7 +45,8 @@ pub(super) struct Suite {
     module: PathBuf,
     jdk: Jdk,
     is_traced: bool,
-    /// The project's own part of it, from the root.
+    entries: Entries,
+    /// The project's own entries, from the root.
     class_path: Vec<String>,
     /// The listed tests, in the tool's own order.
     tests: Vec<String>,
@@ -64,9 +65,10 @@ impl Suite {
         {
             return Err(io::Error::other(Obstacle::OldJava(major)));
         }
-        let (own, _) = build.split_class_path(root);
+        let entries = build.split_class_path(root);
         Ok(Self {
-            class_path: own.iter().map(|entry| way_from(root, entry)).collect(),
+            class_path: entries.own.iter().map(|entry| way_from(root, entry)).collect(),
+            entries,
             module: resolve(&PathBuf::deserialize(&message["project"])?),
             root: root.into(),
             build,
@@ -117,12 +119,12 @@ impl Suite {
     }
 
     pub(super) fn add_environment_to(&mut self, message: &mut Value) {
-        let settings = environment::of_all(&self.build, &self.jdk, &self.root);
+        let settings = environment::of_all(&self.build, &self.entries, &self.jdk, &self.root);
         self.settings = settings.keys().cloned().collect();
         message["environment"] = json!({
             "interpreter": self.jdk.title(),
             "settings": settings,
-            "settings_if_read": environment::if_read(&self.build, &self.root),
+            "settings_if_read": environment::if_read(&self.build, &self.entries, &self.root),
         });
     }
 
@@ -151,13 +153,13 @@ impl Suite {
             by_test.retain(|test, _| !listed.contains(test));
             classes.extend(by_test.values().flatten());
         }
-        let (own, libraries) = self.build.split_class_path(&self.root);
+        let Entries { own, libraries } = &self.entries;
         let traced = if self.is_traced { &own[..] } else { &[] };
         write_list(folder, "classes", classes)?;
         write_list(folder, "tests", &self.tests)?;
         write_list(folder, "root", [self.root.display()])?;
         write_list(folder, "traced", traced.iter().map(|entry| entry.display()))?;
-        write_list(folder, "class-path", own.iter().chain(&libraries).map(|it| it.display()))
+        write_list(folder, "class-path", own.iter().chain(libraries).map(|it| it.display()))
     }
 
     pub(super) fn complete_run(
