@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use prio_repo::{Repository, Workspace, default_store};
-use prio_session::StoredSuite;
+use prio_session::{Depth, StoredSuite};
 use prio_store::{Store, Summary};
 
 use crate::failure::bad_input;
@@ -43,8 +43,16 @@ impl StoreArgs {
 
     /// Opens the store, which is empty if it is missing, and settles on a scope.
     pub(crate) fn open(&self) -> Result<Opened> {
+        self.open_with(Depth::Recent)
+    }
+
+    /// The same, after it has taken in so much of the team's history.
+    pub(crate) fn open_with(&self, depth: Depth) -> Result<Opened> {
         let repo = repository()?;
-        let store = Store::open(self.path(repo.root())).map_err(explain)?;
+        let path = self.path(repo.root());
+        let troubles = prio_session::fetch_history(&repo, &path, self.scope.as_deref(), depth);
+        troubles.map_err(explain_repo)?.into_iter().for_each(output::warn);
+        let store = Store::open(path).map_err(explain)?;
         let scope = store.choose_scope(self.scope.as_deref()).map_err(explain)?;
         Ok(Opened { repo, store, scope })
     }

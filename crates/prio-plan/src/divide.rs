@@ -20,7 +20,10 @@ pub(crate) fn divide(
     let mut plan = Plan::default();
     let limits = limits(inputs, options, &mut plan.notes)?;
     let ranking = Ranking { order, evidence: inputs.evidence, skipped_last: inputs.skipped_last };
-    let division = grouped.divide(ranking, &limits);
+    let division = grouped.divide(ranking, &limits, options.agreement);
+    if division.unclaimed > 0 {
+        plan.warnings.push(Warning::Unclaimed(division.unclaimed));
+    }
     plan.warnings.extend(division.warnings.into_iter().map(Warning::Budget));
     plan.fingerprint = division.fingerprint;
 

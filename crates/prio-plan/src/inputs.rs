@@ -1,6 +1,6 @@
 use prio_core::{Evidence, History, TrackRecord};
 use prio_impact::Selection;
-use prio_suite::{Findings, Granularity, Listing, Pair, SetupCosts};
+use prio_suite::{Agreement, Findings, Granularity, Listing, Pair, SetupCosts};
 use prio_techniques::{Budget, RISK, Shard, Share, Technique};
 
 use crate::retry::Retry;
@@ -49,6 +49,8 @@ pub struct Options<'a> {
     pub catch: Option<Share>,
     /// The part that runs here.
     pub shard: Option<Shard>,
+    /// How the shards settle who runs what. Without it, each must come to the same answer alone.
+    pub agreement: Option<&'a dyn Agreement>,
     /// Leave out the tests that the selection does not keep.
     pub select: bool,
     /// Have that selection leave out the tests that are only exposed. Whoever selects reads this.
@@ -77,6 +79,7 @@ impl Default for Options<'_> {
             budget: None,
             catch: None,
             shard: None,
+            agreement: None,
             select: false,
             direct: false,
             shadow: false,

@@ -36,6 +36,9 @@ pub enum Warning {
     /// This many tests of the saved order are not listed.
     #[error("this command lacks {0} of the last run's tests")]
     LacksTests(usize),
+    /// No agreement gives this many tests to any shard.
+    #[error("this shard takes {} that no shard is known to have", counted(*.0, "test"))]
+    Unclaimed(usize),
 }
 
 /// What a plan rests on.

@@ -5,7 +5,7 @@ use std::{env, fs};
 use crate::git::{Branch, Git, GitError, Heads};
 
 /// Where CI services name the branch of a detached checkout. A pull request's source comes first.
-const BRANCH_VARIABLES: [&str; 7] = [
+const BRANCH_VARIABLES: [&str; 8] = [
     "GITHUB_HEAD_REF",
     "GITHUB_REF_NAME",
     "CI_COMMIT_REF_NAME",
@@ -13,6 +13,17 @@ const BRANCH_VARIABLES: [&str; 7] = [
     "CIRCLE_BRANCH",
     "CHANGE_BRANCH",
     "BRANCH_NAME",
+    "BITBUCKET_BRANCH",
+];
+/// Those that they set only for a pull request.
+const PULL_REQUEST_VARIABLES: [&str; 7] = [
+    "GITHUB_HEAD_REF",
+    "CI_MERGE_REQUEST_IID",
+    "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
+    "CIRCLE_PULL_REQUEST",
+    "CHANGE_ID",
+    "SYSTEM_PULLREQUEST_PULLREQUESTID",
+    "BITBUCKET_PR_ID",
 ];
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 
@@ -48,9 +59,30 @@ impl Checkout {
             failure,
         }
     }
+
+    /// What to call this checkout, unless it is known to be of the default branch itself.
+    pub fn side_branch(&self) -> Option<String> {
+        let Some(branch) = &self.branch else {
+            // A CI system that prio does not know may check out the default branch's commit.
+            if self.commit.is_some() && self.commit == self.default_commit && !is_pull_request() {
+                return None;
+            }
+            return Some(self.commit.clone().unwrap_or_else(|| "no branch".into()));
+        };
+        if self.branch != self.default_branch {
+            return Some(branch.clone());
+        }
+        // A fork's branch may have the default one's name.
+        if is_pull_request() { Some(format!("{branch} of a pull request")) } else { None }
+    }
 }
 
-fn variable(name: &str) -> Option<String> {
+fn is_pull_request() -> bool {
+    PULL_REQUEST_VARIABLES.into_iter().any(|name| variable(name).is_some())
+}
+
+/// The value of a variable, unless it is empty. CI systems set one that has no value to that.
+pub fn variable(name: &str) -> Option<String> {
     let value = env::var(name).ok()?;
     if value.is_empty() { None } else { Some(value) }
 }

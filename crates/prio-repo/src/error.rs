@@ -13,6 +13,9 @@ pub enum Error {
     /// Reports cannot be recorded together, or with these flags.
     #[error(transparent)]
     Record(#[from] RecordError),
+    /// The variable names no bucket.
+    #[error("PRIO_REMOTE: {0}")]
+    Remote(prio_bucket::BadAddress),
     /// A revision that the user named cannot be had.
     #[error("cannot use the revision `{revision}`: {cause}")]
     Revision {
@@ -33,7 +36,7 @@ impl Error {
         match self {
             Self::File(error) => error.is_bad_input(),
             Self::Store(error) => error.is_bad_input(),
-            Self::Record(_) | Self::Revision { .. } => true,
+            Self::Record(_) | Self::Remote(_) | Self::Revision { .. } => true,
         }
     }
 }

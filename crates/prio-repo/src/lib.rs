@@ -30,7 +30,7 @@ pub use change::{
     Base, CodeChange, CommitEdits, FileChange, PastChanges, UnknownChange, differences_from,
     last_commits,
 };
-pub use checkout::Checkout;
+pub use checkout::{Checkout, variable};
 pub use config::Config;
 pub use coverage_traces::{UnusableCoverage, traces_of_coverage};
 pub use error::Error;
@@ -39,13 +39,14 @@ pub use git::{Commit, GitError};
 pub use measured::measured_module;
 pub use moves::follow_moved_files;
 pub use record::{
-    RecordError, RecordOptions, RecordWarning, Recorded, RunReport, TwoReports, batch_of, record,
+    Job, RecordError, RecordOptions, RecordWarning, Recorded, RunReport, TwoReports, batch_of,
+    join_parts, record, record_run,
 };
 pub use repository::Repository;
 pub use rules::ProjectRules;
 pub use snapshot::snapshot;
 pub use stale_classes::source_newer_than_classes;
-pub use stored_traces::{StoredTraces, TracesUpdate};
+pub use stored_traces::{SavedTraces, StoredTraces, TracesUpdate};
 pub use trees::WorkTree;
 pub use workspace::Workspace;
 pub use worktrees::default_store;

@@ -1,11 +1,12 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use prio_bucket::Address;
 use prio_runners::{path_from, resolve};
 use prio_source::Modules;
 use prio_store::{Branches, Store};
 
-use crate::checkout::Checkout;
+use crate::checkout::{Checkout, variable};
 use crate::config::{self, Config};
 use crate::error::Error;
 use crate::git::Git;
@@ -75,6 +76,20 @@ impl Repository {
     pub fn branches(&self) -> Branches {
         let checkout = self.checkout();
         Branches { default: checkout.default_branch.clone(), current: checkout.branch.clone() }
+    }
+
+    /// The bucket that holds the team's history: `PRIO_REMOTE`, or else `remote` in `prio.toml`.
+    pub fn remote(&self) -> Result<Option<Address>, Error> {
+        match variable("PRIO_REMOTE") {
+            Some(text) if text.eq_ignore_ascii_case("off") => Ok(None),
+            Some(text) => Ok(Some(Address::parse(&text, &self.root).map_err(Error::Remote)?)),
+            None => Ok(self.config()?.remote.clone()),
+        }
+    }
+
+    /// The branch whose own traces vouch here. With a bucket, a branch's traces vouch on no other.
+    pub(crate) fn branch_of_traces(&self) -> Option<String> {
+        if matches!(self.remote(), Ok(Some(_))) { self.checkout().side_branch() } else { None }
     }
 
     /// The way from the root to `path` with `/` between the parts, if it lies below the root.

@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use prio_impact::{DecodeError, Environment, Outline, Rules, Traces, Tree};
-use prio_store::{Batch, PassingState, Store};
+use prio_store::{Batch, Choice, PassingState, Store};
 
 use crate::error::Error;
+use crate::repository::Repository;
 use crate::trees::WorkTree;
 use crate::workspace::Workspace;
 
@@ -35,7 +36,9 @@ impl StoredTraces {
             let branch = workspace.repo().checkout().branch.as_deref();
             nearest(outlines, &tree, environment, branch.unwrap_or_default())
         };
-        let Some(bytes) = store.traces(scope, interpreter, &choose)? else {
+        let own_branch = workspace.repo().branch_of_traces();
+        let choice = Choice { branch: own_branch.as_deref(), choose: &choose };
+        let Some(bytes) = store.traces(scope, interpreter, choice)? else {
             return Ok(Self::Missing);
         };
         let started = Instant::now();
@@ -56,8 +59,18 @@ impl StoredTraces {
     }
 }
 
+/// A passing state that has just been stored.
+pub struct SavedTraces {
+    /// What ran its tests.
+    pub interpreter: String,
+    /// The state.
+    pub state: PassingState,
+}
+
 /// A run's traces on their way into the store.
 pub struct TracesUpdate<'a> {
+    /// The repository.
+    pub repo: &'a Repository,
     /// The scope.
     pub scope: &'a str,
     /// What ran the tests.
@@ -79,12 +92,14 @@ impl TracesUpdate<'_> {
         &self,
         store: &Store,
         make: impl FnOnce(Option<&Traces>) -> Traces,
-    ) -> Result<(), Error> {
+    ) -> Result<SavedTraces, Error> {
         let run = self.batch.history.runs.first();
         let branch = run.and_then(|run| run.branch.as_deref()).unwrap_or_default();
         let is_dirty = run.is_some_and(|run| run.dirty);
         let choose = |outlines: &[Vec<u8>]| nearest(outlines, self.tree, self.environment, branch);
-        store.update_traces(self.scope, self.interpreter, &choose, |bytes| {
+        let only_on = self.repo.branch_of_traces();
+        let choice = Choice { branch: only_on.as_deref(), choose: &choose };
+        let state = store.update_traces(self.scope, self.interpreter, choice, |bytes| {
             let earlier = bytes.and_then(|bytes| Traces::from_bytes(&bytes).ok());
             let newer = make(earlier.as_ref());
             let deleted = &self.batch.deleted;
@@ -93,9 +108,15 @@ impl TracesUpdate<'_> {
             // Work on one branch, in one environment, keeps two states: the last commit's and the last
             // edit's. So it never crowds out those that one may come back to.
             let place = format!("{branch} {is_dirty} {:x}", traces.digest_of_settings());
-            PassingState { place, outline: outline.to_bytes(), traces: traces.to_bytes() }
+            PassingState {
+                place,
+                only_on: only_on.clone(),
+                origin: None,
+                outline: outline.to_bytes(),
+                traces: traces.to_bytes(),
+            }
         })?;
-        Ok(())
+        Ok(SavedTraces { interpreter: self.interpreter.into(), state })
     }
 }
 

@@ -37,10 +37,10 @@ impl Block {
         Self::List(texts(items))
     }
 
-    /// A figure that also goes to `figures/NAME.svg`.
+    /// A figure that also goes to `figures/NAME.svg`, if it has a name.
     pub(crate) fn figure(name: &str, figure: &Figure, caption: impl Into<Text>) -> Self {
         Self::Figure {
-            file: format!("figures/{name}.svg"),
+            file: if name.is_empty() { String::new() } else { format!("figures/{name}.svg") },
             svg: figure.svg(),
             caption: caption.into(),
         }

@@ -7,7 +7,7 @@ const MOST_NUMBERS: usize = 7;
 
 /// A named table with its caption.
 pub struct Table {
-    /// The stem of its LaTeX file.
+    /// The stem of its LaTeX file. It is empty on a page that stands alone.
     pub(crate) name: String,
     pub(crate) caption: Text,
     pub(crate) whole: Grid,

@@ -2,24 +2,33 @@
 
 use crate::words::printable;
 
-/// Text in which `backticks` mark a name.
+/// Text, some pieces of which are names.
 #[derive(Clone)]
-pub(crate) struct Text(String);
+pub(crate) struct Text {
+    /// Every second one is a name.
+    pieces: Vec<String>,
+}
 
 impl Text {
+    /// One name, which may hold any character.
+    pub(crate) fn name(name: &str) -> Self {
+        Self { pieces: vec![String::new(), printable(name)] }
+    }
+
     /// Each piece, and whether it is a name.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.0.split('`').zip([false, true].into_iter().cycle())
+        self.pieces.iter().map(String::as_str).zip([false, true].into_iter().cycle())
     }
 
     pub(crate) fn plain(&self) -> String {
-        self.0.replace('`', "")
+        self.pieces.concat()
     }
 }
 
+/// In the given text, `backticks` mark a name.
 impl<S: AsRef<str>> From<S> for Text {
     fn from(text: S) -> Self {
-        Self(printable(text.as_ref()))
+        Self { pieces: printable(text.as_ref()).split('`').map(String::from).collect() }
     }
 }
 

@@ -68,7 +68,7 @@ impl Wording {
         }
     }
 
-    fn in_money(&self, cost: f64) -> Option<f64> {
+    pub(crate) fn in_money(&self, cost: f64) -> Option<f64> {
         self.money.as_ref().map(|money| cost * money.per_unit)
     }
 

@@ -1,9 +1,9 @@
 //! What came of one start of the user's command, and what prio had planned for it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use prio_core::Outcome;
-use prio_impact::Skippable;
+use prio_impact::{Cause, Skippable};
 use prio_plan::Plan;
 use prio_runners::{SuiteRun, UnownedFailure};
 use prio_suite::{Findings, Listing, Pair};
@@ -54,6 +54,15 @@ pub(crate) struct SuitePlan {
     pub(crate) deleted: Vec<String>,
     /// Whether it has all the others.
     pub(crate) lists_every_known_test: bool,
+    pub(crate) kept_all: KeptAll,
+}
+
+/// Why the selection keeps every test. It is empty if it does not.
+#[derive(Default)]
+pub(crate) struct KeptAll {
+    pub(crate) causes: Vec<Cause>,
+    /// The positions of this shard's tests that nothing else keeps.
+    pub(crate) tests: Vec<usize>,
 }
 
 /// A suite that ran as prio said.
@@ -109,6 +118,15 @@ impl<'a> PlannedSuite<'a> {
 
     pub(crate) fn passed(self) -> impl Iterator<Item = &'a str> {
         with_outcome(self.run, Outcome::Passed)
+    }
+
+    /// What each test that ran took.
+    pub(crate) fn seconds(self) -> HashMap<&'a str, f64> {
+        let mut seconds = HashMap::new();
+        for case in &self.run.cases {
+            *seconds.entry(case.id.as_str()).or_default() += case.seconds;
+        }
+        seconds
     }
 
     pub(crate) fn scheduled(self) -> Vec<&'a str> {

@@ -1,9 +1,12 @@
 //! What all the steps of one `prio run` share.
 
 use std::cell::OnceCell;
+use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::process;
+use std::time::{Instant, SystemTime};
 
+use jiff::Timestamp;
 use prio_repo::{Repository, Workspace, default_store};
 use prio_runners::{Request, Tracing};
 use prio_store::Store;
@@ -11,7 +14,9 @@ use prio_suite::Listing;
 
 use crate::destination::Destination;
 use crate::error::Error;
+use crate::known::interpreter_of;
 use crate::options::RunOptions;
+use crate::sharing::Sharing;
 use crate::stored_suite::StoredSuite;
 
 pub(crate) struct RunContext<'a> {
@@ -19,7 +24,12 @@ pub(crate) struct RunContext<'a> {
     pub(crate) repo: &'a Repository,
     pub(crate) workspace: Workspace<'a>,
     pub(crate) destination: Destination,
+    /// `None` where the run neither reads nor writes a bucket.
+    pub(crate) sharing: Option<Sharing>,
     pub(crate) started: SystemTime,
+    pub(crate) clock: Instant,
+    /// With the time, it tells this job from those of other machines.
+    nonce: u32,
     store: OnceCell<Store>,
 }
 
@@ -30,8 +40,31 @@ impl<'a> RunContext<'a> {
             repo,
             workspace: Workspace::new(repo, &options.store),
             destination: Destination::of(options, repo.root()),
+            sharing: None,
             started: SystemTime::now(),
+            clock: Instant::now(),
+            nonce: RandomState::new().hash_one(process::id()) as u32,
             store: OnceCell::new(),
+        }
+    }
+
+    /// The id of the job, and of its first suite's run.
+    pub(crate) fn id(&self) -> String {
+        format!("{:.3}-{:08x}", self.timestamp(), self.nonce)
+    }
+
+    /// When it started.
+    pub(crate) fn timestamp(&self) -> Timestamp {
+        Timestamp::try_from(self.started).unwrap_or_default()
+    }
+
+    /// Brings `scope` up to date from the bucket, if there is one.
+    pub(crate) fn fetch(&self, scope: &str, listing: &Listing) {
+        // If the store cannot be written, saving the results will say so.
+        if let Some(sharing) = &self.sharing
+            && let Ok(store) = self.destination.store.open(self.repo)
+        {
+            sharing.fetch(self.repo, &store, scope, interpreter_of(Some(listing)));
         }
     }
 

@@ -36,7 +36,8 @@ pub fn diagnose(
     for (scope, listings) in list_suites(&context)? {
         let last = store.last_runs(&scope)?;
         let saved_order = store.last_order(&scope)?.unwrap_or_default();
-        let cleared = store.cleared_failures(&scope)?;
+        let time = last.runs.first().and_then(|run| run.time);
+        let cleared = store.cleared_failures(&scope, time.unwrap_or_default())?;
         let suite = ListedScope { context: &context, store: &store, scope: &scope, listings };
         let mut seen = HashSet::new();
         for run in &last.runs {

@@ -5,6 +5,7 @@
 //! the runner, confirms its verdict, and saves what came of it. [`order`], [`select`] and
 //! [`estimate`] take the same first steps and run nothing.
 
+mod accounting;
 mod analysis;
 mod attempt;
 mod confirm;
@@ -23,6 +24,7 @@ mod queries;
 mod recording;
 mod run;
 mod selecting;
+mod sharing;
 mod stored_suite;
 mod summary;
 mod trials;
@@ -31,6 +33,7 @@ mod warning;
 mod words;
 
 pub use confirm::{Doubt, Progress};
+pub use destination::Recorded;
 pub use diagnose::{Diagnosed, diagnose};
 pub use error::Error;
 pub use estimate::{Estimate, EstimatedCommit, estimate};
@@ -38,6 +41,7 @@ pub use options::RunOptions;
 pub use past_runs::history_with_changes;
 pub use queries::{MeasuredSuite, Ordered, Selected, measured_suite, order, select};
 pub use run::run;
+pub use sharing::{Depth, Trouble, fetch_accounts, fetch_history, fetch_left_out};
 pub use stored_suite::{StoredSuite, Tests};
 pub use summary::{Cut, Shadow, Summary};
 pub use warning::{Note, Warning};

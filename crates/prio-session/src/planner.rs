@@ -101,6 +101,9 @@ impl prio_runners::Planner for Planner<'_> {
                 None
             }
         };
+        if let Some(sharing) = &self.context.sharing {
+            sharing.remote.start_next_suite();
+        }
         tracing::debug!(scope = key.scope, tests = listing.tests.len(), took = ?asked.elapsed(), "planned");
         let seconds = asked.elapsed().as_secs_f64() + mem::take(&mut self.seconds);
         let outcome = self.outcomes.push_mut(PlanOutcome { key, planned, seconds });

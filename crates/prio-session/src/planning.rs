@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use prio_core::History;
-use prio_impact::Skippable;
+use prio_impact::{Selection, Skippable};
 use prio_plan::{Options, Plan, PlanInputs, Retry};
 use prio_repo::follow_moved_files;
-use prio_suite::{Findings, Listing, Pair};
+use prio_suite::{Agreement, Findings, Listing, Pair};
 
 use crate::analysis::{Analysis, Needs, analyze};
-use crate::attempt::SuitePlan;
+use crate::attempt::{KeptAll, SuitePlan};
 use crate::context::RunContext;
 use crate::error::Error;
 use crate::known::{Known, interpreter_of};
@@ -33,6 +33,7 @@ pub(crate) fn before_collection(
     scope: &str,
     listing: &Listing,
 ) -> Result<BeforeCollection, Error> {
+    context.fetch(scope, listing);
     let known = Known::load(context.suite(scope)?, Some(listing))?;
     let mut skippable = Skippable::default();
     let mut decided = None;
@@ -66,6 +67,7 @@ pub(crate) fn plan_suite(
     retry: Option<&Retry>,
     warnings: &mut Vec<Warning>,
 ) -> Result<SuitePlan, Error> {
+    context.fetch(scope, listing);
     let suite = context.suite(scope)?;
     follow_moved_files(&context.workspace, suite.store, scope, listing)?;
     if let Some(retry) = retry {
@@ -74,7 +76,9 @@ pub(crate) fn plan_suite(
     let listing = &*listing;
     let BeforeCollection { skippable, known, decided, .. } = go_on_from(early, suite, listing)?;
     let unloaded = if skippable.files.is_empty() { None } else { Some(skippable) };
+    let agreement = context.sharing.as_ref().and_then(|sharing| sharing.agreement(scope));
     let options = Options {
+        agreement: agreement.as_ref().map(|agreement| agreement as &dyn Agreement),
         // Each package has the budget to itself, and a small one's share may not hold one test.
         keeps_edited: context.is_one_package_of_many(listing),
         // Only the reasons of tests that are left out are ever shown.
@@ -103,7 +107,31 @@ pub(crate) fn plan_suite(
     let deleted = analysis.tests.deleted_from(listing);
     let lists_every_known_test =
         !listing.filtered && analysis.tests.count_missing() <= deleted.len();
-    Ok(SuitePlan { plan, notes, unloaded, findings, pairs, deleted, lists_every_known_test })
+    let kept_all =
+        if options.select { kept_all(&analysis.selection, &plan) } else { KeptAll::default() };
+    Ok(SuitePlan {
+        plan,
+        notes,
+        unloaded,
+        findings,
+        pairs,
+        deleted,
+        lists_every_known_test,
+        kept_all,
+    })
+}
+
+fn kept_all(selection: &Selection, plan: &Plan) -> KeptAll {
+    let mut causes: Vec<_> = selection.keeps_all().iter().map(|cause| cause.cause()).collect();
+    causes.sort_unstable();
+    causes.dedup();
+    let mut tests = Vec::new();
+    if !causes.is_empty() {
+        let unreached =
+            plan.tests.iter().filter(|test| selection.places_of(test.position).is_empty());
+        tests.extend(unreached.map(|test| test.position));
+    }
+    KeptAll { causes, tests }
 }
 
 /// What is known of the suite, which `early` has unless another interpreter has listed it.

@@ -1,40 +1,37 @@
 //! Makes records of what ran, and hands them to their destination.
 
 use std::mem;
-use std::path::PathBuf;
-use std::process;
 use std::time::Instant;
 
-use jiff::Timestamp;
 use prio_formats::CoverageReport;
+use prio_repo::Job;
 use prio_runners::SuiteRun;
 use prio_store::Batch;
 
-use crate::attempt::{AttemptedSuite, SuitePlan};
+use crate::attempt::{AttemptedSuite, SuiteKey, SuitePlan};
 use crate::confirm::Confirmed;
 use crate::context::RunContext;
-use crate::destination::{FilesAfterRun, SuiteRecord};
+use crate::destination::{FilesAfterRun, Recorded, Results, SuiteRecord};
+use crate::known::interpreter_of;
 use crate::vouching::what_vouches;
 use crate::warning::Warning;
 
 /// What the runs of all the command's suites have in common.
 struct Stamp {
-    started: Timestamp,
     was_dirty: bool,
     was_interrupted: bool,
 }
 
-/// Gives the file that has the results.
 pub(crate) fn record(
     context: &RunContext,
     confirmed: Confirmed,
+    job: Job,
     was_dirty: bool,
     warnings: &mut Vec<Warning>,
-) -> Option<PathBuf> {
+) -> Recorded {
     let began = Instant::now();
     let Confirmed { attempt, mut lessons, .. } = confirmed;
-    let started = Timestamp::try_from(context.started).unwrap_or_else(|_| Timestamp::now());
-    let stamp = Stamp { started, was_dirty, was_interrupted: attempt.interrupted };
+    let stamp = Stamp { was_dirty, was_interrupted: attempt.interrupted };
     let mut files = FilesAfterRun { workspace: &context.workspace, tree: None };
 
     let is_timed = attempt.suites.len() == 1 && attempt.code == 0 && !context.options.coverage;
@@ -57,14 +54,19 @@ pub(crate) fn record(
         if is_timed && !batch.partial {
             whole_seconds = outcome.as_ref().map(|outcome| attempt.seconds - outcome.seconds);
         }
+        let fingerprint =
+            planned.map(|planned| planned.plan.fingerprint.clone()).unwrap_or_default();
+        let interpreter = interpreter_of(batch.listing.as_ref());
+        let key = outcome.as_ref().map(|outcome| {
+            let SuiteKey { scope, number } = &outcome.key;
+            format!("{scope} {number} {} {fingerprint}", interpreter.unwrap_or_default())
+        });
         records.push(SuiteRecord {
             whole_seconds,
             scope: context.scope_of(batch.listing.as_ref()),
             batch,
-            fingerprint: planned
-                .map(|planned| planned.plan.fingerprint.clone())
-                .unwrap_or_default(),
-            was_listed: outcome.is_some(),
+            fingerprint,
+            key,
             has_failed_test: run.has_failed_test(),
             is_slowed: is_slowed(context, &run),
             setup_costs: mem::take(&mut run.setups),
@@ -72,9 +74,17 @@ pub(crate) fn record(
             own_seconds,
         });
     }
-    let path = context.destination.save(records, &files, context.opened_store(), warnings);
-    tracing::debug!(?path, took = ?began.elapsed(), "recorded");
-    path
+    let results = Results {
+        suites: records,
+        job,
+        started: context.clock,
+        files,
+        known: context.opened_store(),
+        sharing: context.sharing.as_ref(),
+    };
+    let recorded = context.destination.save(results, warnings);
+    tracing::debug!(?recorded, took = ?began.elapsed(), "recorded");
+    recorded
 }
 
 /// The run of the command's suite with this `number`. It takes the listing and the coverage of `run`.
@@ -85,13 +95,13 @@ fn batch_of(
     number: usize,
     stamp: &Stamp,
 ) -> Batch {
-    let mut id = format!("{:.3}-{}", stamp.started, process::id());
+    let mut id = context.id();
     if number > 0 {
         id = format!("{id}-{number}");
     }
     let mut batch = prio_repo::batch_of(context.repo, &id, &run.cases, stamp.was_dirty);
     let recorded = &mut batch.history.runs[0];
-    recorded.time = Some(stamp.started.as_millisecond());
+    recorded.time = Some(context.timestamp().as_millisecond());
     for (result, case) in recorded.results.iter_mut().zip(&run.cases) {
         result.inflated = is_slowed(context, run) || run.warmed_up.contains(&case.id);
     }

@@ -1,13 +1,17 @@
 //! One `prio run`, from start to end.
 
+use std::time::Instant;
+
 use prio_repo::Repository;
 use prio_runners::RUNNERS;
 
+use crate::accounting::{add_verdict, job_of};
 use crate::confirm::{Progress, confirm};
 use crate::context::RunContext;
 use crate::options::RunOptions;
 use crate::planner::{Retries, attempt};
 use crate::recording::record;
+use crate::sharing::Sharing;
 use crate::summary::Summary;
 use crate::warning::Warning;
 
@@ -20,15 +24,32 @@ pub fn run(
     options: &RunOptions,
     tell: &mut dyn FnMut(Progress),
 ) -> Result<Summary, prio_runners::Error> {
-    let context = RunContext::new(repo, options);
+    let mut context = RunContext::new(repo, options);
+    let mut warnings = unsupported_flags(options);
+    match Sharing::of(repo, options) {
+        Ok(sharing) => context.sharing = sharing,
+        Err(error @ prio_repo::Error::Remote(_)) => warnings.push(Warning::NotShared(error)),
+        // Planning tells of a fault in `prio.toml`.
+        Err(_) => {}
+    }
+    let context = context;
     context.destination.remove_earlier_report();
     // The tests may leave files behind.
     let was_dirty = context.workspace.is_dirty();
 
     let first = attempt(&context, &Retries::new())?;
+    let mut job = job_of(&context, &first);
+    let confirming = Instant::now();
     let mut confirmed = confirm(&context, first, tell);
-    let mut summary = Summary::new(&options.plan, unsupported_flags(options), &mut confirmed);
-    summary.recorded_in = record(&context, confirmed, was_dirty, &mut summary.warnings);
+    add_verdict(&mut job, &context, &confirmed, confirming.elapsed(), was_dirty);
+
+    let mut summary = Summary::new(&options.plan, warnings, &mut confirmed);
+    summary.recorded = record(&context, confirmed, job, was_dirty, &mut summary.warnings);
+    if let Some(sharing) = &context.sharing {
+        summary
+            .warnings
+            .splice(0..0, sharing.remote.take_troubles().into_iter().map(Warning::Shared));
+    }
     Ok(summary)
 }
 

@@ -1,7 +1,6 @@
 //! How a run ended, as values. `prio-cli` has the words.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use prio_plan::{Options, PlannedTest};
 use prio_suite::Finding;
@@ -9,6 +8,7 @@ use prio_techniques::{Omission, Shard};
 
 use crate::attempt::{AttemptedSuite, PlannedSuite};
 use crate::confirm::{Confirmed, Doubt};
+use crate::destination::Recorded;
 use crate::warning::{Note, Warning};
 
 /// How a run ended.
@@ -20,8 +20,8 @@ pub struct Summary {
     pub warnings: Vec<Warning>,
     /// What else explains the plan, such as what `--catch` rests on.
     pub notes: Vec<Note>,
-    /// The store or the report that has the results.
-    pub recorded_in: Option<PathBuf>,
+    /// Where the results went.
+    pub recorded: Recorded,
     /// How many tests finished.
     pub finished: usize,
     /// How many were to run.

@@ -8,6 +8,7 @@ use prio_runners::RUNNERS;
 use prio_techniques::counted;
 
 use crate::error::Error;
+use crate::sharing::Trouble;
 use crate::words::some_names;
 
 /// What prio could not do, and why. The tests run all the same.
@@ -81,6 +82,15 @@ pub enum Warning {
     /// Some suites are.
     #[error("a part of this run is not recorded: {0}")]
     PartNotRecorded(prio_repo::Error),
+    /// The results are recorded, and what `prio report` needs is not.
+    #[error("this run's account is not recorded: {0}")]
+    AccountNotRecorded(prio_repo::Error),
+    /// The bucket has no usable address.
+    #[error("no history is shared: {0}")]
+    NotShared(prio_repo::Error),
+    /// The bucket has failed in some way.
+    #[error("{0}")]
+    Shared(Trouble),
 }
 
 /// What explains a plan.

@@ -65,16 +65,16 @@ impl Store {
         Ok(latest.pop().map(|recent| recent.run))
     }
 
-    /// The tests that failed at the first try of the last command in `scope`, and then passed.
-    pub fn cleared_failures(&self, scope: &str) -> Result<Vec<String>, Error> {
+    /// The tests that failed at the first try of the command that started at `time`, and then passed.
+    pub fn cleared_failures(&self, scope: &str, time: i64) -> Result<Vec<String>, Error> {
         let query = "SELECT test FROM finding JOIN run ON run = number
-                     WHERE scope = ?1 AND time = (SELECT max(time) FROM run WHERE scope = ?1)
+                     WHERE scope = ?1 AND time = ?2
                      AND kind IN ('flaky', 'needs_its_file', 'needs_its_place') ORDER BY test";
         self.read(|db| {
             if !sql::has_table(db, "finding")? {
                 return Ok(Vec::new());
             }
-            Ok(sql::values(db, query, [scope])?)
+            Ok(sql::values(db, query, params![scope, time])?)
         })
     }
 
@@ -99,7 +99,7 @@ fn past_findings(
     let mut past = Vec::new();
     for recent in recent_runs(db, scope, RUNS_REMEMBERED)?.into_iter().rev() {
         let RecentRun { number, branch, mut run } = recent;
-        let findings = findings_of_run(db, number)?;
+        let findings = of_run(db, number)?;
         // Counting takes a read of all the results, and only failures need the count.
         if findings.iter().any(|(_, finding)| finding.is_failure()) {
             run.tests = results::load(db, number)?.len();
@@ -136,7 +136,7 @@ fn recent_runs(db: &Connection, scope: &str, count: usize) -> Result<Vec<RecentR
     Ok(runs)
 }
 
-fn findings_of_run(db: &Connection, run: i64) -> Result<Vec<(String, Finding)>, Cause> {
+pub(crate) fn of_run(db: &Connection, run: i64) -> Result<Vec<(String, Finding)>, Cause> {
     let query = "SELECT test, kind FROM finding WHERE run = ?";
     let mut findings = Vec::new();
     for (test, kind) in sql::pairs::<String, String>(db, query, [run])? {

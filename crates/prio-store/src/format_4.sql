@@ -5,6 +5,8 @@ CREATE TABLE traces (
     scope       TEXT NOT NULL,
     interpreter TEXT NOT NULL,
     place       TEXT NOT NULL,
+    only_on     TEXT,
+    origin      TEXT,
     outline     BLOB NOT NULL,
     packed      BLOB NOT NULL,
     UNIQUE (scope, interpreter, place)
@@ -17,3 +19,19 @@ CREATE TABLE IF NOT EXISTS timing (
     seconds   REAL NOT NULL,
     PRIMARY KEY (scope, is_traced)
 ) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS account (
+    number INTEGER PRIMARY KEY,
+    id     TEXT NOT NULL UNIQUE,
+    time   INTEGER NOT NULL,
+    packed BLOB NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS left_out (
+    account INTEGER PRIMARY KEY REFERENCES account ON DELETE CASCADE,
+    packed  BLOB NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS fetched (
+    run INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE
+);

@@ -20,11 +20,13 @@ impl Store {
         })
     }
 
-    /// The runs of the last command in `scope`, which has several if it started several suites.
+    /// The runs of the last command that ran here in `scope`. It has several if it started several suites.
     pub fn last_runs(&self, scope: &str) -> Result<History, Error> {
         self.read(|db| {
             let index = TestIndex::load(db, scope, None)?;
             let mut headers = runs::headers(db, scope, &index)?;
+            let fetched = runs::fetched(db)?;
+            headers.retain(|header| !fetched.contains(&header.number));
             let last_time = headers.last().and_then(|header| header.run.time);
             headers.retain(|header| header.run.time == last_time);
             load_history(db, scope, &index, headers)

@@ -6,12 +6,14 @@
 //! [`Store::record`] adds a [`Batch`] to a scope. [`Store::history`] gives the scope's runs back,
 //! and [`Store::summary`] what ordering needs of them, without reading them again.
 
+mod accounts;
 mod blob;
 mod branches;
 mod cache;
 mod choose_scope;
 mod coverage;
 mod error;
+mod exchange;
 mod file;
 mod findings;
 mod format;
@@ -19,6 +21,7 @@ mod history;
 mod hits;
 mod listed;
 mod measured_files;
+mod pack;
 mod presence;
 mod prune;
 mod record;
@@ -42,11 +45,12 @@ mod tracking;
 pub use branches::Branches;
 pub use error::Error;
 pub use hits::Detail;
+pub use pack::{BadPack, Pack};
 pub use prune::Pruned;
 pub use record::Batch;
 pub use scopes::UNSCOPED;
 pub use snapshot::{MeasuredText, Snapshot, Untracked};
 pub use store::Store;
 pub use summary::Summary;
-pub use traces::{Choose, PassingState};
+pub use traces::{Choice, Choose, PassingState};
 pub use tracking::Tracking;

@@ -7,7 +7,7 @@ use crate::error::{Cause, Error};
 use crate::scopes::{self, UNSCOPED};
 use crate::store::Store;
 use crate::test_index::TestIndex;
-use crate::{results, sql, test_rows};
+use crate::{accounts, results, sql, test_rows};
 
 /// What [`Store::prune`] did.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -20,8 +20,8 @@ pub struct Pruned {
 }
 
 impl Store {
-    /// Deletes all but the last `keep` runs of `scope`, or of each scope, and the ids that only
-    /// those runs had. Coverage stays, and a scope with nothing left goes.
+    /// Deletes all but the last `keep` runs of `scope`, or of each scope, with their accounts and
+    /// the ids that only those runs had. Coverage stays, and a scope with nothing left goes.
     pub fn prune(&self, scope: Option<&str>, keep: usize) -> Result<Pruned, Error> {
         if self.scopes()?.is_empty() {
             return Ok(Pruned::default());
@@ -54,6 +54,11 @@ fn prune_scope(db: &Connection, scope: &str, keep: usize) -> Result<Pruned, Caus
     let query = "SELECT number FROM run WHERE scope = ? ORDER BY time, number";
     let runs: Vec<i64> = sql::values(db, query, [scope])?;
     let (dropped, kept) = runs.split_at(runs.len().saturating_sub(keep));
+    if let Some(newest) = dropped.last() {
+        let time =
+            db.query_row("SELECT time FROM run WHERE number = ?", [newest], |row| row.get(0))?;
+        accounts::forget_up_to(db, scope, if kept.is_empty() { i64::MAX } else { time })?;
+    }
     for run in dropped {
         db.execute("DELETE FROM run WHERE number = ?", [run])?;
     }
@@ -92,6 +97,9 @@ fn forget_unused_tests(db: &Connection, scope: &str, kept_runs: &[i64]) -> Resul
         for stored in results::load(db, run)? {
             unused_rows.remove(&stored.test_row);
         }
+    }
+    for row in accounts::named_rows(db)? {
+        unused_rows.remove(&row);
     }
 
     let index = TestIndex::from_rows(db, scope, &rows, None)?;

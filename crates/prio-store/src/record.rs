@@ -9,13 +9,14 @@ use rusqlite::Connection;
 
 use crate::branches::Branches;
 use crate::error::{Cause, Error};
+use crate::results::PackedRun;
 use crate::run_notes::RunNote;
 use crate::scopes::{self, UNSCOPED};
 use crate::snapshot::Snapshot;
 use crate::store::Store;
 use crate::test_index::TestIndex;
 use crate::test_rows::TestWriter;
-use crate::{cache, coverage, findings, renames, results, runner_notes, runs};
+use crate::{cache, coverage, findings, renames, runner_notes, runs};
 
 /// Rows are numbered from 1, so this marks a test that no added run has named yet.
 const NO_ROW: i64 = 0;
@@ -88,7 +89,7 @@ impl Store {
     }
 }
 
-fn add_listing(
+pub(crate) fn add_listing(
     db: &Connection,
     scope: &str,
     listing: &Listing,
@@ -121,7 +122,7 @@ fn add_runs(
         newest_time = newest_time.max(time);
 
         add_tests_of(run, batch, tests, &mut test_rows)?;
-        results::add(db, number, &run.results, &test_rows)?;
+        PackedRun::new(&run.results, &test_rows).save(db, number)?;
         RunNote::new(&run.results, deleted_rows(batch, tests)).save(db, number)?;
         findings::add(db, number, &batch.findings)?;
         for pair in &batch.pairs {

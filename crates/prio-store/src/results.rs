@@ -1,5 +1,7 @@
 //! The table `results`: how a run's results are packed into one blob.
 
+use std::ops::Range;
+
 use prio_core::{Outcome, TestResult};
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
@@ -18,13 +20,13 @@ const FLAG_WIDTH: u32 = 3;
 
 /// All numbers are varints, so a report that lists its tests as before and in milliseconds takes
 /// two or three bytes a result.
-#[derive(Serialize, Deserialize)]
-struct PackedRun {
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct PackedRun {
     nanos_per_tick: u64,
     results: Vec<PackedResult>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 struct PackedResult {
     /// The step from the last result's row in `test` to this one's, above three bits of flags.
     head: i64,
@@ -39,25 +41,50 @@ pub(crate) struct StoredResult {
     pub(crate) result: TestResult,
 }
 
-/// `test_rows` gives the row in the table `test` for each result's test.
-pub(crate) fn add(
-    db: &Connection,
-    run: i64,
-    results: &[TestResult],
-    test_rows: &[i64],
-) -> Result<(), Cause> {
-    let nanos_per_tick = longest_tick(results);
-    let mut packed = PackedRun { nanos_per_tick, results: Vec::with_capacity(results.len()) };
-    let mut last_row = 0;
-    for result in results {
-        let row = test_rows[result.test];
-        let head = (row - last_row) << FLAG_WIDTH | flags(result);
-        packed.results.push(PackedResult { head, ticks: nanos(result) / nanos_per_tick });
-        last_row = row;
+impl PackedRun {
+    /// `test_rows` gives the row in the table `test` for each result's test.
+    pub(crate) fn new(results: &[TestResult], test_rows: &[i64]) -> Self {
+        let nanos_per_tick = longest_tick(results);
+        let mut packed = Self { nanos_per_tick, results: Vec::with_capacity(results.len()) };
+        let mut last_row = 0;
+        for result in results {
+            let row = test_rows[result.test];
+            let head = (row - last_row) << FLAG_WIDTH | flags(result);
+            packed.results.push(PackedResult { head, ticks: nanos(result) / nanos_per_tick });
+            last_row = row;
+        }
+        packed
     }
-    let mut insert = db.prepare_cached("INSERT INTO results VALUES (?, ?)")?;
-    insert.execute(params![run, blob::encode(&packed)])?;
-    Ok(())
+
+    /// Whether every result has an outcome, and a row among `rows`.
+    pub(crate) fn has_rows_within(&self, rows: &Range<i64>) -> bool {
+        let mut row = 0_i64;
+        self.results.iter().all(|result| {
+            row = row.wrapping_add(result.head >> FLAG_WIDTH);
+            rows.contains(&row) && outcome(result.head).is_ok()
+        })
+    }
+
+    /// The same with `new_rows[row]` in place of each row.
+    pub(crate) fn renumbered(&self, new_rows: &[i64]) -> Self {
+        let mut results = Vec::with_capacity(self.results.len());
+        let mut row = 0;
+        let mut last_new_row = 0;
+        for &PackedResult { head, ticks } in &self.results {
+            row += head >> FLAG_WIDTH;
+            let new_row = new_rows[row as usize];
+            let head = (new_row - last_new_row) << FLAG_WIDTH | head & (OUTCOME_BITS | FLAKY_BIT);
+            results.push(PackedResult { head, ticks });
+            last_new_row = new_row;
+        }
+        Self { nanos_per_tick: self.nanos_per_tick, results }
+    }
+
+    pub(crate) fn save(&self, db: &Connection, run: i64) -> Result<(), Cause> {
+        let mut insert = db.prepare_cached("INSERT INTO results VALUES (?, ?)")?;
+        insert.execute(params![run, blob::encode(self)])?;
+        Ok(())
+    }
 }
 
 pub(crate) fn load(db: &Connection, run: i64) -> Result<Vec<StoredResult>, Cause> {

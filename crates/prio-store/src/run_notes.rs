@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::error::Cause;
 use crate::{blob, sql};
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RunNote {
     /// The rows in `test` that the runner showed to be gone.
     pub(crate) deleted: Vec<i64>,
     /// A bit for each result up to the last whose time is inflated, lowest first.
-    inflated: Vec<u8>,
+    pub(crate) inflated: Vec<u8>,
 }
 
 impl RunNote {

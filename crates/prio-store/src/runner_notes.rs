@@ -36,9 +36,8 @@ impl Store {
         costs: impl IntoIterator<Item = (&'a str, f64)>,
     ) -> Result<(), Error> {
         self.write(|db| {
-            let mut replace = db.prepare("REPLACE INTO setup VALUES (?, ?, ?)")?;
             for (id, seconds) in costs {
-                replace.execute(params![scope, id, seconds])?;
+                add_setup_cost(db, scope, id, seconds)?;
             }
             Ok(())
         })
@@ -95,6 +94,17 @@ impl Store {
             Ok(sql::rows(db, query, [scope], |row| read_pair(row, &renames))?)
         })
     }
+}
+
+pub(crate) fn add_setup_cost(
+    db: &Connection,
+    scope: &str,
+    id: &str,
+    seconds: f64,
+) -> Result<(), Cause> {
+    db.prepare_cached("REPLACE INTO setup VALUES (?, ?, ?)")?
+        .execute(params![scope, id, seconds])?;
+    Ok(())
 }
 
 pub(crate) fn add_pair(db: &Connection, scope: &str, pair: &Pair) -> Result<(), Cause> {

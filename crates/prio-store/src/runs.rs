@@ -55,6 +55,14 @@ pub(crate) fn headers(
     Ok(headers)
 }
 
+/// The numbers of the runs that came from a bucket.
+pub(crate) fn fetched(db: &Connection) -> Result<HashSet<i64>, Cause> {
+    if !sql::has_table(db, "fetched")? {
+        return Ok(HashSet::default());
+    }
+    Ok(sql::values(db, "SELECT run FROM fetched", [])?.into_iter().collect())
+}
+
 /// Adds `run` without its results, and gives its number. `None` if the scope already has its id.
 pub(crate) fn add_header(
     db: &Connection,

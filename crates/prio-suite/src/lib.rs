@@ -37,7 +37,7 @@ pub use aliases::Aliases;
 pub use arrange::RankedTest;
 pub use diagnosis::{Diagnosis, FailureCause, Outcomes, Trials, find_needed_test};
 pub use digest::{digest, hex_digest};
-pub use divide::{Division, DivisionWarning, Placement, Ranking};
+pub use divide::{Agreement, Division, DivisionWarning, Homes, Placement, Ranking};
 pub use findings::{Finding, Findings, PastFinding, PastRun, RECENT_RUNS, RUNS_REMEMBERED};
 pub use grouped::{GroupedListing, SetupCosts};
 pub use id::{TestId, dotted};

@@ -1,11 +1,13 @@
 //! Shards partition any suite, or their fingerprints differ and the join refuses.
 
+use std::cell::RefCell;
+
 use prio_core::{Memory, Order, Outcome, Run, Subset, TestResult};
 use prio_suite::{
-    Granularity, GroupedListing, Listing, Pair, PairReason, Placement, RankedTest, Ranking,
-    SetupCosts, Test, TestId,
+    Agreement, Granularity, GroupedListing, Homes, Listing, Pair, PairReason, Placement,
+    RankedTest, Ranking, SetupCosts, Test, TestId,
 };
-use prio_techniques::{Limits, Omission, RISK};
+use prio_techniques::{Limits, RISK};
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -73,18 +75,17 @@ fn any_id(random: &mut ChaCha8Rng, tests: &[(Test, Id)]) -> String {
 struct Process {
     fingerprint: String,
     runs: Vec<usize>,
-    /// The tests that it takes some shard to run.
-    expects: Vec<usize>,
+    /// The tests that it runs or leaves out.
+    owns: Vec<usize>,
 }
 
 impl Simulated {
-    fn sorted_names(&self, tests: &[usize]) -> Vec<&String> {
-        let mut names = Vec::from_iter(tests.iter().map(|&test| &self.tests[test].0.id.text));
-        names.sort_unstable();
-        names
-    }
-
-    fn process(&self, random: &mut ChaCha8Rng, mut limits: Limits) -> Process {
+    fn process(
+        &self,
+        random: &mut ChaCha8Rng,
+        mut limits: Limits,
+        agreement: Option<&dyn Agreement>,
+    ) -> Process {
         let mut numbers = Vec::from_iter(0..self.tests.len());
         numbers.shuffle(random);
         let listed = numbers.iter().map(|&number| {
@@ -104,21 +105,24 @@ impl Simulated {
 
         let suite = GroupedListing::new(&listing, &self.setups, &self.pairs, self.smallest);
         let skipped_last = &vec![false; numbers.len()];
-        let division =
-            suite.divide(Ranking { order: &order, evidence: &evidence, skipped_last }, &limits);
+        let division = suite.divide(
+            Ranking { order: &order, evidence: &evidence, skipped_last },
+            &limits,
+            agreement,
+        );
         let mut ranked = Vec::new();
-        let mut expects = Vec::new();
-        for Placement { test, omission, .. } in division.placements {
+        let mut owns = Vec::new();
+        for Placement { test, omission, is_elsewhere } in division.placements {
             if omission.is_none() {
                 ranked.push(RankedTest { test, cost: 1.0, urgent: false, is_reached: false });
             }
-            if matches!(omission, None | Some(Omission::OtherShard(_))) {
-                expects.push(numbers[test]);
+            if !is_elsewhere {
+                owns.push(numbers[test]);
             }
         }
         Process {
             runs: suite.arrange(&ranked).order().map(|at| numbers[at]).collect(),
-            expects,
+            owns,
             fingerprint: division.fingerprint,
         }
     }
@@ -133,18 +137,14 @@ fn shards_join(seed: u64, kinds: &[Id], budget: Option<&str>) -> bool {
         let mut limits = Limits::default();
         limits.shard = Some(format!("{index}/{count}").parse().unwrap());
         limits.budget = budget.map(|budget| budget.parse().unwrap());
-        suite.process(random, limits)
+        suite.process(random, limits, None)
     }));
     if shards.iter().any(|shard| shard.fingerprint != shards[0].fingerprint) {
         return false;
     }
-    let mut ran = Vec::from_iter(shards.iter().flat_map(|shard| shard.runs.iter().copied()));
-    ran.sort_unstable();
-    assert!(ran.windows(2).all(|pair| pair[0] != pair[1]), "seed {seed}");
-    // Of the tests that only their changing digits tell apart, a budget may keep any.
-    for shard in &shards {
-        assert_eq!(suite.sorted_names(&shard.expects), suite.sorted_names(&ran), "seed {seed}");
-    }
+    let mut owned = Vec::from_iter(shards.iter().flat_map(|shard| shard.owns.iter().copied()));
+    owned.sort_unstable();
+    assert_eq!(owned, Vec::from_iter(0..suite.tests.len()), "seed {seed}");
     let mut homes = vec![None; suite.tests.len()];
     for (number, shard) in shards.iter().enumerate() {
         for &test in &shard.runs {
@@ -176,7 +176,95 @@ fn ids_of_random_words_give_a_partition_or_are_refused() {
 }
 
 #[test]
-fn a_budget_on_shuffled_listings_gives_a_partition_or_is_refused() {
-    let joined = (0..500).filter(|&seed| shards_join(seed, &[Id::Steady, Id::Digits], Some("60%")));
-    assert!(joined.count() > 50);
+fn a_budget_on_shuffled_listings_gives_each_test_to_one_shard() {
+    for seed in 0..500 {
+        assert!(shards_join(seed, &[Id::Steady, Id::Digits], Some("60%")), "seed {seed}");
+    }
+}
+
+fn limits_of(index: usize, count: usize) -> Limits {
+    let mut limits = Limits::default();
+    limits.shard = Some(format!("{index}/{count}").parse().unwrap());
+    limits
+}
+
+#[test]
+fn shards_that_select_differently_still_agree_on_who_has_what() {
+    for seed in 0..200 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut suite = simulate(random, &[Id::Steady]);
+        let one = suite.process(random, limits_of(1, 2), None);
+        suite.selected.fill(true);
+        let other = suite.process(random, limits_of(2, 2), None);
+        assert_eq!(one.fingerprint, other.fingerprint, "seed {seed}");
+        assert_eq!(one.owns.len() + other.runs.len(), suite.tests.len(), "seed {seed}");
+        assert!(other.runs.iter().all(|test| !one.owns.contains(test)), "seed {seed}");
+    }
+}
+
+/// The first proposal of each round stands.
+#[derive(Default)]
+struct FirstWins(RefCell<Vec<Homes>>);
+
+impl Agreement for FirstWins {
+    fn agree(&self, round: usize, proposal: &Homes) -> Option<Homes> {
+        let mut rounds = self.0.borrow_mut();
+        if rounds.len() == round {
+            rounds.push(proposal.clone());
+        }
+        Some(rounds[round].clone())
+    }
+}
+
+struct Unreachable;
+
+impl Agreement for Unreachable {
+    fn agree(&self, _: usize, _: &Homes) -> Option<Homes> {
+        None
+    }
+}
+
+#[test]
+fn shards_with_an_agreement_own_every_test_whatever_their_ids_stores_and_selections() {
+    for seed in 0..500 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut suite = simulate(random, &[Id::Steady, Id::Steady, Id::Digits, Id::Words]);
+        let agreement = FirstWins::default();
+        let mut owners = vec![0; suite.tests.len()];
+        for index in 1..=3 {
+            let reached: &dyn Agreement =
+                if random.random_bool(0.1) { &Unreachable } else { &agreement };
+            for test in suite.process(random, limits_of(index, 3), Some(reached)).owns {
+                owners[test] += 1;
+            }
+            suite.selected.shuffle(random);
+            if random.random_bool(0.3) {
+                suite.memory = Memory::new();
+                suite.pairs.clear();
+                suite.smallest = Granularity::Test;
+            }
+        }
+        assert!(!owners.contains(&0), "seed {seed}");
+    }
+}
+
+#[test]
+fn an_agreement_on_steady_ids_runs_nothing_twice_and_a_second_suite_gets_its_own_round() {
+    for seed in 0..200 {
+        let random = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut suite = simulate(random, &[Id::Steady]);
+        let all = (0..suite.tests.len()).map(|test| TestResult::new(test, 1.0, Outcome::Passed));
+        suite.memory.learn(&Run::new("", all.collect()));
+        let agreement = FirstWins::default();
+        if seed % 2 == 0 {
+            agreement.agree(0, &Homes::from([("another suite's test".into(), 1)]));
+        }
+        let mut owned = Vec::new();
+        for index in 1..=3 {
+            owned.extend(suite.process(random, limits_of(index, 3), Some(&agreement)).owns);
+            suite.selected.shuffle(random);
+        }
+        owned.sort_unstable();
+        assert_eq!(owned, Vec::from_iter(0..suite.tests.len()), "seed {seed}");
+    }
 }

@@ -9,7 +9,7 @@ use std::fs;
 use std::thread;
 use std::time::Instant;
 
-use prio_store::{Detail, PassingState, Store};
+use prio_store::{Choice, Detail, PassingState, Store};
 use prio_tests::{Finished, Sandbox, root};
 use rusqlite::Connection;
 
@@ -85,7 +85,7 @@ fn the_first_write_removes_every_token_and_keeps_all_that_the_user_stored() {
         assert_eq!(contents(&sandbox), before);
 
         let store = Store::open(store_path(&sandbox)).unwrap();
-        assert_eq!(store.traces("pytest", None, &|_| 0).unwrap(), None);
+        assert_eq!(store.traces("pytest", None, Choice::NEWEST).unwrap(), None);
         let newest = &store.coverage("pytest", None, Detail::Lines).unwrap()[0];
         assert!(newest.untracked["local_settings.py"].was(SETTINGS));
     }
@@ -169,13 +169,13 @@ fn what_a_later_write_deletes_is_gone_from_the_file() {
     let sandbox = Sandbox::new();
     let store = Store::create(store_path(&sandbox)).unwrap();
     store
-        .update_traces("pytest", "python", &|_| 0, |_| PassingState {
+        .update_traces("pytest", "python", Choice::NEWEST, |_| PassingState {
             traces: TOKEN.repeat(10_000),
             ..Default::default()
         })
         .unwrap();
     assert!(has_token(&sandbox));
-    store.update_traces("pytest", "python", &|_| 0, |_| PassingState::default()).unwrap();
+    store.update_traces("pytest", "python", Choice::NEWEST, |_| PassingState::default()).unwrap();
     assert_scrubbed(&sandbox);
 }
 

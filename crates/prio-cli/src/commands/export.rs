@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use prio_core::{History, Release, Subject};
+use prio_session::Depth;
 use serde_json::json;
 
 use crate::failure::bad_input;
@@ -29,7 +30,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let opened = args.store.open()?;
+    let opened = args.store.open_with(Depth::Whole)?;
     // Only for its word on the tests that lie outside the scope, and so outside the export.
     opened.summary()?;
     let scope = &opened.scope;

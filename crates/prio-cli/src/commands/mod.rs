@@ -9,6 +9,7 @@ mod prune;
 mod record;
 mod reduce;
 mod replay;
+mod report;
 mod run;
 mod score;
 mod select;
@@ -39,6 +40,7 @@ macro_rules! commands {
 commands! {
     Run => run,
     Init => init,
+    Report => report,
     Order => order,
     Select => select,
     Reduce => reduce,

@@ -8,6 +8,8 @@ pub(super) enum ConfigError {
     Toml(#[from] toml::de::Error),
     #[error("`{pattern}` is no pattern: {}", cause.kind())]
     BadPattern { pattern: String, span: Range<usize>, cause: globset::Error },
+    #[error("{cause}")]
+    BadRemote { span: Range<usize>, cause: prio_bucket::BadAddress },
     /// Each pattern is good, but together they cannot be compiled.
     #[error(transparent)]
     PatternSet(globset::Error),
@@ -18,7 +20,7 @@ impl ConfigError {
     pub(super) fn line_in(&self, text: &str) -> Option<u64> {
         let start = match self {
             Self::Toml(error) => error.span()?.start,
-            Self::BadPattern { span, .. } => span.start,
+            Self::BadPattern { span, .. } | Self::BadRemote { span, .. } => span.start,
             Self::PatternSet(_) => return None,
         };
         Some(text[..start].matches('\n').count() as u64 + 1)

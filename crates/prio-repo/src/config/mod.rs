@@ -6,6 +6,7 @@ mod patterns;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use prio_bucket::Address;
 use prio_costmodels::{Price, Prices};
 use prio_formats::Error;
 use serde::Deserialize;
@@ -25,6 +26,7 @@ pub struct Config {
     /// What a second of test time costs in money.
     pub price_per_second: Option<Price>,
     pub(crate) default_branch: Option<String>,
+    pub(crate) remote: Option<Address>,
     always_run: Patterns,
     run_everything: Patterns,
     ignore: Patterns,
@@ -48,10 +50,10 @@ impl Config {
             return Ok(Self::default());
         }
         let text = prio_formats::read_text(&path)?;
-        Self::parse(&text).map_err(|error| Error::invalid(&path, error.line_in(&text), error))
+        Self::parse(&text, root).map_err(|error| Error::invalid(&path, error.line_in(&text), error))
     }
 
-    fn parse(text: &str) -> Result<Self, ConfigError> {
+    fn parse(text: &str, root: &Path) -> Result<Self, ConfigError> {
         let written: ConfigToml = toml::from_str(text)?;
         let mut config = Self {
             default_branch: written.default_branch,
@@ -62,6 +64,12 @@ impl Config {
             criticality: weights(written.criticality, Target::Path)?,
             ..Self::default()
         };
+        if let Some(remote) = written.remote {
+            match Address::parse(remote.get_ref(), root) {
+                Ok(address) => config.remote = Some(address),
+                Err(cause) => return Err(ConfigError::BadRemote { span: remote.span(), cause }),
+            }
+        }
         for (path, tests) in written.depends {
             config.dependencies.push(Dependency {
                 paths: Patterns::new(&[path], Target::Path)?,
@@ -141,6 +149,7 @@ fn weights(
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 struct ConfigToml {
     default_branch: Option<String>,
+    remote: Option<Spanned<String>>,
     always_run: Vec<Spanned<String>>,
     run_everything: Vec<Spanned<String>>,
     ignore: Vec<Spanned<String>>,
@@ -182,16 +191,20 @@ impl TryFrom<f64> for Amount {
 mod tests {
     use super::*;
 
+    fn parse(text: &str) -> Result<Config, ConfigError> {
+        Config::parse(text, Path::new(""))
+    }
+
     #[test]
     fn the_last_pattern_that_matches_counts() {
-        let config = Config::parse("[severity]\n'tests/*' = 2\n'*pay[a?]' = 9.5\n").unwrap();
+        let config = parse("[severity]\n'tests/*' = 2\n'*pay[a?]' = 9.5\n").unwrap();
         let ids = ["tests/a/b.py::x", "tests/b.py::pay[a?]", "tests/b.py::paya", "other"];
         assert_eq!(ids.map(|id| config.severity(id)), [2.0, 9.5, 2.0, 1.0]);
     }
 
     #[test]
     fn paths_match_as_in_gitignore() {
-        let config = Config::parse("ignore = ['*.md', 'docs/', '/top.txt', 'a/*.py']").unwrap();
+        let config = parse("ignore = ['*.md', 'docs/', '/top.txt', 'a/*.py']").unwrap();
         for path in ["x.md", "a/b/x.md", "docs/a/b", "a/docs/b", "top.txt", "a/b.py"] {
             assert!(config.ignores(path), "{path}");
         }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use prio_core::{History, Run};
-use prio_impact::Traces;
 use prio_store::{Batch, Snapshot, UNSCOPED};
 
 use super::cases::{results_of, set_checkout};
@@ -20,20 +19,13 @@ use crate::repository::Repository;
 use crate::snapshot::{snapshot, snapshot_at};
 use crate::workspace::Workspace;
 
-/// What is added to one scope in one transaction.
-pub(super) struct Addition {
-    pub(super) scope: String,
-    pub(super) batch: Batch,
-    pub(super) traces: Vec<Traces>,
-}
-
-/// Reads the reports at `paths`. Each suite of `prio run` is an addition, and all else makes one.
+/// Reads the reports at `paths`. Each suite of `prio run` is added by itself, and all else as one.
 pub(super) fn read(
     workspace: &Workspace,
     paths: &[PathBuf],
     options: &RecordOptions,
     warnings: &mut Vec<RecordWarning>,
-) -> Result<Vec<Addition>, Error> {
+) -> Result<Vec<RunReport>, Error> {
     let mut paths = paths.to_vec();
     paths.sort_by(|one, other| files::natural_order(one, other));
     let repo = workspace.repo();
@@ -57,7 +49,7 @@ struct Reader<'a> {
     /// What came from other tools than `prio run`.
     others: Batch,
     /// What came from `prio run`.
-    suites: Vec<Addition>,
+    suites: Vec<RunReport>,
 }
 
 impl Reader<'_> {
@@ -80,11 +72,11 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn finish(self) -> Vec<Addition> {
+    fn finish(self) -> Vec<RunReport> {
         let mut additions = self.suites;
         if !self.others.history.runs.is_empty() || !self.others.coverage.is_empty() {
             let scope = self.options.scope.as_deref().unwrap_or(UNSCOPED).into();
-            additions.insert(0, Addition { scope, batch: self.others, traces: Vec::new() });
+            additions.insert(0, RunReport { scope, batch: self.others, ..RunReport::default() });
         }
         additions
     }
@@ -128,16 +120,18 @@ impl Reader<'_> {
     }
 
     fn add_run_reports(&mut self, files: Vec<ReportFile>) -> Result<(), RecordError> {
-        let suites = shards::join(files)?;
+        let suites = shards::join(files, self.warnings)?;
         if suites.len() > 1 && (self.options.scope.is_some() || self.options.run.is_some()) {
             return Err(RecordError::SeveralSuites);
         }
-        for RunReport { scope, mut batch, traces, .. } in suites {
-            for run in &mut batch.history.runs {
+        for mut suite in suites {
+            for run in &mut suite.batch.history.runs {
                 self.apply_options(run);
             }
-            let scope = self.options.scope.clone().unwrap_or(scope);
-            self.suites.push(Addition { scope, batch, traces });
+            if let Some(scope) = &self.options.scope {
+                suite.move_to(scope);
+            }
+            self.suites.push(suite);
         }
         Ok(())
     }

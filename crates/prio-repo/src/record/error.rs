@@ -105,6 +105,8 @@ pub(super) enum BadInput {
     OtherJson,
     #[error("this report is from a newer prio; upgrade to record it")]
     NewerSchema,
+    #[error("its `account` has no id, or a time or a count that cannot be")]
+    Account,
     #[error("the time of `{test}`: {cause}")]
     Duration { test: String, cause: prio_core::Error },
     #[error(transparent)]

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use prio_accounts::{Account, LeftOut};
 use prio_core::{Ids, Outcome, Run, TestResult, check_amount};
 use prio_store::Batch;
-use prio_suite::{Finding, Granularity, Listing, Pair, Test, TestId};
+use prio_suite::{Finding, Granularity, Listing, Pair, SetupCosts, Test, TestId};
 use serde::{Deserialize, Serialize};
 
 use super::coverage_json::SnapshotJson;
@@ -47,6 +48,12 @@ pub(super) struct RunJson {
     coverage: Vec<SnapshotJson>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) traces: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) setups: SetupCosts,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) account: Option<Account>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) left_out: Vec<LeftOut>,
     /// In the first suite of a command, the others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) more: Vec<RunJson>,

@@ -6,10 +6,12 @@ use std::path::{self, Path};
 use std::{iter, mem};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use prio_accounts::{Account, LeftOut};
+use prio_core::check_amount;
 use prio_formats::{Error, read_json};
 use prio_impact::Traces;
 use prio_store::Batch;
-use prio_suite::hex_digest;
+use prio_suite::{SetupCosts, hex_digest};
 use prio_techniques::Shard;
 
 use super::error::BadInput;
@@ -21,7 +23,7 @@ const KIND: &str = "a report of `prio run`";
 const HEAD_BYTES: u64 = 64;
 
 /// One run, or one shard of it, to be recorded later.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct RunReport {
     /// The scope that it belongs to.
     pub scope: String,
@@ -33,20 +35,55 @@ pub struct RunReport {
     pub batch: Batch,
     /// Its traces.
     pub traces: Vec<Traces>,
+    /// What its shared set-ups took.
+    pub setup_costs: SetupCosts,
+    /// The jobs that ran it. Only one suite of a command has the job.
+    pub jobs: Vec<Job>,
+}
+
+/// What one `prio run` measured and left out.
+#[derive(Debug, Clone)]
+pub struct Job {
+    /// Its account.
+    pub account: Account,
+    /// The tests.
+    pub left_out: Vec<LeftOut>,
 }
 
 impl RunReport {
     /// Writes the suites of one command to one file, whole or not at all, and makes the folders
     /// above it.
-    pub fn write_all(mut suites: Vec<Self>, path: impl AsRef<Path>) -> Result<(), crate::Error> {
+    pub fn write_all(suites: &[Self], path: impl AsRef<Path>) -> Result<(), crate::Error> {
         // Suites that run at once may start in another order in each shard.
+        let mut suites: Vec<&Self> = suites.iter().collect();
         suites.sort_by(|one, other| one.scope.cmp(&other.scope));
         let Some((first, more)) = suites.split_first() else { return Ok(()) };
         let mut json = first.to_json();
-        json.more = more.iter().map(Self::to_json).collect();
+        json.more = more.iter().map(|suite| suite.to_json()).collect();
         let path = path.as_ref();
         write_atomically(&json, path).map_err(|cause| Error::io(path, &cause))?;
         Ok(())
+    }
+
+    /// Has it and its jobs count for another scope. It must be the only suite of its command.
+    pub(super) fn move_to(&mut self, scope: &str) {
+        self.scope = scope.into();
+        for job in &mut self.jobs {
+            job.account.scopes = vec![scope.into()];
+            for test in &mut job.left_out {
+                test.scope = scope.into();
+            }
+        }
+    }
+
+    /// This suite alone, as the same JSON.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        serde_json::to_vec(&self.to_json()).expect("a report is plain data")
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Self::from_json(serde_json::from_slice(bytes).ok()?).ok()
     }
 
     /// Whether the file at `path` begins as such a report does.
@@ -83,12 +120,28 @@ impl RunReport {
         json.fingerprint.clone_from(&self.fingerprint);
         json.shard = self.shard.map(|shard| shard.to_string());
         json.traces = self.traces.iter().map(encode_traces).collect();
+        json.setups.clone_from(&self.setup_costs);
+        if let Some(job) = self.jobs.first() {
+            json.account = Some(job.account.clone());
+            json.left_out.clone_from(&job.left_out);
+        }
         json
     }
 
     fn from_json(mut json: RunJson) -> Result<Self, BadInput> {
+        let batch = json.take_batch()?;
+        json.setups.retain(|_, seconds| check_amount(*seconds).is_ok());
+        let mut jobs = Vec::new();
+        if let Some(account) = json.account {
+            if !account.is_plausible() {
+                return Err(BadInput::Account);
+            }
+            jobs.push(Job { account, left_out: json.left_out });
+        }
         Ok(Self {
-            batch: json.take_batch()?,
+            batch,
+            jobs,
+            setup_costs: json.setups,
             scope: json.scope,
             fingerprint: json.fingerprint,
             shard: json.shard.as_deref().map(str::parse).transpose()?,

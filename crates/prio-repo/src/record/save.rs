@@ -6,12 +6,13 @@ use prio_core::{Outcome, Run};
 use prio_store::{Batch, Store};
 use serde::Serialize;
 
-use super::additions::{self, Addition};
+use super::additions;
 use super::options::RecordOptions;
+use super::run_report::RunReport;
 use super::warning::RecordWarning;
 use crate::error::Error;
 use crate::repository::Repository;
-use crate::stored_traces::TracesUpdate;
+use crate::stored_traces::{SavedTraces, TracesUpdate};
 use crate::workspace::Workspace;
 
 /// What was added.
@@ -87,22 +88,46 @@ pub fn record(
         recorded.count_batch(&addition.batch, &added);
         // The traces of a run that was recorded before would replace newer ones.
         if added.contains(&true) {
-            record_traces(&workspace, &store, addition)?;
+            record_the_rest(&workspace, &store, addition)?;
         }
     }
     Ok(recorded)
 }
 
-fn record_traces(workspace: &Workspace, store: &Store, addition: Addition) -> Result<(), Error> {
-    let Addition { scope, batch, traces } = addition;
+/// Adds one whole run, and gives the passing states that it has led to.
+pub fn record_run(
+    workspace: &Workspace,
+    store: &Store,
+    run: RunReport,
+) -> Result<Vec<SavedTraces>, Error> {
+    store.record(&run.scope, &run.batch, &workspace.repo().branches())?;
+    record_the_rest(workspace, store, run)
+}
+
+/// What a report has beside its batch.
+fn record_the_rest(
+    workspace: &Workspace,
+    store: &Store,
+    report: RunReport,
+) -> Result<Vec<SavedTraces>, Error> {
+    let RunReport { scope, batch, traces, setup_costs, jobs, .. } = report;
+    for job in &jobs {
+        store.save_job(&job.account, &job.left_out)?;
+    }
+    if !setup_costs.is_empty() {
+        let costs = setup_costs.iter().map(|(setup, &seconds)| (setup.as_str(), seconds));
+        store.save_setup_costs(&scope, costs)?;
+    }
+    let mut saved: Vec<SavedTraces> = Vec::new();
     if traces.is_empty() {
-        return Ok(());
+        return Ok(saved);
     }
     let rules = workspace.rules()?;
     let tree = workspace.tree();
     for newer in traces {
         let interpreter = newer.interpreter.clone();
         let update = TracesUpdate {
+            repo: workspace.repo(),
             scope: &scope,
             interpreter: &interpreter,
             environment: None,
@@ -110,7 +135,9 @@ fn record_traces(workspace: &Workspace, store: &Store, addition: Addition) -> Re
             tree: &tree,
             rules: &rules,
         };
-        update.save(store, |_| newer)?;
+        // Each shard's state has those of the shards before it.
+        saved.retain(|earlier| earlier.interpreter != interpreter);
+        saved.push(update.save(store, |_| newer)?);
     }
-    Ok(())
+    Ok(saved)
 }

@@ -11,6 +11,7 @@ use prio_techniques::Shard;
 use super::error::{RecordError, TwoReports};
 use super::files::earliest;
 use super::run_report::RunReport;
+use super::warning::RecordWarning;
 
 /// How many missing shards a message names.
 const MISSING_SHARDS_NAMED: usize = 10;
@@ -19,6 +20,16 @@ const MISSING_SHARDS_NAMED: usize = 10;
 pub(super) struct ReportFile {
     pub(super) path: PathBuf,
     pub(super) suites: Vec<RunReport>,
+}
+
+impl ReportFile {
+    /// Which shard of which plan it is, if it is one of several.
+    fn part_and_time(&self) -> Option<(String, Option<i64>)> {
+        let RunReport { scope, fingerprint, shard, batch, .. } = self.suites.first()?;
+        let shard = shard.filter(|shard| shard.count() > 1)?;
+        let run = &batch.history.runs[0];
+        Some((format!("{shard} {fingerprint} {:?} {scope}", run.commit), run.time))
+    }
 }
 
 /// One shard's report of one suite. A run that was not divided is shard 1 of 1.
@@ -48,7 +59,11 @@ impl ShardReport {
 }
 
 /// The report of the whole run, for each suite that every one of `files` has a part of.
-pub(super) fn join(files: Vec<ReportFile>) -> Result<Vec<RunReport>, RecordError> {
+pub(super) fn join(
+    mut files: Vec<ReportFile>,
+    warnings: &mut Vec<RecordWarning>,
+) -> Result<Vec<RunReport>, RecordError> {
+    let replaced = take_earlier_attempts(&mut files, warnings);
     for [one, other] in files.array_windows() {
         if one.suites.len() != other.suites.len() {
             let reports = TwoReports(one.path.clone(), other.path.clone());
@@ -62,7 +77,37 @@ pub(super) fn join(files: Vec<ReportFile>) -> Result<Vec<RunReport>, RecordError
             shards.push(ShardReport { path: file.path.clone(), report });
         }
     }
-    shards_by_suite.into_iter().map(join_suite).collect()
+    let mut suites = Vec::new();
+    for shards in shards_by_suite {
+        suites.push(join_suite(shards)?);
+    }
+    // Their time was spent all the same.
+    if let Some(first) = suites.first_mut() {
+        let run = first.batch.history.runs[0].id.clone();
+        first.jobs.extend(replaced.into_iter().flat_map(|file| file.suites).flat_map(|it| it.jobs));
+        for job in suites.iter_mut().flat_map(|suite| &mut suite.jobs) {
+            job.account.run.clone_from(&run);
+        }
+    }
+    Ok(suites)
+}
+
+/// Takes out the reports of the shards that were run again later, with the same plan.
+fn take_earlier_attempts(
+    files: &mut Vec<ReportFile>,
+    warnings: &mut Vec<RecordWarning>,
+) -> Vec<ReportFile> {
+    let mut latest: HashMap<String, Option<i64>> = HashMap::new();
+    for (part, time) in files.iter().filter_map(ReportFile::part_and_time) {
+        let known = latest.entry(part).or_default();
+        *known = time.max(*known);
+    }
+    let is_earlier = |file: &mut ReportFile| {
+        file.part_and_time().is_some_and(|(part, time)| time.is_some() && time < latest[&part])
+    };
+    let earlier: Vec<ReportFile> = files.extract_if(.., is_earlier).collect();
+    warnings.extend(earlier.iter().map(|file| RecordWarning::RunAgain(file.path.clone())));
+    earlier
 }
 
 /// There is at least one of `shards`.
@@ -73,20 +118,27 @@ fn join_suite(mut shards: Vec<ShardReport>) -> Result<RunReport, RecordError> {
     }
     check_none_is_missing(&shards)?;
     check_no_test_ran_twice(&shards)?;
+    Ok(join_parts(shards.into_iter().map(|shard| shard.report).collect()))
+}
 
-    let id = match shards.as_slice() {
-        [only] => only.run().id.clone(),
-        several => hex_digest(several.iter().map(|shard| &shard.run().id)),
+/// One run of `parts`, of which there is at least one, in the order of their shards. A test that
+/// several have run counts once, and as failed if it failed in any.
+pub fn join_parts(mut parts: Vec<RunReport>) -> RunReport {
+    let id = match parts.as_slice() {
+        [only] => only.batch.history.runs[0].id.clone(),
+        several => hex_digest(several.iter().map(|part| &part.batch.history.runs[0].id)),
     };
-    let mut whole = shards.remove(0).report;
+    let mut whole = parts.remove(0);
     whole.shard = None;
     whole.batch.history.runs[0].id = id;
-    for shard in shards {
-        whole.traces.extend(shard.report.traces);
-        add_shard(&mut whole.batch, shard.report.batch);
+    for part in parts {
+        whole.traces.extend(part.traces);
+        whole.setup_costs.extend(part.setup_costs);
+        whole.jobs.extend(part.jobs);
+        add_shard(&mut whole.batch, part.batch);
     }
     add_failures_found_in_confirming(&mut whole.batch);
-    Ok(whole)
+    whole
 }
 
 fn check_fit_together(one: &ShardReport, other: &ShardReport) -> Result<(), RecordError> {
@@ -159,9 +211,17 @@ fn add_shard(whole: &mut Batch, shard: Batch) {
     let part = &shard.history.runs[0];
     run.time = earliest(run.time, part.time);
     run.dirty |= part.dirty;
+    let rows: HashMap<usize, usize> =
+        run.results.iter().map(|result| result.test).zip(0..).collect();
     for mut result in part.results.iter().copied() {
         result.test = whole.history.tests.intern(&shard.history.tests[result.test]);
-        run.results.push(result);
+        match rows.get(&result.test) {
+            None => run.results.push(result),
+            Some(&row) if result.failed() || run.results[row].outcome == Outcome::Skipped => {
+                run.results[row] = result;
+            }
+            Some(_) => {}
+        }
     }
 }
 

@@ -15,6 +15,8 @@ pub enum RecordWarning {
     NotJunit(PathBuf),
     /// The file at this path from the root was written after its coverage.
     NewerThanCoverage(String),
+    /// The shard that wrote this report has run again since.
+    RunAgain(PathBuf),
 }
 
 impl fmt::Display for RecordWarning {
@@ -23,6 +25,9 @@ impl fmt::Display for RecordWarning {
             Self::FromReader(message) => formatter.write_str(message),
             Self::NotJunit(path) => {
                 write!(formatter, "{} is no JUnit report, and is passed over", path.display())
+            }
+            Self::RunAgain(path) => {
+                write!(formatter, "{} is passed over, as its shard has run again", path.display())
             }
             Self::NewerThanCoverage(path) => write!(
                 formatter,

@@ -2,14 +2,15 @@
 
 use std::cell::RefCell;
 
-use prio_store::{PassingState, Store};
+use prio_store::{Choice, PassingState, Store};
 
 use crate::new_store;
 
 fn add(store: &Store, interpreter: &str, place: u8, outline: u8) {
     let place = place.to_string();
-    let state = PassingState { place, outline: vec![outline], traces: vec![outline] };
-    store.update_traces("", interpreter, &|_| 0, |_| state).unwrap();
+    let state =
+        PassingState { place, outline: vec![outline], traces: vec![outline], ..Default::default() };
+    store.update_traces("", interpreter, Choice::NEWEST, |_| state).unwrap();
 }
 
 /// It takes the oldest.
@@ -19,7 +20,10 @@ fn outlines(store: &Store, interpreter: &str) -> Vec<u8> {
         offered.replace(outlines.concat());
         outlines.len() - 1
     };
-    let traces = store.traces("", Some(interpreter), &choose).unwrap().unwrap();
+    let traces = store
+        .traces("", Some(interpreter), Choice { branch: None, choose: &choose })
+        .unwrap()
+        .unwrap();
     assert_eq!(traces.last(), offered.borrow().last());
     offered.into_inner()
 }

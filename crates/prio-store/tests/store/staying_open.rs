@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use prio_store::{Detail, Store, UNSCOPED};
+use prio_store::{Choice, Detail, Store, UNSCOPED};
 
 use crate::{batch, new_store, record, summary};
 
@@ -34,10 +34,10 @@ fn a_reader_sees_a_store_that_was_missing_or_blank_when_it_began() {
 fn no_lock_is_held_between_calls() {
     let (_folder, writer) = new_store();
     record(&writer, UNSCOPED, &batch("1", &["a"]));
-    writer.update_traces(UNSCOPED, "python", &|_| 0, |_| Default::default()).unwrap();
+    writer.update_traces(UNSCOPED, "python", Choice::NEWEST, |_| Default::default()).unwrap();
     let reader = Store::open(writer.path()).unwrap();
     summary(&reader, UNSCOPED);
-    reader.traces(UNSCOPED, None, &|_| 0).unwrap();
+    reader.traces(UNSCOPED, None, Choice::NEWEST).unwrap();
     reader.latest_run(UNSCOPED).unwrap();
     reader.coverage(UNSCOPED, None, Detail::Lines).unwrap();
     reader.choose_scope(Some("misspelt")).unwrap_err();

@@ -1,5 +1,6 @@
 //! Which tests run here, under a selection, a budget and a shard.
 
+mod agreement;
 mod ranked_units;
 mod setup_budget;
 mod sharding;
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 
 use prio_techniques::{Limits, Omission};
 
+pub use self::agreement::{Agreement, Homes};
 use self::ranked_units::RankedUnits;
 pub use self::ranked_units::Ranking;
 use self::sharding::Sharding;
@@ -36,11 +38,19 @@ pub struct Division {
     /// The same for all shards of one plan, and different if they do not partition one set of tests.
     /// It is empty without shards.
     pub fingerprint: String,
+    /// How many tests no agreement gives to any shard, and are therefore this one's.
+    pub unclaimed: usize,
 }
 
 impl GroupedListing<'_> {
-    /// Applies `limits`, which speak of tests, to whole units.
-    pub fn divide(&self, ranking: Ranking<'_>, limits: &Limits) -> Division {
+    /// Applies `limits`, which speak of tests, to whole units. Each unit is one shard's to run or to
+    /// leave out.
+    pub fn divide(
+        &self,
+        ranking: Ranking<'_>,
+        limits: &Limits,
+        agreement: Option<&dyn Agreement>,
+    ) -> Division {
         let units = RankedUnits::new(self, ranking);
         let plan = setup_budget::plan_within(self, &units, units.unsharded_limits(limits));
         let mut division = Division::default();
@@ -52,11 +62,13 @@ impl GroupedListing<'_> {
         let mut elsewhere = HashMap::new();
         if let Some(shard) = limits.shard {
             let sharding = Sharding { shard, grouped: self, units: &units, ranking };
-            division.fingerprint = sharding.fingerprint(&plan.order);
-            elsewhere.extend(sharding.elsewhere(&plan.order));
-            // Each test that is left out is named by one shard.
-            let unplanned = units.all().filter(|unit| left_out.contains_key(&unit));
-            elsewhere.extend(sharding.elsewhere(&unplanned));
+            let dealt = match agreement {
+                Some(agreement) => sharding.deal_as_agreed(agreement, &plan.order),
+                None => sharding.deal_alone(),
+            };
+            division.fingerprint = dealt.fingerprint;
+            division.unclaimed = dealt.unclaimed;
+            elsewhere = dealt.elsewhere;
         }
 
         for (unit, members) in units.members.iter().enumerate() {

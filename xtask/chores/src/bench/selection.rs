@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use prio_core::{Outcome, Run, TestResult};
 use prio_impact::{Observed, Texts, Traces, Use};
-use prio_store::{Batch, PassingState, Store};
+use prio_store::{Batch, Choice, PassingState, Store};
 use xtask::workspace;
 
 use super::table::{Target, row};
@@ -196,17 +196,19 @@ impl<'a> Project<'a> {
         store.record(SCOPE, &batch, &Default::default())?;
 
         let tree = Texts::new(self.files());
-        Ok(store.update_traces(SCOPE, "", &|_| 0, |bytes| {
+        store.update_traces(SCOPE, "", Choice::NEWEST, |bytes| {
             let earlier = bytes.and_then(|bytes| Traces::from_bytes(&bytes).ok());
             let newer = observed.into_traces(&tree, &(), earlier.as_ref());
             let traces = earlier.unwrap_or_default().merged(newer, deleted, &tree, &());
             let outline = traces.outline(&tree, "").to_bytes();
-            PassingState { place: String::new(), outline, traces: traces.to_bytes() }
-        })?)
+            PassingState { outline, traces: traces.to_bytes(), ..PassingState::default() }
+        })?;
+        Ok(())
     }
 
     fn size_of_traces(&self) -> Result<f64> {
-        let traces = Store::open(Store::default_path(self.folder))?.traces(SCOPE, None, &|_| 0)?;
+        let traces =
+            Store::open(Store::default_path(self.folder))?.traces(SCOPE, None, Choice::NEWEST)?;
         Ok(traces.context("they were recorded")?.len() as f64)
     }
 

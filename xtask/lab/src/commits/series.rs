@@ -11,7 +11,7 @@ use prio_core::{
 use prio_core::{Provenance, Release, Subject, Version};
 use prio_impact::Traces;
 use prio_source::{Module, difference};
-use prio_store::Store;
+use prio_store::{Choice, Store};
 
 use super::commit::{Commit, Entered, Selected};
 use crate::measure::names::Names;
@@ -25,8 +25,9 @@ const NOTE: &str = "Each fault is a real commit's code taken back, with its test
 /// By the traces in prio's store.
 pub(super) fn entered(store: &Path) -> Result<Entered> {
     let store = Store::open(store)?;
-    let bytes =
-        store.traces(&store.choose_scope(None)?, None, &|_| 0)?.context("prio left no traces")?;
+    let bytes = store
+        .traces(&store.choose_scope(None)?, None, Choice::NEWEST)?
+        .context("prio left no traces")?;
     let traces = Traces::from_bytes(&bytes).map_err(|cause| anyhow!(cause))?;
     let mut entered = Entered::new();
     for (test, functions) in traces.entered() {

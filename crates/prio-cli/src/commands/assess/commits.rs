@@ -1,6 +1,7 @@
 //! Selection on this repository's last commits.
 
 use anyhow::Result;
+use prio_accounts::USUAL_TRACING;
 use prio_core::{Costs, Faults, Matrix, Subset};
 use prio_costmodels::{Assessment, Price, Prices, selection};
 use prio_report::verdict::{Figures, Wording};
@@ -13,8 +14,6 @@ use super::args::{Args, Model};
 use crate::failure::bad_input;
 use crate::output;
 
-/// What tracing is taken to add to the time of the tests that run, until that is measured.
-const USUAL_TRACING: f64 = 0.2;
 const CAUSES_SHOWN: usize = 8;
 const SUBJECT_LENGTH: usize = 50;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use prio_console::inputs::{distinct_names, read_history};
 use prio_core::History;
+use prio_session::Depth;
 
 use crate::failure::{bad_input, explain_format};
 use crate::output;
@@ -35,7 +36,7 @@ pub(super) fn files(paths: &[PathBuf], changes: &[PathBuf]) -> Result<Vec<(Strin
 }
 
 pub(super) fn store(args: &StoreArgs) -> Result<(String, History)> {
-    let opened = args.open()?;
+    let opened = args.open_with(Depth::Whole)?;
     let (history, note) = opened.ask(prio_session::history_with_changes)?;
     if history.runs.is_empty() {
         return Err(bad_input(opened.nothing_recorded()));

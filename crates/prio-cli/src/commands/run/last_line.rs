@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use prio_session::{Cut, Doubt, Shadow, Summary, first_and_more, some_names};
+use prio_session::{Cut, Doubt, Recorded, Shadow, Summary, first_and_more, some_names};
 use prio_techniques::{Omission, about_seconds, counted};
 
 /// Each cause of leaving a test out. One with no omission was not there to be repeated.
@@ -30,11 +30,9 @@ pub(super) fn last_line(summary: &Summary) -> Option<String> {
             parts.push(misses(shadow));
             parts.extend(what_direct_would_do(shadow));
         }
-        if let Some(path) = &summary.recorded_in {
-            parts.push(format!("recorded in {}", from_here(path)));
-        }
-    } else if let Some(path) = &summary.recorded_in {
-        parts.push(format!("recorded {finished} in {}", from_here(path)));
+        parts.extend(place_of(&summary.recorded).map(|place| format!("recorded in {place}")));
+    } else if let Some(place) = place_of(&summary.recorded) {
+        parts.push(format!("recorded {finished} in {place}"));
     }
     add_what_confirming_found(summary, &mut parts);
     if may_have_failed_a_threshold(summary) {
@@ -112,6 +110,10 @@ fn may_have_failed_a_threshold(summary: &Summary) -> bool {
     let is_part = cut.shadow.is_none() && (!cut.left_out.is_empty() || cut.in_other_shards > 0);
     let has_ended = summary.finished >= summary.planned;
     is_part && has_ended && summary.code != 0 && !summary.has_failures && summary.doubt.is_none()
+}
+
+fn place_of(recorded: &Recorded) -> Option<String> {
+    recorded.shared.clone().or_else(|| recorded.file.as_deref().map(from_here))
 }
 
 /// `path` from the current folder, if it lies below.

@@ -5,6 +5,7 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 
 use prio_plan::PlannedTest;
+use prio_report::as_markdown_text;
 use prio_session::Summary;
 
 use super::last_line::last_line;
@@ -32,7 +33,7 @@ fn page(summary: &Summary) -> String {
     }
     let mut page = String::from("### prio\n\n");
     for paragraph in paragraphs {
-        page += &format!("<p>{}</p>\n\n", as_text(&paragraph));
+        page += &format!("<p>{}</p>\n\n", as_markdown_text(&paragraph));
     }
     if let Some(cut) = &summary.cut
         && !cut.left_out.is_empty()
@@ -46,25 +47,14 @@ fn table_of(left_out: &[PlannedTest]) -> String {
     let mut table =
         String::from("<details><summary>Left out</summary>\n\n| Test | Why |\n|---|---|\n");
     for test in left_out.iter().take(MAX_ROWS) {
-        table += &format!("| <code>{}</code> | {} |\n", as_text(&test.id), as_text(&test.reason));
+        table += &format!(
+            "| <code>{}</code> | {} |\n",
+            as_markdown_text(&test.id),
+            as_markdown_text(&test.reason)
+        );
     }
     if left_out.len() > MAX_ROWS {
         table += &format!("| and {} more | |\n", left_out.len() - MAX_ROWS);
     }
     table + "\n</details>\n\n"
-}
-
-/// `text` with nothing left that Markdown or HTML would act on.
-fn as_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if character.is_control() {
-            escaped.push(' ');
-        } else if "<>&|\\`*_[]~$".contains(character) {
-            escaped += &format!("&#{};", character as u32);
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }
