@@ -4,6 +4,8 @@
 //! `#[ignore = "needs pytest and strace"]`. `cargo test-all` reads those words, and runs each test
 //! whose needs are met. No test ends early for want of something: [`installed`] and [`shared`] panic.
 
+pub mod s3;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;

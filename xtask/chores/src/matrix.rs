@@ -45,8 +45,8 @@ impl End {
     fn among_usual_pins(self) -> &'static [&'static str] {
         match self {
             // Even the oldest Playwright takes a newer Node than the oldest.
-            End::Oldest => &["Playwright"],
-            End::Newest => &["Go", "CTest", "nextest", "Maven", "Gradle"],
+            End::Oldest => &["Playwright", "SeaweedFS"],
+            End::Newest => &["Go", "CTest", "nextest", "Maven", "Gradle", "SeaweedFS"],
         }
     }
 

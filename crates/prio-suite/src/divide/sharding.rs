@@ -140,6 +140,8 @@ impl Sharding<'_> {
         for is_kept in [false, true] {
             let bundles = self.bundles(&open.filter(|unit| kept.contains(unit) == is_kept));
             for (bundle, home) in bundles.iter().zip(self.homes(&bundles)) {
+                // Under `--shadow` both kinds run, so they start from opposite ends.
+                let home = if is_kept { home } else { self.shard.count() + 1 - home };
                 for test in self.units.tests(&bundle.units) {
                     proposal.insert(self.steady_name(test), home);
                 }

@@ -51,6 +51,7 @@ fn install() -> Vec<Missing> {
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
         (&["Maven", "Gradle"], jvm::install(".", &runners::home("jvm"))),
+        (&["SeaweedFS"], runners::install_programs("s3.txt", &runners::home("s3"))),
         (&["nextest"], runners::nextest()),
         (&["nextest 0.9.116"], runners::check_nextest(runners::NEXTEST_WITH_COVERAGE)),
         (&["strace"], workspace::stdout(Command::new("strace").arg("true")).map(drop)),
