@@ -21,6 +21,10 @@ inputs:
       `run` runs the command. With shards, a job before them takes `share`, and one after them
       `join`. `install` only puts prio on the PATH.
     default: run
+  remote:
+    description: >-
+      The bucket that holds the history, such as s3://bucket/prefix. With one here, in prio.toml or
+      in PRIO_REMOTE, the store goes through no cache or artifact.
   package:
     description: >-
       The path or URL of a built wheel or npm package of prio. Without one, Cargo builds the
@@ -33,15 +37,16 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/prepare"'
       env:
-        STEP: ${{ inputs.step }}
-        COMMAND: ${{ inputs.command }}
-        SHARD: ${{ inputs.shard }}
-        PACKAGE: ${{ inputs.package }}
-        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        PRIO_ACTION_STEP: ${{ inputs.step }}
+        PRIO_ACTION_COMMAND: ${{ inputs.command }}
+        PRIO_ACTION_SHARD: ${{ inputs.shard }}
+        PRIO_ACTION_PACKAGE: ${{ inputs.package }}
+        PRIO_ACTION_REMOTE: ${{ inputs.remote }}
+        PRIO_ACTION_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
 
     - id: built
       if: ${{ !inputs.package }}
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: ${{ steps.prepare.outputs.home }}
         key: ${{ steps.prepare.outputs.build-key }}
@@ -49,23 +54,23 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/action/install"'
       env:
-        PACKAGE: ${{ inputs.package }}
-        PRIO_HOME: ${{ steps.prepare.outputs.home }}
+        PRIO_ACTION_PACKAGE: ${{ inputs.package }}
+        PRIO_ACTION_HOME: ${{ steps.prepare.outputs.home }}
     - if: ${{ !inputs.package && steps.built.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: ${{ steps.prepare.outputs.home }}
         key: ${{ steps.prepare.outputs.build-key }}
 
     # A cache cannot be overwritten, so each run saves under a new key, and this finds the newest.
     - if: ${{ steps.prepare.outputs.store-from == 'cache' }}
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v6
       with:
         path: .prio/history.db
         key: prio/${{ inputs.name }}/${{ github.run_id }}
         restore-keys: prio/${{ inputs.name }}/
-    - if: ${{ inputs.step == 'share' }}
-      uses: actions/upload-artifact@v4
+    - if: ${{ inputs.step == 'share' && steps.prepare.outputs.store-from == 'cache' }}
+      uses: actions/upload-artifact@v7
       with:
         name: prio-store-${{ inputs.name }}
         # On the first run there is no store, and an artifact needs a file.
@@ -74,8 +79,10 @@ runs:
           .prio/history.db
         include-hidden-files: true
         overwrite: true
+        # For so long a shard can be run again.
+        retention-days: 30
     - if: ${{ steps.prepare.outputs.store-from == 'artifact' }}
-      uses: actions/download-artifact@v4
+      uses: actions/download-artifact@v8
       with:
         name: prio-store-${{ inputs.name }}
         path: .prio
@@ -86,39 +93,62 @@ runs:
       run: '"$GITHUB_ACTION_PATH/action/run"'
       working-directory: ${{ inputs.working-directory }}
       env:
-        COMMAND: ${{ inputs.command }}
-        FLAGS: ${{ inputs.flags }}
-        PULL_REQUEST_FLAGS: ${{ inputs.pull-request-flags }}
-        SHARD: ${{ inputs.shard }}
-    - if: ${{ !cancelled() && inputs.shard && steps.run.outcome != 'skipped' }}
-      uses: actions/upload-artifact@v4
-      with:
-        name: prio-shard-${{ steps.prepare.outputs.shard-name }}.${{ inputs.name }}
-        path: .prio/reports/*.json
-        include-hidden-files: true
-        overwrite: true
+        PRIO_ACTION_COMMAND: ${{ inputs.command }}
+        PRIO_ACTION_FLAGS: ${{ inputs.flags }}
+        PRIO_ACTION_PULL_REQUEST_FLAGS: ${{ inputs.pull-request-flags }}
+        PRIO_ACTION_SHARD: ${{ inputs.shard }}
+        PRIO_ACTION_REMOTE: ${{ inputs.remote }}
 
-    - if: ${{ inputs.step == 'join' }}
-      uses: actions/download-artifact@v4
+    - id: hand-on
+      if: >-
+        ${{ !cancelled() && steps.run.outcome != 'skipped'
+        && steps.prepare.outputs.store-from == 'artifact' }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/hand-on"'
+      env:
+        PRIO_ACTION_SHARD_NAME: ${{ steps.prepare.outputs.shard-name }}
+        PRIO_ACTION_OUTCOME: ${{ steps.run.outcome }}
+    # Each attempt has an artifact of its own, since the others' stay when one job is run again.
+    - if: ${{ !cancelled() && steps.hand-on.outcome == 'success' }}
+      uses: actions/upload-artifact@v7
+      with:
+        name: prio-shard-${{ steps.prepare.outputs.shard-name }}-attempt-${{ github.run_attempt }}.${{ inputs.name }}
+        path: .prio/attempts/*
+        include-hidden-files: true
+        if-no-files-found: ignore
+        overwrite: true
+        retention-days: 30
+
+    - if: ${{ inputs.step == 'join' && steps.prepare.outputs.store-from == 'artifact' }}
+      uses: actions/download-artifact@v8
       with:
         pattern: prio-shard-*.${{ inputs.name }}
-        path: .prio/reports
+        path: .prio/attempts
         merge-multiple: true
     - id: join
-      if: ${{ inputs.step == 'join' }}
+      if: ${{ inputs.step == 'join' && steps.prepare.outputs.store-from == 'artifact' }}
       shell: bash
-      run: prio record .prio/reports
+      run: '"$GITHUB_ACTION_PATH/action/join"'
 
     # Also after a red run, whose failures are to go first next time.
     - id: prune
       if: >-
-        ${{ !cancelled() && steps.prepare.outputs.saves == 'true'
+        ${{ !cancelled() && steps.prepare.outputs.saves == 'true' && hashFiles('.prio/history.db')
         && (steps.run.outcome != 'skipped' || steps.join.outcome == 'success') }}
       shell: bash
       run: prio prune --keep 500
       continue-on-error: true
     - if: ${{ !cancelled() && steps.prune.outcome == 'success' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v6
       with:
         path: .prio/history.db
         key: prio/${{ inputs.name }}/${{ github.run_id }}-${{ github.run_attempt }}
+
+    - if: >-
+        ${{ !cancelled() && steps.prepare.outputs.summarizes == 'true'
+        && (steps.run.outcome != 'skipped' || inputs.step == 'join') }}
+      shell: bash
+      run: '"$GITHUB_ACTION_PATH/action/summarize"'
+      continue-on-error: true
+      env:
+        PRIO_ACTION_REMOTE: ${{ inputs.remote }}

@@ -28,8 +28,8 @@ jobs:
     steps:
       # The Python package takes its subjects through a link.
       - run: git config --global core.symlinks true
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - name: The command
@@ -53,7 +53,7 @@ jobs:
           "binaries/$MACHINE/prio" score data/examples/example-3.csv
         env:
           MACHINE: ${{ matrix.machine }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: built-${{ matrix.machine }}
           path: |
@@ -66,16 +66,16 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: cargo package --locked --workspace --exclude prio-python --exclude prio-tests --exclude xtask --exclude chores --exclude prio-fuzz
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: built-*
           path: target
           merge-multiple: true
       - run: npm/pack target/binaries
       - run: cp target/npm/*.tgz target/package/*.crate target/dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: target/dist

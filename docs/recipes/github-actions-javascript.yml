@@ -4,20 +4,34 @@ name: Tests with prio
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: ["main"]
 
 permissions:
   contents: read
 
+# A push to a pull request ends its earlier run. Other runs all finish.
+concurrency:
+  group: prio-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
+
 jobs:
   vitest:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
         with:
-          node-version: "22"
+          persist-credentials: false
+      - uses: actions/setup-node@v7
+        with:
+          node-version: "24"
+      - uses: actions/cache@v6
+        with:
+          path: |
+            ~/.npm
+          key: downloads/vitest/${{ hashFiles('package-lock.json') }}
+          restore-keys: downloads/vitest/
       - run: npm ci
       - uses: OWNER/prio@main
         with:

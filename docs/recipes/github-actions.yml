@@ -4,11 +4,17 @@ name: Tests with prio
 
 on:
   pull_request:
+  merge_group:
   push:
     branches: ["main"]
 
 permissions:
   contents: read
+
+# A push to a pull request ends its earlier run. Other runs all finish.
+concurrency:
+  group: prio-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
 
 jobs:
   # Every shard must plan from the same store, so this job restores it and hands it to all.
@@ -28,10 +34,18 @@ jobs:
         shard: [1, 2, 3, 4]
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
+      - uses: actions/cache@v6
+        with:
+          path: |
+            ~/.cache/pip
+          key: downloads/pytest/${{ hashFiles('pyproject.toml') }}
+          restore-keys: downloads/pytest/
       - run: pip install --editable '.[test]'
       - uses: OWNER/prio@main
         with:
@@ -42,13 +56,16 @@ jobs:
           pull-request-flags: --select
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
 
-  # The check to require. It fails if a shard failed, is missing or planned differently.
+  # The check to require. It fails if a shard failed, did not run or planned differently.
   pytest-join:
     needs: pytest
+    # A required check that is skipped counts as passed.
     if: ${{ always() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - uses: OWNER/prio@main
         with:
           name: pytest

@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for recipe in prio_init::find_suites(root.path()).into_iter().map(|suite| suite.recipe) {
         let text = [recipe.install.concat(), recipe.command, recipe.toolchain.image].concat();
         assert!(
-            text.chars().all(|c| c.is_ascii_alphanumeric() || " .-_/:@'[]".contains(c)),
+            text.chars().all(|c| c.is_ascii_alphanumeric() || " .-_/:@='[]".contains(c)),
             "{text}"
         );
     }

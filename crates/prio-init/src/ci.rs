@@ -83,14 +83,6 @@ impl PipelineFile {
             Self::GitlabIncluded => ".gitlab/prio.yml",
         }
     }
-
-    /// What else it takes for the pipeline to run.
-    pub fn next_step(self) -> Option<&'static str> {
-        match self {
-            Self::GithubWorkflow | Self::GitlabMain => None,
-            Self::GitlabIncluded => Some("add `include: .gitlab/prio.yml` to .gitlab-ci.yml"),
-        }
-    }
 }
 
 /// Whether there is no such file, or an earlier `prio init` wrote it.

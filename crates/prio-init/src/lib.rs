@@ -4,14 +4,15 @@
 //! `templates/` with what they say.
 
 mod ci;
+mod config;
+mod gitlab_host;
 mod install_source;
 mod pipeline;
 mod suites;
 
 pub use ci::{Ci, PipelineFile, other_ci};
+pub use config::{ConfigFile, InvalidRemote, Remote};
+pub use gitlab_host::GitlabHost;
 pub use install_source::{InstallSource, InvalidSource};
 pub use pipeline::Pipeline;
 pub use suites::{DetectedSuite, find_suites, unread_manifests};
-
-/// A `prio.toml` that explains each setting, and sets none.
-pub const CONFIG: &str = include_str!("../templates/prio.toml");

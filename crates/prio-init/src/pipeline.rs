@@ -1,10 +1,15 @@
 //! Fills in a CI system's template.
 
 use askama::Template;
+use prio_runners::Check;
+use serde_json::Value;
 
-use crate::ci::Ci;
+use crate::gitlab_host::{GitlabHost, MergeCheck};
 use crate::install_source::InstallSource;
 use crate::suites::DetectedSuite;
+
+/// GitLab lets a job need 50 others, and a join needs two beside the shards.
+const MOST_SHARDS_TO_NEED: u8 = 48;
 
 /// The jobs that run a repository's suites with prio.
 pub struct Pipeline<'a> {
@@ -16,6 +21,8 @@ pub struct Pipeline<'a> {
     pub shards: u8,
     /// The branch whose runs are kept.
     pub default_branch: &'a str,
+    /// Whether the history is in a bucket, so that no job hands on the store.
+    pub has_remote: bool,
 }
 
 #[derive(Template)]
@@ -30,16 +37,32 @@ struct Github<'a> {
 #[template(path = "gitlab.yml", escape = "none", syntax = "brackets")]
 struct Gitlab<'a> {
     pipeline: &'a Pipeline<'a>,
+    host: Option<&'a GitlabHost>,
+    /// How the name of each job starts.
+    prefix: String,
+    /// As YAML.
+    stage: String,
 }
 
 impl Pipeline<'_> {
-    /// The text of its file.
-    pub fn text(&self, ci: Ci) -> String {
-        let rendered = match ci {
-            Ci::Github => Github { pipeline: self, uses_prio: self.uses_prio() }.render(),
-            Ci::Gitlab => Gitlab { pipeline: self }.render(),
-        };
-        rendered.expect("the templates hold only text").trim_end().to_string() + "\n"
+    /// The text of a GitHub workflow.
+    pub fn for_github(&self) -> String {
+        text_of(&Github { pipeline: self, uses_prio: self.uses_prio() })
+    }
+
+    /// The text of a GitLab pipeline, or with a `host`, of a file for that to include.
+    pub fn for_gitlab(&self, host: Option<&GitlabHost>) -> String {
+        let prefix = host.map_or("prio".into(), GitlabHost::free_prefix);
+        let stage = Value::from(host.map_or("test", GitlabHost::stage_for_tests)).to_string();
+        text_of(&Gitlab { pipeline: self, host, prefix, stage })
+    }
+
+    fn joins_reports(&self) -> bool {
+        self.shards > 1 && !self.has_remote
+    }
+
+    fn saves_without_join(&self) -> bool {
+        self.shards == 1 && !self.has_remote
     }
 
     /// GitHub fetches an action only from its own repositories. Any other goes where no linter looks.
@@ -65,6 +88,39 @@ impl Pipeline<'_> {
     /// The default branch as a pattern in YAML that matches only itself.
     fn branch_pattern(&self) -> String {
         let pattern = self.default_branch.replace('+', "\\+").replace('!', "\\!");
-        serde_json::Value::from(pattern).to_string()
+        Value::from(pattern).to_string()
     }
+}
+
+impl Github<'_> {
+    /// When `check` runs, if not always. Of all shards, the first is the last to be left empty.
+    fn condition_of(&self, check: &Check) -> Option<String> {
+        let mut conditions = Vec::new();
+        if self.pipeline.shards > 1 {
+            conditions.push("matrix.shard == 1");
+        }
+        if check.needs_whole_run {
+            conditions.push("github.event_name != 'pull_request'");
+        }
+        if conditions.is_empty() { None } else { Some(conditions.join(" && ")) }
+    }
+}
+
+impl Gitlab<'_> {
+    fn job_of(&self, suite: &DetectedSuite) -> String {
+        format!("{}-{}", self.prefix, suite.name)
+    }
+
+    /// A job without rules is in every pipeline that `workflow` allows, or else in every branch's.
+    fn needs_rules(&self) -> bool {
+        self.host.is_some_and(|host| host.merge_check() == MergeCheck::RequestPipeline)
+    }
+
+    fn has_too_many_shards_to_need(&self) -> bool {
+        self.pipeline.shards > MOST_SHARDS_TO_NEED
+    }
+}
+
+fn text_of(template: &impl Template) -> String {
+    template.render().expect("the templates hold only text").trim_end().to_string() + "\n"
 }

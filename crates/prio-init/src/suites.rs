@@ -33,6 +33,24 @@ impl DetectedSuite {
         Some(Self { name, runner: runner.name(), folder: folder.map(String::from), recipe })
     }
 
+    /// The file that lists its dependencies, from the repository's root.
+    pub(crate) fn dependency_file(&self) -> Option<String> {
+        let file = self.recipe.downloads.listed_in.as_ref()?;
+        match &self.folder {
+            Some(folder) => Some(format!("{folder}/{file}")),
+            None => Some(file.clone()),
+        }
+    }
+
+    /// Takes on what `other` installs, where both are one suite.
+    fn install_for(&mut self, other: Self) {
+        for line in other.recipe.install {
+            if self.folder == other.folder && !self.recipe.install.contains(&line) {
+                self.recipe.install.push(line);
+            }
+        }
+    }
+
     /// One script may start several runners, and is then one suite.
     fn repeats(&self, other: &Self) -> bool {
         let is_same_run =
@@ -47,8 +65,9 @@ pub fn find_suites(root: &Path) -> Vec<DetectedSuite> {
     let mut suites: Vec<DetectedSuite> = Vec::new();
     for &runner in RUNNERS {
         for suite in suites_of(runner, root, &folders) {
-            if !suites.iter().any(|earlier| suite.repeats(earlier)) {
-                suites.push(suite);
+            match suites.iter_mut().find(|earlier| suite.repeats(earlier)) {
+                Some(earlier) => earlier.install_for(suite),
+                None => suites.push(suite),
             }
         }
     }

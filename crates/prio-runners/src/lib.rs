@@ -18,6 +18,7 @@ mod jest;
 mod jvm;
 mod lookup;
 mod maven;
+mod members;
 mod mocha;
 mod nextest;
 mod node;
@@ -50,7 +51,9 @@ pub use paths::{path_from, resolve};
 pub use planner::Planner;
 pub use process::run_unchanged;
 pub use ran::{Ran, SuiteRun, Traced, UnownedFailure};
-pub use recipe::{Recipe, Toolchain, broken_manifests, plain_names_in};
+pub use recipe::{
+    Check, Downloads, Recipe, ToolCache, Toolchain, broken_manifests, plain_names_in, read_yaml,
+};
 pub use reports::{BadGlob, check_glob};
 pub use request::{Request, Tracing};
 pub use run::run;

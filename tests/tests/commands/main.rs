@@ -3,6 +3,7 @@
 mod assess;
 mod histories;
 mod init;
+mod init_gitlab;
 mod lists;
 mod real_subjects;
 mod replay;

@@ -8,6 +8,7 @@ mod listing;
 mod own_order;
 mod presets;
 mod query;
+mod recipe;
 mod results;
 mod run;
 mod selection;
@@ -18,10 +19,7 @@ use std::path::Path;
 
 #[cfg(feature = "fuzzing")]
 pub(crate) use self::run::read_for_fuzzing;
-use crate::recipe::text_of;
-use crate::{
-    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, Toolchain,
-};
+use crate::{CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner};
 
 const DESCRIPTION: Description = Description {
     name: listing::RUNNER,
@@ -38,19 +36,7 @@ impl Runner for CTest {
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
-        // Only the top folder's lists may turn testing on.
-        let lists = text_of(folder, "CMakeLists.txt").to_lowercase();
-        if !lists.contains("enable_testing") && !lists.contains("include(ctest)") {
-            return None;
-        }
-        let mut toolchain = Toolchain::image("gcc:14");
-        toolchain.missing_from_image = Some("apt-get update && apt-get install --yes cmake");
-        Some(Recipe {
-            toolchain,
-            install: vec!["cmake -B build".into(), "cmake --build build --parallel 4".into()],
-            command: "ctest --test-dir build --output-on-failure".into(),
-            tracing_flags: None,
-        })
+        recipe::of(folder)
     }
 
     fn run(

@@ -17,6 +17,7 @@ mod output;
 mod package;
 mod packages;
 mod quiet;
+mod recipe;
 mod run;
 mod script;
 mod tally;
@@ -32,7 +33,6 @@ use std::path::Path;
 pub(crate) use self::run::read_for_fuzzing;
 use crate::{
     Advice, CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner,
-    Toolchain,
 };
 
 const DESCRIPTION: Description = Description {
@@ -52,17 +52,7 @@ impl Runner for GoTest {
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
-        if !folder.join("go.mod").is_file() {
-            return None;
-        }
-        let mut toolchain = Toolchain::image("golang:1");
-        toolchain.action = Some(("actions/setup-go@v5", vec![("go-version", "stable".into())]));
-        Some(Recipe {
-            toolchain,
-            install: vec!["go mod download".into()],
-            command: "go test ./...".into(),
-            tracing_flags: Some("--shadow"),
-        })
+        recipe::of(folder)
     }
 
     fn run(

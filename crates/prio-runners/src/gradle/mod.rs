@@ -1,19 +1,19 @@
 //! Gradle. An init script has each `Test` task follow a plan. It is named on the command line, so a
 //! daemon has nothing of it in the next build.
 
+mod recipe;
+
 use std::ffi::OsString;
 use std::path::Path;
 
 use crate::command::program_name;
-use crate::jvm::{self, Launch, ON_THE_JVM, OwnAgent};
+use crate::jvm::{Launch, ON_THE_JVM, OwnAgent};
 use crate::{
     CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, process,
 };
 
 const PROGRAMS: [&str; 2] = ["gradle", "gradlew"];
 const SCRIPT: &str = "prio.init.gradle";
-const BUILD_FILES: [&str; 4] =
-    ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 
 const DESCRIPTION: Description = Description {
     name: "gradle",
@@ -41,10 +41,7 @@ impl Runner for Gradle {
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
-        if !BUILD_FILES.iter().any(|name| folder.join(name).is_file()) {
-            return None;
-        }
-        Some(jvm::recipe(folder, PROGRAMS, "test", |java| format!("gradle:jdk{java}")))
+        recipe::of(folder, PROGRAMS)
     }
 
     fn run(

@@ -4,10 +4,12 @@
 //! Nothing less would do: a pom overrides `-DargLine`, `-Dtest` does not order, and a second core
 //! extension on the command line replaces the first.
 
+mod recipe;
+
 use std::env;
 use std::path::Path;
 
-use crate::jvm::{self, Launch, ON_THE_JVM, OwnAgent};
+use crate::jvm::{Launch, ON_THE_JVM, OwnAgent};
 use crate::{
     CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, process,
 };
@@ -46,11 +48,7 @@ impl Runner for Maven {
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
-        if !folder.join("pom.xml").is_file() {
-            return None;
-        }
-        let image = |java: &str| format!("maven:3-eclipse-temurin-{java}");
-        Some(jvm::recipe(folder, PROGRAMS, "--batch-mode verify", image))
+        recipe::of(folder, PROGRAMS)
     }
 
     fn run(

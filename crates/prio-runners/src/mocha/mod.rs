@@ -22,6 +22,6 @@ pub(crate) const MOCHA: Plugin = Plugin {
         ("mocha/results.cjs", include_str!("results.cjs")),
     ],
     package: "mocha",
-    command: "mocha",
+    command: "mocha --fail-zero",
     more_to_install: None,
 };

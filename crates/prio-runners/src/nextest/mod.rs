@@ -12,6 +12,7 @@ mod flags;
 mod instrument;
 mod listing;
 mod profiles;
+mod recipe;
 mod results;
 mod run;
 mod tool_config;
@@ -25,7 +26,7 @@ use std::path::Path;
 pub(crate) use self::run::read_for_fuzzing;
 use crate::{
     Advice, CannotControl, Control, Coverage, Description, Planner, Ran, Recipe, Replaceable,
-    Request, Runner, Toolchain,
+    Request, Runner,
 };
 
 const DESCRIPTION: Description = Description {
@@ -54,15 +55,7 @@ impl Runner for Nextest {
     }
 
     fn recipe(&self, folder: &Path) -> Option<Recipe> {
-        if !folder.join("Cargo.toml").is_file() {
-            return None;
-        }
-        Some(Recipe {
-            toolchain: Toolchain::image("rust:1"),
-            install: vec!["cargo install --locked cargo-nextest".into()],
-            command: "cargo nextest run --workspace".into(),
-            tracing_flags: Some("--shadow --coverage"),
-        })
+        recipe::of(folder)
     }
 
     fn run(

@@ -4,13 +4,17 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use crate::recipe::{is_plain, plain_names_in, text_of, version_in};
-use crate::{Recipe, Toolchain};
+use crate::recipe::{first_file, is_plain, plain_names_in, text_of, version_in};
+use crate::{Downloads, Recipe, ToolCache, Toolchain};
 
 const PYTHON: &str = "3.13";
 const MANIFESTS: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
 /// Files that are there only for pytest.
 const OWN_FILES: [&str; 4] = ["pytest.ini", "pytest.toml", "conftest.py", "tests/conftest.py"];
+const PIP: ToolCache = ToolCache::new("PIP_CACHE_DIR", &["~/.cache/pip"]);
+const UV: ToolCache = ToolCache::new("UV_CACHE_DIR", &["~/.cache/uv"]);
+const POETRY: ToolCache =
+    ToolCache::new("POETRY_CACHE_DIR", &["~/.cache/pypoetry/artifacts", "~/.cache/pypoetry/cache"]);
 
 /// The lists of requirements that have pytest.
 struct Requirements {
@@ -26,17 +30,29 @@ pub(super) fn of(folder: &Path) -> Option<Recipe> {
     if requirements.file.is_none() && !has_any(folder, &OWN_FILES) && !is_mentioned(folder) {
         return None;
     }
+    let mut downloads =
+        Downloads { caches: vec![PIP], listed_in: first_file(folder, &["uv.lock", "poetry.lock"]) };
     let (install, command) = if folder.join("uv.lock").is_file() {
+        downloads.caches.push(UV);
         (requirements.install_with_uv(), "uv run --no-sync pytest")
     } else if folder.join("poetry.lock").is_file() {
+        downloads.caches.push(POETRY);
         (vec!["pip install poetry".into(), "poetry install".into()], "poetry run pytest")
     } else {
+        downloads.listed_in = requirements.file.clone().or_else(|| first_file(folder, &MANIFESTS));
         (requirements.install_with_pip(folder), "python -m pytest")
     };
     let version = version_in(folder, ".python-version", 2).unwrap_or(PYTHON.into());
     let mut toolchain = Toolchain::image(&format!("python:{version}"));
-    toolchain.action = Some(("actions/setup-python@v5", vec![("python-version", version)]));
-    Some(Recipe { toolchain, install, command: command.into(), tracing_flags: Some("--shadow") })
+    toolchain.action = Some(("actions/setup-python@v7", vec![("python-version", version)]));
+    Some(Recipe {
+        toolchain,
+        downloads,
+        install,
+        command: command.into(),
+        tracing_flags: Some("--shadow"),
+        check: None,
+    })
 }
 
 impl Requirements {
