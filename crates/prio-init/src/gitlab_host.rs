@@ -94,7 +94,7 @@ impl GitlabHost {
 
     /// Where no name tells, it is the first, so that the tests guard all that follows.
     pub(crate) fn stage_for_tests(&self) -> &str {
-        let listed = self.items(&self.keys.get("stages").unwrap_or(&Value::Null), DEEPEST);
+        let listed = self.items(self.keys.get("stages").unwrap_or(&Value::Null), DEEPEST);
         let mut stages: Vec<&str> = listed.into_iter().filter_map(Value::as_str).collect();
         stages.retain(|stage| ![".pre", ".post"].contains(stage));
         if stages.is_empty() || stages.contains(&"test") {

@@ -25,7 +25,7 @@ workflow:
 {%- if host.is_some() %}
   # The project's other defaults are meant for its own image.
   inherit:
-    default: [hooks, interruptible, retry, tags]
+    default: [interruptible, retry, tags]
 {%- endif %}
 {%- if needs_rules() %}
   rules:
@@ -59,7 +59,7 @@ workflow:
   extends: .{[ prefix ]}
 {%- if host.is_some() %}
   inherit:
-    default: [hooks, interruptible, retry, tags]
+    default: [interruptible, retry, tags]
     variables: false
 {%- endif %}
   needs: []
@@ -105,7 +105,7 @@ workflow:
   image: {[ suite.recipe.toolchain.image ]}
 {%- if host.is_some() %}
   inherit:
-    default: [hooks, id_tokens, interruptible, retry, services, tags]
+    default: [interruptible, retry, services, tags]
 {%- endif %}
   needs: [{[ prefix ]}-install{% if !pipeline.has_remote %}, {[ job ]}-store{% endif %}]
 {%- if pipeline.shards > 1 %}
