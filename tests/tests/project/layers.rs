@@ -13,8 +13,8 @@ use crate::sources::{files_in, read};
 const SHARED: [&str; 9] =
     ["cli", "impact", "init", "plan", "repo", "runners", "session", "store", "suite"];
 /// The crates of which the architecture page says that they do no I/O.
-const PURE: [&str; 8] =
-    ["core", "costmodels", "impact", "plan", "source", "study", "suite", "techniques"];
+const PURE: [&str; 9] =
+    ["accounts", "core", "costmodels", "impact", "plan", "source", "study", "suite", "techniques"];
 
 /// The row of each folder in the architecture page's table of crates.
 fn rows() -> HashMap<String, u8> {

@@ -1,5 +1,6 @@
 //! Speed and memory beside the peers. Every answer is checked before its time counts.
 
+mod bucket;
 mod commands;
 mod generated;
 mod greedy;
@@ -30,6 +31,10 @@ pub struct Args {
     /// A Python of version 3.12 or later, for the peers
     #[arg(long, default_value = "python3.12")]
     python: String,
+
+    /// An empty bucket, which is left with 1 GB in it [default: a temporary folder]
+    #[arg(long)]
+    remote: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -44,6 +49,8 @@ enum Part {
     History,
     /// Selecting by traces in a large generated project, and after many runs
     Selection,
+    /// A new job's start and the report, on a long shared history
+    Bucket,
     /// The Python package against the command
     Python,
 }
@@ -69,6 +76,9 @@ pub fn run(args: Args) -> Result<()> {
                 history::run(&workspace::prio()?, &python, scratch.path())?;
             }
             Part::Selection => selection::run(&workspace::prio()?, scratch.path())?,
+            Part::Bucket => {
+                bucket::run(&workspace::prio()?, args.remote.as_deref(), scratch.path())?
+            }
             Part::Python => python::run(&workspace::prio()?, &folder, scratch.path())?,
         }
     }
