@@ -1,6 +1,5 @@
 //! A real S3 server on loopback, with one bucket and three users.
 
-use std::io::Write;
 use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -64,7 +63,7 @@ impl S3 {
         let mut s3 = Self { server, port: ports[0], _data: data };
 
         let started = Instant::now();
-        while !s3.has_made_the_bucket() {
+        while !s3.is_ready(started.elapsed().as_millis()) {
             let has_ended = s3.server.try_wait().is_ok_and(|status| status.is_some());
             if has_ended || started.elapsed() > Duration::from_secs(90) {
                 return None;
@@ -74,28 +73,25 @@ impl S3 {
         Some(s3)
     }
 
-    /// It is ready once an object can be written.
-    fn has_made_the_bucket(&self) -> bool {
+    /// It is ready once an object can be written on the condition that it is new.
+    fn is_ready(&self, attempt: u128) -> bool {
         if TcpStream::connect(("127.0.0.1", self.port)).is_err() {
             return false;
         }
-        self.put("team", b"");
-        self.put("team/ready", b"yes")
+        self.create("team");
+        self.create(&format!("team/ready-{attempt}"))
     }
 
-    /// Writes over whatever has the `path`, which starts with the bucket's name.
-    pub fn put(&self, path: &str, content: &[u8]) -> bool {
+    /// `path` starts with the bucket's name.
+    fn create(&self, path: &str) -> bool {
         let user = User::DefaultBranch;
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--fail", "--noproxy", "*", "--max-time", "20", "--request", "PUT"]);
-        curl.args(["--aws-sigv4", "aws:amz:us-east-1:s3", "--data-binary", "@-"]);
+        curl.args(["--aws-sigv4", "aws:amz:us-east-1:s3", "--header", "If-None-Match: *"]);
         curl.args(["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]);
         curl.args(["--user", &format!("{}:{}", user.key(), user.secret())]);
         curl.arg(format!("http://127.0.0.1:{}/{path}", self.port));
-        let mut curl =
-            curl.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().expect("curl starts");
-        let is_sent = curl.stdin.take().is_some_and(|mut stdin| stdin.write_all(content).is_ok());
-        curl.wait().is_ok_and(|status| status.success()) && is_sent
+        curl.stdout(Stdio::null()).status().expect("curl starts").success()
     }
 }
 

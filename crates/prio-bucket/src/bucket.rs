@@ -1,8 +1,9 @@
 //! The calls that prio makes to a bucket. Names are paths from its prefix, with `/` between the parts.
 
+use std::pin::pin;
 use std::time::{Duration, Instant};
 
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{FutureExt, StreamExt, TryStreamExt, future, stream};
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt, PutMode};
 use tokio::runtime::{Builder, Runtime};
@@ -14,8 +15,7 @@ use crate::error::Error;
 use crate::packed::Packed;
 
 const REQUESTS_AT_ONCE: usize = 32;
-/// A writer that loses a race may hear so before the winner's object can be read.
-const PAUSE_FOR_THE_WINNER: Duration = Duration::from_millis(50);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(400);
 
 /// An open bucket.
 pub struct Bucket {
@@ -161,22 +161,42 @@ impl Bucket {
         most_bytes: u64,
         deadline: Instant,
     ) -> Result<Vec<u8>, Error> {
+        // Some servers keep those who lose a race waiting for seconds, though the winner's is there.
+        let proposing = pin!(self.propose(name, proposal, most_bytes));
+        let watching = pin!(self.wait_for(name, most_bytes));
+        let first = future::select(proposing, watching).map(|either| either.factor_first().0);
+        self.run(until(deadline, first))
+    }
+
+    async fn propose(
+        &self,
+        name: &str,
+        proposal: &[u8],
+        most_bytes: u64,
+    ) -> Result<Vec<u8>, Error> {
         let object = Packed::new(proposal);
-        self.run(until(deadline, async {
-            if self.create(name, &object).await? == Added::New {
-                // On a server that ignores the condition, each would think that it has won.
-                return match self.create(name, &object).await? {
-                    Added::NameInUse => Ok(proposal.to_vec()),
-                    Added::New => Err(Error::Overwrites),
-                };
+        if self.create(name, &object).await? == Added::NameInUse {
+            return match self.content(name, most_bytes).await {
+                // A loser may hear that it has lost before the winner's can be read.
+                Err(Error::Missing(_)) => future::pending().await,
+                answer => answer,
+            };
+        }
+        // On a server that ignores the condition, each would think that it has won.
+        match self.create(name, &object).await? {
+            Added::NameInUse => Ok(proposal.to_vec()),
+            Added::New => Err(Error::Overwrites),
+        }
+    }
+
+    async fn wait_for(&self, name: &str, most_bytes: u64) -> Result<Vec<u8>, Error> {
+        loop {
+            time::sleep(BETWEEN_LOOKS).await;
+            match self.content(name, most_bytes).await {
+                Err(Error::Missing(_)) => {}
+                answer => return answer,
             }
-            loop {
-                match self.content(name, most_bytes).await {
-                    Err(Error::Missing(_)) => time::sleep(PAUSE_FOR_THE_WINNER).await,
-                    answer => return answer,
-                }
-            }
-        }))
+        }
     }
 
     /// Deletes an object.

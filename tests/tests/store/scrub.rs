@@ -157,7 +157,8 @@ fn text_that_an_unfinished_scrub_left_in_free_pages_goes_with_the_next_write() {
     let sandbox = with_old_store();
     sandbox.prio(&RECORD).ok();
     let db = Connection::open(store_path(&sandbox)).unwrap();
-    db.execute("INSERT INTO traces VALUES (1, '', '', '', '', ?)", [TOKEN.repeat(10_000)]).unwrap();
+    db.execute("INSERT INTO traces VALUES (1, '', '', '', '', '', '', ?)", [TOKEN.repeat(10_000)])
+        .unwrap();
     db.execute_batch("DELETE FROM traces; INSERT INTO scrub VALUES ('free pages')").unwrap();
     assert!(has_token(&sandbox));
     sandbox.prio(&RECORD).ok();

@@ -2,8 +2,7 @@
 
 use prio_accounts::{FirstFailures, LimitFindings, Statement};
 
-use super::limits::label;
-use super::wording::date;
+use super::wording::{date, label};
 use crate::page::Block;
 use crate::plot::{Axis, Figure, Mark, Panel, Point, Style, Swatch};
 use crate::words::time_unit;

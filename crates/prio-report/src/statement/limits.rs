@@ -3,7 +3,7 @@
 use prio_accounts::{LimitFindings, Miss, Rate, Statement};
 
 use super::figures;
-use super::wording::{date, table, whole_percent};
+use super::wording::{date, label, table, whole_percent};
 use crate::page::Block;
 use crate::text::Text;
 use crate::verdict::{Stake, Wording};
@@ -29,12 +29,6 @@ pub(super) fn misses(statement: &Statement) -> Vec<Block> {
         blocks.push(table("The latest failures that would have been left out.", 5, &head, rows));
     }
     blocks
-}
-
-/// An estimate is marked as one wherever it is named.
-pub(super) fn label(limit: &LimitFindings) -> String {
-    let mark = if limit.is_estimate { " (estimated)" } else { "" };
-    format!("`{}`{mark}", limit.flags)
 }
 
 fn row(limit: &LimitFindings) -> Vec<Text> {

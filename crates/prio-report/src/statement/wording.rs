@@ -1,6 +1,7 @@
 //! The words and tables that the sections share.
 
 use jiff::Timestamp;
+use prio_accounts::LimitFindings;
 use prio_techniques::about_seconds;
 
 use crate::page::Block;
@@ -25,4 +26,10 @@ pub(super) fn whole_percent(share: f64) -> String {
 /// Its first `labels` columns hold words, and the others numbers.
 pub(super) fn table(caption: &str, labels: usize, head: &[&str], rows: Vec<Vec<Text>>) -> Block {
     Block::Table(Grid { head: texts(head), rows, labels }.named("", caption))
+}
+
+/// An estimate is marked as one wherever it is named.
+pub(super) fn label(limit: &LimitFindings) -> String {
+    let mark = if limit.is_estimate { " (estimated)" } else { "" };
+    format!("`{}`{mark}", limit.flags)
 }
