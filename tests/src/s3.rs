@@ -52,6 +52,7 @@ impl S3 {
         command.args(["-master.telemetry=false", "-s3.config=users.json", "-s3.port.iceberg=0"]);
         command.args(["-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock"]);
         command.args(["-volume.max=50", "-volume.minFreeSpace=0"]);
+        command.env("WEED_MASTER_VOLUME_GROWTH_COPY_1", "1");
         let listeners = [(); 8].map(|()| TcpListener::bind("127.0.0.1:0").expect("a port is free"));
         let ports = listeners.map(|listener| listener.local_addr().expect("it is bound").port());
         for (part, ports) in ["s3", "master", "volume", "filer"].iter().zip(ports.chunks(2)) {
@@ -78,17 +79,23 @@ impl S3 {
         if TcpStream::connect(("127.0.0.1", self.port)).is_err() {
             return false;
         }
-        self.create("team");
-        self.create(&format!("team/ready-{attempt}"))
+        self.create("team", "");
+        if !self.create(&format!("team/first-{attempt}"), "yes") {
+            return false;
+        }
+        // Soon after its first write, a new server holds all others back until it has warmed up.
+        thread::sleep(Duration::from_secs(2));
+        self.create(&format!("team/second-{attempt}"), "yes")
     }
 
     /// `path` starts with the bucket's name.
-    fn create(&self, path: &str) -> bool {
+    fn create(&self, path: &str, content: &str) -> bool {
         let user = User::DefaultBranch;
         let mut curl = Command::new("curl");
         curl.args(["--silent", "--fail", "--noproxy", "*", "--max-time", "20", "--request", "PUT"]);
         curl.args(["--aws-sigv4", "aws:amz:us-east-1:s3", "--header", "If-None-Match: *"]);
         curl.args(["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]);
+        curl.args(["--data-binary", content]);
         curl.args(["--user", &format!("{}:{}", user.key(), user.secret())]);
         curl.arg(format!("http://127.0.0.1:{}/{path}", self.port));
         curl.stdout(Stdio::null()).status().expect("curl starts").success()

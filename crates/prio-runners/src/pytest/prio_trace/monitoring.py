@@ -385,8 +385,11 @@ class Monitor(Source):
         keeper = watched.keeper
         if keeper is None or keeper.is_held:
             return _DISABLE if keeper else None
+        if keeper.lines is None:
+            return None
         # Another thread may be at work in it, and have yet to come here.
-        if keeper.lines is None or self._recorder.has_work_elsewhere():
+        if self._recorder.has_work_elsewhere():
+            self._recorder.count_step(keeper)
             return None
         watched.idle += 1
         return _DISABLE if watched.idle > _MOST_IDLE else None

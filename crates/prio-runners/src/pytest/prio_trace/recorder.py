@@ -229,13 +229,16 @@ class Recorder:
 
     def begins_work(self, keeper: Keeper) -> bool:
         """`keeper` is about to work. It says whether its context has yet to be opened for that."""
+        self.count_step(keeper)
+        work = self.running.get(get_ident())
+        return not keeper.is_held and not (work and work.is_for(keeper.context))
+
+    def count_step(self, keeper: Keeper) -> None:
         if keeper.base is not self.base:
             keeper.base, keeper.spent = self.base, 0
         keeper.spent += 1
         if keeper.spent > keeper.allowance:
             self._hold(keeper)
-        work = self.running.get(get_ident())
-        return not keeper.is_held and not (work and work.is_for(keeper.context))
 
     def open_work(self, frame: FrameType, keeper: Keeper) -> None:
         keeper.spent += self._open(frame, keeper.code, keeper.context, get_ident())
@@ -245,16 +248,20 @@ class Recorder:
         return len(running) > (_HELD in running) + (get_ident() in running)
 
     def _hold(self, keeper: Keeper) -> None:
-        """Only between a push and its pop, and while no other thread is at such work."""
-        if not keeper.is_worth_holding() or not self._outer_bases or self.has_work_elsewhere():
+        """Only between a push and its pop, and if it can wait, while no other thread is at work."""
+        is_a_good_time = keeper.is_worth_holding() and not self.has_work_elsewhere()
+        if not self._outer_bases or not (is_a_good_time or keeper.must_be_held()):
             return
         keeper.hold()
         self._held.append(keeper)
         self._open(None, keeper.code, keeper.context, _HELD)
-        work = self.running.get(get_ident())
+        self._end_work_of(keeper, get_ident())
+
+    def _end_work_of(self, keeper: Keeper, thread: int) -> None:
+        work = self.running.get(thread)
         while work:
             if work.own is keeper.context:
-                self.leave(work.frame)
+                self._leave_in(thread, work.frame)
             work = work.outer
 
     def keep_until_return(self, frame: FrameType, context: set[Use]) -> None:
@@ -270,6 +277,10 @@ class Recorder:
     def _release(self) -> None:
         while self._held:
             keeper = self._held.pop()
+            # Nobody has heard the end of what other threads had begun when it was held.
+            for thread in self.running.copy():
+                if thread != _HELD:
+                    self._end_work_of(keeper, thread)
             keeper.is_held = False
             self.source.wake(keeper)
         self.running.pop(_HELD, None)
@@ -308,7 +319,9 @@ class Recorder:
         self.source.hear_again(context)
 
     def leave(self, frame: FrameType | None) -> None:
-        thread = get_ident()
+        self._leave_in(get_ident(), frame)
+
+    def _leave_in(self, thread: int, frame: FrameType | None) -> None:
         work, inner = self.running.get(thread), []
         # Another greenlet's or task's work may lie above it.
         while work and work.frame is not frame:

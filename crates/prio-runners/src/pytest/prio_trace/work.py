@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 _LONGEST_LINE_TABLE = 60_000
 # How many steps a keeper's work may cost in one test before it is held, at first and at least.
 _FIRST_ALLOWANCE, _LEAST_ALLOWANCE = 2048, 8
+# Past so many it is held whatever that costs in tests, as it would make its test take seconds longer.
+_MOST_STEPS = 100_000
 # A context with fewer uses than this is worth keeping exact.
 _MUCH_WORK = 200
 
@@ -78,6 +80,9 @@ class Keeper:
         if self.makers:
             return all(context.isdisjoint(self.makers) for context in shared)
         return self.owners is not None and not self.owners.are_alive()
+
+    def must_be_held(self) -> bool:
+        return self.spent > _MOST_STEPS and not self.is_held
 
     def is_worth_holding(self) -> bool:
         """That costs no test if its results are private, and few if it does nearly all the work anyway."""
