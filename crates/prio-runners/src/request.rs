@@ -3,10 +3,10 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// A command to run in the current folder.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Request {
     /// The program and its arguments.
     pub command: Vec<OsString>,
@@ -26,6 +26,9 @@ pub struct Request {
     pub junit: Vec<String>,
     /// Whether the plan may leave tests out. No other tool may then take the run for a whole one.
     pub may_be_partial: bool,
+    /// Whether other jobs run the other shards. All must then start the same suites, whatever their
+    /// caches hold.
+    pub is_shard: bool,
     /// Whether the command has just run, so that no cache may answer for it.
     pub is_repeat: bool,
     /// Whether this is a trial of an order. One test runs at a time, with no input or output, and
@@ -35,7 +38,7 @@ pub struct Request {
 }
 
 /// When a runner traces its tests.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tracing {
     /// Not at all.

@@ -96,6 +96,7 @@ impl<'a> RunContext<'a> {
             skips: false,
             junit: options.junit.clone(),
             may_be_partial: options.plan.may_leave_tests_out(),
+            is_shard: options.plan.shard.is_some(),
             is_repeat: false,
             is_trial: false,
         }
