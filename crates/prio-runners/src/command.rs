@@ -44,18 +44,52 @@ pub struct Commands {
     pub verb: Option<&'static str>,
     /// The programs that start it from a project's own configuration.
     pub task_runners: &'static [&'static str],
+    /// The programs that do nothing but start it and show its results.
+    pub wrappers: &'static [&'static str],
     /// Whether these or those go down into each package of a workspace.
     pub runs_workspaces: bool,
 }
 
 impl Commands {
     /// No command.
-    pub const DEFAULT: Self =
-        Self { programs: &[], verb: None, task_runners: &[], runs_workspaces: false };
+    pub const DEFAULT: Self = Self {
+        programs: &[],
+        verb: None,
+        task_runners: &[],
+        wrappers: &[],
+        runs_workspaces: false,
+    };
 
     /// Where `command` names the runner itself.
     pub(crate) fn position_of_program(&self, command: &[OsString]) -> Option<usize> {
-        self.position_of(self.programs, command)
+        let position = self.position_of(self.programs, command)?;
+        if self.position_of_wrapper(command).is_some() { None } else { Some(position) }
+    }
+
+    /// Where `command` names one of its wrappers, which the runner's own program may start too.
+    pub(crate) fn position_of_wrapper(&self, command: &[OsString]) -> Option<usize> {
+        let position = command.iter().position(|it| self.wrappers.contains(&program_name(it)))?;
+        let before = &command[..position];
+        // After the verb, the word is an argument.
+        if before.iter().any(|word| self.verb.is_some_and(|verb| word == verb)) {
+            return None;
+        }
+        let follows_program = before.iter().any(|word| self.programs.contains(&program_name(word)));
+        if follows_program || may_be_a_program(command, position) { Some(position) } else { None }
+    }
+
+    /// Whether the words of a script's `line` start the runner, or one of its wrappers.
+    pub(crate) fn is_started_by(&self, line: &[String]) -> bool {
+        for (position, word) in line.iter().enumerate() {
+            let has_verb =
+                self.verb.is_none_or(|verb| line[position..].iter().any(|it| it == verb));
+            if self.wrappers.contains(&word.as_str())
+                || self.programs.contains(&word.as_str()) && has_verb
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// Where `command` names one of its task runners.

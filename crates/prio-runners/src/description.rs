@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use crate::command::{Commands, program_name};
+use crate::stand_in::StandIns;
 
 /// The constant that describes a runner. It names what applies, and ends with
 /// `..Description::DEFAULT`.
@@ -14,6 +15,8 @@ pub struct Description {
     pub commands: Commands,
     /// How it gets its plan.
     pub control: Control,
+    /// How prio reaches it within a script or a wrapper, where it rewrites its arguments.
+    pub stand_ins: Option<StandIns>,
     /// What `--coverage` measures.
     pub coverage: Coverage,
     /// What messages tell its users.
@@ -31,6 +34,7 @@ impl Description {
         name: "",
         commands: Commands::DEFAULT,
         control: Control::None,
+        stand_ins: None,
         coverage: Coverage::None,
         advice: Advice::DEFAULT,
         lock_files: &[],
@@ -61,7 +65,7 @@ impl Description {
 pub enum Control {
     /// It takes none, and its results come from [`Request::junit`](crate::Request::junit).
     None,
-    /// prio rewrites its arguments, so the command must name it.
+    /// prio rewrites its arguments, so the command must name it, unless it has stand-ins.
     Arguments,
     /// Through the environment, and so also from within a script.
     Environment,

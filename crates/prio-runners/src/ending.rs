@@ -4,7 +4,7 @@ use prio_core::{MAX_AMOUNT, Outcome};
 use prio_formats::Case;
 
 /// An outcome as runners tell it.
-#[derive(serde::Deserialize, Clone, Copy)]
+#[derive(serde::Serialize, serde::Deserialize, Clone, Copy)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Ending {
     Passed,
@@ -15,6 +15,15 @@ pub(crate) enum Ending {
 }
 
 impl Ending {
+    pub(crate) fn of(case: &Case) -> Self {
+        match case.outcome {
+            Outcome::Passed if case.flaky => Self::Flaky,
+            Outcome::Passed => Self::Passed,
+            Outcome::Failed => Self::Failed,
+            Outcome::Skipped => Self::Skipped,
+        }
+    }
+
     pub(crate) fn case(self, id: impl Into<String>, seconds: f64) -> Case {
         let outcome = match self {
             Self::Passed | Self::Flaky => Outcome::Passed,

@@ -17,6 +17,7 @@ mod interrupts;
 mod jest;
 mod jvm;
 mod lookup;
+mod make;
 mod maven;
 mod mocha;
 mod nextest;
@@ -38,6 +39,7 @@ mod run;
 mod runner;
 mod scratch;
 mod script;
+mod stand_in;
 mod users_cache;
 mod vitest;
 mod warning;
@@ -55,6 +57,8 @@ pub use reports::{BadGlob, check_glob};
 pub use request::{Request, Tracing};
 pub use run::run;
 pub use runner::Runner;
+pub use script::Script;
+pub use stand_in::{StandIns, act_as_stand_in};
 pub use warning::Warning;
 
 /// Every runner. The last takes the commands that no other knows.

@@ -6,7 +6,10 @@ use crate::RUNNERS;
 use crate::command::Commands;
 use crate::description::Control;
 use crate::runner::Runner;
-use crate::script::words_of_script;
+use crate::script::Script;
+
+/// With one of these words, a task runner prepares for the tests and runs none.
+const PREPARING: [&str; 3] = ["build", "ci", "install"];
 
 /// The runner of this name.
 pub fn named(name: &str) -> Option<&'static dyn Runner> {
@@ -31,11 +34,43 @@ pub fn detect(command: &[OsString], has_reports: bool) -> &'static dyn Runner {
     if let Some(runner) = earliest(|commands| commands.position_of_task_runner(command)) {
         return runner;
     }
+    if let Some(runner) = earliest(|commands| commands.position_of_wrapper(command)) {
+        return runner;
+    }
     // A wrong guess costs nothing, as the command stays as it is.
-    let words = words_of_script(command);
+    in_script(&Script::of(command)).unwrap_or(other)
+}
+
+fn in_script(script: &Script) -> Option<&'static dyn Runner> {
+    // A Makefile may name one runner in its goal's recipe, and others elsewhere.
+    if let Some(runner) = first_with_stand_ins(script.lines_that_run())
+        && !script.lines_that_run().iter().any(|line| starts_a_plugin(line))
+    {
+        return Some(runner);
+    }
+    let words = script.lines().concat();
     first_in_script(&words, |commands| commands.programs)
         .or_else(|| first_in_script(&words, |commands| commands.task_runners))
-        .unwrap_or(other)
+        .or_else(|| first_with_stand_ins(script.lines()))
+        .or_else(|| RUNNERS.iter().copied().find(|runner| runner.may_be_started_by(script)))
+}
+
+fn starts_a_plugin(line: &[String]) -> bool {
+    let prepares = line.iter().any(|word| PREPARING.contains(&word.as_str()));
+    first_in_script(line, |commands| commands.programs).is_some()
+        || !prepares && first_in_script(line, |commands| commands.task_runners).is_some()
+}
+
+fn first_with_stand_ins(lines: &[Vec<String>]) -> Option<&'static dyn Runner> {
+    for line in lines {
+        for &runner in RUNNERS {
+            let description = runner.description();
+            if description.stand_ins.is_some() && description.commands.is_started_by(line) {
+                return Some(runner);
+            }
+        }
+    }
+    None
 }
 
 /// Whether `command` starts a runner itself, and no script or build that may have other steps.
@@ -88,7 +123,15 @@ mod tests {
             ("cargo +stable nextest run", "nextest"),
             ("cargo test -p nextest", "other"),
             ("go -C api test ./...", "go-test"),
-            ("go run gotest.tools/gotestsum", "other"),
+            ("go run gotest.tools/gotestsum@latest", "go-test"),
+            ("env A=1 bin/gotestsum -- -tags test", "go-test"),
+            ("go run ./gen", "other"),
+            ("sh -c npm\tci\ngo\ttest", "go-test"),
+            ("sh -c npm\ttest\ngo\ttest", "node"),
+            ("sh -c go\tbuild\nctest", "ctest"),
+            ("npx react-scripts test", "node"),
+            ("node_modules/.bin/craco test", "node"),
+            ("node tools/start.js", "node"),
             ("/usr/bin/ctest -j4", "ctest"),
             ("pnpm exec playwright test", "playwright"),
             ("npx vitest@4 run", "vitest"),

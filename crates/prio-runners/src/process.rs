@@ -4,12 +4,14 @@ use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::{fs, io};
+use std::{env, fs, io};
 
 use crate::error::{CannotControl, Error};
 use crate::interrupts::{self, Relay};
 use crate::ran::Ran;
 use crate::request::Request;
+
+const BASH: &str = "/bin/bash";
 
 /// Runs `command` as if prio were not there.
 pub fn run_unchanged(command: &[OsString]) -> Result<Ran, Error> {
@@ -59,6 +61,22 @@ pub(crate) fn install_script(script: &Path, text: &str) -> io::Result<()> {
     #[cfg(unix)]
     fs::set_permissions(script, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     Ok(())
+}
+
+/// A shell that passes every variable on. Some drop those with a name such as `app.mode`.
+pub(crate) fn faithful_shell() -> Option<&'static str> {
+    if !cfg!(unix) {
+        return None;
+    }
+    if env::vars_os().all(|(name, _)| is_shell_name(&name.to_string_lossy())) {
+        return Some("/bin/sh");
+    }
+    if Path::new(BASH).exists() { Some("/bin/bash --posix") } else { None }
+}
+
+fn is_shell_name(name: &str) -> bool {
+    !name.starts_with(|c: char| c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// The end of a command that Ctrl-C has called off before it started, if it has.

@@ -18,7 +18,7 @@ pub struct Ran {
     pub code: i32,
     /// Whether Ctrl-C or a termination signal came while it ran.
     pub interrupted: bool,
-    /// What each runner process did, in the order in which they listed their tests.
+    /// What each runner process did, in an order that all shards of a run share.
     pub suites: Vec<SuiteRun>,
     /// What prio could not do, and why.
     pub warnings: Vec<Warning>,
@@ -35,6 +35,18 @@ impl Ran {
         let has_suite =
             self.suites.iter().any(|it| it.listed.is_some() || it.unowned_failure.is_some());
         !has_suite && self.warnings.is_empty() && !self.interrupted
+    }
+
+    /// Suites that run at once list their tests in any order, and shards are joined by position.
+    pub(crate) fn sort_suites(&mut self) {
+        self.suites.sort_by_cached_key(|suite| {
+            let listing = suite.listed.as_ref().map(|(listing, _)| listing);
+            let place = listing.map(|listing| {
+                let first = listing.ids().map(|id| &id.text).min().cloned();
+                (listing.project.clone(), listing.runner.clone(), first)
+            });
+            (place.is_none(), place)
+        });
     }
 
     /// Adds a warning once, however many processes give it.
@@ -79,7 +91,7 @@ pub struct SuiteRun {
 }
 
 /// A failure of a run that cannot be laid at one test's door.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum UnownedFailure {
     /// Code or a snapshot was missing or did not load, which is the same in any order.

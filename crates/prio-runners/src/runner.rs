@@ -12,6 +12,7 @@ use crate::planner::Planner;
 use crate::ran::Ran;
 use crate::recipe::Recipe;
 use crate::request::Request;
+use crate::script::Script;
 
 /// A program that runs tests.
 pub trait Runner: Any + Sync {
@@ -26,6 +27,12 @@ pub trait Runner: Any + Sync {
         planner: &mut dyn Planner,
         runners: &[&dyn Runner],
     ) -> Result<Ran, CannotControl>;
+
+    /// Whether it is worth looking for behind a command in which no runner is named. A wrong guess
+    /// must leave the command as it is.
+    fn may_be_started_by(&self, _script: &Script) -> bool {
+        false
+    }
 
     /// How to run the tests of the project in `folder`, if its files show that it uses this runner.
     fn recipe(&self, _folder: &Path) -> Option<Recipe> {

@@ -13,6 +13,7 @@ mod run;
 mod selection;
 mod test_entry;
 mod test_list;
+mod wrappers;
 
 use std::path::Path;
 
@@ -20,13 +21,15 @@ use std::path::Path;
 pub(crate) use self::run::read_for_fuzzing;
 use crate::recipe::text_of;
 use crate::{
-    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, Toolchain,
+    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, Script,
+    Toolchain, stand_in,
 };
 
 const DESCRIPTION: Description = Description {
     name: listing::RUNNER,
     commands: Commands { programs: &["ctest"], ..Commands::DEFAULT },
     control: Control::Arguments,
+    stand_ins: Some(wrappers::STAND_INS),
     ..Description::DEFAULT
 };
 
@@ -59,6 +62,13 @@ impl Runner for CTest {
         planner: &mut dyn Planner,
         _: &[&dyn Runner],
     ) -> Result<Ran, CannotControl> {
-        run::run(request, planner)
+        if wrappers::is_ctest(&request.command) {
+            return run::run(request, planner);
+        }
+        stand_in::run(&DESCRIPTION, request, planner)
+    }
+
+    fn may_be_started_by(&self, script: &Script) -> bool {
+        script.starts_a_build() && Path::new("CMakeLists.txt").is_file()
     }
 }

@@ -24,6 +24,10 @@ pub(super) enum GoError {
     NoShell,
     #[error("the tests to leave out overflow a command line")]
     TooManyToSkip,
+    #[error("prio does not steer `gotestsum --watch`")]
+    Watches,
+    #[error("prio cannot tell what `go tool` would start")]
+    ToolNotFound,
 }
 
 impl From<GoError> for CannotControl {

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use super::event::{Action, Event};
 use super::packages::Packages;
-use super::script::{Script, faithful_shell};
+use super::script::Script;
 use super::work_folder::WorkFolder;
+use crate::process::faithful_shell;
 
 pub(super) struct Logs {
     /// Where each package's log ends up.

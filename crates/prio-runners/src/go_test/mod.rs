@@ -25,6 +25,7 @@ mod tokens;
 mod traces;
 mod unlogged;
 mod work_folder;
+mod wrappers;
 
 use std::path::Path;
 
@@ -32,13 +33,19 @@ use std::path::Path;
 pub(crate) use self::run::read_for_fuzzing;
 use crate::{
     Advice, CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner,
-    Toolchain,
+    Script, Toolchain, stand_in,
 };
 
 const DESCRIPTION: Description = Description {
     name: listing::RUNNER,
-    commands: Commands { programs: &["go"], verb: Some("test"), ..Commands::DEFAULT },
+    commands: Commands {
+        programs: &["go"],
+        verb: Some("test"),
+        wrappers: &[wrappers::GOTESTSUM],
+        ..Commands::DEFAULT
+    },
     control: Control::Arguments,
+    stand_ins: Some(wrappers::STAND_INS),
     advice: Advice { how_to_trace: Some("each run leaves them"), ..Advice::DEFAULT },
     lock_files: &["go.mod", "go.work"],
     ..Description::DEFAULT
@@ -71,6 +78,13 @@ impl Runner for GoTest {
         planner: &mut dyn Planner,
         _: &[&dyn Runner],
     ) -> Result<Ran, CannotControl> {
-        run::run(request, planner)
+        if wrappers::is_go_test(&request.command) {
+            return run::run(request, planner);
+        }
+        stand_in::run(&DESCRIPTION, request, planner)
+    }
+
+    fn may_be_started_by(&self, script: &Script) -> bool {
+        (script.starts_a_build() || script.mentions("go")) && Path::new("go.mod").is_file()
     }
 }

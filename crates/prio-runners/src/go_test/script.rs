@@ -1,7 +1,6 @@
 //! A script between Go and each test binary, which gives the binary flags of its own. One `-skip`
 //! would hit every package that has a test of the same name, and one log would be written by all.
 
-use std::env;
 use std::path::Path;
 
 use super::arguments::Arguments;
@@ -13,7 +12,6 @@ use crate::{CannotControl, process};
 
 /// Linux takes no longer argument.
 const MAX_PATTERN: usize = 130_000;
-const BASH: &str = "/bin/bash";
 
 /// Takes the user's `-skip` out of the arguments, since it would overrule prio's, which holds it.
 const WITHOUT_SKIP: &str = r#"for prio_word; do
@@ -72,26 +70,10 @@ impl Script {
         let lines = self.lines;
         let text = format!("prio_tests=$1\nshift\n{lines}exec {launcher} \"$prio_tests\" \"$@\"\n");
         process::install_script(path, &text)?;
-        let shell = faithful_shell().unwrap_or("/bin/sh");
+        let shell = process::faithful_shell().unwrap_or("/bin/sh");
         arguments.set("exec", &format!("{shell} '{}'", path.display()));
         Ok(())
     }
-}
-
-/// A shell that passes every variable on. Some drop those with a name such as `app.mode`.
-pub(super) fn faithful_shell() -> Option<&'static str> {
-    if !cfg!(unix) {
-        return None;
-    }
-    if env::vars_os().all(|(name, _)| is_shell_name(&name.to_string_lossy())) {
-        return Some("/bin/sh");
-    }
-    if Path::new(BASH).exists() { Some("/bin/bash --posix") } else { None }
-}
-
-fn is_shell_name(name: &str) -> bool {
-    !name.starts_with(|c: char| c.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 fn pattern(tests: &[&str], users_pattern: Option<&str>) -> Result<String, GoError> {
