@@ -39,6 +39,9 @@ struct Cli {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
+    if let Some(code) = prio_runners::act_as_stand_in() {
+        return code;
+    }
     let cli = Cli::parse();
     log::start();
     cli.command.run().unwrap_or_else(|error| failure::report(&error))
