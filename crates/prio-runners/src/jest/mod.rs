@@ -1,6 +1,6 @@
 //! Jest. `plugin.cjs` wraps its sequencer, and `reporter.cjs` joins its reporters.
 
-use crate::node::{ON_NODE, Plugin};
+use crate::node::{Library, ON_NODE, Plugin};
 use crate::{Advice, Commands, Description};
 
 pub(crate) const JEST: Plugin = Plugin {
@@ -15,8 +15,13 @@ pub(crate) const JEST: Plugin = Plugin {
     },
     title: "Jest",
     script: r"/jest(-cli)?/bin/jest\.js$",
+    // `run` calls it too.
+    library: Some(Library {
+        file: r"[\\/]@jest[\\/]core[\\/]build[\\/](jest|index)\.js$",
+        entry: "runCLI",
+    }),
     manifest: "..",
-    majors: [29, 30],
+    majors: [27, 30],
     files: &[
         ("jest/machinery.cjs", include_str!("machinery.cjs")),
         ("jest/options.cjs", include_str!("options.cjs")),

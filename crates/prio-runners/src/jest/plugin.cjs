@@ -62,6 +62,10 @@ let usual;
 let first = true;
 /** Whether the plan has left no test to run. */
 let isEmptied = false;
+/** @type {object | undefined} What a toolkit has called Jest with, if one has. */
+let flagsOfCall;
+/** @type {[any, string, unknown][]} What the end of that call puts back, since another may follow. */
+const replaced = [];
 
 class Sequencer {
   /** @param {unknown} options */
@@ -94,23 +98,54 @@ class Sequencer {
   /** @param {string} script The one that starts Jest. */
   static attach(script) {
     const cli = createRequire(script).resolve("jest-cli");
-    const requireAsJest = createRequire(createRequire(cli).resolve("@jest/core"));
-    const jestConfig = requireAsJest("jest-config");
-    const { readConfigs } = jestConfig;
-    jestConfig.readConfigs = async (/** @type {any} */ flags, /** @type {unknown[]} */ ...rest) => {
-      // With these flags Jest never ends, whatever the config says.
-      if (isTrial) Object.assign(flags, { watch: undefined, watchAll: undefined });
-      if (tracing.isWanted) guarded(() => tracing.watchProject(MACHINERY));
-      const read = await readConfigs(flags, ...rest);
-      if (flags.listTests || flags.collectTests || flags.showConfig) return read;
-      try {
-        return { ...read, globalConfig: await withSequencer(read, flags, requireAsJest) };
-      } catch (error) {
-        pluginFailed(error);
-        return read;
-      }
+    joinConfig(createRequire(cli).resolve("@jest/core"));
+  }
+
+  /**
+   * @param {string} core The module whose `runCLI` is being called.
+   * @param {object} flags
+   * @returns {import("../node/library.cjs").Release}
+   */
+  static attachToCall(core, flags) {
+    flagsOfCall = flags;
+    joinConfig(core);
+    return (hasThrown) => {
+      for (const [owner, name, value] of replaced) owner[name] = value;
+      // Before the plan it is the config that is wrong, and after it a teardown.
+      if (hasThrown) unowned(first ? "loading" : "running");
     };
   }
+}
+
+/**
+ * @param {any} owner
+ * @param {string} name
+ * @param {Function} value
+ */
+function replace(owner, name, value) {
+  replaced.push([owner, name, owner[name]]);
+  owner[name] = value;
+}
+
+/** @param {string} core The main module of `@jest/core`. */
+function joinConfig(core) {
+  const requireAsJest = createRequire(core);
+  const jestConfig = requireAsJest("jest-config");
+  const { readConfigs } = jestConfig;
+  replace(jestConfig, "readConfigs", async (/** @type {any} */ flags, /** @type {unknown[]} */ ...rest) => {
+    if (flagsOfCall && flags !== flagsOfCall) return readConfigs(flags, ...rest);
+    // With these flags Jest never ends, whatever the config says.
+    if (isTrial) Object.assign(flags, { watch: undefined, watchAll: undefined });
+    if (tracing.isWanted) guarded(() => tracing.watchProject(MACHINERY));
+    const read = await readConfigs(flags, ...rest);
+    if (flags.listTests || flags.collectTests || flags.showConfig) return read;
+    try {
+      return { ...read, globalConfig: await withSequencer(read, flags, requireAsJest) };
+    } catch (error) {
+      pluginFailed(error);
+      return read;
+    }
+  });
 }
 
 /**
@@ -150,7 +185,8 @@ function watchEnd({ success, numFailedTests, numRuntimeErrorTestSuites }) {
   // A reporter's error, such as a coverage threshold.
   if (!success && numFailedTests + numRuntimeErrorTestSuites === 0) unowned("running");
   // Jest sets the tests' exit code in a later listener, so one that is set here is a teardown's.
-  if (usual.config.forceExit || isTrial) return;
+  // A toolkit sets its own whenever it likes.
+  if (usual.config.forceExit || isTrial || flagsOfCall) return;
   process.once("exit", (code) => code !== 0 && unowned("running"));
 }
 
@@ -180,12 +216,17 @@ function listen(options) {
   const reporter = new Reporter(usual.config, options);
   const summary = usual.require("@jest/reporters").SummaryReporter.prototype;
   const { onRunComplete } = summary;
-  summary.onTestStart = reporter.onTestStart.bind(reporter);
-  summary.onTestResult = reporter.onTestResult.bind(reporter);
-  summary.onRunComplete = function (/** @type {unknown[]} */ ...results) {
+  /**
+   * @this {unknown}
+   * @param {unknown[]} results
+   */
+  function completeBoth(...results) {
     reporter.onRunComplete();
     return onRunComplete.apply(this, results);
-  };
+  }
+  replace(summary, "onTestStart", reporter.onTestStart.bind(reporter));
+  replace(summary, "onTestResult", reporter.onTestResult.bind(reporter));
+  replace(summary, "onRunComplete", completeBoth);
 }
 
 /** @param {Test[]} tests */

@@ -25,6 +25,8 @@ function checksTypes(config) {
  */
 function hearImports(resolver, tracer) {
   for (const name of RESOLVES) {
+    // Jest 27 lacks the async ones.
+    if (!resolver[name]) continue;
     const resolve = resolver[name].bind(resolver);
     resolver[name] = (/** @type {string} */ from, /** @type {unknown[]} */ ...rest) => {
       const found = resolve(from, ...rest);

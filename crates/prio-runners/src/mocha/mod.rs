@@ -12,6 +12,7 @@ pub(crate) const MOCHA: Plugin = Plugin {
     },
     title: "Mocha",
     script: r"/mocha/bin/(mocha\.js|_mocha)$",
+    library: None,
     manifest: "..",
     majors: [10, 12],
     files: &[

@@ -15,7 +15,7 @@ const { env } = process;
  * @typedef {object} Tool
  * @property {string} name
  * @property {RegExp} script What the path of its script is like.
- * @property {(script: string) => void} stopWrites
+ * @property {(script: string, isShard: boolean) => void} stopWrites
  * @property {string} [variable] One that it gives to each task.
  * @property {() => boolean} [isStopped] Asked in a task.
  */
@@ -79,8 +79,11 @@ function takeSwitch(flag, variable) {
   return value === "true" || value === "1";
 }
 
-/** @param {string} script */
-function stopTurbo(script) {
+/**
+ * @param {string} script
+ * @param {boolean} isShard A package that one shard took from its cache would be missing from that shard's report.
+ */
+function stopTurbo(script, isShard) {
   // A global turbo hands over to the project's.
   const manifest = require.resolve("turbo/package.json", { paths: [process.cwd(), script] });
   const [major, minor] = require(manifest).version.split(".").map(Number);
@@ -89,11 +92,12 @@ function stopTurbo(script) {
     if (TURBO_VERBS.test(process.argv[2])) return;
     takeFlag("--no-cache");
     addFlags("--no-cache");
+    if (isShard) env.TURBO_FORCE = "true";
   } else {
     // These would override the variable, or be refused beside it. What the user reads stays.
     let sources = takeFlag("--cache", ANY_VALUE).pop() || env.TURBO_CACHE || "local:r,remote:r";
     if (takeSwitch("--remote-only", "TURBO_REMOTE_ONLY")) sources = "remote:r";
-    if (takeSwitch("--force", "TURBO_FORCE")) sources = "local:,remote:";
+    if (takeSwitch("--force", "TURBO_FORCE") || isShard) sources = "local:,remote:";
     takeSwitch("--remote-cache-read-only", "TURBO_REMOTE_CACHE_READ_ONLY");
     takeFlag("--no-cache");
     env.TURBO_CACHE = sources.replace(/w/g, "");
@@ -122,10 +126,21 @@ function stopWireit() {
   require("module").syncBuiltinESMExports();
 }
 
-/** @param {string} script This process's, with `/` between its parts. */
-function stopWrites(script) {
+/**
+ * @param {string} script This process's, with `/` between its parts.
+ * @param {boolean} isShard
+ */
+function stopWrites(script, isShard) {
   const tool = TOOLS.find((it) => it.script.test(script));
-  if (tool) tool.stopWrites(script);
+  if (tool) tool.stopWrites(script, isShard);
+}
+
+/**
+ * Takes back what has stopped the writes of the tool that started this daemon.
+ * @param {string[]} variables The names of prio's own.
+ */
+function forgetStop(variables) {
+  if (!variables.includes("NX_SKIP_NX_CACHE")) delete env.NX_SKIP_NX_CACHE;
 }
 
 /**
@@ -141,4 +156,4 @@ function wouldCache(variables) {
   return null;
 }
 
-module.exports = { stopWrites, wouldCache };
+module.exports = { forgetStop, stopWrites, wouldCache };

@@ -15,11 +15,13 @@ use crate::request::Request;
 const SHARED_FILES: &[(&str, &str)] = &[
     ("node/append.cjs", include_str!("append.cjs")),
     ("node/caches.cjs", include_str!("caches.cjs")),
+    ("node/daemon.cjs", include_str!("daemon.cjs")),
     ("node/ending.cjs", include_str!("ending.cjs")),
     ("node/environment.cjs", include_str!("environment.cjs")),
     ("node/exchange.cjs", include_str!("exchange.cjs")),
     ("node/extent.cjs", include_str!("extent.cjs")),
     ("node/flags.cjs", include_str!("flags.cjs")),
+    ("node/library.cjs", include_str!("library.cjs")),
     ("node/preload.cjs", include_str!("preload.cjs")),
     ("node/tracing.cjs", include_str!("tracing.cjs")),
     ("node/tracer/callers.cjs", include_str!("tracer/callers.cjs")),
@@ -40,20 +42,21 @@ const SHARED_FILES: &[(&str, &str)] = &[
 const STEP_SUMMARY: &str = "GITHUB_STEP_SUMMARY";
 
 /// What `preload.cjs` needs to tell a runner, and a task runner that prio has not seen start.
-pub(super) fn preload_settings(plugins: &[&Plugin]) -> Value {
+pub(super) fn preload_settings(plugins: &[&Plugin], request: &Request) -> Value {
     let mut runners = Vec::new();
     for plugin in plugins {
         runners.push(json!({
             "name": plugin.description.name,
             "title": plugin.title,
             "script": plugin.script,
+            "library": plugin.library,
             "manifest": plugin.manifest,
             "majors": plugin.majors,
         }));
     }
     let variables: Vec<String> =
         env::vars_os().filter_map(|(name, _)| name.into_string().ok()).collect();
-    json!({ "runners": runners, "variables": variables })
+    json!({ "runners": runners, "variables": variables, "is_shard": request.is_shard })
 }
 
 /// Installs `plugins` in `exchange`, and gives the user's command with the variables that load them.

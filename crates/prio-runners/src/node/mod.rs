@@ -15,7 +15,7 @@ use std::path::Path;
 
 use prio_impact::Input;
 
-pub(crate) use self::plugin::{ON_NODE, Plugin};
+pub(crate) use self::plugin::{Library, ON_NODE, Plugin};
 use crate::command::Commands;
 use crate::description::{Control, Description};
 use crate::error::CannotControl;
@@ -25,6 +25,7 @@ use crate::ran::Ran;
 use crate::recipe::Recipe;
 use crate::request::Request;
 use crate::runner::Runner;
+use crate::script::Script;
 use crate::warning::Warning;
 
 const DESCRIPTION: Description = Description {
@@ -39,10 +40,12 @@ const DESCRIPTION: Description = Description {
     ..Description::DEFAULT
 };
 
+const LAUNCHERS: [&str; 3] = ["node", "npx", "pnpx"];
+
 #[derive(Debug, thiserror::Error)]
 #[error(
     "no {} gave prio its tests, so prio ordered nothing and recorded nothing\n  \
-     record another runner's reports with `--junit GLOB`",
+     no test runs where a task runner answers from its cache; record another runner's reports with `--junit GLOB`",
     .titles.join(" or ")
 )]
 struct NoRunnerStarted {
@@ -64,14 +67,21 @@ impl Runner for Node {
         runners: &[&dyn Runner],
     ) -> Result<Ran, CannotControl> {
         let plugins = plugins_among(runners);
-        let exchange = Exchange::new(request, loading::preload_settings(&plugins))?;
+        let exchange = Exchange::new(request, loading::preload_settings(&plugins, request))?;
         let mut command = loading::command_with_plugins(&plugins, request, &exchange)?;
         let mut ran = exchange.run(&mut command, planner, self)?;
+        ran.sort_suites();
         if ran.has_heard_nothing() {
             let titles = plugins.iter().map(|plugin| plugin.title).collect();
             ran.warn(Warning::particular(NoRunnerStarted { titles }));
         }
         Ok(ran)
+    }
+
+    /// A toolkit may have any name.
+    fn may_be_started_by(&self, script: &Script) -> bool {
+        let is_installed = script.program().iter().any(|part| part == "node_modules");
+        is_installed || LAUNCHERS.iter().any(|launcher| script.mentions(launcher))
     }
 }
 

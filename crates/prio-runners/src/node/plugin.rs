@@ -21,7 +21,9 @@ pub(crate) struct Plugin {
     pub(crate) title: &'static str,
     /// A regular expression for the path of the script that starts it.
     pub(crate) script: &'static str,
-    /// The way from that script's folder to its `package.json`'s.
+    /// How a toolkit starts it within its own process, where the plugin follows that too.
+    pub(crate) library: Option<Library>,
+    /// The way from the folder of that script, or that library, to its `package.json`'s.
     pub(crate) manifest: &'static str,
     /// The oldest and the newest major version that it controls.
     pub(crate) majors: [u32; 2],
@@ -32,4 +34,13 @@ pub(crate) struct Plugin {
     pub(crate) package: &'static str,
     pub(crate) command: &'static str,
     pub(crate) more_to_install: Option<&'static str>,
+}
+
+/// The function that runs the tests. The plugin then also exports `attachToCall(file, ...values)`.
+#[derive(serde::Serialize)]
+pub(crate) struct Library {
+    /// A regular expression for the path of the CommonJS module that exports it.
+    pub(crate) file: &'static str,
+    /// Its name.
+    pub(crate) entry: &'static str,
 }

@@ -17,10 +17,9 @@ function restoreEnvironment() {
   const options = (env.NODE_OPTIONS || "").replace(OPTION, "").trim();
   if (options) env.NODE_OPTIONS = options;
   else delete env.NODE_OPTIONS;
-  delete env.PRIO_NODE_OPTION;
-  const shims = path.join(path.basename(__dirname), "bin");
+  const own = path.basename(__dirname);
   const folders = (env.PATH || "").split(path.delimiter);
-  env.PATH = folders.filter((folder) => !folder.endsWith(shims)).join(path.delimiter);
+  env.PATH = folders.filter((folder) => path.basename(path.dirname(folder)) !== own).join(path.delimiter);
 }
 
 function start() {
@@ -35,7 +34,6 @@ function start() {
 try {
   start();
 } catch (error) {
-  // The run is over, the process has no script, or the disk is full. prio says so if it has heard
-  // from no runner.
+  // The run is over, or the disk is full. prio says so if it has heard from no runner.
   void error;
 }

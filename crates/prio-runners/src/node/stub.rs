@@ -19,27 +19,32 @@ pub(super) fn add_to(command: &mut Command, exchange: &Path) -> io::Result<()> {
     let name = format!("node-{}", hex_digest([STUB, SHIM]));
     let folder = users_cache::install(&name, exchange, install)?;
 
-    let option = require_option(&folder, exchange);
+    let run = name_of_run(&folder, exchange);
     let mut options = env::var_os("NODE_OPTIONS").unwrap_or_default();
-    options.push(format!(" {option}"));
-    command.env("NODE_OPTIONS", options).env("PRIO_NODE_OPTION", option);
+    options.push(format!(" {}", require_option(&run)));
+    command.env("NODE_OPTIONS", options);
 
     // With no Node, a tool such as Bun must not be led to think that there is one.
     let folders: Vec<PathBuf> =
         env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     if cfg!(unix) && folders.iter().any(|folder| folder.join("node").is_file()) {
-        let path = env::join_paths([folder.join("bin")].into_iter().chain(folders));
+        let path = env::join_paths([folder.join("bin"), run].into_iter().chain(folders));
         command.env("PATH", path.map_err(io::Error::other)?);
     }
     Ok(())
 }
 
-/// It names `exchange` in a part of the stub's path that `..` takes back, since task runners pass on
-/// `NODE_OPTIONS` and drop the variables that they do not know.
-fn require_option(folder: &Path, exchange: &Path) -> String {
+/// A path beside the stub that spells `exchange`, and leads to nothing. Task runners pass on
+/// `NODE_OPTIONS` and `PATH`, and drop the variables that they do not know.
+fn name_of_run(folder: &Path, exchange: &Path) -> PathBuf {
     let hex: String =
         exchange.to_string_lossy().bytes().map(|byte| format!("{byte:02x}")).collect();
-    let stub = folder.join(format!("run-{hex}")).join("..").join("stub.cjs").display().to_string();
+    folder.join(format!("run-{hex}"))
+}
+
+/// `..` takes the name of the run back.
+fn require_option(run: &Path) -> String {
+    let stub = run.join("..").join("stub.cjs").display().to_string();
     format!("--require \"{}\"", stub.replace('\\', "\\\\").replace('"', "\\\""))
 }
 

@@ -12,6 +12,7 @@ pub(crate) const PLAYWRIGHT: Plugin = Plugin {
     },
     title: "Playwright",
     script: r"/(@playwright/test|playwright)/cli\.js$",
+    library: None,
     manifest: ".",
     majors: [1, 1],
     files: &[

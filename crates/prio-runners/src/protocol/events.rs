@@ -55,6 +55,12 @@ pub(super) struct Finished {
     pub(super) clock: u64,
 }
 
+impl Finished {
+    pub(super) fn has_failed(&self) -> bool {
+        matches!(self.ending, Ending::Failed)
+    }
+}
+
 /// What it took to make one part of a shared set-up, and to tear it down.
 #[derive(Deserialize)]
 pub(super) struct SetupTime {

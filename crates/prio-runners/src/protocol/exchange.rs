@@ -12,6 +12,7 @@ use super::particulars::Particulars;
 use super::questions::Answerer;
 use super::reader::Reader;
 use super::settings::Settings;
+use super::stopped;
 use super::suite::{SuiteFolder, files_in};
 use crate::error::Error;
 use crate::planner::Planner;
@@ -69,8 +70,11 @@ impl<'a> Exchange<'a> {
         let (mut ran, suites) = self.serve(Running::start(command)?, &mut answerer);
 
         let reading = Instant::now();
+        let stopped =
+            if ran.code == 0 { Vec::new() } else { stopped::by_a_failure_of_another(&suites) };
         for suite in suites {
-            let run = reader.read(suite, &mut ran);
+            let was_stopped = stopped.contains(&suite.path);
+            let run = reader.read(suite, was_stopped, &mut ran);
             ran.suites.push(run);
         }
         tracing::debug!(took = ?reading.elapsed(), "read the plugins' events and traces");

@@ -11,6 +11,7 @@ mod particulars;
 mod questions;
 mod reader;
 mod settings;
+mod stopped;
 mod suite;
 mod tally;
 mod trace_part;

@@ -22,11 +22,13 @@ pub(super) struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// `ran` tells how the command ended, and gets the warnings.
-    pub(super) fn read(&self, suite: SuiteFolder, ran: &mut Ran) -> SuiteRun {
+    /// `ran` tells how the command ended, and gets the warnings. `was_stopped` says that the
+    /// failure of another suite has ended this one.
+    pub(super) fn read(&self, suite: SuiteFolder, was_stopped: bool, ran: &mut Ran) -> SuiteRun {
         if let Err(error) = put_back_kept_files(&suite.path.join("kept")) {
             ran.warn(Warning::NotPutBack(error.into()));
         }
+        let is_called_off = ran.interrupted || was_stopped;
         let logs = suite.logs();
         let mut tally = Tally::default();
         for log in &logs {
@@ -38,7 +40,7 @@ impl Reader<'_> {
         if let Some(listed) = suite.listed()
             && suite.trace_files().len() < tally.tracers
             && tally.has_results()
-            && !ran.interrupted
+            && !is_called_off
         {
             ran.warn(Warning::TracesLost(listed.listing.runner.clone()));
         }
@@ -46,7 +48,7 @@ impl Reader<'_> {
         // Where a log breaks off, nothing is known of the rest, which may hold a failure.
         let has_lost_results = has_lost_results(&logs, suite.listed());
         let traced = if has_lost_results { None } else { self.traces(&suite, &tally) };
-        if !has_lost_results && !ran.interrupted {
+        if !has_lost_results && !is_called_off {
             let has_tests = suite.listed().is_some_and(|listed| !listed.listing.tests.is_empty());
             tally.infer_failures(ran.code, has_tests);
         }

@@ -30,5 +30,5 @@ pub(super) fn read_folder(path: &Path) -> Option<SuiteRun> {
     let listed = Listed::read(&path.join(LISTING), root, &NoParticulars).ok()?;
     let suite = SuiteFolder { path: path.into(), listed: Some((listed, 0)) };
     let reader = Reader { root, particulars: &NoParticulars, started: UNIX_EPOCH };
-    Some(reader.read(suite, &mut Ran::default()))
+    Some(reader.read(suite, false, &mut Ran::default()))
 }

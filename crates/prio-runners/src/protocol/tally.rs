@@ -187,7 +187,7 @@ impl Tally {
 
 impl LoggedResult {
     fn has_failed(&self) -> bool {
-        matches!(self.finished.ending, Ending::Failed)
+        self.finished.has_failed()
     }
 }
 

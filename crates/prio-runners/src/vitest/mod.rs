@@ -11,6 +11,7 @@ pub(crate) const VITEST: Plugin = Plugin {
     },
     title: "Vitest",
     script: r"/vitest/vitest\.mjs$",
+    library: None,
     manifest: ".",
     majors: [2, 5],
     files: &[

@@ -15,11 +15,12 @@ const { get, getOwnPropertyDescriptor, has, ownKeys, set } = Reflect;
 
 const LIST_OF_VARIABLES = "the list of environment variables";
 /**
- * What a shell, a package manager or a CI service sets anew for each command. These count where
- * they are read by name, and not as a part of a list or a copy of all.
+ * What a shell, a package manager, a task runner or a CI service sets anew for each command. These
+ * count where they are read by name, and not as a part of a list or a copy of all.
  */
 const PASSING = new RegExp(
   "^(_|OLDPWD|SHLVL|COLUMNS|LINES|HOSTNAME|WINDOWID|TERM_SESSION_ID|TMUX|TMUX_PANE|INVOCATION_ID|" +
+    "TURBO_(HASH|CACHE|FORCE)|NX_(TASK_HASH|SKIP_NX_CACHE|TERMINAL_OUTPUT_PATH|INVOCATION_.*|BASE|HEAD)|" +
     "JOURNAL_STREAM|SYSTEMD_EXEC_PID|(SSH|npm|GITHUB|RUNNER|ACTIONS|CI|GITLAB|BUILDKITE|CIRCLE)_.*)$",
 );
 
