@@ -30,3 +30,4 @@ mod secrets;
 mod selection;
 mod shards;
 mod suites;
+mod wrappers;

@@ -52,7 +52,7 @@ fn a_runner_of_an_unknown_version_runs_unchanged() {
     project.write("new/jest/package.json", r#"{"version": "99.0.0"}"#);
     project.write("new/jest/bin/jest.js", "process.exit(process.argv.length + 3)");
     project.runner = vec!["node".into(), "new/jest/bin/jest.js".into()];
-    project.run(&["--budget", "0"]).exits(5).says("prio steers jest 29 to 30");
+    project.run(&["--budget", "0"]).exits(5).says("prio steers jest 27 to 30");
 }
 
 /// Two packages whose test files have the same names. Those of `x` log `xa` and `xb`.

@@ -45,7 +45,7 @@ impl End {
     fn among_usual_pins(self) -> &'static [&'static str] {
         match self {
             // Even the oldest Playwright takes a newer Node than the oldest.
-            End::Oldest => &["Playwright"],
+            End::Oldest => &["Playwright", "gotestsum"],
             End::Newest => &["Go", "CTest", "nextest", "Maven", "Gradle"],
         }
     }

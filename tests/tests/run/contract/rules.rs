@@ -4,6 +4,7 @@ use super::runner::runner_of;
 use crate::jvm::suite::compile;
 use crate::project::{Project, Run};
 use crate::suites::configure;
+use crate::wrappers::start_by_name;
 
 const FASTEST_FIRST: [&str; 2] = ["--technique", "fastest-first"];
 
@@ -21,6 +22,12 @@ pub(crate) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     mut project: Project,
     runner: &str,
 ) {
+    let description = runner_of(runner).description();
+    if description.stand_ins.is_some() {
+        let mut words = project.runner.clone();
+        words[0] = description.commands.programs[0].into();
+        start_by_name(&mut project, &Vec::from_iter(words.iter().map(String::as_str)));
+    }
     let command = project.runner.join(" ");
     project.write("test.sh", format!("{command}; echo other $# >> $LOG; {command}\n"));
     project.commit();
@@ -28,13 +35,17 @@ pub(crate) fn each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged(
     project.break_tests(&["b"]);
     let plain = project.plain(&[]);
     let first = project.run(&[]).exits(plain.code.unwrap());
-    if runner_of(runner).description().control != prio_runners::Control::Environment {
+    if description.control != prio_runners::Control::Environment && description.stand_ins.is_none()
+    {
         // Gradle puts the failure of the plain run first.
         let plain = if runner == "gradle" { project.plain(&[]) } else { plain };
         assert_eq!(first.says("runs unchanged").ran, plain.ran);
     } else {
         first.says("recorded 4 tests");
-        assert_eq!(project.run(&["--no-confirm"]).exits(1).ran, ["b", "a", "other 0", "b", "a"]);
+        assert_eq!(
+            project.run(&["--no-confirm"]).exits(plain.code.unwrap()).ran,
+            ["b", "a", "other 0", "b", "a"]
+        );
     }
 }
 

@@ -50,6 +50,7 @@ fn install() -> Vec<Missing> {
         (&["Python's frameworks"], runners::frameworks().map(drop)),
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
+        (&["gotestsum"], runners::gotestsum()),
         (&["Maven", "Gradle"], jvm::install(".", &runners::home("jvm"))),
         (&["nextest"], runners::nextest()),
         (&["nextest 0.9.116"], runners::check_nextest(runners::NEXTEST_WITH_COVERAGE)),

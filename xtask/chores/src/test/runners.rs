@@ -39,6 +39,19 @@ pub fn programs() -> Result<()> {
     install_programs("conda.txt", &home("conda"))
 }
 
+/// conda-forge lacks it, so the Go of [`programs`] builds it.
+pub fn gotestsum() -> Result<()> {
+    let package = format!("gotest.tools/gotestsum@{}", pinned("gotestsum-version.txt")?.trim());
+    let folder = home("gotestsum");
+    let stamp = folder.join("installed.txt");
+    if fs::read_to_string(&stamp).ok().as_ref() != Some(&package) {
+        let mut go = Command::new(home("conda/bin/go"));
+        workspace::run(go.args(["install", &package]).env("GOBIN", &folder))?;
+        fs::write(stamp, package)?;
+    }
+    Ok(())
+}
+
 /// Installs the conda-forge packages that the file `pins` in `tests/runners/` names.
 pub fn install_programs(pins: &str, folder: &Path) -> Result<()> {
     let packages = pinned(pins)?;
