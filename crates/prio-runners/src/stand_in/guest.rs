@@ -12,7 +12,7 @@ use rustix::process::{Signal, getpid, kill_process};
 
 use super::call::{Call, Treatment};
 use super::mailbox::send;
-use super::messages::{Message, Planned, SETTINGS, Settings};
+use super::messages::{Message, Planned, SETTINGS, STOP, Settings};
 use super::scripts::{Scripts, find_program};
 use crate::command::program_name;
 use crate::error::{CannotControl, Error};
@@ -97,7 +97,7 @@ impl Guest {
     }
 
     fn steer(&self) -> Result<i32, Error> {
-        end_with_parent();
+        end_when_left(self.host.join(STOP));
         let mut planner = HostsPlanner { host: &self.host, number: None };
         let mut ran = crate::run::run(self.runner, &self.request, &mut planner)?;
         for warning in &ran.warnings {
@@ -156,11 +156,12 @@ fn become_program(words: &[OsString]) -> Error {
     Error { program: words[0].to_string_lossy().into(), cause }
 }
 
-/// Once the parent is gone, this process gets a SIGTERM, which it passes on to the runner.
-fn end_with_parent() {
+/// Once the parent is gone or `stop` exists, this process gets a SIGTERM, which it passes on to the
+/// runner.
+fn end_when_left(stop: PathBuf) {
     let parent = parent_id();
     thread::spawn(move || {
-        while parent_id() == parent {
+        while parent_id() == parent && !stop.exists() {
             thread::sleep(PARENT_POLL);
         }
         let _ = kill_process(getpid(), Signal::TERM);

@@ -11,7 +11,7 @@ use prio_suite::Listing;
 
 use super::call::StandIns;
 use super::mailbox::Mailbox;
-use super::messages::{Message, Planned, SETTINGS, Settings};
+use super::messages::{Message, Planned, SETTINGS, STOP, Settings};
 use super::scripts::{Scripts, find_program};
 use super::{retries, users_reports};
 use crate::command::program_name;
@@ -26,7 +26,7 @@ use crate::warning::Warning;
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long a guest may outlast the command, as when a signal has ended the script around it.
-const GRACE: Duration = Duration::from_secs(3);
+const GRACE: Duration = Duration::from_millis(1500);
 /// A file's time may lag behind the clock.
 const FILE_CLOCK_LAG: Duration = Duration::from_millis(20);
 
@@ -36,7 +36,7 @@ static FIRST_START: LazyLock<SystemTime> = LazyLock::new(|| SystemTime::now() - 
 enum HostWarning {
     #[error(
         "no `{0}` gave prio its tests, so the command ran unchanged\n  \
-         prio sees it only where it is started by its bare name; else record its reports with `--junit GLOB`"
+         start it by its name on the `PATH`, or record its reports with `--junit GLOB`"
     )]
     NeverCalled(&'static str),
     #[error("a `{0}` of the command ended without giving prio its results")]
@@ -68,6 +68,11 @@ pub(crate) fn run(
 
     let mut host = Host { planner, guests: Vec::new(), plans_given: 0, warnings: Vec::new() };
     let mut ran = host.serve(Running::start(&mut command)?, &mailbox);
+    host.wait_for_guests(&mailbox);
+    // A signal for prio alone may have ended a wrapper that does not pass it on.
+    if ran.interrupted && scratch.write(STOP, "").is_ok() {
+        host.wait_for_guests(&mailbox);
+    }
     host.add_to(&mut ran, stand_ins.title);
     if ran.has_heard_nothing() {
         ran.warn(Warning::particular(HostWarning::NeverCalled(stand_ins.title)));
@@ -118,19 +123,21 @@ impl Host<'_> {
     fn serve(&mut self, running: Running, mailbox: &Mailbox) -> Ran {
         let (tell_end, end) = mpsc::channel();
         thread::spawn(move || tell_end.send(running.finish()));
-        let ran = loop {
+        loop {
             self.answer_all(mailbox);
             match end.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Timeout) => {}
                 ended => break ended.expect("waiting for a process does not panic"),
             }
-        };
+        }
+    }
+
+    fn wait_for_guests(&mut self, mailbox: &Mailbox) {
         let ended = Instant::now();
         while self.guests.iter().any(|guest| guest.run.is_none()) && ended.elapsed() < GRACE {
             thread::sleep(POLL);
             self.answer_all(mailbox);
         }
-        ran
     }
 
     fn answer_all(&mut self, mailbox: &Mailbox) {

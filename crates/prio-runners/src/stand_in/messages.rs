@@ -15,6 +15,8 @@ use crate::request::Request;
 
 /// The file in the host's folder that has its [`Settings`].
 pub(super) const SETTINGS: &str = "settings.json";
+/// Once this file is in that folder, the guests that are left stop their runners.
+pub(super) const STOP: &str = "stop";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Settings {
