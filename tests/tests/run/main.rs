@@ -31,3 +31,4 @@ mod selection;
 mod shards;
 mod suites;
 mod team;
+mod wrappers;

@@ -50,6 +50,7 @@ fn install() -> Vec<Missing> {
         (&["Python's frameworks"], runners::frameworks().map(drop)),
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
+        (&["gotestsum"], runners::gotestsum()),
         (&["Maven", "Gradle"], jvm::install(".", &runners::home("jvm"))),
         (&["SeaweedFS"], runners::install_programs("s3.txt", &runners::home("s3"))),
         (&["nextest"], runners::nextest()),
