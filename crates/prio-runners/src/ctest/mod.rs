@@ -21,7 +21,8 @@ use std::path::Path;
 #[cfg(feature = "fuzzing")]
 pub(crate) use self::run::read_for_fuzzing;
 use crate::{
-    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, stand_in,
+    CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner, Script,
+    stand_in,
 };
 
 const DESCRIPTION: Description = Description {

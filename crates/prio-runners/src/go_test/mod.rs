@@ -34,7 +34,7 @@ use std::path::Path;
 pub(crate) use self::run::read_for_fuzzing;
 use crate::{
     Advice, CannotControl, Commands, Control, Description, Planner, Ran, Recipe, Request, Runner,
-    stand_in,
+    Script, stand_in,
 };
 
 const DESCRIPTION: Description = Description {
