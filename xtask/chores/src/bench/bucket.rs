@@ -21,7 +21,8 @@ use super::timing::{process, show};
 
 const TESTS: usize = 10_000;
 const RUNS: i64 = 10_000;
-/// The most runs that come after a snapshot.
+/// The runs in a snapshot, and the most that come after one.
+const SNAPSHOT: i64 = 200;
 const TAIL: i64 = 8;
 const MILLIS_BETWEEN_RUNS: i64 = 60_000;
 const SCOPE: &str = "bench";
@@ -58,7 +59,7 @@ impl History {
     /// Adds the runs of these ages. Times vary by a fifth, and the first test always fails.
     fn add(&mut self, ages: Range<i64>) -> Result<()> {
         for age in ages {
-            let mut run = Run::new(&age.to_string(), Vec::new());
+            let mut run = Run::new(age.to_string(), Vec::new());
             run.time = Some(self.now - age * MILLIS_BETWEEN_RUNS);
             for test in 0..TESTS {
                 let usual = 0.002 * 1000_f64.powf((test * 7919 % TESTS) as f64 / TESTS as f64);
@@ -149,7 +150,9 @@ pub fn run(prio: &Path, remote: Option<&str>, scratch: &Path) -> Result<()> {
     let own_remote = scratch.join("remote").display().to_string();
     fs::create_dir(&own_remote)?;
     workspace::stdout(Command::new("git").args(["init", "--initial-branch=main"]).arg(folder))?;
-    fs::write(folder.join("prio.toml"), "default-branch = 'main'")?;
+    let identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
+    let commit = ["commit", "--allow-empty", "-m", "A change"];
+    workspace::stdout(Command::new("git").args(identity).args(commit).current_dir(folder))?;
     let checkout = Checkout { prio, folder, remote: remote.unwrap_or(&own_remote) };
     let mut history = History::new(checkout.remote)?;
 
@@ -161,6 +164,9 @@ pub fn run(prio: &Path, remote: Option<&str>, scratch: &Path) -> Result<()> {
         checkout.prio(&["run", "--scope", SCOPE, "--junit=out.xml", "--", "sh", "-c", &report]);
     workspace::stdout(job.env("PRIO_REMOTE_WRITE", "1"))?;
     history.add(-2 * TAIL..-TAIL)?;
+    let mut tests = checkout.prio(&["tests", "--json", "--scope", SCOPE, "*::test_case_0"]);
+    let known = format!("\"runs\": {},", SNAPSHOT - 1 + TAIL);
+    ensure!(workspace::stdout(&mut tests)?.contains(&known), "a new checkout lacks some runs");
     let short = checkout.seconds_to_plan()?;
 
     history.add(RUNS / 10..RUNS)?;
