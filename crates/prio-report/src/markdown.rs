@@ -21,6 +21,7 @@ pub fn as_markdown_text(text: &str) -> String {
 
 pub(crate) fn of_page(page: &Page) -> String {
     let mut parts = vec![format!("## {}", as_markdown_text(&page.title)), line(&page.subtitle)];
+    parts.extend(page.warning.iter().map(|warning| format!("**{}**", line(warning))));
     for (heading, blocks) in page.sections.iter().filter(|(_, blocks)| !blocks.is_empty()) {
         parts.push(format!("### {heading}"));
         for block in blocks {

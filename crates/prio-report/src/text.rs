@@ -20,6 +20,11 @@ impl Text {
         self.pieces.iter().map(String::as_str).zip([false, true].into_iter().cycle())
     }
 
+    /// Whether it holds a name that would push a table's other columns out of sight.
+    pub(crate) fn has_long_name(&self) -> bool {
+        self.pieces().any(|(piece, is_name)| is_name && piece.len() > 40)
+    }
+
     pub(crate) fn plain(&self) -> String {
         self.pieces.concat()
     }

@@ -70,13 +70,18 @@ fn start(text: &str) -> Result<Start, BadStart> {
 pub(crate) fn run(args: Args) -> Result<()> {
     let repo = repository()?;
     let (prices, money) = args.prices.resolve()?;
-    let accounts = accounts(&args, &repo)?;
+    let path = args.store.path(repo.root());
+    let fetched = prio_session::fetch_accounts(&repo, &path, args.since.0.unwrap_or(0));
+    let (accounts, troubles) = fetched.map_err(explain_repo)?;
+    troubles.iter().for_each(output::warn);
+    let accounts = in_scope(accounts, &args)?;
     if let Some(commit) = &args.left_out {
         return list_left_out(&args, &repo, &accounts, commit);
     }
     let report = StatementReport {
         name: &repo.root().file_name().unwrap_or_default().to_string_lossy(),
         since: args.since.0,
+        is_incomplete: !troubles.is_empty(),
         statement: &Statement::new(accounts, &prices),
         wording: &Wording { unit: Unit::Seconds, money },
     };
@@ -94,12 +99,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn accounts(args: &Args, repo: &Repository) -> Result<Vec<Account>> {
-    let path = args.store.path(repo.root());
-    let (mut accounts, troubles) =
-        prio_session::fetch_accounts(repo, &path, args.since.0.unwrap_or(0))
-            .map_err(explain_repo)?;
-    troubles.into_iter().for_each(output::warn);
+fn in_scope(mut accounts: Vec<Account>, args: &Args) -> Result<Vec<Account>> {
     let Some(scope) = &args.store.scope else { return Ok(accounts) };
     let mut known: Vec<String> = accounts.iter().flat_map(|job| job.scopes.clone()).collect();
     known.sort_unstable();

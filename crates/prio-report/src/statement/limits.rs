@@ -25,8 +25,8 @@ pub(super) fn misses(statement: &Statement) -> Vec<Block> {
     blocks.extend(figures::miss_rates(&tried));
     if !statement.misses.is_empty() {
         let rows = statement.misses.iter().take(MISSES_SHOWN).map(miss_row).collect();
-        let head = ["Date", "Commit", "Limits", "The run would be", "First test missed", "Missed"];
-        blocks.push(table("The latest failures that would have been left out.", 5, &head, rows));
+        let head = ["Date", "Commit", "Limits", "Verdict", "First test missed", "Missed"];
+        blocks.push(table("The latest failures that would have been left out, and the run's verdict without them.", 5, &head, rows));
     }
     blocks
 }
@@ -54,10 +54,10 @@ fn row(limit: &LimitFindings) -> Vec<Text> {
 
 fn miss_row(miss: &Miss) -> Vec<Text> {
     vec![
-        date(miss.time).into(),
+        Text::name(&date(miss.time)),
         Text::name(&format!("{:.8}", miss.commit.as_deref().unwrap_or("none"))),
         Text::name(&miss.flags),
-        if miss.would_be_green { "green" } else { "still red" }.into(),
+        if miss.would_be_green { "green" } else { "red" }.into(),
         Text::name(miss.tests.first().map_or("", String::as_str)),
         miss.count.to_string().into(),
     ]

@@ -22,6 +22,8 @@ pub struct StatementReport<'a> {
     pub name: &'a str,
     /// When the period starts, in milliseconds since the Unix epoch, if it has a start.
     pub since: Option<i64>,
+    /// Whether some accounts could not be read.
+    pub is_incomplete: bool,
     /// Its figures.
     pub statement: &'a Statement,
     /// The price of time.
@@ -81,6 +83,7 @@ impl StatementReport<'_> {
         let net = self.statement.savings.net;
         body["savings"]["net_in_money"] = json!(self.wording.in_money(net));
         body["limits"] = limits.into();
+        body["is_incomplete"] = self.is_incomplete.into();
         body["since"] = json!(self.since);
         body
     }
@@ -93,6 +96,10 @@ impl StatementReport<'_> {
             warning: None,
             sections: Vec::new(),
         };
+        if self.is_incomplete {
+            page.warning =
+                Some("Some runs are missing, as the bucket could not be read whole.".into());
+        }
         if statement.jobs == 0 {
             let advice = "Each `prio run` adds to this report. With a bucket, it has the runs of \
                           the whole team. An earlier start, such as `--since all`, may find some.";

@@ -84,7 +84,7 @@ impl Sharing {
     }
 
     /// How this shard settles with the others who runs which tests of `scope`.
-    pub(crate) fn agreement(&self, scope: &str) -> Option<impl Agreement + use<'_>> {
+    pub(crate) fn agreement<'a>(&'a self, scope: &'a str) -> Option<impl Agreement> {
         Some(self.sharded_run.as_ref()?.agreement(&self.remote, scope))
     }
 }

@@ -1,6 +1,7 @@
 //! Sends a job's results. Each goes to the outbox first and has a name that its run decides, so a
 //! failure or a kill at any point loses and doubles nothing.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use prio_accounts::Account;
@@ -45,6 +46,7 @@ pub(crate) struct Sender<'a> {
     account: String,
     /// What follows the names of this job's parts in the outbox, where another attempt's may wait.
     mark: String,
+    has_lost_any: Cell<bool>,
 }
 
 impl<'a> Sender<'a> {
@@ -58,6 +60,7 @@ impl<'a> Sender<'a> {
             outbox: Outbox::new(default_store(workspace.repo().root()).with_file_name("outbox")),
             account: account_name(root, &job.account),
             mark: hex_digest([&job.account.id]),
+            has_lost_any: Cell::new(false),
         };
         sender.queue(&sender.account, &packed(&job.account));
         if !job.left_out.is_empty() {
@@ -80,6 +83,7 @@ impl<'a> Sender<'a> {
 
     fn queue(&self, name: &str, object: &Packed) {
         if let Err(error) = self.outbox.put(name, object) {
+            self.has_lost_any.set(true);
             self.remote.note(Trouble::NoOutbox(error));
         }
     }
@@ -108,11 +112,14 @@ impl<'a> Sender<'a> {
     pub(crate) fn finish(self, account: &Account) -> Option<String> {
         self.queue(&self.account, &packed(account));
         self.send(&self.account, None);
-        if self.remote.has_failed() { None } else { Some(self.remote.own_prefix()) }
+        if self.remote.has_failed() || self.has_lost_any.get() {
+            return None;
+        }
+        Some(self.remote.own_prefix())
     }
 
-    /// A machine that serves several branches keeps the others' objects for their own jobs. Only the
-    /// accounts of all side branches share a folder.
+    /// On a machine that serves several branches, a job may write only under its own prefix, and
+    /// join only its own branch's parts.
     fn is_this_sides(&self, name: &str) -> bool {
         let side = &self.remote.side;
         let is_a_part = name.contains(".part.");

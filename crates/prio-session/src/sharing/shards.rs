@@ -1,6 +1,7 @@
 //! What the shards of one run settle through the bucket: the state that they plan from, who runs
 //! what, and who joins their results.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use super::remote::{MOST_BYTES, Remote};
 use super::trouble::Trouble;
 
 /// Of the time that tests may wait, this is kept for agreeing on who runs what.
-pub(super) const TO_AGREE: Duration = Duration::from_millis(1250);
+pub(super) const TO_AGREE: Duration = Duration::from_millis(1500);
 
 /// What names a pipeline's run, and stays the same when one of its jobs runs again.
 const RUN_VARIABLES: [&str; 9] = [
@@ -34,19 +35,33 @@ const RUN_VARIABLES: [&str; 9] = [
 /// The run that this shard is a part of.
 pub(crate) struct ShardedRun {
     shard: Shard,
-    /// Who runs what is settled for a commit, and not for a run. Shards that disagree on their run's
-    /// id then still run every test between them.
+    /// A digest of its commit and its number of shards.
     commit_key: String,
+    /// The same of its id, if the CI system gives one.
+    id_key: Option<String>,
     /// The same for all its shards.
     pub(crate) key: String,
+    division_key: OnceCell<Option<String>>,
 }
 
 impl ShardedRun {
     pub(crate) fn new(repo: &Repository, shard: Shard) -> Self {
-        let commit = repo.checkout().commit.as_deref().unwrap_or_default();
-        let commit_key = hex_digest([commit, &shard.count().to_string()]);
-        let run = RUN_VARIABLES.into_iter().find_map(variable).unwrap_or_default();
-        Self { shard, key: hex_digest([&commit_key, &run]), commit_key }
+        let count = shard.count().to_string();
+        let commit_key =
+            hex_digest([repo.checkout().commit.as_deref().unwrap_or_default(), &count]);
+        let id_key =
+            RUN_VARIABLES.into_iter().find_map(variable).map(|id| hex_digest([&id, &count]));
+        let key = hex_digest([&commit_key, id_key.as_deref().unwrap_or_default()]);
+        Self { shard, commit_key, id_key, key, division_key: OnceCell::new() }
+    }
+
+    /// Who runs what is settled for the commit of the run's first shard. So shards still run every
+    /// test between them if they differ in their run's id, or in their commit, as when each merges
+    /// a pull request by itself.
+    fn division_key(&self, remote: &Remote) -> Option<&String> {
+        let Some(id_key) = &self.id_key else { return Some(&self.commit_key) };
+        let name = format!("{}/{id_key}.commit", remote.side.shards());
+        self.division_key.get_or_init(|| agree(remote, &name, &self.commit_key)).as_ref()
     }
 
     /// The objects that the first shard saw.
@@ -55,13 +70,8 @@ impl ShardedRun {
         agree(remote, &name, &own).unwrap_or(own)
     }
 
-    pub(crate) fn agreement<'a>(
-        &self,
-        remote: &'a Remote,
-        scope: &str,
-    ) -> impl Agreement + use<'a> {
-        let start = format!("{}/{}/{}", remote.side.shards(), self.commit_key, hex_digest([scope]));
-        Division { remote, start }
+    pub(crate) fn agreement<'a>(&'a self, remote: &'a Remote, scope: &'a str) -> impl Agreement {
+        Division { run: self, remote, scope }
     }
 
     /// Where this shard's part of a suite goes. `suite` tells it from the run's other suites.
@@ -72,14 +82,16 @@ impl ShardedRun {
 }
 
 struct Division<'a> {
+    run: &'a ShardedRun,
     remote: &'a Remote,
-    /// That of its objects' names.
-    start: String,
+    scope: &'a str,
 }
 
 impl Agreement for Division<'_> {
     fn agree(&self, round: usize, proposal: &Homes) -> Option<Homes> {
-        agree(self.remote, &format!("{}.{round}.division", self.start), proposal)
+        let key = hex_digest([self.run.division_key(self.remote)?, self.scope]);
+        let name = format!("{}/{key}.{round}.division", self.remote.side.shards());
+        agree(self.remote, &name, proposal)
     }
 }
 

@@ -79,7 +79,8 @@ fn a_damaged_object_is_named_and_the_others_count() {
         assert!(said.contains(&format!("{} is damaged", path.display())), "{said}");
     }
     assert_eq!(runs_of(&tests.json()), [("a".into(), 1), ("b".into(), 1)]);
-    assert_eq!(report.json()["jobs"], 2);
+    let report = report.json();
+    assert!(report["jobs"] == 2 && report["is_incomplete"] == true, "{report}");
 }
 
 #[test]

@@ -48,6 +48,7 @@ fn no_test_is_lost_to_a_machine_that_differs_or_that_cannot_reach_the_bucket() {
     team.project.commit();
     let first = shard(&team, "1", 1, "--shadow");
     team.project.write("extra", "");
+    team.project.commit();
     let second = shard(&team, "1", 2, "--shadow");
     assert_eq!(sorted([first, second].concat()), ["add_1", "add_2", "extra", "pay_1", "pay_2"]);
 
