@@ -13,12 +13,29 @@ use xtask::workspace;
 
 const PYTHON_PACKAGE: &str = "NumPy and its kin";
 
+/// Parts of the contract that try prio's own reasoning with many starts each, and the runners that
+/// are too slow to start for that. The quicker runners go through them in every run.
+const SLOW_REPEATS: [(&str, &[&str]); 5] = [
+    (
+        "a_polluter_is_named_and_the_next_run_is_green",
+        &["maven", "gradle", "playwright", "jest", "vitest"],
+    ),
+    ("a_budget_holds", &["maven", "gradle"]),
+    ("a_failure_that_only_the_runners_own_order_shows_stays_red", &["maven", "gradle"]),
+    ("each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged", &["maven", "gradle"]),
+    ("history_follows_a_moved_file", &["maven", "gradle"]),
+];
+
 /// Install the pinned test runners under target/, and run each test whose needs are met
 #[derive(clap::Args)]
 pub struct Args {
     /// Only install the runners, after which `cargo test -- --include-ignored` finds them
     #[arg(long)]
     install_only: bool,
+
+    /// Also repeat the longest parts of the contract on the runners that are slow to start
+    #[arg(long)]
+    thorough: bool,
 
     /// Passed on to nextest, such as a part of a test's name
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -34,7 +51,7 @@ struct Missing {
 pub fn run(args: Args) -> Result<()> {
     let missing = install();
     let needs = Vec::from_iter(missing.iter().flat_map(|missing| missing.needs).copied());
-    let tested = if args.install_only { Ok(()) } else { test(&needs, &args.filters) };
+    let tested = if args.install_only { Ok(()) } else { test(&needs, &args) };
     for Missing { needs, cause } in &missing {
         eprintln!("skipped: the tests that need {}: {cause:#}", needs.join(" or "));
     }
@@ -73,8 +90,25 @@ fn check_reference_data() -> Result<()> {
     Ok(())
 }
 
-fn test(missing: &[&str], filters: &[String]) -> Result<()> {
-    let skipped = needs::tests_that_need(missing, &["--tests"])?;
+fn slow_repeats() -> Vec<String> {
+    let mut tests = Vec::new();
+    for (rule, runners) in SLOW_REPEATS {
+        tests.extend(runners.iter().map(|runner| format!("contract::{runner}::{rule}")));
+    }
+    tests
+}
+
+fn test(missing: &[&str], args: &Args) -> Result<()> {
+    let filters = &args.filters;
+    let mut skipped = needs::tests_that_need(missing, &["--tests"])?;
+    if !args.thorough && filters.is_empty() {
+        let repeats = slow_repeats();
+        eprintln!(
+            "left out: {} slow repeats of the contract, which `--thorough` adds",
+            repeats.len()
+        );
+        skipped.extend(repeats);
+    }
     let mut tested = if missing.contains(&"nextest") {
         with_cargo(&skipped, filters)
     } else {
