@@ -9,6 +9,8 @@ use crate::runs::Run;
 pub const USUAL_TRACING: f64 = 0.2;
 /// Two whole runs are compared if their numbers of tests differ by no more than this share.
 const ALIKE: f64 = 0.02;
+/// One run's time is noisy, so one without traces is compared with so many on either side.
+const NEIGHBOURS: usize = 5;
 
 /// The constants of each suite.
 pub(crate) struct Calibration<'a> {
@@ -98,19 +100,20 @@ fn overhead_per_test(jobs: &[&Account]) -> f64 {
     if variance.sqrt() <= 0.25 * mean_tests { 0.0 } else { (covariance / variance).max(0.0) }
 }
 
-/// Sets each whole, green run without traces against the nearest like it that has them.
+/// Sets each whole, green run without traces against the mean of those around it that have them.
 fn cost_of_tracing(runs: &[&Run]) -> Option<f64> {
     let whole = runs.iter().copied().filter(|run| is_whole_and_green(run));
     let (traced, plain): (Vec<&Run>, Vec<&Run>) = whole.partition(|run| run.first().is_traced);
     let mut traced_seconds = 0.0;
     let mut plain_seconds = 0.0;
     for run in plain {
-        let time = run.first().time;
-        let after = traced.partition_point(|other| other.first().time < time);
-        let around = &traced[after.saturating_sub(2)..traced.len().min(after + 2)];
-        let alike = around.iter().filter(|other| are_alike(run, other));
-        if let Some(nearest) = alike.min_by_key(|other| other.first().time.abs_diff(time)) {
-            traced_seconds += nearest.sum(|job| job.times.runner);
+        let after = traced.partition_point(|other| other.first().time < run.first().time);
+        let around =
+            &traced[after.saturating_sub(NEIGHBOURS)..traced.len().min(after + NEIGHBOURS)];
+        let alike = Vec::from_iter(around.iter().filter(|other| are_alike(run, other)));
+        if !alike.is_empty() {
+            let seconds: f64 = alike.iter().map(|other| other.sum(|job| job.times.runner)).sum();
+            traced_seconds += seconds / alike.len() as f64;
             plain_seconds += run.sum(|job| job.times.runner);
         }
     }
