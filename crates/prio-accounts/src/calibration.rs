@@ -1,4 +1,4 @@
-//! Turns the time of tests into time on the clock, by what a team's own runs have shown.
+//! Turns the time of tests into time on the clock, by what a team's own whole runs have taken.
 
 use std::collections::HashMap;
 
@@ -7,23 +7,23 @@ use crate::runs::Run;
 
 /// What tracing is taken to add to the runner's time, until that is measured.
 pub const USUAL_TRACING: f64 = 0.2;
-/// Two whole runs are compared if their numbers of tests differ by no more than this share.
+/// Two runs are compared if their suites differ in size by no more than this share.
 const ALIKE: f64 = 0.02;
-/// One run's time is noisy, so one without traces is compared with so many on either side.
+/// One run's time is noisy, so a run is compared with so many whole ones on either side.
 const NEIGHBOURS: usize = 5;
+/// Where little was left out, noise could make a test seem to take any time on the clock.
+const MOST_ON_THE_CLOCK: f64 = 3.0;
 
 /// The constants of each suite.
 pub(crate) struct Calibration<'a> {
     suites: HashMap<&'a [String], Constants>,
 }
 
-#[derive(Default)]
 struct Constants {
     /// What tracing adds, as a share of the time without it.
     tracing: Option<f64>,
-    /// What the runner takes for each test beyond that test's own time, with tracing and without.
-    traced_overhead: f64,
-    plain_overhead: f64,
+    /// The seconds on the clock that it saves to leave out a second of each worker's tests.
+    on_the_clock: f64,
 }
 
 impl<'a> Calibration<'a> {
@@ -33,16 +33,15 @@ impl<'a> Calibration<'a> {
             by_suite.entry(&run.first().scopes).or_default().push(run);
         }
         let mut suites = HashMap::new();
-        for (scopes, runs) in by_suite {
-            let mut traced = Vec::new();
-            let mut plain = Vec::new();
-            for &job in runs.iter().flat_map(|run| &run.jobs) {
-                if job.is_traced { traced.push(job) } else { plain.push(job) }
-            }
+        for (scopes, mut runs) in by_suite {
+            runs.retain(|run| is_complete_and_green(run));
+            let (whole, limited): (Vec<&Run>, Vec<&Run>) =
+                runs.iter().partition(|run| run.jobs.iter().all(|job| job.left_out.count == 0));
+            let (traced, plain): (Vec<&Run>, Vec<&Run>) =
+                whole.iter().partition(|run| run.first().is_traced);
             let constants = Constants {
-                tracing: cost_of_tracing(&runs),
-                traced_overhead: overhead_per_test(&traced),
-                plain_overhead: overhead_per_test(&plain),
+                tracing: cost_of_tracing(&traced, &plain),
+                on_the_clock: saved_on_the_clock(&limited, &traced, &plain),
             };
             suites.insert(scopes, constants);
         }
@@ -68,10 +67,7 @@ impl<'a> Calibration<'a> {
 
     /// What `tests` add to the time of the runner in `job`.
     pub(crate) fn on_the_clock(&self, job: &Account, tests: Tests) -> f64 {
-        let constants = self.of(job);
-        let overhead =
-            if job.is_traced { constants.traced_overhead } else { constants.plain_overhead };
-        tests.seconds / workers(job) + overhead * tests.count as f64
+        self.of(job).on_the_clock * tests.seconds / workers(job)
     }
 }
 
@@ -81,54 +77,60 @@ fn workers(job: &Account) -> f64 {
     at_least.min(job.ran.count as f64).max(job.workers as f64).max(1.0)
 }
 
-/// The slope of the line through the time outside the tests, against their number.
-fn overhead_per_test(jobs: &[&Account]) -> f64 {
-    let mut points = Vec::new();
-    // A failure's report takes time of its own, and a few tests do not keep all workers busy.
-    for job in jobs.iter().filter(|job| !job.is_red && job.workers <= 1) {
-        points.push((job.ran.count as f64, job.times.runner - job.ran.seconds / workers(job)));
-    }
-    let count = points.len().max(1) as f64;
-    let mean_tests = points.iter().map(|point| point.0).sum::<f64>() / count;
-    let mut covariance = 0.0;
-    let mut variance = 0.0;
-    for (tests, outside) in points {
-        covariance += (tests - mean_tests) * outside / count;
-        variance += (tests - mean_tests).powi(2) / count;
-    }
-    // Runs of much the same size say nothing of the slope.
-    if variance.sqrt() <= 0.25 * mean_tests { 0.0 } else { (covariance / variance).max(0.0) }
-}
-
-/// Sets each whole, green run without traces against the mean of those around it that have them.
-fn cost_of_tracing(runs: &[&Run]) -> Option<f64> {
-    let whole = runs.iter().copied().filter(|run| is_whole_and_green(run));
-    let (traced, plain): (Vec<&Run>, Vec<&Run>) = whole.partition(|run| run.first().is_traced);
+/// Sets the whole runs without traces against the `traced` ones around them.
+fn cost_of_tracing(traced: &[&Run], plain: &[&Run]) -> Option<f64> {
     let mut traced_seconds = 0.0;
     let mut plain_seconds = 0.0;
     for run in plain {
-        let after = traced.partition_point(|other| other.first().time < run.first().time);
-        let around =
-            &traced[after.saturating_sub(NEIGHBOURS)..traced.len().min(after + NEIGHBOURS)];
-        let alike = Vec::from_iter(around.iter().filter(|other| are_alike(run, other)));
-        if !alike.is_empty() {
-            let seconds: f64 = alike.iter().map(|other| other.sum(|job| job.times.runner)).sum();
-            traced_seconds += seconds / alike.len() as f64;
-            plain_seconds += run.sum(|job| job.times.runner);
+        if let Some(seconds) = seconds_around(run, traced) {
+            traced_seconds += seconds;
+            plain_seconds += runner_seconds(run);
         }
     }
     if plain_seconds > 0.0 { Some((traced_seconds / plain_seconds - 1.0).max(0.0)) } else { None }
 }
 
-fn is_whole_and_green(run: &Run) -> bool {
+/// Sets the runs that left tests out against the whole ones around them. That takes in what the
+/// runner does between tests, and the loading of their files.
+fn saved_on_the_clock(limited: &[&Run], traced: &[&Run], plain: &[&Run]) -> f64 {
+    let mut saved = 0.0;
+    let mut left_out = 0.0;
+    for run in limited {
+        let whole = if run.first().is_traced { traced } else { plain };
+        if let Some(seconds) = seconds_around(run, whole) {
+            saved += seconds - runner_seconds(run);
+            left_out += run.sum(|job| job.left_out.seconds / workers(job));
+        }
+    }
+    if left_out > 0.0 { (saved / left_out).clamp(0.0, MOST_ON_THE_CLOCK) } else { 1.0 }
+}
+
+/// The mean time of those of the `whole` runs that are like `run` and near it.
+fn seconds_around(run: &Run, whole: &[&Run]) -> Option<f64> {
+    let after = whole.partition_point(|other| other.first().time < run.first().time);
+    let around = &whole[after.saturating_sub(NEIGHBOURS)..whole.len().min(after + NEIGHBOURS)];
+    let alike = Vec::from_iter(around.iter().filter(|other| are_alike(run, other)));
+    if alike.is_empty() {
+        return None;
+    }
+    Some(alike.iter().map(|other| runner_seconds(other)).sum::<f64>() / alike.len() as f64)
+}
+
+fn runner_seconds(run: &Run) -> f64 {
+    run.sum(|job| job.times.runner)
+}
+
+fn is_complete_and_green(run: &Run) -> bool {
     run.jobs.len() == run.first().shards.max(1)
-        && run.jobs.iter().all(|job| !job.is_red && !job.stopped_early && job.left_out.count == 0)
+        && run.jobs.iter().all(|job| !job.is_red && !job.stopped_early)
 }
 
 fn are_alike(one: &Run, other: &Run) -> bool {
-    let tests = one.sum(|job| job.ran.count as f64);
-    let difference = (other.sum(|job| job.ran.count as f64) - tests).abs();
     one.jobs.len() == other.jobs.len()
         && one.first().workers == other.first().workers
-        && difference <= ALIKE * tests
+        && (size(one) - size(other)).abs() <= ALIKE * size(one)
+}
+
+fn size(run: &Run) -> f64 {
+    run.sum(|job| (job.ran.count + job.left_out.count) as f64)
 }
