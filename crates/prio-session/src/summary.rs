@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use prio_plan::{Options, PlannedTest};
-use prio_suite::Finding;
 use prio_techniques::{Omission, Shard};
 
 use crate::attempt::{AttemptedSuite, PlannedSuite};
@@ -75,6 +74,8 @@ impl Summary {
             code: confirmed.attempt.code,
             warnings,
             doubt: confirmed.doubt.clone(),
+            order_dependent: confirmed.order_dependent(),
+            flaky: confirmed.flaky(),
             ..Self::default()
         };
         summary.warnings.append(&mut confirmed.attempt.warnings);
@@ -88,17 +89,6 @@ impl Summary {
                 summary.warnings.push(lost_results(suite));
             }
         }
-        for lessons in confirmed.lessons.values() {
-            for (test, finding) in &lessons.findings {
-                if finding.blames_the_order() {
-                    summary.order_dependent.push(test.clone());
-                } else if *finding == Finding::Flaky {
-                    summary.flaky.push(test.clone());
-                }
-            }
-        }
-        summary.order_dependent.sort_unstable();
-        summary.flaky.sort_unstable();
         summary
     }
 

@@ -46,8 +46,7 @@ impl Store {
             }
             let mut accounts = Vec::new();
             for packed in sql::values(db, query, [since])? {
-                let json = blob::without_checksum(packed)?;
-                accounts.push(serde_json::from_slice(&json).or(Err(Damage::BadChecksum))?);
+                accounts.push(decode(packed)?);
             }
             Ok(accounts)
         })
@@ -73,6 +72,10 @@ impl Store {
             Ok(Some(tests))
         })
     }
+}
+
+fn decode(packed: Vec<u8>) -> Result<Account, Damage> {
+    serde_json::from_slice(&blob::without_checksum(packed)?).or(Err(Damage::BadChecksum))
 }
 
 /// Gives its number.
@@ -132,9 +135,7 @@ pub(crate) fn named_rows(db: &Connection) -> Result<Vec<i64>, Cause> {
 pub(crate) fn forget_up_to(db: &Connection, scope: &str, time: i64) -> Result<(), Cause> {
     let query = "SELECT number, packed FROM account WHERE time <= ?";
     for (number, packed) in sql::pairs::<i64, Vec<u8>>(db, query, [time])? {
-        let json = blob::without_checksum(packed)?;
-        let account: Account = serde_json::from_slice(&json).or(Err(Damage::BadChecksum))?;
-        if account.scopes.iter().any(|own| own == scope) {
+        if decode(packed)?.scopes.iter().any(|own| own == scope) {
             db.execute("DELETE FROM account WHERE number = ?", [number])?;
         }
     }

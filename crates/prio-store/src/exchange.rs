@@ -10,7 +10,6 @@ use crate::branches::Branches;
 use crate::error::{Cause, Error};
 use crate::pack::{Pack, PackRun, PackTest};
 use crate::record::add_listing;
-use crate::run_notes::RunNote;
 use crate::runs::{self, LoadedRun, RunReader};
 use crate::store::Store;
 use crate::test_index::TestIndex;
@@ -131,6 +130,8 @@ fn add_run(db: &Connection, scope: &str, packed: &PackRun, rows: &[i64]) -> Resu
     db.prepare_cached("INSERT INTO fetched VALUES (?)")?.execute([number])?;
     packed.results.renumbered(rows).save(db, number)?;
     let deleted = packed.note.deleted.iter().map(|&test| rows[test as usize]).collect();
-    RunNote { deleted, ..packed.note.clone() }.save(db, number)?;
+    let mut note = packed.note.clone();
+    note.deleted = deleted;
+    note.save(db, number)?;
     findings::add(db, number, &packed.findings)
 }

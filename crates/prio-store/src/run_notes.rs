@@ -14,7 +14,7 @@ pub(crate) struct RunNote {
     /// The rows in `test` that the runner showed to be gone.
     pub(crate) deleted: Vec<i64>,
     /// A bit for each result up to the last whose time is inflated, lowest first.
-    pub(crate) inflated: Vec<u8>,
+    inflated: Vec<u8>,
 }
 
 impl RunNote {

@@ -41,10 +41,11 @@ pub(crate) fn job_of(context: &RunContext, first: &Attempt) -> Job {
     account.scopes.dedup();
 
     let mut job = Job { account, left_out: Vec::new() };
-    let mut before = FirstFailure::default();
     for suite in first.planned_suites() {
         add_plan(&mut job, &options.plan, suite);
-        add_wait(&mut job.account, &mut before, suite);
+    }
+    if first.has_failed_tests() {
+        job.account.first_failure = first_failure(first);
     }
     // A selection that runs no test has no traces to hand in, and was traced all the same.
     job.account.is_traced |=
@@ -103,11 +104,18 @@ fn add_causes(account: &mut Account, suite: PlannedSuite) {
     account.kept_all.truncate(Account::TESTS_NAMED);
 }
 
-/// `before` is the time of the command's earlier suites.
-fn add_wait(account: &mut Account, before: &mut FirstFailure, suite: PlannedSuite) {
-    if account.first_failure.is_some() {
-        return;
+fn first_failure(attempt: &Attempt) -> Option<FirstFailure> {
+    let mut waited = FirstFailure::default();
+    for suite in attempt.planned_suites() {
+        add_wait(&mut waited, suite);
+        if suite.run.has_failed_test() {
+            return Some(waited);
+        }
     }
+    None
+}
+
+fn add_wait(waited: &mut FirstFailure, suite: PlannedSuite) {
     let plan = suite.plan();
     let mut seconds = suite.seconds();
     for test in plan.tests.iter().chain(&plan.left_out) {
@@ -117,11 +125,8 @@ fn add_wait(account: &mut Account, before: &mut FirstFailure, suite: PlannedSuit
     let workers = suite.listing.workers.max(1) as f64;
     let own_order = suite.listing.own_order();
     let own_order = own_order.iter().map(|&test| suite.listing.tests[test].id.text.as_str());
-    before.seconds += wait(suite.scheduled(), &seconds, &failed) / workers;
-    before.in_own_order += wait(own_order, &seconds, &failed) / workers;
-    if !failed.is_empty() {
-        account.first_failure = Some(*before);
-    }
+    waited.seconds += wait(suite.scheduled(), &seconds, &failed) / workers;
+    waited.in_own_order += wait(own_order, &seconds, &failed) / workers;
 }
 
 /// The time of the tests up to and with the first that failed. Other shards' have none.

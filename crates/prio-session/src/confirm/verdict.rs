@@ -29,6 +29,30 @@ pub(crate) struct Confirmed {
     pub(crate) doubt: Option<Doubt>,
 }
 
+impl Confirmed {
+    /// The tests whose finding is `wanted`, sorted.
+    fn tests_with(&self, wanted: fn(Finding) -> bool) -> Vec<String> {
+        let mut tests = Vec::new();
+        for (test, &finding) in self.lessons.values().flat_map(|lessons| &lessons.findings) {
+            if wanted(finding) {
+                tests.push(test.clone());
+            }
+        }
+        tests.sort_unstable();
+        tests
+    }
+
+    /// The tests that failed only in prio's order.
+    pub(crate) fn order_dependent(&self) -> Vec<String> {
+        self.tests_with(Finding::blames_the_order)
+    }
+
+    /// Those that failed and then passed in the same order.
+    pub(crate) fn flaky(&self) -> Vec<String> {
+        self.tests_with(|finding| finding == Finding::Flaky)
+    }
+}
+
 pub(crate) fn confirm<'a>(
     context: &'a RunContext<'a>,
     mut attempt: Attempt,
