@@ -68,14 +68,17 @@ fn without_a_bucket_shards_that_select_differently_join_and_the_latest_attempt_c
     project.run(&["--select"]).exits(0);
     assert_eq!(project.run(&["--select", "--shard=1/2"]).exits(0).ran, [""; 0]);
     // Another option makes every trace void.
+    let mut attempts = Vec::new();
     for report in ["--report=.prio/reports/first.json", "--report=.prio/reports/again.json"] {
-        let ran =
-            project.run_with(&["--select", "--shard=2/2", report], &["-Wignore"]).exits(0).ran;
-        assert_eq!(ran.len(), 2);
+        let run = project.run_with(&["--select", "--shard=2/2", report], &["-Wignore"]);
+        attempts.push(sorted(run.exits(0).ran));
     }
+    // How many tests a shard gets depends on their measured times.
+    assert!((1..ALL.len()).contains(&attempts[0].len()), "{attempts:?}");
+    assert_eq!(attempts[0], attempts[1]);
     let joined = project.prio(&["record", ".prio/reports", "--json"]);
     assert!(joined.stderr.contains("first.json is passed over"), "{}", joined.stderr);
-    assert_eq!(joined.json()["passed"], 2);
+    assert_eq!(joined.json()["passed"], attempts[1].len());
     let report = project.prio(&["report", "--json"]).json();
     assert_eq!([&report["runs"], &report["jobs"]], [2, 4]);
 }
