@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::error::{check_index, check_length};
-use crate::{Costs, Error, Matrix, TrackRecord, Weights, check_amount};
+use crate::{Costs, Error, Matrix, Names, TrackRecord, Weights, check_amount};
 
 /// The kind of element that coverage counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -75,12 +75,14 @@ pub struct Change {
     pub functions: Vec<usize>,
     /// Whether something changed that coverage cannot place, so that it may reach every test.
     pub unplaced: bool,
+    /// What else is known to have changed, by name: files, or definitions as `path::name`.
+    pub names: Vec<String>,
 }
 
 impl Change {
     /// A change to these functions and nothing else.
     pub fn new(functions: Vec<usize>) -> Self {
-        Self { functions, unplaced: false }
+        Self { functions, ..Self::default() }
     }
 }
 
@@ -127,11 +129,19 @@ pub struct Hints {
     pub coverage_unknown: bool,
     /// How closely its name or path resembles a changed file's, from 0 (not at all) to 1.
     pub name_affinity: f64,
+    /// Whether traces of everything that it uses show that the change cannot reach it.
+    pub out_of_reach: bool,
 }
 
 impl Default for Hints {
     fn default() -> Self {
-        Self { severity: 1.0, edited: false, coverage_unknown: false, name_affinity: 0.0 }
+        Self {
+            severity: 1.0,
+            edited: false,
+            coverage_unknown: false,
+            name_affinity: 0.0,
+            out_of_reach: false,
+        }
     }
 }
 
@@ -148,6 +158,7 @@ pub struct Evidence {
     change: Option<Arc<Change>>,
     track_records: Option<Arc<[TrackRecord]>>,
     hints: Option<Arc<[Hints]>>,
+    names: Option<Names>,
 }
 
 impl Evidence {
@@ -162,6 +173,7 @@ impl Evidence {
             change: None,
             track_records: None,
             hints: None,
+            names: None,
         }
     }
 
@@ -237,6 +249,13 @@ impl Evidence {
         Ok(self)
     }
 
+    /// Says what the tests and functions are called.
+    pub fn with_names(mut self, names: Names) -> Result<Self, Error> {
+        check_length("names", self.test_count(), names.tests().len())?;
+        self.names = Some(names);
+        Ok(self)
+    }
+
     /// The number of tests in the suite.
     pub fn test_count(&self) -> usize {
         self.costs.len()
@@ -294,6 +313,11 @@ impl Evidence {
         self.hints.as_ref().map_or_else(Hints::default, |hints| hints[test])
     }
 
+    /// What the tests and functions are called, if that is known.
+    pub fn names(&self) -> Option<&Names> {
+        self.names.as_ref()
+    }
+
     /// The same evidence for a suite of the given tests, in that order.
     pub fn select_tests(&self, tests: &[usize]) -> Result<Self, Error> {
         fn select<T: Clone>(all: &Option<Arc<[T]>>, tests: &[usize]) -> Option<Arc<[T]>> {
@@ -304,6 +328,7 @@ impl Evidence {
             costs: self.costs.select(tests),
             track_records: select(&self.track_records, tests),
             hints: select(&self.hints, tests),
+            names: self.names.as_ref().map(|names| names.select_tests(tests)),
             ..self.clone()
         };
         for coverage in chosen.coverage.iter_mut().flatten() {

@@ -69,6 +69,8 @@ pub struct Run {
     /// What was known of its tests before it ran, by their numbers in [`History::tests`]. The others
     /// have the defaults. A replay reads them; no file or store keeps them.
     pub hints: BTreeMap<usize, Hints>,
+    /// What its commit changed, as in [`Change::names`](crate::Change::names). Only a replay has it.
+    pub changed: Vec<String>,
 }
 
 impl Run {

@@ -25,6 +25,7 @@ mod ids;
 mod matrix;
 mod memory;
 mod metrics;
+mod names;
 mod order;
 mod provenance;
 mod step;
@@ -42,6 +43,7 @@ pub use metrics::{
     apfd, apfdc, delay, detection_curve, random_apfd, random_apfdc, random_delay,
     time_to_first_fault,
 };
+pub use names::Names;
 pub use order::{Order, Subset};
 pub use provenance::{FaultOrigin, Provenance};
 pub use step::Step;

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::{Evidence, Faults, Matrix, Release, Subject, Subset, Suite, Version, Weights};
+use crate::{Evidence, Faults, Matrix, Names, Release, Subject, Subset, Suite, Version, Weights};
 
 /// One suite run against one version: what is known before, and what is found after.
 #[derive(Debug, Clone)]
@@ -30,7 +30,8 @@ impl Subject {
     /// The step that runs `suite`, or else every test, against `version`.
     ///
     /// With no version it takes the only one if there is just one. Otherwise it takes the newest
-    /// release's tests against every fault of every release, and knows of no change.
+    /// release's tests against every fault of every release, and knows of no change. Where the
+    /// release has no [`Names`], its ids serve as them.
     ///
     /// # Panics
     ///
@@ -51,8 +52,12 @@ impl Subject {
             None => (0..release.tests().len()).collect(),
         };
         let tests: Vec<&str> = members.iter().map(|&test| &release.tests()[test]).collect();
-        let evidence =
+        let mut evidence =
             release.evidence().select_tests(&members).expect("members are its own tests");
+        if evidence.names().is_none() {
+            let ids = Names::new(tests.iter().copied(), release.functions().iter());
+            evidence = evidence.with_names(ids).expect("each member has an id");
+        }
         let Some(version) = version else {
             let (faults, fault_functions) = self.every_fault(&tests);
             return Step { tests, evidence, faults, fault_functions };

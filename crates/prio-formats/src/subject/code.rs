@@ -6,6 +6,7 @@ use prio_core::{Coverage, Evidence, Ids, Level, Weights};
 
 use super::error::SubjectError;
 use super::folder::Folder;
+use super::labels::NameById;
 use super::names::{Unfinished, declare};
 use super::numbering::Numbering;
 use super::reading::Reading;
@@ -42,14 +43,19 @@ struct Parts {
 }
 
 impl Reading {
-    pub(super) fn code(&mut self, folder: &Folder, tests: &Ids) -> Result<Code> {
+    pub(super) fn code(
+        &mut self,
+        folder: &Folder,
+        tests: &Ids,
+        names: &mut NameById,
+    ) -> Result<Code> {
         let mut code = Code::default();
         let mut parts = PARTS.map(|(_, what)| Parts {
             numbering: Numbering::new(what, ELEMENTS),
             owners: Vec::new(),
         });
         if let Some(table) = folder.table("functions", FUNCTIONS)? {
-            self.functions(table, &mut code, &mut parts)?;
+            self.functions(table, &mut code, &mut parts, names)?;
         }
         let coverage = folder.subfolder("coverage")?;
         if let Some(table) = coverage.table(Level::Function.name(), COVERS)? {
@@ -80,13 +86,18 @@ impl Reading {
         mut table: Table,
         code: &mut Code,
         parts: &mut [Parts; 2],
+        names: &mut NameById,
     ) -> Result<()> {
         let function = table.column("function")?;
+        let name = table.find("name")?.filter(|&column| column != function);
         let criticality = table.find("criticality")?;
         let lists = [table.find(PARTS[0].1)?, table.find(PARTS[1].1)?];
         table.each_row(|table, row| -> Result<(), SubjectError> {
             let id = id(row, function, "function")?;
             let function = declare(&mut code.functions, id, "function", NAMES)?;
+            if !row.get(name).is_empty() {
+                names.insert(id.into(), row.get(name).into());
+            }
             let filled = criticality.filter(|&column| !row.get(column).is_empty());
             table.amount_or_one(row, filled, ("criticality", id))?;
             for ((parts, list), (level, _)) in parts.iter_mut().zip(lists).zip(PARTS) {

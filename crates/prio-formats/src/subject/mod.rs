@@ -5,6 +5,7 @@ mod error;
 mod faults;
 mod folder;
 mod grid;
+mod labels;
 mod list;
 mod names;
 mod numbering;
@@ -27,6 +28,7 @@ use prio_core::{FaultOrigin, Provenance, Subject};
 pub use write::write_subject;
 
 use self::folder::Folder;
+use self::labels::Labels;
 use self::reading::Reading;
 use crate::input::Input;
 use crate::table::Columns;
@@ -78,7 +80,7 @@ impl Reading {
         let mut subject = match releases {
             Some(table) => self.series(name, folder, table)?,
             None => {
-                let (release, versions) = self.release(name, folder)?;
+                let (release, versions) = self.release(name, folder, &Labels::default())?;
                 let mut subject = Subject::new(name, release);
                 for version in versions {
                     subject

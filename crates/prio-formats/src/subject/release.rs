@@ -3,6 +3,7 @@
 use prio_core::{Evidence, Release, Version};
 
 use super::folder::Folder;
+use super::labels::Labels;
 use super::reading::Reading;
 use crate::{Error, Result};
 
@@ -11,13 +12,18 @@ impl Reading {
         &mut self,
         name: &str,
         folder: &Folder,
+        series_labels: &Labels,
     ) -> Result<(Release, Vec<Version>)> {
         let (tests, costs) = self.tests(folder)?;
-        let mut code = self.code(folder, &tests)?;
+        let mut labels = self.labels(folder);
+        let mut code = self.code(folder, &tests, &mut labels.functions)?;
         let mut found = self.faults(folder, &tests, &mut code)?;
         let mut versions = self.versions(folder, &mut code, &mut found)?;
         self.proneness(folder, &mut code, &mut versions)?;
-        let release = code.finish(Evidence::new(costs)).and_then(|(evidence, functions)| {
+        let release = code.finish(Evidence::new(costs)).and_then(|(mut evidence, functions)| {
+            if let Some(names) = labels.names(series_labels, &tests, &functions) {
+                evidence = evidence.with_names(names)?;
+            }
             found.finish(Release::new(name, tests, evidence)?.with_functions(functions))
         });
         Ok((release.map_err(|cause| Error::invalid(&folder.path, None, cause))?, versions.list))

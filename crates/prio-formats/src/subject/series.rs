@@ -13,6 +13,7 @@ use crate::{Error, Result};
 impl Reading {
     pub(super) fn series(&mut self, name: &str, folder: &Folder, table: Table) -> Result<Subject> {
         let mut subject: Option<Subject> = None;
+        let labels = self.labels(folder);
         let file = table.name().to_owned();
         for (number, release_name) in self.release_names(folder, table)?.iter().enumerate() {
             let folder = Folder::open(&folder.path.join(release_name))?;
@@ -23,7 +24,7 @@ impl Reading {
                     "it is ignored; a series has its suites beside releases.tsv",
                 );
             }
-            let (release, mut versions) = self.release(release_name, &folder)?;
+            let (release, mut versions) = self.release(release_name, &folder, &labels)?;
             if versions.is_empty() {
                 versions.push(Version::new("", 0, (0..release.fault_ids().len()).collect()));
             }

@@ -7,6 +7,7 @@ use std::path::Path;
 use prio_core::{Ids, Level, Matrix, Release, Subject, Version};
 
 use super::code::PARTS;
+use super::labels::{FUNCTION_NAMES, NameTable, TEST_NAMES};
 use super::proneness::BASE;
 use super::series::is_folder_name;
 use super::{list, provenance};
@@ -43,6 +44,7 @@ pub fn write_subject(subject: &Subject, folder: impl AsRef<Path>) -> Result<()> 
         let tables = Tables { folder: &folder, release, functions, versions, prefix };
         tables.tests()?;
         tables.functions()?;
+        tables.names()?;
         tables.faults()?;
         tables.versions()?;
         tables.metrics()?;
@@ -120,6 +122,25 @@ impl Tables<'_> {
         }
         let rows = (0..count).map(|row| columns.iter().map(|column| column[row].clone()).collect());
         if count == 0 { Ok(()) } else { write(self.folder, "functions", &header, rows) }
+    }
+
+    fn names(&self) -> Result<()> {
+        let Some(names) = self.release.evidence().names() else { return Ok(()) };
+        self.name_table(&TEST_NAMES, self.release.tests(), names.tests())?;
+        self.name_table(&FUNCTION_NAMES, &self.functions, names.functions())
+    }
+
+    fn name_table<'a>(
+        &self,
+        table: &NameTable,
+        ids: &Ids,
+        names: impl ExactSizeIterator<Item = &'a str>,
+    ) -> Result<()> {
+        if names.len() == 0 {
+            return Ok(());
+        }
+        let rows = ids.iter().zip(names).map(|(id, name)| vec![id.into(), name.into()]);
+        write(self.folder, table.file, table.header, rows)
     }
 
     fn faults(&self) -> Result<()> {
