@@ -112,6 +112,7 @@ pub(crate) fn lacking(
         MissingEvidence::Functions(_) => "\n  list each function's parts in functions.tsv".into(),
         MissingEvidence::FaultIndex => "\n  add fault-index.tsv or metrics.tsv".into(),
         MissingEvidence::Change => "\n  add versions.tsv with a `changed` column".into(),
+        MissingEvidence::Names => "\n  add test-names.tsv".into(),
         MissingEvidence::History => {
             ", and a subject has none\n  use it on the store, or with `prio replay`".into()
         }

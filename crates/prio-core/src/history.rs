@@ -114,4 +114,9 @@ impl History {
     pub fn new(tests: Ids, runs: Vec<Run>) -> Self {
         Self { tests, runs, default_branch: None }
     }
+
+    /// Whether any run says what it [changed](Run::changed).
+    pub fn has_changes(&self) -> bool {
+        self.runs.iter().any(|run| !run.changed.is_empty())
+    }
 }

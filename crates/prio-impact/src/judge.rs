@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use prio_source::{FileId, Role, Target};
+use prio_source::{FileId, Role, Target, name_in, shown};
 
 use crate::chain::{Chain, Link};
 use crate::change::Change;
@@ -11,6 +11,7 @@ use crate::changes::Changes;
 use crate::descriptions::Descriptions;
 use crate::explain;
 use crate::exposure::Exposure;
+use crate::fact::Fact;
 use crate::graph::Graph;
 use crate::input::Input;
 use crate::node::Node;
@@ -190,9 +191,19 @@ impl<'s, 'g, 'a> Judge<'s, 'g, 'a> {
             let path = self.graph.path_of(self.spread.reached.node(root.at)).unwrap_or_default();
             let is_near = root.distance <= NEAR && !matches!(node, Node::Loading(_));
             self.place_numbers[at] = Some(self.places.len() as u32);
-            self.places.push(Place { path: path.into(), is_near });
+            self.places.push(Place { path: path.into(), name: name_of(self.graph, node), is_near });
         }
         self.place_numbers[at]
+    }
+}
+
+fn name_of<'a>(graph: &Graph<'a>, node: Node<'a>) -> String {
+    let path = graph.path_of(node).unwrap_or_default();
+    match node {
+        Node::Definition(_, key) => format!("{path}::{}", shown(name_in(key))),
+        Node::Target(Target::Name(_, name)) => format!("{path}::{}", shown(name.spelling())),
+        Node::Input(Input::Compiled(Fact::Body(_, method))) => format!("{path}::{method}"),
+        _ => path.into(),
     }
 }
 

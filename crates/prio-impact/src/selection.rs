@@ -35,6 +35,8 @@ pub(crate) struct Verdict {
 pub struct Place {
     /// The file in which the change lies that reaches it.
     pub path: String,
+    /// Its own file, or `path::name` for what a file defines. Shared work has no name.
+    pub name: String,
     /// Whether it changed itself, or names what did.
     pub is_near: bool,
 }

@@ -33,7 +33,6 @@ mod divide;
 mod inputs;
 mod messages;
 mod plan;
-mod rank;
 mod retry;
 mod steps;
 

@@ -1,6 +1,6 @@
 //! What `plan` makes of a small suite, by tables of cases.
 
-use prio_core::{History, Memory, Outcome, Run, TestResult};
+use prio_core::{Evidence, Hints, History, Memory, Outcome, Run, TestResult};
 use prio_impact::{Candidate, Observed, Past, Rules, Selection, Texts, Use, decide};
 use prio_plan::{Extent, Note, Options, Plan, PlanInputs, Retry, Warning, plan};
 use prio_suite::{
@@ -74,6 +74,14 @@ impl Given {
         memory
     }
 
+    fn evidence(&self) -> Evidence {
+        let mut hints = vec![Hints::default(); TESTS.len()];
+        for (hints, test) in hints.iter_mut().zip(TESTS) {
+            hints.out_of_reach = !self.reached.contains(&test);
+        }
+        self.memory().evidence((0..TESTS.len()).map(Some)).with_hints(hints).unwrap()
+    }
+
     fn findings(&self) -> Findings {
         let mut past = Vec::new();
         for &(test, finding, age) in self.findings {
@@ -93,7 +101,7 @@ impl Given {
             self.last_order.map(|order| order.iter().map(|test| test.to_string()).collect());
         let inputs = PlanInputs {
             listing: &self.listing(),
-            evidence: &self.memory().evidence((0..TESTS.len()).map(Some)),
+            evidence: &self.evidence(),
             selection: &self.selection(),
             skipped_last: &[false; TESTS.len()],
             is_safer_unmoved: self.is_safer_unmoved,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use prio_core::{Change, Costs, Coverage, Level, TrackRecord, Weights};
+use prio_core::{Change, Costs, Coverage, Level, Names, TrackRecord, Weights};
 use prio_formats::limits;
 use prio_techniques::MissingEvidence;
 use pyo3::prelude::*;
@@ -67,6 +67,10 @@ impl Evidence {
         self.need(self.inner.coverage(level).ok_or(MissingEvidence::Coverage(level)))
     }
 
+    fn names(&self) -> PyResult<&Names> {
+        self.need(self.inner.names().ok_or(MissingEvidence::Names))
+    }
+
     fn function_count(&self) -> usize {
         let count = |it: &Coverage| {
             let elements = 0..it.matrix().columns();
@@ -87,6 +91,7 @@ impl Evidence {
         criticality: Option<&[u8]>,
         fault_index: Option<&[u8]>,
         changed: Option<&[u8]>,
+        names: Option<(Vec<String>, Vec<String>)>,
     ) -> PyResult<Self> {
         let mut inner =
             prio_core::Evidence::new(Costs::new(floats(costs)).map_err(about("costs"))?);
@@ -108,6 +113,9 @@ impl Evidence {
         }
         if let Some(changed) = changed {
             inner = inner.with_change(change(changed)?);
+        }
+        if let Some((tests, functions)) = names {
+            inner = inner.with_names(Names::new(tests, functions)).map_err(about("test_names"))?;
         }
         Ok(Self::of(inner, &Arc::default()))
     }
@@ -149,6 +157,20 @@ impl Evidence {
     fn changed<'py>(&self, py: Python<'py>) -> PyResult<Array<'py>> {
         let change = self.need(self.inner.change().ok_or(MissingEvidence::Change))?;
         Ok(of_numbers(py, change.functions.iter().copied()))
+    }
+
+    fn test_names(&self) -> PyResult<Vec<&str>> {
+        Ok(self.names()?.tests().collect())
+    }
+
+    fn function_names(&self) -> PyResult<Vec<&str>> {
+        let names = self.names()?;
+        let count = self.function_count().max(names.functions().len());
+        Ok((0..count).map(|function| names.function(function)).collect())
+    }
+
+    fn changed_names(&self) -> PyResult<Vec<&str>> {
+        self.need(prio_techniques::changed_names(&self.inner))
     }
 
     fn past<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&'static str, Array<'py>)>> {

@@ -92,14 +92,18 @@ pub(crate) fn analyze(
         evidence =
             evidence::with_coverage(evidence, &covered, &change.files, config, detail(needs));
     }
-    if has_traces && !reads_coverage(known, needs) {
+    let names = if has_traces && !reads_coverage(known, needs) {
         evidence = evidence::with_reached_places(evidence, &selection, config);
-    } else if change.unknown.is_none() || !change.files.is_empty() {
-        evidence = evidence.with_change(covered.changed_functions(&change.files));
-    }
+        evidence::names(&tests.ids, selection.places().iter().map(|place| place.name.as_str()))
+    } else {
+        if change.unknown.is_none() || !change.files.is_empty() {
+            evidence = evidence.with_change(covered.changed_functions(&change.files));
+        }
+        evidence::names(&tests.ids, covered.functions.iter())
+    };
     Ok(Analysis {
         selection,
-        evidence,
+        evidence: evidence.with_names(names).expect("each test has a name"),
         is_covered: covered.is_covered(),
         functions: covered.functions,
         unknown_change: if has_traces { None } else { change.unknown },

@@ -5,7 +5,7 @@ use prio_repo::{FileChange, PastChanges};
 use prio_suite::TestId;
 
 use crate::error::Error;
-use crate::evidence::TestNames;
+use crate::evidence::{TestNames, changed_names};
 use crate::stored_suite::StoredSuite;
 use crate::warning::Note;
 
@@ -59,6 +59,7 @@ pub fn history_with_changes(suite: StoredSuite) -> Result<(History, Option<Note>
 
 fn add_hints(run: &mut Run, files: &[FileChange], names: &TestNames) {
     let ran: Vec<usize> = run.executed().iter().map(|result| result.test).collect();
+    run.changed = changed_names(files);
     let edited = names.edited_in(files);
     for (&test, affinity) in ran.iter().zip(names.affinity_to(files, &ran)) {
         if edited.contains(&test) || affinity > 0.0 {

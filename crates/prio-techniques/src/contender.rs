@@ -1,7 +1,8 @@
 use std::fmt;
 
 use prio_core::{
-    Evidence, Faults, Order, apfd, apfdc, delay, random_apfd, random_apfdc, random_delay,
+    Change, Evidence, Faults, History, Memory, Names, Order, apfd, apfdc, delay, random_apfd,
+    random_apfdc, random_delay,
 };
 
 use crate::{Goal, MissingEvidence, TECHNIQUES, Technique, optimal};
@@ -78,7 +79,18 @@ impl<'a> Contender<'a> {
     /// Whether it can order tests of which only the past runs are known.
     pub fn needs_only_a_history(&self) -> bool {
         let Self::Technique(technique) = self else { return true };
-        technique.order(&prio_core::Memory::new().evidence([]), 0).is_ok()
+        technique.order(&Memory::new().evidence([]), 0).is_ok()
+    }
+
+    /// Whether `history` has all that it needs, which may include what each run changed.
+    pub fn can_replay(&self, history: &History) -> bool {
+        let Self::Technique(technique) = self else { return true };
+        let mut evidence = Memory::new().evidence(history.tests.iter().map(|_| None));
+        if history.has_changes() {
+            evidence = evidence.with_change(Change::default());
+        }
+        let named = evidence.with_names(Names::of_tests(history.tests.iter()));
+        technique.order(&named.expect("each test has a name"), 0).is_ok()
     }
 
     /// Its order, or `None` for the mean over all of them. Only `optimal` reads `faults` and `goal`.

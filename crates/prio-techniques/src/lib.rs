@@ -36,6 +36,7 @@ mod words;
 pub use contender::{Contender, Score};
 pub use fault_index::fault_index;
 pub use missing::MissingEvidence;
+pub use names::changed_names;
 pub use optimal::{EXACT_FAULTS, Goal, Optimal, optimal};
 pub use plan::{Budget, BudgetWarning, InvalidLimit, Limits, Omission, Plan, Shard, Share};
 pub use prioritization::{RISK, TECHNIQUES, Technique, technique};

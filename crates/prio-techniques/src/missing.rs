@@ -22,6 +22,9 @@ pub enum MissingEvidence {
     /// The function that each element of this level lies in.
     #[error("needs to know which function each {0} lies in")]
     Functions(Level),
+    /// Names that hold words.
+    #[error("needs the names of tests")]
+    Names,
 }
 
 pub(crate) fn coverage(evidence: &Evidence, level: Level) -> Result<&Coverage, MissingEvidence> {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -72,17 +72,23 @@ class Evidence:
         criticality: ArrayLike | None = None,
         fault_index: ArrayLike | None = None,
         changed: ArrayLike | None = None,
+        test_names: Iterable[str] | None = None,
+        function_names: Iterable[str] = (),
     ) -> None:
         """`coverage` has a matrix for any of the levels `function`, `statement` and `branch`.
 
         `functions` says for the last two which function each element lies in, or -1. `criticality`
-        and `fault_index` go by function, and `changed` holds the numbers of functions.
+        and `fault_index` go by function, as does `function_names`, which needs `test_names`.
+        `changed` holds the numbers of functions.
         """
         coverage, functions = ({} if coverage is None else coverage), functions or {}
         if not isinstance(coverage, Mapping):
             raise TypeError("name the level of the coverage, as in {'function': matrix}")
         for level in functions.keys() - coverage.keys():
             raise ValueError(f"`functions` has the level `{level}`, and `coverage` does not")
+        function_names = list(function_names)
+        if function_names and test_names is None:
+            raise ValueError("`function_names` needs `test_names`")
         self._native = _native.Evidence(
             _arrays.floats(costs, "costs"),
             [(level, _arrays.matrix(it, f"{level} coverage")) for level, it in coverage.items()],
@@ -90,6 +96,7 @@ class Evidence:
             None if criticality is None else _arrays.floats(criticality, "criticality"),
             None if fault_index is None else _arrays.floats(fault_index, "fault_index"),
             None if changed is None else _arrays.numbers(changed, "changed"),
+            None if test_names is None else (list(test_names), function_names),
         )
         self.seed = 0
         """What a technique that draws must seed its generator with, to be repeatable."""
@@ -139,6 +146,21 @@ class Evidence:
     def changed(self) -> Numbers:
         """The functions that the version changed."""
         return np.frombuffer(self._native.changed(), np.int64)
+
+    @property
+    def test_names(self) -> list[str]:
+        """What each test is called, such as `tests/test_cart.py::test_total[empty]`."""
+        return self._native.test_names()
+
+    @property
+    def function_names(self) -> list[str]:
+        """What each function is called, such as `shop/cart.py::Cart.total`, or else nothing."""
+        return self._native.function_names()
+
+    @property
+    def changed_names(self) -> list[str]:
+        """The names of what changed: functions, or in a replay files."""
+        return self._native.changed_names()
 
     @property
     def past(self) -> dict[str, Floats]:

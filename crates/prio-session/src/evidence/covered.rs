@@ -9,7 +9,7 @@ use prio_store::Snapshot;
 use prio_suite::dotted;
 use prio_techniques::names::is_named_as_tests;
 
-use super::names::differing_functions;
+use super::names::{changed_names, differing_functions};
 use super::regions::{MeasuredFile, Regions};
 use crate::known::KnownTests;
 
@@ -114,7 +114,10 @@ impl<'a> Covered<'a> {
         if !names.is_empty() {
             self.add_users_of(&names, &mut regions);
         }
-        Change::new(regions.into_iter().filter_map(|region| self.function_of[region]).collect())
+        let functions = regions.into_iter().filter_map(|region| self.function_of[region]);
+        let mut changed = Change::new(functions.collect());
+        changed.names = changed_names(change);
+        changed
     }
 
     fn add_users_of(&self, names: &[String], regions: &mut BTreeSet<usize>) {

@@ -1,5 +1,5 @@
 use prio_core::{Evidence, Hints};
-use prio_impact::Selection;
+use prio_impact::{Reach, Selection};
 use prio_repo::{Config, FileChange};
 
 use super::covered::Covered;
@@ -16,7 +16,9 @@ pub(crate) fn with_hints(
 ) -> Evidence {
     let mut all = vec![Hints::default(); tests.ids.len()];
     let has_coverage = covered.has_any_test();
+    let skipped_last = tests.skipped_last();
     for (test, hints) in all.iter_mut().enumerate() {
+        hints.out_of_reach = is_out_of_reach(test, selection, skipped_last[test]);
         hints.severity = config.severity(&tests.ids[test].text);
         hints.coverage_unknown = has_coverage && covered.row_of[test].is_none();
         hints.edited = selection.is_new_or_edited(test);
@@ -32,4 +34,12 @@ pub(crate) fn with_hints(
         }
     }
     tests.evidence().with_hints(all).expect("the weights were checked")
+}
+
+fn is_out_of_reach(test: usize, selection: &Selection, skipped_last: bool) -> bool {
+    if !selection.keeps_all().is_empty() || !selection.places_of(test).is_empty() {
+        return false;
+    }
+    // A test that the runner skips never gets a trace.
+    selection.reach(test) == Reach::Unreached || skipped_last
 }

@@ -10,4 +10,4 @@ mod regions;
 pub(crate) use coverage::{with_coverage, with_reached_places};
 pub(crate) use covered::{Covered, MeasuredAs};
 pub(crate) use hints::with_hints;
-pub(crate) use names::TestNames;
+pub(crate) use names::{TestNames, changed_names, names};

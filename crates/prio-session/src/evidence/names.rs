@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use prio_core::Names;
 use prio_repo::{CodeChange, FileChange};
 use prio_source::{Function, language_of};
 use prio_suite::TestId;
@@ -32,11 +33,7 @@ impl<'a> TestNames<'a> {
 
     /// How much the name of each of `tests` has in common with `files` and what differs in them.
     pub(crate) fn affinity_to(&self, files: &[FileChange], tests: &[usize]) -> Vec<f64> {
-        let mut definitions: Vec<&str> = Vec::new();
-        for code in files.iter().flat_map(|file| &file.code) {
-            definitions.extend(differing_functions(code).iter().map(|function| &*function.name));
-            definitions.extend(code.difference.names.iter().map(String::as_str));
-        }
+        let definitions = files.iter().flat_map(differing_names);
         self.affinity.of(tests, files.iter().map(|file| file.path.as_str()), definitions)
     }
 
@@ -81,6 +78,39 @@ impl<'a> TestNames<'a> {
     fn with_word(&self, word: &str) -> &[usize] {
         self.by_word.get(word).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The names of `tests`, each with its file if its id lacks that, and those of `functions`.
+pub(crate) fn names<'a>(tests: &[TestId], functions: impl Iterator<Item = &'a str>) -> Names {
+    let mut full_names = Vec::with_capacity(tests.len());
+    for test in tests {
+        full_names.push(match &test.file {
+            Some(file) if !test.text.contains(stem(file)) => format!("{file}::{}", test.text),
+            _ => test.text.clone(),
+        });
+    }
+    Names::new(full_names, functions)
+}
+
+/// Each of `files` by its path, or else what differs in it as `path::name`.
+pub(crate) fn changed_names(files: &[FileChange]) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in files {
+        let definitions = differing_names(file);
+        if definitions.is_empty() {
+            names.push(file.path.clone());
+        }
+        names.extend(definitions.iter().map(|name| format!("{}::{name}", file.path)));
+    }
+    names
+}
+
+/// The functions and other definitions that differ in `file`.
+fn differing_names(file: &FileChange) -> Vec<&str> {
+    let Some(code) = &file.code else { return Vec::new() };
+    let mut names: Vec<&str> = differing_functions(code).iter().map(|it| &*it.name).collect();
+    names.extend(code.difference.names.iter().map(String::as_str));
+    names
 }
 
 fn name_of(test: &TestId) -> TestName<'_> {

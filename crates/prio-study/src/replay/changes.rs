@@ -12,6 +12,7 @@ pub fn add_changes(history: &mut History, changes: &[Vec<String>]) {
         if paths.is_empty() {
             continue;
         }
+        run.changed.clone_from(paths);
         let paths = paths.iter().map(String::as_str);
         let test_files: Vec<&str> = paths.clone().filter(|path| is_named_as_tests(path)).collect();
         let suite: Vec<usize> = run.executed().iter().map(|result| result.test).collect();

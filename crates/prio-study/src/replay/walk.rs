@@ -1,8 +1,9 @@
 //! Goes through a history oldest first, and keeps what a run shows apart from what was known before.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use prio_core::{Costs, Evidence, History, MAX_AMOUNT, Memory, Run, TestResult};
+use prio_core::{Change, Costs, Evidence, History, MAX_AMOUNT, Memory, Names, Run, TestResult};
 
 use super::flakes::Flakes;
 
@@ -25,19 +26,30 @@ impl Trial {
     }
 }
 
+/// What is worked out once for all runs.
+struct Background {
+    flakes: Flakes,
+    names: Vec<Arc<str>>,
+    has_changes: bool,
+}
+
 /// The judged runs that `wanted` accepts. The others are only learnt from.
 pub(super) fn trials<'a>(
     history: &'a History,
     warm_up: usize,
     wanted: impl Fn(&Run) -> bool + 'a,
 ) -> impl Iterator<Item = Trial> + 'a {
-    let flakes = Flakes::of(history);
+    let background = Background {
+        flakes: Flakes::of(history),
+        names: history.tests.iter().map(Arc::from).collect(),
+        has_changes: history.has_changes(),
+    };
     let mut views = Views::new(history);
     history.runs.iter().enumerate().filter_map(move |(position, run)| {
         let results =
             if position >= warm_up.max(1) && wanted(run) { run.executed() } else { Vec::new() };
-        let trial =
-            (results.len() >= 2).then(|| trial(position, run, &results, views.of(run), &flakes));
+        let trial = (results.len() >= 2)
+            .then(|| trial(position, run, &results, views.of(run), &background));
         views.learn(position, run);
         trial
     })
@@ -48,7 +60,7 @@ fn trial(
     run: &Run,
     results: &[TestResult],
     memory: &Memory,
-    flakes: &Flakes,
+    background: &Background,
 ) -> Trial {
     let failures: Vec<usize> = (0..results.len()).filter(|&test| results[test].failed()).collect();
     let mut first_failures = Vec::new();
@@ -59,25 +71,42 @@ fn trial(
         if past.failures() == 0 {
             first_failures.push(test);
         }
-        if !past.failed_last() && !flakes.surround(id, position) {
+        if !past.failed_last() && !background.flakes.surround(id, position) {
             new_failures.push(test);
         }
     }
     let costs = results.iter().map(|result| result.cost().clamp(0.0, MAX_AMOUNT));
-    let mut evidence = memory.evidence(results.iter().map(|result| Some(result.test)));
-    if !run.hints.is_empty() {
-        let hints = results.iter().map(|it| run.hints.get(&it.test).copied().unwrap_or_default());
-        evidence = evidence.with_hints(hints.collect()).expect("hints hold valid amounts");
-    }
     Trial {
         position,
-        evidence,
+        evidence: evidence(run, results, memory, background),
         results: results.into(),
         costs: Costs::new(costs).expect("a duration is a number"),
         first_failures,
         new_failures,
         failures,
     }
+}
+
+fn evidence(
+    run: &Run,
+    results: &[TestResult],
+    memory: &Memory,
+    background: &Background,
+) -> Evidence {
+    let names = Names::of_tests(
+        results.iter().map(|it| background.names.get(it.test).cloned().unwrap_or_default()),
+    );
+    let mut evidence = memory.evidence(results.iter().map(|result| Some(result.test)));
+    if !run.hints.is_empty() {
+        let hints = results.iter().map(|it| run.hints.get(&it.test).copied().unwrap_or_default());
+        evidence = evidence.with_hints(hints.collect()).expect("hints hold valid amounts");
+    }
+    if background.has_changes {
+        let mut change = Change::default();
+        change.names.clone_from(&run.changed);
+        evidence = evidence.with_change(change);
+    }
+    evidence.with_names(names).expect("each result has a name")
 }
 
 /// The memory as the default branch sees it, and as each other branch that has runs to come does.

@@ -3,19 +3,14 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::test_name::{TestName, stem};
+use super::words::words;
 
-/// Words that say nothing about what is tested.
-const EMPTY_WORDS: [&str; 8] = ["test", "spec", "init", "call", "get", "py", "js", "ts"];
 /// Files that are named after their role, so that their folder tells more.
 const ROLES: [&str; 6] = ["__init__", "mod", "lib", "main", "index", "conftest"];
-/// Words count as the same if they begin alike, as `serialize` and `serialization` do.
-const STEM_LETTERS: usize = 6;
 
 /// A file's name counts to this power of the share that a test has of it, so little but the whole
 /// name counts. In a large change, nearly every test shares some word with some file.
 const WHOLE_NAME: i32 = 8;
-
-type Words = BTreeSet<String>;
 
 /// The tests that have each word in their names.
 #[derive(Debug)]
@@ -75,7 +70,7 @@ impl Affinity {
     }
 }
 
-fn telling_name(path: &str) -> &str {
+pub(super) fn telling_name(path: &str) -> &str {
     let name = stem(path);
     if !ROLES.contains(&name) {
         return name;
@@ -83,31 +78,12 @@ fn telling_name(path: &str) -> &str {
     path.rsplit('/').skip(1).find(|folder| *folder != "src").unwrap_or(name)
 }
 
-fn words(name: &str) -> Words {
-    let mut all = Words::new();
-    let mut word = String::new();
-    let mut after_lower = false;
-    for c in name.chars().chain([' ']) {
-        if !c.is_alphabetic() || c.is_uppercase() && after_lower {
-            let singular = word.strip_suffix('s').filter(|it| it.len() > 2).unwrap_or(&word);
-            if singular.len() > 1 && !EMPTY_WORDS.contains(&singular) {
-                all.insert(singular.chars().take(STEM_LETTERS).collect());
-            }
-            word.clear();
-        }
-        word.extend(c.to_lowercase().filter(|c| c.is_alphabetic()));
-        after_lower = c.is_lowercase();
-    }
-    all
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn words_are_the_same_in_any_case_style_and_number() {
-        assert_eq!(words("TestLineItems.serialization"), words("tests/line_item.py::serialize_2"));
+    fn a_file_that_is_named_after_its_role_goes_by_its_folder() {
         assert_eq!(telling_name("shop/cart/src/lib.rs"), "cart");
     }
 

@@ -1,13 +1,18 @@
 //! What the names of tests and of changed files tell, with no coverage and no parser.
 
 mod affinity;
+mod changed;
 mod test_name;
+mod words;
 
 use std::path::Path;
 
 pub use self::affinity::Affinity;
+pub use self::changed::changed_names;
+pub(crate) use self::changed::without_folders;
 use self::test_name::extension;
 pub use self::test_name::{TestName, stem};
+pub(crate) use self::words::words_in_order;
 
 /// Whether runners would look for tests in a file of this name.
 pub fn is_named_as_tests(path: &str) -> bool {

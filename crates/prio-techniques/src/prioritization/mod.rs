@@ -2,6 +2,7 @@
 
 mod adaptive_random;
 mod additional;
+mod bm25;
 mod changed_first;
 mod fast;
 mod fastest_first;
@@ -49,6 +50,7 @@ pub const TECHNIQUES: &[&dyn Technique] = &[
     &fast::FastPairwise,
     &pytest_ranking::PytestRanking,
     &latest_failure::LatestFailure,
+    &bm25::Bm25,
 ];
 
 /// The built-in technique of this name.

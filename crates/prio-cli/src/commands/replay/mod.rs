@@ -8,6 +8,7 @@ use prio_console::failure::bad_input;
 use prio_console::names::contender_parser;
 use prio_console::out_dir;
 use prio_console::output::{self, Format};
+use prio_core::History;
 use prio_report::verdict::{Unit, Wording};
 use prio_report::{File, HistoriesReport, ReplayReport};
 use prio_study::replay::{Options, Replay, replay};
@@ -66,11 +67,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let (prices, money) = args.prices.resolve()?;
-    let contenders = contenders(&args)?;
     let histories = match args.histories.as_slice() {
         [] => vec![source::store(&args.store)?],
         paths => source::files(paths, &args.changes)?,
     };
+    let contenders = contenders(&args, &histories)?;
     let mut options = Options::default();
     options.seed = args.seed;
     options.prices = prices;
@@ -88,17 +89,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
 }
 
-fn contenders(args: &Args) -> Result<Vec<Contender<'static>>> {
+fn contenders(args: &Args, histories: &[(String, History)]) -> Result<Vec<Contender<'static>>> {
     if args.technique.is_empty() {
-        return Ok(Contender::all().filter(Contender::needs_only_a_history).collect());
+        return Ok(Contender::all().filter(|it| can_replay_all(it, histories)).collect());
     }
     for contender in &args.technique {
-        if !contender.needs_only_a_history() {
-            let name = contender.name();
-            return Err(bad_input(format_args!("`{name}` needs coverage, and a history has none")));
+        if !can_replay_all(contender, histories) {
+            return Err(bad_input(format_args!(
+                "`{}` needs coverage, or changes and names, and the history has none",
+                contender.name()
+            )));
         }
     }
     Ok(args.technique.clone())
+}
+
+fn can_replay_all(contender: &Contender, histories: &[(String, History)]) -> bool {
+    histories.iter().all(|(_, history)| contender.can_replay(history))
 }
 
 fn show_one(args: &Args, name: &str, replayed: &Replay, wording: &Wording) -> Result<()> {

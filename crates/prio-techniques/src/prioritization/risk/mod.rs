@@ -26,6 +26,10 @@ const FLAKY_WORTH: f64 = 0.25;
 const NAMESAKES_SHARE: f64 = 0.5;
 /// The affinity of a test that has a changed file's whole name. Less than that earns only a part.
 const ONE_NAMESAKE: f64 = 0.5;
+/// The last run's failures go first for as long as they take no more than this many seconds.
+const NO_WAIT: f64 = 2.0;
+/// A test that has passed so often since it failed is as good as any other.
+const PASSES_TO_FORGET: usize = 10;
 
 pub(super) struct Risk;
 
@@ -68,6 +72,7 @@ impl Technique for Risk {
             expectation.suspicion.pass(test);
             tests.push(test);
         }
+        let tests = quick_failures_first(tests, evidence);
         Ok(Order::new(tests, count).expect("each test is placed once"))
     }
 
@@ -75,6 +80,39 @@ impl Technique for Risk {
         let changed = changed_functions_reached(evidence);
         (0..evidence.test_count()).map(|test| reason(evidence, test, changed[test])).collect()
     }
+}
+
+/// A failure ranks behind tests that are much quicker. Whoever has just seen it fail expects it
+/// first, and where it is quick itself, that keeps nobody waiting.
+fn quick_failures_first(tests: Vec<usize>, evidence: &Evidence) -> Vec<usize> {
+    let Some(records) = evidence.track_records() else { return tests };
+    let mut first = Vec::new();
+    let mut others = Vec::with_capacity(tests.len());
+    let mut spent = 0.0;
+    for test in tests {
+        let cost = evidence.costs()[test];
+        if evidence.hints(test).edited {
+            first.push(test);
+        } else if records[test].failed_last() && spent + cost <= NO_WAIT {
+            first.push(test);
+            spent += cost;
+        } else {
+            others.push(test);
+        }
+    }
+    first.append(&mut others);
+    first
+}
+
+/// Whether the change cannot reach `test`, and nothing else speaks for it. Such tests tie, so they
+/// go last and keep the suite's own order, which disturbs less.
+fn is_settled(evidence: &Evidence, test: usize) -> bool {
+    let hints = evidence.hints(test);
+    if !hints.out_of_reach || hints.edited || hints.severity != 1.0 {
+        return false;
+    }
+    let Some(records) = evidence.track_records() else { return true };
+    records[test].failures() == 0 || records[test].passes_in_a_row() >= PASSES_TO_FORGET
 }
 
 /// What is known of `test`, which reaches so many `changed_functions`, in words.
@@ -116,6 +154,10 @@ fn own_chances(evidence: &Evidence) -> Vec<f64> {
 
     let mut chances = Vec::with_capacity(tests.len());
     for test in tests {
+        if is_settled(evidence, test) {
+            chances.push(0.0);
+            continue;
+        }
         let unforeseen =
             surprise(evidence, test) + per_affinity * evidence.hints(test).name_affinity;
         chances.push(match evidence.track_records() {
