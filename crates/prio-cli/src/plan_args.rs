@@ -20,8 +20,8 @@ pub(crate) struct PlanArgs {
     #[arg(long, allow_hyphen_values = true)]
     pub(crate) budget: Option<Budget>,
 
-    /// Take the smallest budget that would have caught a new failure in this share of the past runs
-    /// that had one, such as 95%
+    /// Take the budget that, by past runs, should catch this share of the runs with a new failure,
+    /// such as 95%
     #[arg(long, value_name = "SHARE", conflicts_with = "budget")]
     pub(crate) catch: Option<Share>,
 

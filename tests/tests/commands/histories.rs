@@ -153,10 +153,10 @@ fn a_budget_chosen_on_the_first_half_holds_on_the_second() {
             score.budget,
             100.0 * saved
         );
-        assert!(name != "dune" || saved >= 0.4, "dune saves {saved}");
+        assert!(name != "dune" || saved >= 0.3, "dune saves {saved}");
         caught += kept;
         runs += here;
     }
     println!("caught {caught} of {runs}");
-    assert!(caught * 10 >= runs * 9);
+    assert!(caught * 100 >= runs * 95);
 }

@@ -77,7 +77,9 @@ fn catch_keeps_every_test_until_it_rests_on_enough_runs() {
     );
     assert_eq!(too_few.ok().lines().count(), 3);
     assert!(
-        enough.stderr.contains("a budget of 10% would have caught a new failure in 95% of the 20"),
+        enough
+            .stderr
+            .contains("a budget of 13% should catch 95% of the runs with a new failure, by the 20"),
         "{enough:?}"
     );
     assert_eq!(enough.ok(), "pay\n");
