@@ -1,8 +1,9 @@
 //! What the end-to-end tests share.
 //!
 //! A test that takes more than the checkout, git and a shell says so, as in
-//! `#[ignore = "needs pytest and strace"]`. `cargo test-all` reads those words, and runs each test
-//! whose needs are met. No test ends early for want of something: [`installed`] and [`shared`] panic.
+//! `#[ignore = "needs pytest and strace"]`. `cargo test-all` reads those words. Of the tests whose needs
+//! are met it runs those in `tests/sample.txt`, and with `--rest` the others. No test ends early for
+//! want of something: [`installed`] and [`shared`] panic.
 
 pub mod s3;
 

@@ -100,7 +100,7 @@ fn path_with_programs_of(folder: &Path) -> Result<OsString> {
 fn passes(end: End, folder: &Path, filters: &[String]) -> Result<bool> {
     let left_out = [end.among_usual_pins(), end.too_old_for()].concat();
     eprintln!("left out: the tests that need {}", left_out.join(" or "));
-    let skipped = needs::tests_that_need(&left_out, &["--test", "run"])?;
+    let skipped = needs::Needs::list(&["--test", "run"])?.tests_that_need(&left_out);
 
     let mut tests = workspace::cargo();
     tests.env("PATH", path_with_programs_of(folder)?).env("TEST_RUNNERS", folder);

@@ -1,5 +1,6 @@
 //! Every test of the project, against the real runners.
 
+mod choice;
 pub mod jvm;
 pub mod needs;
 mod python_package;
@@ -11,33 +12,22 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use xtask::workspace;
 
+use self::choice::Part;
+
 const PYTHON_PACKAGE: &str = "NumPy and its kin";
 
-/// Parts of the contract that try prio's own reasoning with many starts each, and the runners that
-/// are too slow to start for that. The quicker runners go through them in every run.
-const SLOW_REPEATS: [(&str, &[&str]); 5] = [
-    (
-        "a_polluter_is_named_and_the_next_run_is_green",
-        &["maven", "gradle", "playwright", "jest", "vitest"],
-    ),
-    ("a_budget_holds", &["maven", "gradle"]),
-    ("a_failure_that_only_the_runners_own_order_shows_stays_red", &["maven", "gradle"]),
-    ("each_process_of_a_script_has_a_plan_or_the_script_runs_unchanged", &["maven", "gradle"]),
-    ("history_follows_a_moved_file", &["maven", "gradle"]),
-];
-
-/// Install the pinned test runners under target/, and run each test whose needs are met
+/// Install the pinned test runners under target/, and run every kind of test
 #[derive(clap::Args)]
 pub struct Args {
     /// Only install the runners, after which `cargo test -- --include-ignored` finds them
     #[arg(long)]
     install_only: bool,
 
-    /// Also repeat the longest parts of the contract on the runners that are slow to start
-    #[arg(long)]
-    thorough: bool,
+    /// Run the tests with runners and public data that are otherwise left out, which takes long
+    #[arg(long, conflicts_with = "filters")]
+    rest: bool,
 
-    /// Passed on to nextest, such as a part of a test's name
+    /// Passed on to nextest, such as a part of a test's name. No test that it names is left out
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     filters: Vec<String>,
 }
@@ -90,57 +80,47 @@ fn check_reference_data() -> Result<()> {
     Ok(())
 }
 
-fn slow_repeats() -> Vec<String> {
-    let mut tests = Vec::new();
-    for (rule, runners) in SLOW_REPEATS {
-        tests.extend(runners.iter().map(|runner| format!("contract::{runner}::{rule}")));
-    }
-    tests
-}
-
 fn test(missing: &[&str], args: &Args) -> Result<()> {
-    let filters = &args.filters;
-    let mut skipped = needs::tests_that_need(missing, &["--tests"])?;
-    if !args.thorough && filters.is_empty() {
-        let repeats = slow_repeats();
-        eprintln!(
-            "left out: {} slow repeats of the contract, which `--thorough` adds",
-            repeats.len()
-        );
-        skipped.extend(repeats);
-    }
-    let mut tested = if missing.contains(&"nextest") {
-        with_cargo(&skipped, filters)
-    } else {
-        with_nextest(&skipped, filters)
+    let part = match (args.rest, args.filters.is_empty()) {
+        (true, _) => Part::Rest,
+        (false, true) => Part::Usual,
+        (false, false) => Part::Named,
     };
-    if filters.is_empty() && !missing.contains(&PYTHON_PACKAGE) {
+    let skipped = part.left_out(missing)?;
+    let mut tested = if missing.contains(&"nextest") {
+        with_cargo(part, &skipped, &args.filters)
+    } else {
+        with_nextest(part, &skipped, &args.filters)
+    };
+    if part == Part::Usual && !missing.contains(&PYTHON_PACKAGE) {
         tested = tested.and(python_package::test());
     }
     tested
 }
 
-fn with_cargo(skipped: &[String], filters: &[String]) -> Result<()> {
+fn with_cargo(part: Part, skipped: &[String], filters: &[String]) -> Result<()> {
     let mut cargo = workspace::cargo();
-    cargo.args(["test", "--workspace", "--no-fail-fast", "--", "--include-ignored"]);
+    cargo.args(["test", "--workspace", "--no-fail-fast", "--"]);
+    cargo.arg(if part == Part::Rest { "--ignored" } else { "--include-ignored" });
     for test in skipped {
         cargo.args(["--skip", test]);
     }
-    workspace::run(cargo.args(filters))
+    ensure!(cargo.args(filters).status()?.success(), "tests have failed");
+    Ok(())
 }
 
 /// prio orders its own tests.
-fn with_nextest(skipped: &[String], filters: &[String]) -> Result<()> {
+fn with_nextest(part: Part, skipped: &[String], filters: &[String]) -> Result<()> {
     let mut prio = Command::new(workspace::prio()?);
     prio.current_dir(workspace::root()).env("PATH", runners::path_with_nextest()?);
     prio.args(["run", "--", "cargo", "nextest", "run", "--workspace", "--no-fail-fast"]);
-    prio.arg("--run-ignored=all");
+    prio.arg(if part == Part::Rest { "--run-ignored=only" } else { "--run-ignored=all" });
     if !skipped.is_empty() {
         prio.args(["-E", &needs::all_but(skipped)]);
     }
-    workspace::run(prio.args(filters))?;
+    ensure!(prio.args(filters).status()?.success(), "tests have failed");
     // nextest runs no doctests.
-    if filters.is_empty() {
+    if part == Part::Usual {
         workspace::run(workspace::cargo().args(["test", "--workspace", "--doc", "--quiet"]))?;
     }
     Ok(())

@@ -3,17 +3,45 @@
 use anyhow::{Result, ensure};
 use xtask::workspace;
 
-/// The names of the tests that need any of `missing`, among the cargo targets in `targets`.
-pub fn tests_that_need(missing: &[&str], targets: &[&str]) -> Result<Vec<String>> {
-    if missing.is_empty() {
-        return Ok(Vec::new());
+const REASON: &str = " ... ignored, needs ";
+
+/// Each test that needs something, with its words for that.
+pub struct Needs(Vec<(String, String)>);
+
+impl Needs {
+    /// Those among the cargo targets in `targets`.
+    pub fn list(targets: &[&str]) -> Result<Self> {
+        // A listing has no reasons. Asked for its benchmarks, the harness runs no test and gives them all.
+        let mut cargo = workspace::cargo();
+        cargo.args(["test", "--workspace"]).args(targets).args(["--", "--bench", "--color=never"]);
+        let needs = Self::parse(&workspace::stdout(&mut cargo)?);
+        ensure!(!needs.0.is_empty(), "cargo does not say what the ignored tests need");
+        Ok(needs)
     }
-    // A listing has no reasons. Asked for its benchmarks, the harness runs no test and gives them all.
-    let mut cargo = workspace::cargo();
-    cargo.args(["test", "--workspace"]).args(targets).args(["--", "--bench", "--color=never"]);
-    let output = workspace::stdout(&mut cargo)?;
-    ensure!(output.contains(REASON), "cargo does not say what the ignored tests need");
-    Ok(find_in(&output, missing))
+
+    fn parse(output: &str) -> Self {
+        let mut tests = Vec::new();
+        for line in output.lines() {
+            if let Some((start, needs)) = line.split_once(REASON) {
+                tests.push((start.trim_start_matches("test ").into(), needs.into()));
+            }
+        }
+        Self(tests)
+    }
+
+    pub fn all_tests(&self) -> Vec<String> {
+        self.0.iter().map(|(test, _)| test.clone()).collect()
+    }
+
+    pub fn tests_that_need(&self, missing: &[&str]) -> Vec<String> {
+        let mut tests = Vec::new();
+        for (test, needs) in &self.0 {
+            if needs.split(" and ").any(|need| is_among(need, missing)) {
+                tests.push(test.clone());
+            }
+        }
+        tests
+    }
 }
 
 /// nextest's expression for every test but these.
@@ -23,19 +51,6 @@ pub fn all_but(tests: &[String]) -> String {
         expression += &format!(" - test(={test})");
     }
     expression
-}
-
-const REASON: &str = " ... ignored, needs ";
-
-fn find_in(output: &str, missing: &[&str]) -> Vec<String> {
-    let mut tests = Vec::new();
-    for line in output.lines() {
-        let Some((start, needs)) = line.split_once(REASON) else { continue };
-        if needs.split(" and ").any(|need| is_among(need, missing)) {
-            tests.push(start.trim_start_matches("test ").to_string());
-        }
-    }
-    tests
 }
 
 /// Where a program is missing, so is each version of it.
@@ -56,13 +71,16 @@ test node::lines ... ignored, needs Vitest 3
 
     #[test]
     fn a_test_is_left_out_if_any_of_its_needs_is_missing() {
-        assert_eq!(find_in(OUTPUT, &["Jest"]), ["node::both"]);
-        assert_eq!(find_in(OUTPUT, &["Go"]), [""; 0]);
+        assert_eq!(Needs::parse(OUTPUT).tests_that_need(&["Jest"]), ["node::both"]);
+        assert_eq!(Needs::parse(OUTPUT).tests_that_need(&["Go"]), [""; 0]);
     }
 
     #[test]
     fn a_missing_program_lacks_every_version_and_a_missing_version_no_other() {
-        assert_eq!(find_in(OUTPUT, &["Vitest"]), ["node::both", "node::lines"]);
-        assert_eq!(find_in(OUTPUT, &["Vitest 3"]), ["node::lines"]);
+        assert_eq!(
+            Needs::parse(OUTPUT).tests_that_need(&["Vitest"]),
+            ["node::both", "node::lines"]
+        );
+        assert_eq!(Needs::parse(OUTPUT).tests_that_need(&["Vitest 3"]), ["node::lines"]);
     }
 }
