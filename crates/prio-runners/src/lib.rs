@@ -42,6 +42,7 @@ mod scratch;
 mod script;
 mod stand_in;
 mod users_cache;
+mod users_reports;
 mod vitest;
 mod warning;
 

@@ -10,6 +10,7 @@ use crate::process::run_unchanged;
 use crate::ran::Ran;
 use crate::request::Request;
 use crate::runner::Runner;
+use crate::users_reports;
 use crate::warning::Warning;
 
 /// Runs the command as `planner` says, which is asked once for each suite. Whatever stops prio from
@@ -20,7 +21,7 @@ pub fn run(
     planner: &mut dyn Planner,
 ) -> Result<Ran, Error> {
     let started = Instant::now();
-    let ran = match runner.run(request, planner, RUNNERS) {
+    let ran = match control(runner, request, planner) {
         Ok(ran) => ran,
         Err(CannotControl::NotStarted(error)) => return Err(error),
         Err(cause) if request.is_trial => {
@@ -41,4 +42,17 @@ pub fn run(
         "the runner has ended"
     );
     Ok(ran)
+}
+
+fn control(
+    runner: &dyn Runner,
+    request: &Request,
+    planner: &mut dyn Planner,
+) -> Result<Ran, CannotControl> {
+    users_reports::note_start();
+    let mut _preserved = None;
+    if request.is_trial {
+        _preserved = Some(users_reports::preserve_named(request)?);
+    }
+    runner.run(request, planner, RUNNERS)
 }

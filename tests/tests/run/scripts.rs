@@ -153,3 +153,21 @@ fn a_script_that_sets_its_own_python_path_runs_unchanged_and_one_that_adds_to_it
         assert_eq!(project.run(&[]).exits(0).says(said).sorted(), ["a", "b"]);
     }
 }
+
+#[test]
+#[ignore = "needs pytest"]
+fn confirming_a_failure_leaves_the_log_that_a_script_has_made_of_the_run() {
+    let mut project = python();
+    project.write("test_one.py", python_module(&[("a", 0)]));
+    project.write("test_two.py", python_module(&[("b", 0)]));
+    project.write(".gitignore", project.read(".gitignore") + "*.log\n");
+    project.commit();
+    let script = format!("{} -q >tests.log", project.runner[0]);
+    project.runner = vec!["sh".into(), "-c".into(), script];
+    project.break_tests(&["b"]);
+    project.run(&[]).exits(1);
+
+    project.run(&[]).exits(1).says("confirming the failure");
+    let log = project.read("tests.log");
+    assert!(log.contains("1 failed, 1 passed"), "{log}");
+}

@@ -2,9 +2,8 @@
 
 use std::ffi::OsString;
 use std::process::Command;
-use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use prio_suite::Listing;
@@ -12,8 +11,8 @@ use prio_suite::Listing;
 use super::call::StandIns;
 use super::mailbox::Mailbox;
 use super::messages::{Message, Planned, SETTINGS, STOP, Settings};
+use super::retries;
 use super::scripts::{Scripts, find_program};
-use super::{retries, users_reports};
 use crate::command::program_name;
 use crate::description::Description;
 use crate::error::CannotControl;
@@ -22,15 +21,12 @@ use crate::process::{self, Running};
 use crate::ran::{Ran, SuiteRun, UnownedFailure};
 use crate::request::Request;
 use crate::scratch::Scratch;
+use crate::users_reports;
 use crate::warning::Warning;
 
 const POLL: Duration = Duration::from_millis(5);
 /// How long a guest may outlast the command, as when a signal has ended the script around it.
 const GRACE: Duration = Duration::from_millis(1500);
-/// A file's time may lag behind the clock.
-const FILE_CLOCK_LAG: Duration = Duration::from_millis(20);
-
-static FIRST_START: LazyLock<SystemTime> = LazyLock::new(|| SystemTime::now() - FILE_CLOCK_LAG);
 
 #[derive(Debug, thiserror::Error)]
 enum HostWarning {
@@ -50,7 +46,6 @@ pub(crate) fn run(
     planner: &mut dyn Planner,
 ) -> Result<Ran, CannotControl> {
     let stand_ins = runner.stand_ins.expect("only a runner that has them asks for this");
-    let first_start = *FIRST_START;
     let scratch = Scratch::new()?;
     let mailbox = Mailbox::open(scratch.folder())?;
     let scripts = Scripts::install(&programs_at_hand(&stand_ins, request), scratch.folder())?;
@@ -63,7 +58,7 @@ pub(crate) fn run(
     scratch.write(SETTINGS, serde_json::to_vec(&settings).map_err(io::Error::from)?)?;
     let mut _preserved = None;
     if request.is_trial {
-        _preserved = Some(users_reports::preserve(&request.root, first_start)?);
+        _preserved = Some(users_reports::preserve_all(&request.root)?);
     }
 
     let mut host = Host { planner, guests: Vec::new(), plans_given: 0, warnings: Vec::new() };

@@ -18,8 +18,6 @@ mod messages;
 mod retries;
 #[cfg(unix)]
 mod scripts;
-#[cfg(unix)]
-mod users_reports;
 
 pub use call::StandIns;
 pub(crate) use call::{Call, Treatment};
