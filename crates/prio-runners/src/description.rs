@@ -101,25 +101,16 @@ impl Advice {
     /// What to tell the user of `command`, if this runner could replace it.
     pub fn on_command(&self, command: &[OsString]) -> Option<&'static str> {
         let replaceable = self.replaces?;
-        let mut words = command.iter().map(|word| program_name(word));
-        if words.next()? != replaceable.program {
-            return None;
-        }
-        let verb = words.find(|word| !word.starts_with(['+', '-']))?;
-        if !replaceable.verbs.contains(&verb) {
-            return None;
-        }
-        Some(replaceable.message)
+        let words = Vec::from_iter(command.iter().map(|word| program_name(word)));
+        if (replaceable.matches)(&words) { Some(replaceable.message) } else { None }
     }
 }
 
 /// A command that runs tests in a way that prio cannot control.
 #[derive(Debug, Clone, Copy)]
 pub struct Replaceable {
-    /// Its first word.
-    pub program: &'static str,
-    /// The spellings of its first operand.
-    pub verbs: &'static [&'static str],
+    /// Whether these words are such a command. Each is without its folder.
+    pub matches: fn(&[&str]) -> bool,
     /// What to tell its user.
     pub message: &'static str,
 }

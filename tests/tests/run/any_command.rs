@@ -17,6 +17,13 @@ fn it_runs_unchanged_and_says_so() {
 }
 
 #[test]
+fn a_user_of_djangos_runner_hears_of_pytest() {
+    Project::new(&["echo", "site/manage.py", "test"]).run(&[]).exits(0).says("pytest-django");
+    Project::new(&["echo", "-m", "unittest"]).run(&[]).exits(0).says("python -m pytest");
+    Project::new(&["echo", "manage.py", "check"]).run(&[]).exits(0).says("no runner that prio");
+}
+
+#[test]
 fn only_the_reports_that_it_wrote_are_recorded() {
     let project = shell("cp source out/new.xml; exit 3");
     project.write("source", REPORT).write("out/old.xml", REPORT.replace("'t'", "'stale'"));

@@ -37,8 +37,7 @@ const DESCRIPTION: Description = Description {
     advice: Advice {
         how_to_trace: Some("`prio run --coverage` leaves traces"),
         replaces: Some(Replaceable {
-            program: "cargo",
-            verbs: &["test", "t"],
+            matches: is_cargo_test,
             message: "`cargo test` ran unchanged; with `cargo nextest run`, prio would order, \
                       select, shard and record its tests",
         }),
@@ -46,6 +45,12 @@ const DESCRIPTION: Description = Description {
     },
     ..Description::DEFAULT
 };
+
+fn is_cargo_test(words: &[&str]) -> bool {
+    let ["cargo", arguments @ ..] = words else { return false };
+    let verb = arguments.iter().find(|word| !word.starts_with(['+', '-']));
+    matches!(verb, Some(&("test" | "t")))
+}
 
 pub(crate) struct Nextest;
 

@@ -16,7 +16,7 @@ use prio_formats::CoverageReport;
 use prio_impact::{Edit, Traces};
 use serde_json::json;
 
-use crate::description::{Advice, Control, Coverage, Description};
+use crate::description::{Advice, Control, Coverage, Description, Replaceable};
 use crate::error::CannotControl;
 use crate::planner::Planner;
 use crate::protocol::{Exchange, Particulars};
@@ -36,11 +36,23 @@ const DESCRIPTION: Description = Description {
             "each run on Python 3.12 or later leaves traces, and before that one with `--select`",
         ),
         per_test_coverage: Some("pytest-cov's `--cov-context=test`"),
+        replaces: Some(Replaceable {
+            matches: is_django_or_unittest,
+            message: "prio cannot order the runners of Django and unittest, so the command ran unchanged\n  \
+                      pytest runs the same tests: `python -m pytest -o 'python_files=test*.py'`\n  \
+                      for Django, install pytest-django and add `--ds=SETTINGS_MODULE`",
+        }),
         ..Advice::DEFAULT
     },
     left_behind: &["__pycache__", ".pytest_cache", ".coverage", ".coverage.*"],
     ..Description::DEFAULT
 };
+
+fn is_django_or_unittest(words: &[&str]) -> bool {
+    words.windows(2).any(|pair| {
+        matches!(pair, ["manage.py" | "django" | "django-admin", "test"] | ["-m", "unittest"])
+    })
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error(
