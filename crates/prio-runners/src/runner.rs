@@ -1,4 +1,4 @@
-//! What every runner does. `docs/architecture.md` has the contract that each keeps.
+//! What every runner does. `CONTRIBUTING.md` has the contract that each keeps.
 
 use std::any::Any;
 use std::path::Path;

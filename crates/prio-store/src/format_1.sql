@@ -1,9 +1,11 @@
+-- `unit` is null unless the scope is a runner's. `last_order` serves `--again`.
 CREATE TABLE scope (
     name       TEXT PRIMARY KEY,
     unit       TEXT CHECK (unit IN ('test', 'file')),
     last_order BLOB
 );
 
+-- An id as it was recorded. `listed` marks a runner's own, which may have a `junit_id`.
 CREATE TABLE test (
     number   INTEGER PRIMARY KEY,
     scope    TEXT NOT NULL,
@@ -14,6 +16,7 @@ CREATE TABLE test (
 );
 CREATE INDEX test_by_scope ON test (scope);
 
+-- `time` is in Unix milliseconds. `partial` marks a run that is known not to be whole.
 CREATE TABLE run (
     number     INTEGER PRIMARY KEY AUTOINCREMENT,
     scope      TEXT NOT NULL,
@@ -31,6 +34,7 @@ CREATE TABLE results (
     packed BLOB NOT NULL
 );
 
+-- A group of shared fixtures, and the time that it last took.
 CREATE TABLE setup (
     scope   TEXT NOT NULL,
     id      TEXT NOT NULL,
@@ -38,6 +42,7 @@ CREATE TABLE setup (
     PRIMARY KEY (scope, id)
 ) WITHOUT ROWID;
 
+-- One measurement of coverage.
 CREATE TABLE snapshot (
     number     INTEGER PRIMARY KEY AUTOINCREMENT,
     scope      TEXT NOT NULL,
@@ -45,6 +50,7 @@ CREATE TABLE snapshot (
     paths      BLOB NOT NULL
 );
 
+-- A null `test` stands for code that ran outside any test.
 CREATE TABLE hits (
     snapshot INTEGER NOT NULL REFERENCES snapshot ON DELETE CASCADE,
     test     TEXT,
@@ -53,6 +59,7 @@ CREATE TABLE hits (
     UNIQUE (snapshot, test)
 );
 
+-- A tracked file's text. `checksum` is the CRC-32 of `outline` and then `text`.
 CREATE TABLE source (
     number   INTEGER PRIMARY KEY,
     checksum INTEGER NOT NULL,
@@ -68,6 +75,7 @@ CREATE TABLE snapshot_source (
     PRIMARY KEY (snapshot, path)
 ) WITHOUT ROWID;
 
+-- A scope's summary, for the default branch or one of three others.
 CREATE TABLE cache (
     number  INTEGER PRIMARY KEY,
     scope   TEXT NOT NULL,

@@ -1,3 +1,5 @@
+-- Two tests that must run in this order. `needs` is 1 if the second needs the first, and 0 if it
+-- breaks the first.
 CREATE TABLE IF NOT EXISTS pair (
     scope  TEXT NOT NULL,
     first  TEXT NOT NULL,
@@ -6,6 +8,7 @@ CREATE TABLE IF NOT EXISTS pair (
     PRIMARY KEY (scope, first, second)
 ) WITHOUT ROWID;
 
+-- The former id of a test whose file has moved.
 CREATE TABLE IF NOT EXISTS renamed (
     scope  TEXT NOT NULL,
     former TEXT NOT NULL,

@@ -1,7 +1,9 @@
 //! The history of a repository's test runs, in one SQLite file.
 //!
 //! The crate serves the `prio` binary and is no stable interface, but
-//! the file's format is: `docs/store.md` describes it.
+//! the file's format is. `format_1.sql` and the files after it define the tables, and `blob.rs` what
+//! a blob is. `cache`, the columns named `outline` and `traces.packed` are no part of the format:
+//! they carry their own versions, and are rebuilt when those differ.
 //!
 //! [`Store::record`] adds a [`Batch`] to a scope. [`Store::history`] gives the scope's runs back,
 //! and [`Store::summary`] what ordering needs of them, without reading them again.

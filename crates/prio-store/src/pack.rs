@@ -1,4 +1,4 @@
-//! Some runs of one scope, as bytes that another store can take in. `docs/team.md` has the layout.
+//! Some runs of one scope, as bytes that another store can take in.
 
 use std::collections::BTreeMap;
 

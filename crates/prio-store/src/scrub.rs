@@ -1,5 +1,9 @@
 //! Removes what may be a secret from a store that was written before prio left those out.
 //!
+//! Formats 1 and 2 may hold literals, commands and the text of ignored files. The first write deletes
+//! their traces, replaces each untracked file by a digest, and then writes the whole file anew to
+//! clear the free pages, which takes room for two more copies of the store.
+//!
 //! A step cannot always be taken at once: git may be missing, or the disk full. So each stands in
 //! the table `scrub` until it is done, and every write tries those that are left.
 

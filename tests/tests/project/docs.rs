@@ -12,7 +12,12 @@ const OUR_FOLDERS: [&str; 6] =
 
 fn pages() -> Vec<PathBuf> {
     let mut pages = files_in(&root().join("docs"), "md");
-    pages.push(root().join("README.md"));
+    for folder in ["crates/prio-impact", "crates/prio-runners"] {
+        pages.extend(files_in(&root().join(folder), "md"));
+    }
+    for name in ["README.md", "CHANGELOG.md", "CONTRIBUTING.md"] {
+        pages.push(root().join(name));
+    }
     pages
 }
 

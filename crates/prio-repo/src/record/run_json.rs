@@ -1,4 +1,4 @@
-//! The JSON of a run report. `docs/repository.md` describes it; it only gains keys.
+//! The JSON of a run report. It only gains keys, and `format` and `schema` come first.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -28,16 +28,23 @@ pub(super) struct RunJson {
     format: String,
     schema: u32,
     pub(super) scope: String,
+    /// A hash of the listed tests, their costs and the number of shards. Empty without shards.
     pub(super) fingerprint: String,
+    /// Such as `2/4`.
     pub(super) shard: Option<String>,
+    /// The run's id.
     run: String,
+    /// Its start, in Unix milliseconds.
     time: Option<i64>,
     commit: Option<String>,
     branch: Option<String>,
     dirty: bool,
+    /// Whether the run was filtered, cut short or limited.
     partial: bool,
+    /// Whether the runner orders files.
     by_file: bool,
     listed: Option<Vec<ListedJson>>,
+    /// The tests that the runner no longer has.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     deleted: Vec<String>,
     results: Vec<ResultJson>,
@@ -45,9 +52,12 @@ pub(super) struct RunJson {
     findings: BTreeMap<String, Finding>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pairs: Vec<Pair>,
+    /// With the text of each measured file that git tracks, and a digest of the others.
     coverage: Vec<SnapshotJson>,
+    /// In base64, with a checksum. A release with another format of traces ignores them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) traces: Vec<String>,
+    /// The seconds that each shared set-up took.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) setups: SetupCosts,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,5 +1,6 @@
 // @ts-check
-// The plugins' end of the protocol in docs/plugins.md. The exchange folder is the one above this file.
+// The plugins' end of the protocol in ../protocol/README.md.
+// The exchange folder is the one above this file.
 // It also tells of a Node that is too old, and so has to parse on one.
 "use strict";
 

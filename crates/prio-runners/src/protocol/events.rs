@@ -14,13 +14,15 @@ pub(super) enum Event {
     First(Vec<String>),
     /// How often each test is to run that is to run more than once, as in several projects.
     Repeated(HashMap<String, usize>),
+    /// If its log ends before the test does, the test has failed, unless the run was stopped.
     Started(String),
+    /// Several results of one id add up to one, which has failed if any has.
     Finished(Finished),
     /// The runner itself has left a test without a verdict, as on Ctrl-C.
     Abandoned(String),
     /// The test's own code has skipped a part of it, which it may not do next time.
     Skips(String),
-    /// The user has picked only a part of the test.
+    /// The user has picked only a part of the test, whose pass thus clears no earlier failure.
     Cut(String),
     Setup(SetupTime),
     /// The runner has ended the run itself, perhaps with tests unfinished.
@@ -29,6 +31,7 @@ pub(super) enum Event {
     Stopped(()),
     /// Each test that has failed has passed on a retry.
     Recovered(()),
+    /// `loading` is the same in any order, as when a file does not compile. `running` is any other.
     Unowned(UnownedFailure),
     /// The run has ended well, so a retry has made up for whatever failed in it.
     Green(()),
@@ -40,6 +43,7 @@ pub(super) enum Event {
     Tracing {
         is_slow: bool,
     },
+    /// Text for the user, which is printed once however many processes say it.
     Warning(String),
 }
 

@@ -41,33 +41,50 @@ struct OtherVersion(u32);
 #[derive(Deserialize)]
 struct Message {
     protocol: u32,
+    /// The name in the runner's description.
     runner: String,
+    /// The absolute folder that the ids start from. With `runner`, it tells suites apart.
     project: PathBuf,
+    /// What tells it from the other suites of that folder, such as a task's name.
     part: Option<String>,
     #[serde(default)]
     unit: Unit,
+    /// How many tests run at once.
     workers: usize,
+    /// How many logs the suite's processes will write at least. The default is 1.
     logs: Option<usize>,
+    /// Whether the tests of a file share a process and a line of output, and so should stay near.
     #[serde(default)]
     shares_processes: bool,
+    /// Whether the command picks tests by name, tag or shard.
     #[serde(default)]
     filtered: bool,
+    /// The user's flag or setting that asks for the runner's own order. No test is then moved.
     ordered_by: Option<String>,
+    /// Without it there are no traces.
     environment: Option<EnvironmentMessage>,
     #[serde(default)]
     files: Vec<Stretch>,
+    /// Where the runner's order follows its cache, `files` has a steady one, so that all shards
+    /// list alike. This then has the runner's own, as positions from 0.
     cached_order: Option<Vec<usize>>,
+    /// Starts of ids under which the runner has seen every test. One that is missing is deleted.
     #[serde(default)]
     complete: BTreeSet<String>,
+    /// The ids that the runner has seen, and that the user's filters leave out.
     #[serde(default)]
     filtered_out: Vec<String>,
-    /// These four are by id, and have only the tests that they apply to.
+    /// These four are by id, and have only the tests that they apply to. This one has
+    /// `classname::name`, as the runner's own JUnit report spells a test.
     #[serde(default)]
     junit: HashMap<String, String>,
+    /// The shared set-ups that a test needs, widest first.
     #[serde(default)]
     setups: HashMap<String, Vec<String>>,
+    /// Tests with the same name here are moved, kept and sharded as one, in their listed order.
     #[serde(default)]
     ties: HashMap<String, String>,
+    /// `first` or `last`.
     #[serde(default)]
     pins: HashMap<String, Pin>,
 }
@@ -77,6 +94,7 @@ struct Message {
 enum Unit {
     #[default]
     Test,
+    /// Each listed test is a whole file, whose id is its path from `project`.
     File,
 }
 
@@ -89,10 +107,14 @@ struct Stretch {
 
 #[derive(Deserialize)]
 struct EnvironmentMessage {
+    /// What runs the tests, without its least version number. Traces are kept apart by it.
     interpreter: String,
+    /// What every result may rest on, by a name that messages can quote.
     settings: BTreeMap<String, String>,
+    /// The same for single tests, by id.
     #[serde(default)]
     settings_by_test: BTreeMap<String, BTreeMap<String, String>>,
+    /// The same for whatever reads one by its name, such as the digest of a variable.
     #[serde(default)]
     settings_if_read: BTreeMap<String, String>,
     #[serde(default)]

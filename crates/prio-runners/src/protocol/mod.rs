@@ -1,4 +1,4 @@
-//! prio's end of the protocol that every plugin speaks. `docs/plugins.md` specifies it.
+//! prio's end of the protocol that every plugin speaks. `README.md` in this folder specifies it.
 //!
 //! It is all files in one temporary folder. Files, unlike pipes, reach through `uv run`, `npx` and
 //! a runner's workers, and outlast a process that dies.

@@ -23,9 +23,9 @@ const PASSED: &str = r#"{"finished":["a","passed",1]}"#;
 const OF_ALL: &str = r#"{"contexts":[{"owner":"everyone","uses":[]}]}"#;
 const OF_A: &str = r#"{"contexts":[{"owner":"tests","uses":[]}],"tests":{"a":[0]}}"#;
 
-/// The blocks of `docs/plugins.md` that are marked as `file`, joined.
+/// The blocks of `README.md` that are marked as `file`, joined.
 fn example(file: &str) -> String {
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs/plugins.md");
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/protocol/README.md");
     let page = fs::read_to_string(page).unwrap().replace('\r', "");
     let mut text = String::new();
     for rest in page.split(&format!("```json {file}\n")).skip(1) {

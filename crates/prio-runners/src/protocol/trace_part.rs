@@ -17,11 +17,14 @@ pub(super) struct TracePart {
     pub(super) contexts: Vec<PartContext>,
     /// Each test's own context, and then those that it shares.
     pub(super) tests: BTreeMap<String, Vec<usize>>,
+    /// The source files that were loaded.
     pub(super) sources: BTreeSet<String>,
     /// The packages that were asked for, whether or not they are installed.
     pub(super) packages: BTreeSet<String>,
+    /// The files that tests wrote, and then the same by id.
     pub(super) written: BTreeSet<String>,
     pub(super) written_by: BTreeMap<String, BTreeSet<String>>,
+    /// By path, the installed file that was used in its place.
     pub(super) copies: BTreeMap<String, PathBuf>,
     pub(super) checks_types: bool,
     pub(super) insight: Insight,

@@ -1,4 +1,16 @@
-//! The names of the objects.
+//! The names of the objects. Each is gzip, and is written once.
+//!
+//! | Under `default/` | Under `branches/` | Holds |
+//! |---|---|---|
+//! | `history/SCOPE/STEM.run` | `history/BRANCH/SCOPE/STEM.run` | One run |
+//! | `history/SCOPE/STEM.snapshot` | | The last 200 runs |
+//! | `history/SCOPE/STEM.….traces` | `history/BRANCH/SCOPE/STEM.….traces` | One passing state |
+//! | `accounts/STEM.account` | The same | A job's account, as JSON |
+//! | `left-out/STEM.left-out` | The same | The tests that it left out, as JSON |
+//! | `shards/` | `shards/BRANCH/` | What shards agree on, and their parts |
+//!
+//! `STEM` is 9999999999999 less the start in Unix milliseconds, a dash and a digest of the run's id.
+//! A run and a snapshot are a format number, which is 1, and then a `Pack` in postcard's format.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! The history that a team shares in a bucket. `docs/team.md` has the layout and the reasons.
+//! The history that a team shares in a bucket. `layout.rs` names its objects.
 //!
 //! The store stays the only thing that plans are made from. It takes in what is new before a plan,
 //! and a job's results go up afterwards, through an outbox that outlives a failure.

@@ -1,4 +1,4 @@
-//! The contract in `docs/architecture.md`, and all else that holds whichever runner it is.
+//! The contract in `CONTRIBUTING.md`, and all else that holds whichever runner it is.
 
 pub(crate) mod basics;
 pub(crate) mod failing_steps;

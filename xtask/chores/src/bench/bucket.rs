@@ -28,7 +28,7 @@ const MILLIS_BETWEEN_RUNS: i64 = 60_000;
 const SCOPE: &str = "bench";
 const ANSWER_WITHIN: Duration = Duration::from_secs(60);
 
-/// Writes objects as `docs/team.md` describes them, since 10,000 real jobs would take hours.
+/// Writes objects in the layout of prio-session's `sharing`, since 10,000 real jobs would take hours.
 struct History {
     bucket: Bucket,
     batch: Batch,

@@ -1,4 +1,4 @@
-"""The plugin's end of the protocol in docs/plugins.md."""
+"""The plugin's end of the protocol in ../../protocol/README.md."""
 
 from __future__ import annotations
 
