@@ -45,4 +45,6 @@ pub use reduction::{REDUCERS, Reducer, reducer};
 pub use selection::{SELECTORS, Selector, selector};
 // What follows serves the `prio` binary, and is no stable interface.
 #[doc(hidden)]
+pub use prioritization::{Risk, Tuning};
+#[doc(hidden)]
 pub use words::{about_seconds, counted};

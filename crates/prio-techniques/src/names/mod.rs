@@ -8,11 +8,10 @@ mod words;
 use std::path::Path;
 
 pub use self::affinity::Affinity;
+pub(crate) use self::affinity::telling_words;
 pub use self::changed::changed_names;
-pub(crate) use self::changed::without_folders;
 use self::test_name::extension;
 pub use self::test_name::{TestName, stem};
-pub(crate) use self::words::words_in_order;
 
 /// Whether runners would look for tests in a file of this name.
 pub fn is_named_as_tests(path: &str) -> bool {

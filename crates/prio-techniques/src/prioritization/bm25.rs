@@ -1,7 +1,8 @@
-use prio_core::{Evidence, Order};
+use prio_core::{Evidence, Level, Order};
 
-use crate::names::{without_folders, words_in_order};
-use crate::{MissingEvidence, Technique, changed_names};
+use super::changed_first::changed_elements;
+use crate::names::telling_words;
+use crate::{MissingEvidence, Technique, changed_names, missing};
 
 /// The usual *k₁* and *b*: how soon repeating a word stops counting, and how much a long name is
 /// discounted.
@@ -11,6 +12,10 @@ const LENGTH_WEIGHT: f64 = 0.75;
 /// Information retrieval: the change's names are the query, and each test's name is a document. A
 /// test ranks by its BM25 score over its cost, and those without a score go cheapest first.
 pub(super) struct Bm25;
+
+/// The same with all the evidence that `risk` has of a change: the tests that cover a changed
+/// function go before the others.
+pub(super) struct ChangedBm25;
 
 impl Technique for Bm25 {
     fn name(&self) -> &str {
@@ -31,8 +36,27 @@ impl Technique for Bm25 {
     }
 }
 
+impl Technique for ChangedBm25 {
+    fn name(&self) -> &str {
+        "fn-changed-bm25"
+    }
+
+    fn order(&self, evidence: &Evidence, seed: u64) -> Result<Order, MissingEvidence> {
+        let matrix = missing::coverage(evidence, Level::Function)?.matrix();
+        let is_changed = changed_elements(evidence, Level::Function)?;
+        let mut tests = Bm25.order(evidence, seed)?.to_vec();
+        tests.sort_by_cached_key(|&test| !matrix.row(test).any(|function| is_changed[function]));
+        Ok(Order::new(tests, evidence.test_count()).expect("they are those of an order"))
+    }
+
+    fn reasons(&self, evidence: &Evidence) -> Vec<String> {
+        Bm25.reasons(evidence)
+    }
+}
+
 fn scores(evidence: &Evidence) -> Result<Vec<f64>, MissingEvidence> {
-    let mut query: Vec<String> = changed_names(evidence)?.into_iter().flat_map(words_of).collect();
+    let mut query: Vec<String> =
+        changed_names(evidence)?.into_iter().flat_map(telling_words).collect();
     query.sort_unstable();
     query.dedup();
     let names = evidence.names().ok_or(MissingEvidence::Names)?;
@@ -73,18 +97,11 @@ struct Document {
 
 impl Document {
     fn new(name: &str, sorted_query: &[String]) -> Self {
-        let words = words_of(name);
+        let words = telling_words(name);
         let mut found: Vec<usize> =
             words.iter().filter_map(|word| sorted_query.binary_search(word).ok()).collect();
         found.sort_unstable();
         let counts = found.chunk_by(usize::eq).map(|same| (same[0], same.len() as f64)).collect();
         Self { length: words.len() as f64, counts }
     }
-}
-
-fn words_of(name: &str) -> Vec<String> {
-    let (file, within) = without_folders(name);
-    let mut words = words_in_order(file);
-    words.extend(words_in_order(within));
-    words
 }

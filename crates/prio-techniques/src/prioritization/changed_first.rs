@@ -50,7 +50,10 @@ impl Technique for ChangedFirst {
 }
 
 /// For each element, whether it lies in a changed function.
-fn changed_elements(evidence: &Evidence, level: Level) -> Result<Vec<bool>, MissingEvidence> {
+pub(super) fn changed_elements(
+    evidence: &Evidence,
+    level: Level,
+) -> Result<Vec<bool>, MissingEvidence> {
     let coverage = missing::coverage(evidence, level)?;
     let change = evidence.change().ok_or(MissingEvidence::Change)?;
     let changed: HashSet<usize> = change.functions.iter().copied().collect();

@@ -20,13 +20,14 @@ use prio_core::Level::{Branch, Function, Statement};
 
 use self::additional::Additional;
 use self::changed_first::ChangedFirst;
+pub use self::risk::{Risk, Tuning};
 pub use self::technique::Technique;
 use self::total::Total;
 use crate::criterion::Criterion::{Elements, FaultIndex};
 
 /// prio's own technique, which orders by the expected severity found per cost, from whatever
 /// evidence there is. Its orders may improve from one release to the next.
-pub const RISK: &dyn Technique = &risk::Risk;
+pub const RISK: &dyn Technique = &Risk(Tuning::CHOSEN);
 
 /// Every built-in technique. Ties go to the earlier test in the suite.
 pub const TECHNIQUES: &[&dyn Technique] = &[
@@ -51,6 +52,7 @@ pub const TECHNIQUES: &[&dyn Technique] = &[
     &pytest_ranking::PytestRanking,
     &latest_failure::LatestFailure,
     &bm25::Bm25,
+    &bm25::ChangedBm25,
 ];
 
 /// The built-in technique of this name.

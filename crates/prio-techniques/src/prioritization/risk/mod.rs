@@ -1,15 +1,20 @@
 //! prio's own technique: the expected severity that a test finds, over its cost.
 //!
 //! A test may fail for reasons of its own, which its track record and its name tell, or because it
-//! reaches faulty code. The second chance shrinks as other tests pass through the same code.
+//! reaches faulty code and notices the fault. The second chance shrinks as other tests pass through
+//! the same code.
 
+mod aim;
 mod suspicion;
+mod tuning;
 
 use std::collections::HashSet;
 
 use prio_core::{Evidence, Level, Order, TrackRecord};
 
+use self::aim::Aim;
 use self::suspicion::Suspicion;
+pub use self::tuning::Tuning;
 use crate::greedy::{Claims, LazyQueue};
 use crate::reasons::past;
 use crate::words::counted;
@@ -31,22 +36,32 @@ const NO_WAIT: f64 = 2.0;
 /// A test that has passed so often since it failed is as good as any other.
 const PASSES_TO_FORGET: usize = 10;
 
-pub(super) struct Risk;
+/// `risk` under some constants.
+#[derive(Debug, Clone, Copy)]
+pub struct Risk(pub Tuning);
 
 /// What each test is expected to find, after those that were placed before it.
 struct Expectation<'a> {
     evidence: &'a Evidence,
     own: Vec<f64>,
     suspicion: Suspicion<'a>,
+    aim: Aim,
+}
+
+impl Expectation<'_> {
+    /// The claim of `test` while it reaches so much suspicion.
+    fn claim_with(&self, test: usize, reached: f64) -> u64 {
+        let hints = self.evidence.hints(test);
+        let expected = hints.severity * (self.own[test] + self.aim.of(test) * reached);
+        let rate = if expected > 0.0 { expected / self.evidence.costs()[test] } else { 0.0 };
+        // The sign bit is free, and puts an edited test above any rate.
+        rate.to_bits() | u64::from(hints.edited) << 63
+    }
 }
 
 impl Claims for Expectation<'_> {
     fn claim(&self, test: usize) -> Option<u64> {
-        let hints = self.evidence.hints(test);
-        let expected = hints.severity * (self.own[test] + self.suspicion.reached_by(test));
-        let rate = if expected > 0.0 { expected / self.evidence.costs()[test] } else { 0.0 };
-        // The sign bit is free, and puts an edited test above any rate.
-        Some(rate.to_bits() | u64::from(hints.edited) << 63)
+        Some(self.claim_with(test, self.suspicion.reached_by(test)))
     }
 
     fn prefetch(&self, coming: &[usize]) {
@@ -63,13 +78,15 @@ impl Technique for Risk {
         let count = evidence.test_count();
         let own = own_chances(evidence);
         let suspicion = Suspicion::new(evidence);
-        let mut expectation = Expectation { evidence, own, suspicion };
-        let claims: Vec<u64> = (0..count).filter_map(|test| expectation.claim(test)).collect();
+        let reached: Vec<f64> = (0..count).map(|test| suspicion.reached_by(test)).collect();
+        let aim = Aim::new(evidence, &reached, &self.0);
+        let mut expectation = Expectation { evidence, own, suspicion, aim };
         let mut queue = LazyQueue::default();
-        queue.fill(claims.iter().copied().enumerate());
+        queue.fill((0..count).map(|test| (test, expectation.claim_with(test, reached[test]))));
         let mut tests = Vec::with_capacity(count);
         while let Some(test) = queue.pop(&expectation) {
             expectation.suspicion.pass(test);
+            expectation.aim.pass(test);
             tests.push(test);
         }
         let tests = quick_failures_first(tests, evidence);
