@@ -8,7 +8,7 @@ pub use prio_formats::printable;
 use serde::Serialize;
 
 /// The flag that every command but `run` takes.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Format {
     /// Print one JSON object in place of text
     #[arg(long)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 use prio_core::Subject;
-use prio_report::{StudyReport, StudySettings, SubjectsReport};
+use prio_report::{RealReport, RealSubject, StudyReport, StudySettings, SubjectsReport, Unreal};
 use prio_study::{DEFAULT_SEED, Error, Simulation};
 use prio_techniques::Contender;
 
@@ -18,13 +18,14 @@ use crate::names::{contender_parser, one_of};
 use crate::{out_dir, output};
 
 /// Run the studies of two papers on subjects, and write a report with their figures
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(after_help = "\
 Examples:
   prio study data/space --out space            The 2001 paper's 18,000 observations
   prio study data/bash --out bash              The 2002 paper's three experiments
   prio study my-subject --out results --technique risk --technique optimal
-  prio study A B C --out all --all-techniques  Compare the techniques across subjects")]
+  prio study A B C --out all --all-techniques  Compare the techniques across subjects
+  prio study A B C --out real --real-faults    Whole suites, with real costs and severities")]
 pub struct Args {
     /// Subject folders, series, grids, mutation reports or SIR fault matrices. Several get a folder
     /// each, and a page that compares them
@@ -33,6 +34,10 @@ pub struct Args {
     /// Study a simulated stand-in for a paper's own subject
     #[arg(long, value_name = "NAME", conflicts_with = "subjects", value_parser = simulations())]
     simulate: Option<Simulation>,
+    /// Run the study of real faults in place of the papers': each version's whole suite, with measured
+    /// costs and the subject's own severities
+    #[arg(long, conflicts_with_all = ["simulate", "seeds", "without_change", "without_fault_index", "suite_time"])]
+    pub real_faults: bool,
     /// The folder for report.html, summary.json, the CSV files, the figures and the LaTeX tables
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
@@ -83,6 +88,7 @@ pub fn run(args: Args) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     pool.install(|| match (args.simulate, args.subjects.as_slice()) {
         (Some(simulation), _) => study_one(&args, &simulation.subject()),
+        (None, paths) if args.real_faults => study_real_faults(&args, paths),
         (None, [path]) => study_one(&args, &read_subject(path)?),
         (None, paths) => study_several(&args, paths),
     })?;
@@ -125,17 +131,54 @@ fn study_several(args: &Args, paths: &[PathBuf]) -> Result<()> {
     Ok(output::comparison(&comparison.tables(), &comparison.findings())?)
 }
 
+fn study_real_faults(args: &Args, paths: &[PathBuf]) -> Result<()> {
+    let mut subjects = Vec::new();
+    for (name, path) in distinct_names(paths)?.into_iter().zip(paths) {
+        let subject = read_subject(path)?;
+        match Unreal::of(&subject) {
+            Some(reason) => output::say(format_args!("note: {name} is left out: {reason}")),
+            None => subjects.push((name, subject)),
+        }
+    }
+    if subjects.is_empty() {
+        return Err(bad_input("no subject has both real faults and measured costs"));
+    }
+    let mut studied = Vec::new();
+    for (name, subject) in subjects {
+        let bar = progress_bar(&name, "versions")?;
+        let settings =
+            StudySettings { progress: &|all| advance(&bar, all as u64), ..settings(args) };
+        let scored = RealSubject::run(&name, &subject, &settings);
+        bar.finish_and_clear();
+        studied.push(scored.map_err(|error| explain(&name, &error))?);
+    }
+    let report = RealReport::new(&studied, args.seed);
+    out_dir::write(&args.out, report.files())?;
+    for note in report.notes() {
+        output::say(format_args!("note: {}", output::printable(&note)));
+    }
+    if args.format.json {
+        return Ok(output::json(&report.summary())?);
+    }
+    Ok(output::comparison(&report.tables(), &report.findings())?)
+}
+
 fn print_findings(report: &StudyReport) -> std::io::Result<()> {
     let findings = report.findings().into_iter().map(|finding| format!("- {finding}"));
     output::lines([report.scope()].into_iter().chain(findings))
 }
 
 fn study(args: &Args, subject: &Subject) -> Result<StudyReport> {
-    // It draws on stderr, and only if that is a terminal.
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} cases of {msg}")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    bar.set_message(output::printable(subject.name()).into_owned());
-    let mut settings = StudySettings {
+    let bar = progress_bar(subject.name(), "cases")?;
+    let rounds = settings(args).rounds();
+    let progress = &|cases| advance(&bar, cases as u64 * rounds);
+    let report = StudyReport::run(subject, &StudySettings { progress, ..settings(args) });
+    bar.finish_and_clear();
+    report.map_err(|error| explain(subject.name(), &error))
+}
+
+fn settings<'a>(args: &Args) -> StudySettings<'a> {
+    StudySettings {
         seed: args.seed,
         seeds: args.seeds,
         added: args.techniques.clone(),
@@ -144,17 +187,22 @@ fn study(args: &Args, subject: &Subject) -> Result<StudyReport> {
         without_fault_index: args.without_fault_index,
         suite_time: args.suite_time,
         ..StudySettings::default()
-    };
-    let rounds = settings.rounds();
-    let advance = |cases: usize| {
-        bar.set_length(cases as u64 * rounds);
-        bar.inc(1);
-    };
-    settings.progress = &advance;
-    let report = StudyReport::run(subject, &settings);
-    bar.finish_and_clear();
-    report.map_err(|error| {
-        let advice = if error == Error::FaultsUnknown { "\n  add detections.tsv" } else { "" };
-        bad_input(format!("{}: {error}{advice}", subject.name()))
-    })
+    }
+}
+
+/// It draws on stderr, and only if that is a terminal.
+fn progress_bar(subject: &str, steps: &str) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}")?;
+    let message = format!("{steps} of {}", output::printable(subject));
+    Ok(ProgressBar::no_length().with_style(style).with_message(message))
+}
+
+fn advance(bar: &ProgressBar, steps: u64) {
+    bar.set_length(steps);
+    bar.inc(1);
+}
+
+fn explain(subject: &str, error: &Error) -> anyhow::Error {
+    let advice = if *error == Error::FaultsUnknown { "\n  add detections.tsv" } else { "" };
+    bad_input(format!("{subject}: {error}{advice}"))
 }

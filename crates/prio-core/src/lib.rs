@@ -19,6 +19,7 @@
 mod amounts;
 mod error;
 mod evidence;
+mod fault_report;
 mod faults;
 mod history;
 mod ids;
@@ -34,6 +35,7 @@ mod subject;
 pub use amounts::{Costs, Weights, check_amount};
 pub use error::{Error, MAX_AMOUNT};
 pub use evidence::{Change, CodeMetrics, Coverage, Evidence, Hints, Level};
+pub use fault_report::FaultReport;
 pub use faults::Faults;
 pub use history::{History, Outcome, Run, TestResult};
 pub use ids::Ids;

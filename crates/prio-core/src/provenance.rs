@@ -32,6 +32,8 @@ pub struct Provenance {
     pub faults: Option<FaultOrigin>,
     /// The year of the paper whose own program this is: 2001 or 2002.
     pub paper: Option<u16>,
+    /// The techniques that were fixed before this subject was measured, and so not tuned on it.
+    pub held_out: Vec<String>,
     /// Sentences on what was made or measured anew, and is not the original.
     pub regenerated: Vec<String>,
     /// Sentences on whatever else a reader should know, such as whom to credit.

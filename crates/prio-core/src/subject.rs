@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use crate::error::{check_index, check_length};
-use crate::{Change, CodeMetrics, Error, Evidence, FaultOrigin, Faults, Ids, Provenance, Weights};
+use crate::{
+    Change, CodeMetrics, Error, Evidence, FaultOrigin, FaultReport, Faults, Ids, Provenance,
+    Weights,
+};
 
 /// A program under study: its tests, what is known about them, and its faulty versions.
 ///
@@ -13,6 +16,7 @@ pub struct Subject {
     releases: Vec<Release>,
     suites: Vec<Suite>,
     versions: Vec<Version>,
+    reports: Vec<FaultReport>,
 }
 
 impl Subject {
@@ -24,6 +28,7 @@ impl Subject {
             releases: vec![release],
             suites: Vec::new(),
             versions: Vec::new(),
+            reports: Vec::new(),
         }
     }
 
@@ -36,6 +41,11 @@ impl Subject {
     /// Says where the data comes from.
     pub fn with_provenance(self, provenance: Provenance) -> Self {
         Self { provenance, ..self }
+    }
+
+    /// Sets the faults that were reported in the program.
+    pub fn with_reports(self, reports: Vec<FaultReport>) -> Self {
+        Self { reports, ..self }
     }
 
     /// Adds a newer release, and returns its number.
@@ -93,6 +103,11 @@ impl Subject {
     /// The versions, oldest first, if the subject has any of its own.
     pub fn versions(&self) -> &[Version] {
         &self.versions
+    }
+
+    /// The faults that were reported in the program, as far as the subject says.
+    pub fn reports(&self) -> &[FaultReport] {
+        &self.reports
     }
 }
 

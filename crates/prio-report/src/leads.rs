@@ -2,14 +2,7 @@
 
 use crate::contest::Contest;
 use crate::page::Block;
-use crate::plot::{Axis, Figure, Style, Swatch};
-
-pub(crate) fn legend() -> Vec<(String, Style, Swatch)> {
-    vec![
-        ("significant after Holm's correction".into(), Style::nth(0), Swatch::Marker),
-        ("a tie".into(), Style::nth(0).hollow(), Swatch::Marker),
-    ]
-}
+use crate::plot::{Axis, Figure};
 
 pub(crate) fn figure(contest: &Contest) -> Option<Block> {
     let ranking = contest.ranking.as_ref().filter(|ranking| !ranking.leads.is_empty())?;
@@ -22,7 +15,7 @@ pub(crate) fn figure(contest: &Contest) -> Option<Block> {
             "Means and 95% intervals over {}. In brackets, how many of them allow the rival.",
             contest.units()
         ),
-        legend: legend(),
+        legend: contest.legend(),
         panels: vec![contest.panel("", &rivals, names)],
         columns: 1,
         height: 18.0 * rivals.len().max(4) as f64,

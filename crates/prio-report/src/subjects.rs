@@ -26,7 +26,7 @@ impl BestRival<'_> {
             self.subject.into(),
             self.study.fault_origin().into(),
             format!("`{}`", lead.rival),
-            contest::outcome(lead).into(),
+            contest::outcome(lead, "version"),
             lead.paired.units.to_string(),
             exact_percent(Some(lead.rival_mean)),
         ];

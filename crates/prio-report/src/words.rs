@@ -2,6 +2,9 @@
 
 use prio_costmodels::Verdict;
 
+/// For a cell whose value is undefined.
+pub(crate) const DASH: &str = "–";
+
 /// With commas between thousands and a true minus sign.
 pub(crate) fn number(value: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", value.abs());
@@ -23,12 +26,14 @@ pub fn amount(value: f64) -> String {
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let noun = match noun.strip_suffix('y') {
-        _ if count == 1 => noun.into(),
+    format!("{} {}", number(count as f64, 0), if count == 1 { noun.into() } else { plural(noun) })
+}
+
+pub(crate) fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
         Some(stem) => format!("{stem}ies"),
         None => format!("{noun}s"),
-    };
-    format!("{} {noun}", number(count as f64, 0))
+    }
 }
 
 pub(crate) fn percent(share: f64) -> String {
@@ -37,7 +42,7 @@ pub(crate) fn percent(share: f64) -> String {
 
 /// For a table: with two decimals, or a dash.
 pub(crate) fn exact_percent(share: Option<f64>) -> String {
-    share.map_or_else(|| "–".into(), |share| format!("{}%", number(share * 100.0, 2)))
+    share.map_or_else(|| DASH.into(), |share| format!("{}%", number(share * 100.0, 2)))
 }
 
 /// A difference of two shares.

@@ -4,6 +4,7 @@
 //!   into Test Case Prioritization" (Elbaum, Malishevsky and Rothermel, 2001) on any subject.
 //! - [`Experiments`] repeats "Modeling the Cost-Benefits Tradeoffs for Regression Testing
 //!   Techniques" (Malishevsky, Rothermel and Elbaum, 2002).
+//! - [`real`] studies real faults under measured costs and reported severities.
 //! - [`replay`] shows what a technique would have done on a history of real runs.
 //! - A [`Scoreboard`] compares techniques over versions, subjects or histories.
 //!
@@ -25,6 +26,7 @@ mod distributions;
 mod draw;
 mod error;
 mod experiments;
+pub mod real;
 pub mod replay;
 mod scoreboard;
 mod seed;

@@ -5,10 +5,10 @@
 
 use serde::Serialize;
 
-use crate::stats::{ALPHA, Friedman, Paired, friedman, holm, mean};
+use crate::stats::{ALPHA, Friedman, Paired, Ratio, friedman, holm, mean};
 
 /// What sees the faults, and so is nobody's rival.
-const YARDSTICK: &str = "optimal";
+pub(crate) const YARDSTICK: &str = "optimal";
 
 /// A score for each technique on each unit, where it has one. Higher is better.
 ///
@@ -57,10 +57,12 @@ pub struct Lead {
     pub paired: Paired,
     /// Wilcoxon's *p* after Holm's correction for the number of rivals.
     pub corrected_p: f64,
+    /// Whether the units are so few that no scores at all could make this lead significant.
+    pub too_few_units: bool,
 }
 
 impl Lead {
-    /// Whether the corrected *p* is below [`ALPHA`]. Anything else is a tie.
+    /// Whether the corrected *p* is below [`ALPHA`]. If not, the two need not be equally good.
     pub fn is_significant(&self) -> bool {
         self.corrected_p < ALPHA
     }
@@ -113,7 +115,12 @@ impl Scoreboard {
         self.row_of(technique).map_or(&[], |row| &self.scores[row])
     }
 
-    /// The mean of those, in which each unit counts the same.
+    /// Whether `technique` has a score on every unit.
+    pub fn is_complete(&self, technique: &str) -> bool {
+        self.row_of(technique).is_some_and(|row| self.scores[row].iter().all(Option::is_some))
+    }
+
+    /// The mean of its scores, in which each unit counts the same.
     pub fn mean(&self, technique: &str) -> Option<f64> {
         mean(self.scores(technique).iter().flatten().copied())
     }
@@ -128,6 +135,14 @@ impl Scoreboard {
         let pairs = self.scores(technique).iter().zip(self.scores(rival));
         let differences = pairs.filter_map(|(own, other)| Some(rounded((*own)? - (*other)?)));
         Paired::of(&differences.collect::<Vec<_>>())
+    }
+
+    /// The mean wait of `technique` over that of `rival`, on the units that they share. A *wait* is
+    /// 1 less the score: of APFDc, the share of the suite's cost until the average fault shows.
+    pub fn wait_ratio(&self, technique: &str, rival: &str) -> Option<Ratio> {
+        let pairs = self.scores(technique).iter().zip(self.scores(rival));
+        let waits = pairs.filter_map(|(own, other)| Some((1.0 - (*own)?, 1.0 - (*other)?)));
+        Ratio::of(&waits.collect::<Vec<_>>())
     }
 
     /// Friedman's test of `techniques`, on the units where all of them have a score.
@@ -150,9 +165,15 @@ impl Scoreboard {
         let mut leads: Vec<Lead> = rivals.filter_map(|it| self.lead(technique, it)).collect();
         let p_values: Vec<f64> = leads.iter().map(|lead| lead.paired.wilcoxon.p).collect();
         leads.iter_mut().zip(holm(&p_values)).for_each(|(lead, p)| lead.corrected_p = p);
+        // The most lopsided result on n units has the chance 2 / 2^n.
+        let least_p: Vec<f64> =
+            leads.iter().map(|lead| (1.0 - lead.paired.units as f64).exp2()).collect();
+        for (lead, p) in leads.iter_mut().zip(holm(&least_p)) {
+            lead.too_few_units = p >= ALPHA && !lead.is_significant();
+        }
         leads.sort_by(|a, b| a.paired.difference.total_cmp(&b.paired.difference));
 
-        let complete = contenders.filter(|name| self.scores(name).iter().all(Option::is_some));
+        let complete = contenders.filter(|name| self.is_complete(name));
         let ranked: Vec<String> = complete.cloned().collect();
         Some(Ranking {
             technique: technique.into(),
@@ -166,7 +187,8 @@ impl Scoreboard {
         let pairs = self.scores(technique).iter().zip(self.scores(rival));
         let rival_mean = mean(pairs.filter_map(|(own, other)| own.and(*other)))?;
         let paired = self.paired(technique, rival)?;
-        Some(Lead { rival: rival.into(), rival_mean, paired, corrected_p: paired.wilcoxon.p })
+        let corrected_p = paired.wilcoxon.p;
+        Some(Lead { rival: rival.into(), rival_mean, paired, corrected_p, too_few_units: false })
     }
 
     fn row_of(&self, technique: &str) -> Option<usize> {
@@ -175,6 +197,6 @@ impl Scoreboard {
 }
 
 /// Sums that are equal on paper must tie, and not win by their last digit.
-fn rounded(score: f64) -> f64 {
+pub(crate) fn rounded(score: f64) -> f64 {
     (score * 1e12).round() / 1e12
 }

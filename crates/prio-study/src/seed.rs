@@ -14,6 +14,8 @@ pub(crate) enum Stream {
     Sample,
     Program,
     Execution,
+    Shuffle,
+    Permutation,
 }
 
 impl Stream {

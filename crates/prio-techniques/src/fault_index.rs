@@ -1,12 +1,13 @@
 //! How likely a change made each function faulty (Elbaum et al. 2001, section 3).
 
-use nalgebra::{DMatrix, DVector};
 use prio_core::{CodeMetrics, Evidence, MAX_AMOUNT, Weights};
 
 use crate::MissingEvidence;
 
 /// Below this, a difference is the eigenvalue solver's rounding.
 const NOISE: f64 = 1e-9;
+/// Jacobi's method needs about ten.
+const MOST_SWEEPS: usize = 50;
 
 /// Each function's fault index: the supplied one, or else how far the change moved the function's
 /// score on the principal components of the code metrics.
@@ -55,34 +56,89 @@ fn score_change(coefficients: &[(usize, f64)], before: Option<&[f64]>, after: &[
 
 /// The score is linear in the metrics, so this gives what one unit of each adds to it.
 fn score_coefficients(base: &[&Vec<f64>]) -> Vec<(usize, f64)> {
+    let count = base.len() as f64;
     let mut varying = Vec::new();
-    let mut standardized = Vec::new();
+    let mut standardized: Vec<Vec<f64>> = Vec::new();
     for metric in 0..base.first().map_or(0, |row| row.len()) {
-        let values = DVector::from_iterator(base.len(), base.iter().map(|row| row[metric]));
-        let deviation = values.variance().sqrt();
-        if values.min() < values.max() && deviation > 0.0 {
+        let values = base.iter().map(|row| row[metric]);
+        let mean = values.clone().sum::<f64>() / count;
+        let deviation = (values.clone().map(|it| (it - mean).powi(2)).sum::<f64>() / count).sqrt();
+        if values.clone().any(|value| value != base[0][metric]) && deviation > 0.0 {
             varying.push((metric, deviation));
-            standardized.push(values.add_scalar(-values.mean()) / deviation);
+            standardized.push(values.map(|value| (value - mean) / deviation).collect());
         }
     }
-    if varying.is_empty() {
-        return Vec::new();
+    let mut correlations = Vec::new();
+    for one in &standardized {
+        correlations.push(standardized.iter().map(|other| dot(one, other) / count).collect());
     }
-    let standardized = DMatrix::from_columns(&standardized);
-    let components = (standardized.tr_mul(&standardized) / base.len() as f64).symmetric_eigen();
-    let largest = components.eigenvalues.imax();
-    let mut combined = DVector::zeros(varying.len());
-    for (at, &eigenvalue) in components.eigenvalues.iter().enumerate() {
-        if eigenvalue > 1.0 + NOISE || at == largest {
-            let loadings = components.eigenvectors.column(at);
-            let mut deciders = std::iter::once(loadings.sum()).chain(loadings.iter().copied());
-            let sign = deciders.find(|value| value.abs() > NOISE).map_or(1.0, f64::signum);
-            combined += loadings * (sign * eigenvalue);
+    let mut combined = vec![0.0; varying.len()];
+    for (at, Component { eigenvalue, loadings }) in components(correlations).iter().enumerate() {
+        if *eigenvalue > 1.0 + NOISE || at == 0 {
+            let mut deciders = std::iter::once(loadings.iter().sum()).chain(loadings.clone());
+            let sign = deciders.find(|value: &f64| value.abs() > NOISE).map_or(1.0, f64::signum);
+            for (weight, loading) in combined.iter_mut().zip(loadings) {
+                *weight += loading * sign * eigenvalue;
+            }
         }
     }
-    varying
-        .iter()
-        .zip(&combined)
-        .map(|(&(metric, deviation), weight)| (metric, weight / deviation))
-        .collect()
+    let weights = varying.into_iter().zip(combined);
+    weights.map(|((metric, deviation), weight)| (metric, weight / deviation)).collect()
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(a, b)| a * b).sum()
+}
+
+struct Component {
+    eigenvalue: f64,
+    loadings: Vec<f64>,
+}
+
+/// The eigenvalues and eigenvectors of a correlation matrix, the largest first, by Jacobi's method:
+/// each rotation clears one cell, and sweeps of them leave only the diagonal.
+fn components(mut matrix: Vec<Vec<f64>>) -> Vec<Component> {
+    let size = matrix.len();
+    let mut vectors = vec![vec![0.0; size]; size];
+    for (at, vector) in vectors.iter_mut().enumerate() {
+        vector[at] = 1.0;
+    }
+    for _ in 0..MOST_SWEEPS {
+        let mut is_diagonal = true;
+        for q in 1..size {
+            for p in 0..q {
+                if matrix[p][q].abs() <= f64::EPSILON {
+                    continue;
+                }
+                is_diagonal = false;
+                let angle = (2.0 * matrix[p][q] / (matrix[q][q] - matrix[p][p])).atan() / 2.0;
+                let (sine, cosine) = angle.sin_cos();
+                for row in &mut matrix {
+                    (row[p], row[q]) = rotated(row[p], row[q], sine, cosine);
+                }
+                for rows in [&mut matrix, &mut vectors] {
+                    let (above, below) = rows.split_at_mut(q);
+                    for (a, b) in above[p].iter_mut().zip(&mut below[0]) {
+                        (*a, *b) = rotated(*a, *b, sine, cosine);
+                    }
+                }
+                // All that is left there is rounding.
+                matrix[p][q] = 0.0;
+                matrix[q][p] = 0.0;
+            }
+        }
+        if is_diagonal {
+            break;
+        }
+    }
+    let mut components = Vec::new();
+    for (at, loadings) in vectors.into_iter().enumerate() {
+        components.push(Component { eigenvalue: matrix[at][at], loadings });
+    }
+    components.sort_by(|a, b| b.eigenvalue.total_cmp(&a.eigenvalue));
+    components
+}
+
+fn rotated(a: f64, b: f64, sine: f64, cosine: f64) -> (f64, f64) {
+    (cosine * a - sine * b, sine * a + cosine * b)
 }

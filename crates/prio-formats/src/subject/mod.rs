@@ -13,6 +13,7 @@ mod proneness;
 mod provenance;
 mod reading;
 mod release;
+mod reports;
 mod series;
 mod sir;
 mod suites;
@@ -91,6 +92,6 @@ impl Reading {
             }
         };
         self.suites(folder, &mut subject, is_series)?;
-        Ok(subject.with_provenance(self.provenance(folder)))
+        Ok(subject.with_provenance(self.provenance(folder)).with_reports(self.reports(folder)))
     }
 }

@@ -17,12 +17,12 @@ enum ProvenanceError {
     Origin(String),
     #[error("{} is not 2001 or 2002", quoted(.0))]
     Paper(String),
-    #[error("the topic {} is not `faults`, `paper`, `regenerated` or `note`", quoted(.0))]
+    #[error("the topic {} is not `faults`, `paper`, `held-out`, `regenerated` or `note`", quoted(.0))]
     Topic(String),
 }
 
 impl Reading {
-    /// No result depends on this table, and a folder may hold one of this name for other purposes.
+    /// No score depends on this table, and a folder may hold one of this name for other purposes.
     /// So one that cannot be read is passed over with a warning.
     pub(super) fn provenance(&mut self, folder: &Folder) -> Provenance {
         self.read_provenance(folder).unwrap_or_else(|error| {
@@ -54,6 +54,8 @@ fn add(provenance: &mut Provenance, topic: &str, text: &str) -> Result<(), Prove
             return Err(ProvenanceError::Paper(text.into()));
         };
         provenance.paper = Some(year);
+    } else if is_named(topic, "held-out") {
+        provenance.held_out.push(text.into());
     } else if is_named(topic, "regenerated") {
         provenance.regenerated.push(text.into());
     } else if is_named(topic, "note") {
@@ -67,8 +69,9 @@ fn add(provenance: &mut Provenance, topic: &str, text: &str) -> Result<(), Prove
 pub(super) fn rows(provenance: &Provenance) -> Vec<Vec<String>> {
     let faults = provenance.faults.map(|origin| ("faults", origin.name().to_owned()));
     let paper = provenance.paper.map(|year| ("paper", year.to_string()));
+    let held_out = provenance.held_out.iter().map(|name| ("held-out", name.clone()));
     let regenerated = provenance.regenerated.iter().map(|text| ("regenerated", text.clone()));
     let notes = provenance.notes.iter().map(|text| ("note", text.clone()));
-    let all = faults.into_iter().chain(paper).chain(regenerated).chain(notes);
+    let all = faults.into_iter().chain(paper).chain(held_out).chain(regenerated).chain(notes);
     all.map(|(topic, text)| vec![topic.into(), text]).collect()
 }

@@ -10,7 +10,7 @@ use super::code::PARTS;
 use super::labels::{FUNCTION_NAMES, NameTable, TEST_NAMES};
 use super::proneness::BASE;
 use super::series::is_folder_name;
-use super::{list, provenance};
+use super::{list, provenance, reports};
 use crate::error::quoted;
 use crate::table::CsvWriter;
 use crate::{Error, Result};
@@ -52,6 +52,9 @@ pub fn write_subject(subject: &Subject, folder: impl AsRef<Path>) -> Result<()> 
     let origins = provenance::rows(subject.provenance());
     if !origins.is_empty() {
         write(folder, "provenance", &provenance::COLUMNS, origins.into_iter())?;
+    }
+    if !subject.reports().is_empty() {
+        write(folder, "reports", &reports::COLUMNS, reports::rows(subject.reports()).into_iter())?;
     }
     if subject.suites().is_empty() {
         return Ok(());

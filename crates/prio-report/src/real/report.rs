@@ -1,0 +1,136 @@
+//! The study over all its subjects: its findings, and its files for programs.
+
+use prio_study::real::{Measure, RealStudy};
+use serde_json::{Map, Value, json};
+
+use super::criticality::{self, Worth};
+use super::measures::Measures;
+use super::prediction::{self, Predictions};
+use super::studied::RealSubject;
+use super::waits::Waits;
+use crate::data::{self, optional};
+use crate::words::counted;
+use crate::{File, Sheet, Table};
+
+/// The study of real faults, with each subject as one unit.
+pub struct RealReport<'a> {
+    pub(super) subjects: Vec<&'a RealSubject>,
+    pub(super) seed: u64,
+    pub(super) waits: Waits,
+    /// The same on the subjects that the featured technique was not tuned on.
+    pub(super) held_out: Option<Waits>,
+    pub(super) measures: Measures,
+    pub(super) predictions: Option<Predictions>,
+    pub(super) worths: Vec<Worth>,
+}
+
+impl<'a> RealReport<'a> {
+    /// Compares `subjects`, on the current rayon pool. `seed` is the one that they were scored with.
+    pub fn new(subjects: &'a [RealSubject], seed: u64) -> Self {
+        let subjects: Vec<&RealSubject> = subjects.iter().collect();
+        let waits = Waits::of(&subjects);
+        let featured = waits.contest.featured();
+        let mut unseen = subjects.clone();
+        unseen.retain(|subject| subject.is_held_out_from(featured));
+        let techniques = Vec::from_iter(waits.contest.best_first().into_iter().map(|it| it.0));
+        Self {
+            held_out: if unseen.is_empty() { None } else { Some(Waits::of(&unseen)) },
+            measures: Measures::of(&subjects),
+            predictions: Predictions::of(&subjects, seed),
+            worths: Worth::all(&subjects, &techniques, featured),
+            waits,
+            subjects,
+            seed,
+        }
+    }
+
+    /// What was found, in a few plain sentences.
+    pub fn findings(&self) -> Vec<String> {
+        let faults = self.subjects.iter().map(|it| it.scores.faults).sum();
+        let place =
+            format!("On {} of {}", counted(faults, "real fault"), self.waits.contest.units());
+        let mut lines = Vec::from_iter(self.waits.headline(&place));
+        if let Some(waits) = &self.held_out {
+            let place = format!("On the {} held out from its tuning", waits.contest.units());
+            lines.extend(waits.headline(&place));
+        }
+        lines.extend(self.measures.headline());
+        lines.extend(self.predictions.as_ref().map(Predictions::headline));
+        lines.extend(criticality::headline(&self.worths, self.waits.contest.featured()));
+        lines
+    }
+
+    /// What was left out of each subject, or made up for it.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for RealSubject { name, scores, .. } in &self.subjects {
+            notes.extend(scores.notes.iter().map(|note| format!("{name}: {note}")));
+        }
+        notes
+    }
+
+    /// The waits over all subjects, and the best rival on each.
+    pub fn tables(&self) -> Vec<Table> {
+        vec![self.waits.rivals_table("waits", "subjects"), self.waits.subjects_table()]
+    }
+
+    /// The fields of `summary.json`, after its schema.
+    pub fn summary(&self) -> Map<String, Value> {
+        data::object([
+            ("study", json!("real-faults")),
+            ("seed", json!(self.seed)),
+            ("shuffles", json!(RealStudy::SHUFFLES)),
+            ("subjects", self.subjects.iter().map(|it| describe(it)).collect()),
+            ("findings", json!(self.findings())),
+            ("notes", json!(self.notes())),
+            ("comparison", json!(self.waits)),
+            ("held_out", json!(self.held_out)),
+            ("measures", json!(self.measures)),
+            ("prediction", json!(self.predictions)),
+            ("criticality", json!(self.worths)),
+        ])
+    }
+
+    /// The page, its figures and tables, each version's scores, the forecasts, and the summary.
+    pub fn files(&self) -> Vec<File> {
+        let mut files = self.page().files();
+        files.push(self.versions().file());
+        files.extend(prediction::sheet(&self.subjects).map(Sheet::file));
+        files.push(data::summary(self.summary()));
+        files
+    }
+
+    fn versions(&self) -> Sheet {
+        let mut rows = Vec::new();
+        for subject in &self.subjects {
+            for &measure in Measure::ALL {
+                let board = subject.scores.board(measure);
+                for technique in board.techniques() {
+                    for (version, &score) in board.units().iter().zip(board.scores(technique)) {
+                        rows.push(vec![
+                            subject.name.clone(),
+                            version.clone(),
+                            measure.name().into(),
+                            technique.clone(),
+                            optional(score),
+                        ]);
+                    }
+                }
+            }
+        }
+        let header = ["subject", "version", "measure", "technique", "apfdc"];
+        Sheet::new("versions", &header, rows.into_iter())
+    }
+}
+
+fn describe(subject: &RealSubject) -> Value {
+    json!({
+        "subject": subject.name,
+        "tests": subject.scores.tests,
+        "versions": subject.versions(),
+        "faults": subject.scores.faults,
+        "has_severities": subject.scores.has_severities,
+        "reports": subject.reports.len(),
+        "held_out": subject.provenance.held_out,
+    })
+}
