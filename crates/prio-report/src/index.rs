@@ -18,6 +18,7 @@ pub struct IndexEntry {
     subject: String,
     simulated: bool,
     findings: Vec<String>,
+    headline: Option<String>,
     #[serde(default)]
     provenance: Provenance,
 }
@@ -52,14 +53,38 @@ pub struct IndexComparison {
     findings: Vec<String>,
 }
 
+/// What it tells of the study of real faults, likewise.
+#[derive(Debug, Clone, Deserialize)]
+pub struct IndexRealFaults {
+    findings: Vec<String>,
+}
+
+impl IndexRealFaults {
+    /// The folder beside the index that holds that study.
+    pub const FOLDER: &str = "real-faults";
+}
+
 /// The page for `studies`, each of which lies in the named folder beside it. `read` gives the text
 /// of a file by its path from there.
 pub fn index_page(
     studies: &[(String, IndexEntry)],
     comparison: Option<&IndexComparison>,
+    real_faults: Option<&IndexRealFaults>,
     read: impl Fn(&str) -> Option<String>,
 ) -> String {
-    let mut sections = Vec::new();
+    let mut sections = vec![("What was found", headlines(studies, real_faults))];
+    if real_faults.is_some() {
+        let folder = IndexRealFaults::FOLDER;
+        let mut blocks = vec![Block::Link {
+            address: format!("{folder}/report.html"),
+            name: "The full report".into(),
+            lines: texts([
+                "Each version runs its whole suite, with measured costs and reported severities.",
+            ]),
+        }];
+        blocks.extend(figure(format!("{folder}/figures/waits.svg"), &read));
+        sections.push(("Real faults", blocks));
+    }
     for (paper, heading, main_figure) in PAPERS {
         let mut blocks = Vec::new();
         for (folder, study) in studies {
@@ -80,12 +105,26 @@ pub fn index_page(
     sections.push(("Simulated subjects", links(studies, Kind::Simulated)));
     let page = Page {
         title: "Test cost, fault severity, and what pays".into(),
-        subtitle: "The studies of two papers on regression testing, repeated on each subject."
+        subtitle: "In which order should tests run, to find the worst faults soonest? APFDc scores an order \
+                   from 0 to 100 points, and APFD does so as if all costs and severities were equal."
             .into(),
         warning: None,
         sections,
     };
     page.html()
+}
+
+/// The first screen: a few lines on the real faults, and one on each paper.
+fn headlines(
+    studies: &[(String, IndexEntry)],
+    real_faults: Option<&IndexRealFaults>,
+) -> Vec<Block> {
+    let mut lines: Vec<&String> = real_faults.iter().flat_map(|it| &it.findings).collect();
+    for (paper, ..) in PAPERS {
+        let on_its_program = studies.iter().filter(|(_, it)| it.kind() == Kind::OfPaper(paper));
+        lines.extend(on_its_program.filter_map(|(_, study)| study.headline.as_ref()));
+    }
+    if lines.is_empty() { Vec::new() } else { vec![Block::list(lines)] }
 }
 
 fn links(studies: &[(String, IndexEntry)], kind: Kind) -> Vec<Block> {

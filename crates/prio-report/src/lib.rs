@@ -23,7 +23,7 @@ mod words;
 
 pub use curves::{Curve, curves_svg};
 pub use data::Sheet;
-pub use index::{IndexComparison, IndexEntry, index_page};
+pub use index::{IndexComparison, IndexEntry, IndexRealFaults, index_page};
 pub use markdown::as_markdown_text;
 pub use real::{RealReport, RealSubject, Unreal};
 pub use replay::{HistoriesReport, ReplayReport};

@@ -52,7 +52,7 @@ impl Duel {
                 lead,
             });
         }
-        duels.sort_by(|a, b| (b.wait / b.rival_wait).total_cmp(&(a.wait / a.rival_wait)));
+        duels.sort_by(|a, b| b.closeness().total_cmp(&a.closeness()));
         duels
     }
 
@@ -77,9 +77,16 @@ impl Duel {
 
     /// Such as "0.61 times as long (95% interval 0.50 to 0.74)".
     fn times_as_long(&self) -> String {
+        let Some(Ratio { ratio, .. }) = self.ratio else {
+            return format!("{} against {}", percent(self.wait), percent(self.rival_wait));
+        };
         let interval = self.interval().map(|it| format!(" (95% interval {it})"));
-        let ratio = number(self.wait / self.rival_wait, 2);
-        format!("{ratio} times as long{}", interval.unwrap_or_default())
+        format!("{} times as long{}", number(ratio, 2), interval.unwrap_or_default())
+    }
+
+    /// The ratio, also where a test that costs nothing makes a wait 0.
+    fn closeness(&self) -> f64 {
+        if self.lead.paired.difference == 0.0 { 1.0 } else { self.wait / self.rival_wait }
     }
 
     fn significance(&self) -> String {
@@ -118,10 +125,10 @@ impl Waits {
     /// The featured technique against chance and its best rival. `place` says on which subjects.
     pub(super) fn headline(&self, place: &str) -> Option<String> {
         let best = self.best_rival.as_ref()?;
+        let featured = self.contest.featured();
         Some(format!(
-            "{place}, `{}` finds the average fault after {} of the suite's time, and a random order \
-             after {}. Its best rival, `{}`, takes {}, so it waits {}. {}",
-            self.contest.featured(),
+            "{place}, `{featured}` finds the average fault after {} of the suite's time, and a random order \
+             after {}. Its best rival, `{}`, takes {}, so `{featured}` waits {}. {}",
             percent(best.wait),
             percent(1.0 - self.contest.board.mean("random")?),
             best.lead.rival,

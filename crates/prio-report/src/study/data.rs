@@ -32,6 +32,7 @@ impl StudyReport {
             ("defined", json!(defined)),
             ("undefined", json!(observations.iter().len() - defined)),
             ("findings", json!(self.findings())),
+            ("headline", json!(self.headline())),
             ("notes", json!(self.notes())),
             ("claims", json!(self.claims)),
             ("comparison", json!(self.contest)),

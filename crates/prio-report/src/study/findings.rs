@@ -27,6 +27,24 @@ impl StudyReport {
         [vec![self.provenance_sentence()], papers.concat(), vec![tally(self)]].concat()
     }
 
+    /// On a paper's own program, what became of that paper's study.
+    pub(super) fn headline(&self) -> Option<String> {
+        let paper = self.provenance.paper?;
+        let found = if self.leads_with_2002() {
+            skipping("Selecting tests", self.results.experiments.selection.as_ref()?)
+        } else {
+            soonest_of_paper(self)?
+        };
+        let claims = self.claims.iter().filter(|it| it.paper == paper && !it.by_definition);
+        let claims: Vec<&Claim> = claims.collect();
+        Some(format!(
+            "The {paper} paper, repeated on {}: of its {} claims, {}. {found}",
+            self.subject,
+            claims.len(),
+            outcomes(&claims)
+        ))
+    }
+
     /// Whether the faults are real or seeded, and what was regenerated.
     pub(crate) fn provenance_sentence(&self) -> String {
         let faults = match self.provenance.faults {
@@ -75,6 +93,18 @@ fn soonest(report: &StudyReport) -> String {
         }
         None => format!("{start} The subject lacks the evidence for the paper's techniques."),
     }
+}
+
+fn soonest_of_paper(report: &StudyReport) -> Option<String> {
+    let heuristics = report.results.heuristics();
+    let mut best_first = report.contest.best_first().into_iter();
+    let (name, mean) = best_first.find(|(name, _)| heuristics.iter().any(|it| it == name))?;
+    Some(format!(
+        "Its best technique, `{name}`, finds the average fault after {} of the suite's cost, and a \
+         random order after {}.",
+        percent(1.0 - mean),
+        percent(1.0 - report.contest.board.mean("random")?)
+    ))
 }
 
 /// How far mean APFDc moves from unit costs to `distribution`.
@@ -147,13 +177,6 @@ pub(super) fn ordering(experiment: &Experiment) -> String {
 
 fn tally(report: &StudyReport) -> String {
     let testable: Vec<&Claim> = report.claims.iter().filter(|claim| !claim.by_definition).collect();
-    let mut counts = Vec::new();
-    for outcome in [Outcome::Holds, Outcome::Partly, Outcome::Fails, Outcome::Untested] {
-        let count = testable.iter().filter(|claim| claim.outcome == outcome).count();
-        if count > 0 {
-            counts.push(format!("{count} {}", verb(outcome, count)));
-        }
-    }
     let seeds = report.claims.first().map_or(1, |claim| claim.by_seed.len());
     let turns = match testable.iter().filter(|claim| claim.turns_with_seed).count() {
         _ if seeds == 1 => "No other seed was tried.".into(),
@@ -164,8 +187,20 @@ fn tally(report: &StudyReport) -> String {
     format!(
         "Of the two papers' {} claims that data could refute, {} here. {turns}",
         testable.len(),
-        listed(counts)
+        outcomes(&testable)
     )
+}
+
+/// Such as "3 hold and 1 fails".
+fn outcomes(claims: &[&Claim]) -> String {
+    let mut counts = Vec::new();
+    for outcome in [Outcome::Holds, Outcome::Partly, Outcome::Fails, Outcome::Untested] {
+        let count = claims.iter().filter(|claim| claim.outcome == outcome).count();
+        if count > 0 {
+            counts.push(format!("{count} {}", verb(outcome, count)));
+        }
+    }
+    listed(counts)
 }
 
 /// What `count` claims with `outcome` do.
