@@ -1,4 +1,4 @@
-//! Who counts as a rival, on which units, and when a lead is a tie.
+//! Who counts as a rival, on which units, and when a lead can be significant.
 
 use prio_study::Scoreboard;
 
@@ -27,12 +27,24 @@ fn best(units: usize, rivals: &[&str]) -> (f64, bool) {
 }
 
 #[test]
-fn a_lead_on_every_unit_is_a_tie_until_the_units_outweigh_the_rivals() {
+fn a_lead_on_every_unit_is_undecided_until_the_units_outweigh_the_rivals() {
     // Six wins of six have p = 2 / 64, and seven of seven 2 / 128.
     assert_eq!(best(5, &["a"]), (0.0625, false));
     assert_eq!(best(6, &["a"]), (0.03125, true));
     assert_eq!(best(6, &["a", "b"]), (0.0625, false));
     assert_eq!(best(7, &["a", "b"]), (0.03125, true));
+}
+
+#[test]
+fn units_are_too_few_exactly_where_winning_on_all_of_them_would_not_do() {
+    for units in 1..9 {
+        for rivals in [&["a"][..], &["a", "b"], &["a", "b", "c", "d"]] {
+            let mut mixed = board(units - 1, rivals);
+            mixed.push("lost", rivals.iter().map(|&name| (name, 0.9)).chain([("mine", 0.0)]));
+            let lead = mixed.ranking("mine").unwrap().leads.remove(0);
+            assert_eq!(lead.too_few_units, !best(units, rivals).1, "{units} against {rivals:?}");
+        }
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `prio study`, from a subject to its report, and the page of `prio replay`.
 
 mod output;
+mod real_faults;
 mod real_subjects;
 mod replay_page;
 mod several;

@@ -9,6 +9,7 @@ mod lcov;
 mod limits;
 mod mutation;
 mod provenance;
+mod reports;
 mod sir;
 mod test_list;
 mod workbook;

@@ -7,11 +7,13 @@ use crate::{clean, files, folder, warned};
 
 #[test]
 fn provenance_is_read_and_written_back() {
-    let table = "Topic;Text\nFaults;Real\npaper;2002\nregenerated;The tests.\nnote;=A\nnote;B\n";
+    let table = "Topic;Text\nFaults;Real\npaper;2002\nHeld out;risk\nregenerated;The tests.\nnote;=A\nnote;B\n";
     let subject = clean(folder(&[("provenance.csv", table)]));
     let Provenance { faults, paper, regenerated, notes, .. } = subject.provenance();
     assert_eq!((*faults, *paper), (Some(FaultOrigin::Real), Some(2002)));
     assert!(*regenerated == ["The tests."] && *notes == ["=A", "B"]);
+
+    assert_eq!(subject.provenance().held_out, ["risk"]);
 
     let copy = files(&[]);
     write_subject(&subject, copy.path().join("copy")).unwrap();

@@ -144,7 +144,7 @@ impl Measures {
     pub(super) fn headline(&self) -> Option<String> {
         let real = find(&self.all, REAL)?;
         let start = format!(
-            "Real costs and severities move a score by {} points from APFD on average, and {}.",
+            "Real costs and severities move a score by {} points from APFD on average; {}.",
             number(real.distance(), 1),
             real.ranking_words()
         );
