@@ -1,4 +1,11 @@
-//! The simulated `bash`. `docs/studies.md` sets each rate beside the measurement that it follows.
+//! The simulated `bash`. Its rates follow `flex`, `gzip`, `make` and `sed`.
+//!
+//! | | Real | Simulated |
+//! |---|---|---|
+//! | Covered functions that the average test covers | 47% to 64% | 57% |
+//! | Covered functions that over 80% of the tests cover | 48% to 59% | 56% |
+//! | Covered functions that under 5% of the tests cover | 18% to 35% | 22% |
+//! | Quartiles of the share of tests that detect a fault | 0.3%, 0.8%, 14% | 0.3%, 1.2%, 11% |
 
 use std::ops::Range;
 

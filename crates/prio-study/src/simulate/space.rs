@@ -1,4 +1,11 @@
-//! The simulated `space`. `docs/studies.md` sets each rate beside the measurement that it follows.
+//! The simulated `space`. Its rates follow the real one: its faults on all 13,585 tests, and its
+//! coverage on 40 of them, which are not a fair sample. Its fault indexes follow the Siemens programs'.
+//!
+//! | | Real | Simulated |
+//! |---|---|---|
+//! | Statements | 3,702 | 3,658 |
+//! | Functions, statements and branches that the average test covers | 38, 782, 145 | 36, 758, 120 |
+//! | Quartiles of the share of tests that detect a fault | 0.7%, 4.8%, 12% | 0.7%, 3.6%, 16% |
 
 use std::ops::{Range, RangeInclusive};
 
