@@ -56,7 +56,8 @@ pub struct IndexComparison {
 /// What it tells of the study of real faults, likewise.
 #[derive(Debug, Clone, Deserialize)]
 pub struct IndexRealFaults {
-    findings: Vec<String>,
+    #[serde(default)]
+    headlines: Vec<String>,
 }
 
 impl IndexRealFaults {
@@ -119,7 +120,7 @@ fn headlines(
     studies: &[(String, IndexEntry)],
     real_faults: Option<&IndexRealFaults>,
 ) -> Vec<Block> {
-    let mut lines: Vec<&String> = real_faults.iter().flat_map(|it| &it.findings).collect();
+    let mut lines: Vec<&String> = real_faults.iter().flat_map(|it| &it.headlines).collect();
     for (paper, ..) in PAPERS {
         let on_its_program = studies.iter().filter(|(_, it)| it.kind() == Kind::OfPaper(paper));
         lines.extend(on_its_program.filter_map(|(_, study)| study.headline.as_ref()));

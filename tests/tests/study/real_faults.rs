@@ -61,7 +61,7 @@ fn the_ratio_is_of_the_mean_waits_and_the_held_out_subject_stands_apart() {
     assert!(rival["too_few_units"] == false && rival["corrected_p"].as_f64().unwrap() < 0.05);
 
     assert_eq!(summary["held_out"]["units"], serde_json::json!(["s10"]));
-    assert!(summary["findings"][1].as_str().unwrap().contains("1 subject is too few"));
+    assert!(summary["headlines"][1].as_str().unwrap().contains("1 subject is too few"));
     // All subjects have the same reports, which count once.
     assert_eq!(summary["prediction"]["all"]["reported"], 4);
 }

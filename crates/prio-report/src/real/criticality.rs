@@ -5,7 +5,7 @@ use prio_study::{Lead, Scoreboard};
 use serde::Serialize;
 
 use super::studied::RealSubject;
-use crate::contest::{interval, too_few};
+use crate::contest::interval;
 use crate::table::{Grid, Table};
 use crate::words::{DASH, counted, exact_percent, p_cell, p_value, signed_points};
 
@@ -101,32 +101,37 @@ fn score(board: &Scoreboard, technique: &str, version: &str) -> Option<f64> {
     *board.scores(technique).get(at)?
 }
 
-/// What it is worth to `featured`, on the subjects' own scale.
+/// What it is worth to `featured`, in the fewest words.
 pub(super) fn headline(worths: &[Worth], featured: &str) -> Option<String> {
-    let Worth { learnt, oracle, .. } = worths.iter().find(|it| it.technique == featured)?;
-    let versions = learnt.paired.units;
-    let mut sentence = format!(
-        "A criticality learnt from earlier faults changes the APFDc of `{featured}` by {} points on \
-         {}{}, and one that knows the true severities by {}{}.",
-        signed_points(learnt.paired.difference),
-        counted(versions, "version"),
-        significance(learnt),
-        signed_points(oracle.paired.difference),
-        significance(oracle)
-    );
-    if learnt.too_few_units {
-        sentence += &format!(" {}.", too_few(versions, "version"));
-    }
-    Some(sentence)
+    let Worth { learnt, .. } = worths.iter().find(|it| it.technique == featured)?;
+    let points = signed_points(learnt.paired.difference);
+    Some(format!(
+        "Learning from them changes the score of `{featured}` by {points} points ({}).",
+        test(learnt)
+    ))
 }
 
-fn significance(lead: &Lead) -> String {
+/// The same on the subjects' own scale, beside the most that it could be worth.
+pub(super) fn finding(worths: &[Worth], featured: &str) -> Option<String> {
+    let Worth { learnt, oracle, .. } = worths.iter().find(|it| it.technique == featured)?;
+    Some(format!(
+        "On {}, a criticality learnt from earlier faults changes the APFDc of `{featured}` by {} \
+         points ({}), and one that knows the true severities by {} ({}).",
+        counted(learnt.paired.units, "version"),
+        signed_points(learnt.paired.difference),
+        test(learnt),
+        signed_points(oracle.paired.difference),
+        test(oracle)
+    ))
+}
+
+fn test(lead: &Lead) -> String {
     if lead.too_few_units {
-        String::new()
+        "too few versions to decide".into()
     } else if lead.is_significant() {
-        format!(" ({})", p_value(lead.corrected_p))
+        p_value(lead.corrected_p)
     } else {
-        " (not significant)".into()
+        "not significant".into()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use prio_study::real::Measure;
 
-use super::studied::RealSubject;
+use super::studied::{RealSubject, with_severities};
 use super::waits::Waits;
 use crate::contest::Verdict;
 use crate::page::Block;
@@ -50,7 +50,7 @@ fn ratios(waits: &Waits, names: &[&str]) -> Panel {
 /// Each technique on each subject, by APFD and by APFDc.
 pub(super) fn measures(subjects: &[&RealSubject]) -> Block {
     let mut panels = vec![scatter("(a) Costs alone", subjects, Measure::COSTS)];
-    let severe: Vec<_> = subjects.iter().copied().filter(|it| it.scores.has_severities).collect();
+    let severe = with_severities(subjects);
     if !severe.is_empty() {
         panels.push(scatter("(b) Severities alone, linear", &severe, Measure::SEVERITIES));
     }
@@ -78,12 +78,9 @@ fn scatter(title: &str, subjects: &[&RealSubject], measure: Measure) -> Panel {
             }
         }
     }
-    let values: Vec<f64> = points.iter().flat_map(|&(x, y)| [x, y]).collect();
-    let x = Axis::around("APFD (%)", values.clone());
-    let (low, high) = x.range();
     let marks = [
-        Mark::Guides(vec![[(low, low), (high, high)]]),
+        Mark::Guides(vec![[(0.0, 0.0), (100.0, 100.0)]]),
         Mark::Markers(points, Style::nth(0).hollow()),
     ];
-    Panel::new(title, x, Axis::around("APFDc (%)", values), marks)
+    Panel::new(title, Axis::up_to("APFD (%)", 100.0), Axis::up_to("APFDc (%)", 100.0), marks)
 }

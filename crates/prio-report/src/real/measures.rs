@@ -4,7 +4,7 @@ use prio_study::real::{Measure, Reranking};
 use prio_study::stats::mean;
 use serde::Serialize;
 
-use super::studied::{RealSubject, across};
+use super::studied::{RealSubject, across, with_severities};
 use crate::page::Block;
 use crate::study::greatest;
 use crate::table::{Grid, Table};
@@ -34,6 +34,9 @@ pub(super) struct Measures {
     all: Vec<Contrast>,
     /// On the subjects in which severities can matter.
     with_severities: Vec<Contrast>,
+    /// How many versions of those have faults that differ in severity, and how many they have.
+    #[serde(skip)]
+    mixed_versions: (usize, usize),
 }
 
 /// One measure against another.
@@ -132,16 +135,34 @@ fn find(contrasts: &[Contrast], (label, ..): Step) -> Option<&Contrast> {
 
 impl Measures {
     pub(super) fn of(subjects: &[&RealSubject]) -> Self {
-        let severe: Vec<_> =
-            subjects.iter().copied().filter(|it| it.scores.has_severities).collect();
+        let severe = with_severities(subjects);
         let with_severities = WITH_SEVERITIES.iter().filter_map(|&it| Contrast::of(&severe, it));
         Self {
             all: ON_ALL.iter().filter_map(|&step| Contrast::of(subjects, step)).collect(),
             with_severities: with_severities.collect(),
+            mixed_versions: (
+                severe.iter().map(|it| it.scores.mixed_versions).sum(),
+                severe.iter().map(|it| it.versions()).sum(),
+            ),
         }
     }
 
+    /// The answer in the fewest words.
     pub(super) fn headline(&self) -> Option<String> {
+        let real = find(&self.all, REAL)?;
+        let severities = find(&self.with_severities, LINEAR)
+            .map(|it| format!(", and real severities by {}", number(it.distance(), 1)));
+        Some(format!(
+            "Real costs move a score by {} points on average{}. APFDc and APFD pick different \
+             winners on {} of {}.",
+            number(find(&self.all, COSTS)?.distance(), 1),
+            severities.unwrap_or_default(),
+            real.new_winners(),
+            counted(real.by_subject.len(), "subject")
+        ))
+    }
+
+    pub(super) fn finding(&self) -> Option<String> {
         let real = find(&self.all, REAL)?;
         let start = format!(
             "Real costs and severities move a score by {} points from APFD on average; {}.",
@@ -173,11 +194,14 @@ impl Measures {
                 number(real.greatest_distance(), 1)
             ));
         }
-        if self.with_severities.is_empty() {
-            lines.push(
-                "No version has faults that differ in severity, so only costs matter.".into(),
-            );
-        }
+        lines.push(match self.mixed_versions {
+            (0, _) => "No version has faults that differ in severity, so only costs matter.".into(),
+            (mixed, all) => format!(
+                "Severities matter only where a version's faults differ in them. In the subjects that \
+                 have severities, that is so in {mixed} of {}; the means are over them all.",
+                counted(all, "version")
+            ),
+        });
         for (step, scale) in [(LINEAR, "linear"), (EXPONENTIAL, "exponential")] {
             if let Some(contrast) = find(&self.with_severities, step) {
                 lines.push(format!(

@@ -1,6 +1,7 @@
 //! The page of the study of real faults.
 
-use prio_study::real::RealStudy;
+use prio_study::real::{RealScores, RealStudy};
+use prio_techniques::TECHNIQUES;
 
 use super::report::RealReport;
 use super::studied::RealSubject;
@@ -53,10 +54,26 @@ impl RealReport<'_> {
             self.seed
         );
         let mut blocks = vec![Block::paragraph(method), figures::waits(&self.waits)];
-        blocks.push(Block::list(self.waits.reservations()));
+        blocks.push(Block::list([self.waits.losses()].into_iter().chain(self.not_run())));
         blocks.extend(self.tables().into_iter().map(Block::Table));
         blocks.push(Block::Table(self.waits.contest.scores("scores", "mean APFDc")));
         blocks
+    }
+
+    fn not_run(&self) -> Option<String> {
+        let mut slow = Vec::new();
+        for technique in TECHNIQUES.iter().filter(|it| !it.scales_to_large_suites()) {
+            if self.waits.contest.board.mean(technique.name()).is_none() {
+                slow.push(format!("`{}`", technique.name()));
+            }
+        }
+        if slow.is_empty() {
+            return None;
+        }
+        Some(format!(
+            "The slow techniques take part only on request, and have no score here: {}.",
+            listed(slow)
+        ))
     }
 
     fn held_out_section(&self) -> Vec<Block> {
@@ -68,13 +85,13 @@ impl RealReport<'_> {
         );
         vec![
             Block::paragraph(which),
-            Block::list(waits.reservations()),
+            Block::list(waits.closer_rival().into_iter().chain([waits.losses()])),
             Block::Table(waits.rivals_table("waits-held-out", "held-out subjects")),
         ]
     }
 
     fn measures_section(&self) -> Vec<Block> {
-        let answers = self.measures.headline().into_iter().chain(self.measures.details());
+        let answers = self.measures.finding().into_iter().chain(self.measures.details());
         let mut blocks = vec![Block::list(answers), figures::measures(&self.subjects)];
         blocks.push(Block::paragraph(MEASURES));
         blocks.extend(self.measures.tables());
@@ -84,7 +101,7 @@ impl RealReport<'_> {
     fn prediction_section(&self) -> Vec<Block> {
         let mut blocks = match &self.predictions {
             Some(predictions) => vec![
-                Block::list([predictions.headline(), predictions.details()]),
+                Block::list([predictions.finding(), predictions.details()]),
                 Block::paragraph(PREDICTION),
                 Block::Table(predictions.table()),
             ],
@@ -95,7 +112,7 @@ impl RealReport<'_> {
         };
         if let Some(table) = criticality::table(&self.worths) {
             blocks.push(Block::Heading("What a learnt criticality is worth".into()));
-            blocks.push(Block::list(criticality::headline(
+            blocks.push(Block::list(criticality::finding(
                 &self.worths,
                 self.waits.contest.featured(),
             )));
@@ -106,24 +123,28 @@ impl RealReport<'_> {
     }
 
     fn subjects_section(&self) -> Vec<Block> {
-        let head = ["Subject", "Severities", "Tests", "Versions", "Faults", "Reports"];
-        let grid = Grid::new(2, head, self.subjects.iter().map(|it| subject_row(it)));
-        let mut blocks = vec![Block::Table(grid.named("subjects", "What was studied."))];
+        let head = ["Subject", "Tests", "Faults", "Versions", "With mixed severities", "Reports"];
+        let grid = Grid::new(1, head, self.subjects.iter().map(|it| subject_row(it)));
+        // Subjects that were made alike say the same of themselves.
+        let mut notes: Vec<(&String, Vec<String>)> = Vec::new();
         for RealSubject { name, provenance, scores, .. } in &self.subjects {
-            let lines = [&provenance.regenerated[..], &provenance.notes, &scores.notes].concat();
-            if !lines.is_empty() {
-                blocks.extend([Block::Heading(name.into()), Block::list(lines)]);
+            for note in provenance.regenerated.iter().chain(&provenance.notes).chain(&scores.notes)
+            {
+                match notes.iter_mut().find(|(said, _)| *said == note) {
+                    Some((_, subjects)) => subjects.push(name.clone()),
+                    None => notes.push((note, vec![name.clone()])),
+                }
             }
         }
-        blocks
+        let lines = notes.into_iter().map(|(note, names)| format!("{}: {note}", listed(names)));
+        vec![Block::Table(grid.named("subjects", "What was studied.")), Block::list(lines)]
     }
 }
 
 fn subject_row(subject: &RealSubject) -> Vec<String> {
-    let scores = &subject.scores;
-    let severities = if scores.has_severities { "differ" } else { "equal in each version" };
-    let counts = [scores.tests, subject.versions(), scores.faults, subject.reports.len()];
-    let mut row = vec![subject.name.clone(), severities.into()];
+    let RealScores { tests, faults, mixed_versions, .. } = subject.scores;
+    let counts = [tests, faults, subject.versions(), mixed_versions, subject.reports.len()];
+    let mut row = vec![subject.name.clone()];
     row.extend(counts.map(|count| number(count as f64, 0)));
     row
 }

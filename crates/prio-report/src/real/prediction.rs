@@ -49,15 +49,23 @@ impl Predictions {
         Some(Self { all, usual_severity, usual_share, without_usual, by_subject })
     }
 
-    pub(super) fn headline(&self) -> String {
-        let answer = if self.all.p >= ALPHA {
+    /// The answer in the fewest words, with no full stop.
+    pub(super) fn answer(&self) -> &'static str {
+        let holds_without_usual = self.without_usual.is_some_and(|it| it.p < ALPHA);
+        if self.all.p >= ALPHA {
             "There is no sign that a file's earlier faults predict the severity of its next"
-        } else if self.all.skill > 0.0 {
-            "A file's earlier faults do say something of the severity of its next"
-        } else {
+        } else if self.all.skill <= 0.0 {
             "A file's faults are more alike in severity than by chance, but too little to forecast by"
-        };
-        format!("{answer}: {}.", evidence(&self.all))
+        } else if holds_without_usual {
+            "A file's earlier faults say something of the severity of its next"
+        } else {
+            "A file's earlier faults say something of the severity of its next, though not \
+             significantly once the commonest severity is left out"
+        }
+    }
+
+    pub(super) fn finding(&self) -> String {
+        format!("{}. Over all reports, {}.", self.answer(), evidence(&self.all))
     }
 
     pub(super) fn details(&self) -> String {
@@ -108,10 +116,10 @@ fn commonest(programs: &[&[FaultReport]]) -> Option<(f64, f64)> {
 
 fn evidence(prediction: &Prediction) -> String {
     format!(
-        "on {}, a forecast by file has {} {} squared error than the program's running mean ({})",
-        counted(prediction.forecast, "fault"),
+        "a forecast by file has {} {} squared error than the program's running mean ({}, {})",
         percent(prediction.skill.abs()),
         if prediction.skill > 0.0 { "less" } else { "more" },
+        counted(prediction.forecast, "forecast"),
         p_value(prediction.p)
     )
 }

@@ -44,20 +44,33 @@ impl<'a> RealReport<'a> {
         }
     }
 
-    /// What was found, in a few plain sentences.
+    /// What was found, in plain sentences.
     pub fn findings(&self) -> Vec<String> {
-        let faults = self.subjects.iter().map(|it| it.scores.faults).sum();
-        let place =
-            format!("On {} of {}", counted(faults, "real fault"), self.waits.contest.units());
-        let mut lines = Vec::from_iter(self.waits.headline(&place));
-        if let Some(waits) = &self.held_out {
-            let place = format!("On the {} held out from its tuning", waits.contest.units());
-            lines.extend(waits.headline(&place));
-        }
-        lines.extend(self.measures.headline());
-        lines.extend(self.predictions.as_ref().map(Predictions::headline));
-        lines.extend(criticality::headline(&self.worths, self.waits.contest.featured()));
+        let mut lines = Vec::from_iter(self.main_finding());
+        lines.extend(self.waits.closer_rival());
+        lines.extend(self.held_out.as_ref().and_then(|it| it.finding(&on_held_out(it))));
+        lines.extend(self.measures.finding());
+        lines.extend(self.predictions.as_ref().map(Predictions::finding));
+        lines.extend(criticality::finding(&self.worths, self.waits.contest.featured()));
         lines
+    }
+
+    /// The same in fewer words, for an index.
+    fn headlines(&self) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.main_finding());
+        lines.extend(self.held_out.as_ref().and_then(|it| it.ratio_alone(&on_held_out(it))));
+        lines.extend(self.measures.headline());
+        if let Some(predictions) = &self.predictions {
+            let mut sentences = vec![format!("{}.", predictions.answer())];
+            sentences.extend(criticality::headline(&self.worths, self.waits.contest.featured()));
+            lines.push(sentences.join(" "));
+        }
+        lines
+    }
+
+    fn main_finding(&self) -> Option<String> {
+        let faults = counted(self.subjects.iter().map(|it| it.scores.faults).sum(), "real fault");
+        self.waits.finding(&format!("On {faults} of {}", self.waits.contest.units()))
     }
 
     /// What was left out of each subject, or made up for it.
@@ -82,6 +95,7 @@ impl<'a> RealReport<'a> {
             ("shuffles", json!(RealStudy::SHUFFLES)),
             ("subjects", self.subjects.iter().map(|it| describe(it)).collect()),
             ("findings", json!(self.findings())),
+            ("headlines", json!(self.headlines())),
             ("notes", json!(self.notes())),
             ("comparison", json!(self.waits)),
             ("held_out", json!(self.held_out)),
@@ -123,13 +137,17 @@ impl<'a> RealReport<'a> {
     }
 }
 
+fn on_held_out(waits: &Waits) -> String {
+    format!("On the {} held out from its tuning", waits.contest.units())
+}
+
 fn describe(subject: &RealSubject) -> Value {
     json!({
         "subject": subject.name,
         "tests": subject.scores.tests,
         "versions": subject.versions(),
         "faults": subject.scores.faults,
-        "has_severities": subject.scores.has_severities,
+        "mixed_versions": subject.scores.mixed_versions,
         "reports": subject.reports.len(),
         "held_out": subject.provenance.held_out,
     })

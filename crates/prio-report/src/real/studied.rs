@@ -73,6 +73,11 @@ impl RealSubject {
     }
 }
 
+/// Those of `subjects` in which severities can change a score.
+pub(super) fn with_severities<'a>(subjects: &[&'a RealSubject]) -> Vec<&'a RealSubject> {
+    subjects.iter().copied().filter(|subject| subject.scores.mixed_versions > 0).collect()
+}
+
 /// A board on which each of `subjects` is one unit, with the mean over its versions.
 pub(super) fn across(subjects: &[&RealSubject], measure: Measure) -> Scoreboard {
     let mut board = Scoreboard::new();

@@ -123,7 +123,7 @@ impl Waits {
     }
 
     /// The featured technique against chance and its best rival. `place` says on which subjects.
-    pub(super) fn headline(&self, place: &str) -> Option<String> {
+    pub(super) fn finding(&self, place: &str) -> Option<String> {
         let best = self.best_rival.as_ref()?;
         let featured = self.contest.featured();
         Some(format!(
@@ -138,36 +138,50 @@ impl Waits {
         ))
     }
 
-    /// What the headline leaves out: closer rivals on fewer subjects, and the subjects that it loses.
-    pub(super) fn reservations(&self) -> Vec<String> {
-        let featured = self.contest.featured();
-        let mut lines = Vec::new();
-        if let Some(closest) = self.rivals.first()
-            && !self.contest.board.is_complete(&closest.lead.rival)
-        {
-            lines.push(format!(
-                "`{}` has its evidence on only {}. There `{featured}` waits {}. {}",
-                closest.lead.rival,
-                counted(closest.lead.paired.units, "subject"),
-                closest.times_as_long(),
-                closest.significance()
-            ));
+    /// The same in the fewest words, to follow that sentence.
+    pub(super) fn ratio_alone(&self, place: &str) -> Option<String> {
+        let best = self.best_rival.as_ref()?;
+        Some(format!(
+            "{place}, against `{}`, it waits {}. {}",
+            best.lead.rival,
+            best.times_as_long(),
+            best.significance()
+        ))
+    }
+
+    /// A rival that comes closer than the best, on the subjects that allow it.
+    pub(super) fn closer_rival(&self) -> Option<String> {
+        let closest = self.rivals.first()?;
+        if self.contest.board.is_complete(&closest.lead.rival) {
+            return None;
         }
+        Some(format!(
+            "`{}` comes closer, but has its evidence on only {}. There `{}` waits {}. {}",
+            closest.lead.rival,
+            counted(closest.lead.paired.units, "subject"),
+            self.contest.featured(),
+            closest.times_as_long(),
+            closest.significance()
+        ))
+    }
+
+    /// The subjects on which some rival is ahead.
+    pub(super) fn losses(&self) -> String {
+        let featured = self.contest.featured();
         let mut behind = Vec::new();
         for OnSubject { subject, duel } in &self.by_subject {
             if duel.lead.paired.difference < 0.0 {
                 behind.push(format!("{subject} (`{}`)", duel.lead.rival));
             }
         }
-        lines.push(match behind.len() {
+        match behind.len() {
             0 => format!("On no subject does a rival wait less than `{featured}`."),
             count => format!(
                 "On {count} of {}, some rival waits less than `{featured}`: {}.",
                 self.contest.units(),
                 listed(behind)
             ),
-        });
-        lines
+        }
     }
 
     pub(super) fn rivals_table(&self, name: &str, subjects: &str) -> Table {

@@ -9,9 +9,9 @@ pub struct RealScores {
     pub faults: usize,
     /// How many tests the largest suite has.
     pub tests: usize,
-    /// Whether the detected faults of any version differ in severity. If not, severities change no
-    /// score.
-    pub has_severities: bool,
+    /// In how many versions the detected faults differ in severity. In the others, severities change
+    /// no score.
+    pub mixed_versions: usize,
     /// A sentence for each thing that was left out or made up.
     pub notes: Vec<String>,
     /// One for each of [`Measure::ALL`].

@@ -134,7 +134,7 @@ fn describe(subject: &Subject, design: &Design) -> RealScores {
     let mut scores = RealScores {
         faults: 0,
         tests: 0,
-        has_severities: false,
+        mixed_versions: 0,
         notes: Vec::new(),
         boards: Vec::new(),
     };
@@ -146,7 +146,9 @@ fn describe(subject: &Subject, design: &Design) -> RealScores {
         let own: Vec<usize> =
             version.faults.iter().copied().filter(|&fault| detectors[fault] > 0).collect();
         let severities = faults.severities();
-        scores.has_severities |= own.iter().any(|&fault| severities[fault] != severities[own[0]]);
+        if own.iter().any(|&fault| severities[fault] != severities[own[0]]) {
+            scores.mixed_versions += 1;
+        }
         scores.tests = scores.tests.max(release.tests().len());
         for fault in own {
             // Releases number their faults afresh, but a report names the same one in all.
