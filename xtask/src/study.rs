@@ -18,7 +18,8 @@ const OF_THE_PAPERS: [&str; 2] = ["space", "bash"];
 #[derive(clap::Args)]
 #[command(after_help = "\
 With no subject it runs the 2001 paper's study on space, the 2002 paper's on bash, and the study of
-real faults on every subject in data/ that allows it.
+real faults on every subject in data/ that allows it. With --everything it runs every study on every
+subject with every technique, and compares them, which is slow.
 
 Examples:
   cargo xtask study
@@ -27,9 +28,6 @@ Examples:
   cargo xtask study --simulate
   cargo xtask study path/to/subject --technique risk --seed 2")]
 pub struct Args {
-    /// Run every study on every subject in data/ with every technique, and compare them. It is slow
-    #[arg(long, conflicts_with = "simulate")]
-    everything: bool,
     /// Study a simulated stand-in for a paper's subject, or with no NAME both
     #[arg(long, value_name = "NAME", num_args = 0..=1)]
     simulate: Option<Vec<String>>,
@@ -41,6 +39,8 @@ pub struct Args {
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask study", mut_arg("subjects", optional))]
 struct Study {
+    #[arg(long)]
+    everything: bool,
     #[command(flatten)]
     args: study::Args,
 }
@@ -49,11 +49,11 @@ fn optional(subjects: clap::Arg) -> clap::Arg {
     subjects.required_unless_present(clap::builder::Resettable::Reset)
 }
 
-pub fn run(Args { everything, simulate, words }: Args) -> Result<()> {
+pub fn run(Args { simulate, words }: Args) -> Result<()> {
     let out = workspace::target().join("study");
     let studies = match simulate {
         Some(names) => simulations(&out, names, &words),
-        None => studies(parse(&out, &[], &words), everything)?,
+        None => studies(parse(&out, &[], &words))?,
     };
     let count = studies.len();
     for (number, args) in (1..).zip(studies) {
@@ -69,20 +69,19 @@ fn simulations(out: &Path, mut names: Vec<String>, words: &[OsString]) -> Vec<st
     }
     let mut studies = Vec::new();
     for name in names {
-        let mut args = parse(out, &["--simulate", &name], words);
+        let mut args = parse(out, &["--simulate", &name], words).args;
         args.out.push(format!("simulated-{name}"));
         studies.push(args);
     }
     studies
 }
 
-/// The runs of `prio study` that the user's `args` stand for.
-fn studies(mut args: study::Args, everything: bool) -> Result<Vec<study::Args>> {
+/// The runs of `prio study` that the user's words stand for.
+fn studies(Study { everything, mut args }: Study) -> Result<Vec<study::Args>> {
     let has_own_subjects = !args.subjects.is_empty();
     if !has_own_subjects {
         args.subjects = shipped_subjects()?;
     }
-    args.all_techniques |= everything;
     let mut of_real_faults = args.clone();
     of_real_faults.real_faults = true;
     of_real_faults.out.push(IndexRealFaults::FOLDER);
@@ -129,11 +128,13 @@ fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// The arguments of `prio study`: this command's `own`, and then the user's `words`.
-fn parse(out: &Path, own: &[&str], words: &[OsString]) -> study::Args {
+fn parse(out: &Path, own: &[&str], words: &[OsString]) -> Study {
     let mut line: Vec<OsString> = vec!["study".into(), "--out".into(), out.into()];
     line.extend(own.iter().map(OsString::from));
     line.extend_from_slice(words);
-    Study::parse_from(line).args
+    let mut study = Study::parse_from(line);
+    study.args.all_techniques |= study.everything;
+    study
 }
 
 /// The index leads to every study that `out` holds, earlier ones too.
