@@ -11,6 +11,7 @@ mod leads;
 mod markdown;
 mod page;
 mod plot;
+mod real;
 mod replay;
 mod statement;
 mod study;
@@ -22,8 +23,9 @@ mod words;
 
 pub use curves::{Curve, curves_svg};
 pub use data::Sheet;
-pub use index::{IndexComparison, IndexEntry, index_page};
+pub use index::{IndexComparison, IndexEntry, IndexRealFaults, index_page};
 pub use markdown::as_markdown_text;
+pub use real::{RealReport, RealSubject, Unreal};
 pub use replay::{HistoriesReport, ReplayReport};
 pub use statement::{Part, StatementReport};
 pub use study::{StudyReport, StudySettings};
