@@ -5,6 +5,7 @@ mod commits;
 mod faults;
 mod measure;
 mod remembered;
+mod series;
 mod syntax;
 mod trial;
 

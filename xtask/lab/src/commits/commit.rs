@@ -1,17 +1,15 @@
 //! What is known of one commit.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use serde::{Deserialize, Serialize};
 
-use crate::trial::Seen;
+use crate::trial::{Files, Seen};
 
 /// A commit whose tests run, as the plain command saw it.
 pub(super) struct Commit {
     pub(super) id: String,
     pub(super) usual: Seen,
     /// Its files of code, each as the parent had it.
-    pub(super) code: Vec<(String, Option<Vec<u8>>)>,
+    pub(super) code: Files,
     /// The run with those, if the commit changes tests too.
     pub(super) taken_back: Option<Seen>,
 }
@@ -32,9 +30,4 @@ impl Commit {
 pub(super) struct Selected {
     pub(super) on_commit: Seen,
     pub(super) on_regression: Option<Seen>,
-    /// Empty unless a series is wanted, the tool says, and there is a regression.
-    pub(super) entered: Entered,
 }
-
-/// The functions under test that each test entered, as `path::name`.
-pub(super) type Entered = BTreeMap<String, BTreeSet<String>>;

@@ -1,6 +1,7 @@
 //! What `commits` and `faults` share: a clone of someone's repository, and its tests run in it
 //! plainly or through a tool that selects.
 
+mod history;
 mod process;
 mod reports;
 mod runner;
@@ -20,7 +21,10 @@ use std::time::{Duration, UNIX_EPOCH};
 use anyhow::{Context, Result};
 use xtask::workspace;
 
+pub use self::history::Files;
 use self::process::Launcher;
+use self::reports::cases;
+pub use self::reports::cases::{Marks, distinct};
 pub use self::runner::{Runner, is_of_tests};
 pub use self::seen::{Seen, mean, percent};
 pub use self::tool::Tool;
@@ -180,6 +184,13 @@ impl Trial {
 
     pub fn run_plainly(&self, variation: &Variation) -> Result<Seen> {
         self.run(&[], &self.runner.without_result_cache(variation))
+    }
+
+    /// The same, where each test case of Vitest counts as a test, with the marks that it left.
+    pub fn run_by_case(&self, variation: &Variation) -> Result<(Seen, Marks)> {
+        let seen = self.run_plainly(variation)?;
+        let reports = self.runner.read_reports(&self.home, &self.tree)?;
+        Ok(cases::read(&reports, &self.tree, seen))
     }
 
     /// Runs the test command, after the words of `wrapper`.

@@ -15,6 +15,7 @@ _must_load = os.environ.pop("PROBE_MUST_LOAD", "")
 
 seconds: dict[str, float] = {}
 failed: set[str] = set()
+skipped: set[str] = set()
 uncollected: set[str] = set()
 
 
@@ -54,9 +55,16 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     seconds[report.nodeid] = seconds.get(report.nodeid, 0.0) + took
     if report.failed:
         failed.add(report.nodeid)
+    if report.skipped:
+        skipped.add(report.nodeid)
 
 
 def pytest_unconfigure() -> None:
-    seen = {"ran": list(seconds.items()), "failed": [*failed], "uncollected": [*uncollected]}
+    seen = {
+        "ran": list(seconds.items()),
+        "failed": [*failed],
+        "skipped": [*skipped],
+        "uncollected": [*uncollected],
+    }
     if _file:
         Path(_file).write_text(json.dumps(seen))

@@ -175,10 +175,7 @@ impl Runner {
 
     /// There is no report if the runner could not start, or its time ran out.
     pub(super) fn seen(self, home: &Path, tree: &Path, stdout: &str) -> Result<Seen> {
-        let mut reports = Vec::new();
-        for path in self.reports(home, tree)? {
-            reports.extend(fs::read(path).ok());
-        }
+        let reports = self.read_reports(home, tree)?;
         Ok(match self {
             // A run that is ended may leave half a report.
             Self::Pytest => serde_json::from_slice(&reports.concat()).unwrap_or_default(),
@@ -187,6 +184,14 @@ impl Runner {
             Self::Nextest => nextest::read(stdout),
             Self::Maven => maven::read(stdout),
         })
+    }
+
+    pub(super) fn read_reports(self, home: &Path, tree: &Path) -> Result<Vec<Vec<u8>>> {
+        let mut reports = Vec::new();
+        for path in self.reports(home, tree)? {
+            reports.extend(fs::read(path).ok());
+        }
+        Ok(reports)
     }
 
     fn reports(self, home: &Path, tree: &Path) -> Result<Vec<PathBuf>> {

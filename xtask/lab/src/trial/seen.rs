@@ -10,6 +10,8 @@ pub struct Seen {
     /// The tests in the order in which they ran, each with its seconds.
     pub ran: Vec<(String, f64)>,
     pub failed: BTreeSet<String>,
+    /// Those of pytest or of Vitest's cases that were skipped, or failed as expected.
+    pub skipped: BTreeSet<String>,
     /// The files or packages that could not be loaded.
     pub uncollected: BTreeSet<String>,
     pub code: Option<i32>,
