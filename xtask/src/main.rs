@@ -11,12 +11,12 @@ use clap::Parser;
 use xtask::workspace;
 
 /// The tasks of the package `lab`. All others are those of `chores`.
-const LABORATORY: [&str; 3] = ["measure", "commits", "faults"];
+const LABORATORY: [&str; 4] = ["measure", "commits", "faults", "fixes"];
 
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
-    after_help = "The other tasks are test, matrix, interfaces, measure, bench, commits, faults and overhead. Each takes --help."
+    after_help = "The other tasks are test, matrix, interfaces, measure, bench, commits, faults, fixes and overhead. Each takes --help."
 )]
 enum Task {
     Study(study::Args),

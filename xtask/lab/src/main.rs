@@ -3,6 +3,7 @@
 
 mod commits;
 mod faults;
+mod fixes;
 mod measure;
 mod remembered;
 mod syntax;
@@ -16,6 +17,7 @@ enum Task {
     Measure(measure::Args),
     Commits(commits::Args),
     Faults(faults::Args),
+    Fixes(fixes::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -23,5 +25,6 @@ fn main() -> anyhow::Result<()> {
         Task::Measure(args) => measure::run(args),
         Task::Commits(args) => commits::run(args),
         Task::Faults(args) => faults::run(args),
+        Task::Fixes(args) => fixes::run(args),
     }
 }
