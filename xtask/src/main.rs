@@ -11,12 +11,12 @@ use clap::Parser;
 use xtask::workspace;
 
 /// The tasks of the package `lab`. All others are those of `chores`.
-const LABORATORY: [&str; 4] = ["measure", "commits", "faults", "fixes"];
+const LABORATORY: [&str; 5] = ["measure", "commits", "faults", "fixes", "tune"];
 
 #[derive(Parser)]
 #[command(
     bin_name = "cargo xtask",
-    after_help = "The other tasks are test, matrix, interfaces, measure, bench, commits, faults, fixes and overhead. Each takes --help."
+    after_help = "The other tasks are test, matrix, interfaces, measure, bench, commits, faults, fixes, tune and overhead. Each takes --help."
 )]
 enum Task {
     Study(study::Args),

@@ -1,8 +1,8 @@
-//! Both papers' studies.
+//! Both papers' studies, and that of real faults.
 
 use std::sync::Arc;
 
-use prio_report::{StudyReport, StudySettings, SubjectsReport};
+use prio_report::{RealReport, RealSubject, StudyReport, StudySettings, SubjectsReport, Unreal};
 use pyo3::prelude::*;
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
@@ -20,6 +20,7 @@ pub(crate) struct Choices {
     all_techniques: bool,
     without_change: bool,
     without_fault_index: bool,
+    real_faults: bool,
     threads: u8,
 }
 
@@ -59,6 +60,9 @@ fn run(
         without_fault_index,
         ..StudySettings::default()
     };
+    if choices.real_faults {
+        return Ok(vec![real_faults(subjects, settings, watch)?]);
+    }
     let rounds = settings.rounds() as usize;
     let advance = |cases: usize| watch.advance(cases * rounds);
     settings.progress = &advance;
@@ -82,4 +86,34 @@ fn run(
         files: report.files(),
     });
     Ok(each.chain(all).collect())
+}
+
+/// One report on those of `subjects` that allow the study.
+fn real_faults(
+    subjects: &[Arc<prio_core::Subject>],
+    settings: StudySettings<'_>,
+    watch: &Watch,
+) -> PyResult<Output> {
+    let settings = StudySettings { progress: &|versions| watch.advance(versions), ..settings };
+    let mut studied = Vec::new();
+    let mut left_out = Vec::new();
+    for subject in subjects {
+        let name = subject.name();
+        if let Some(reason) = Unreal::of(subject) {
+            left_out.push(format!("{name} is left out: {reason}."));
+            continue;
+        }
+        watch.restart();
+        studied.push(RealSubject::run(name, subject, &settings).map_err(about(name))?);
+    }
+    if studied.is_empty() {
+        return Err(invalid(left_out.join(" ")));
+    }
+    let report = RealReport::new(&studied, settings.seed);
+    Ok(Output {
+        findings: [report.findings(), left_out].concat(),
+        summary: report.summary().into(),
+        sheets: report.sheets(),
+        files: report.files(),
+    })
 }

@@ -172,3 +172,22 @@ def test_the_guides_examples_run(example, root, history_file, monkeypatch, capsy
     blocks = (root / "docs/python.md").read_text().split("```python\n")[1:]
     exec(blocks[example].split("```")[0], {"__name__": "example"})  # noqa: S102
     assert "risk" in capsys.readouterr().out
+
+
+def test_a_callable_sees_the_names_in_the_study_of_real_faults(root):
+    seen = set()
+
+    def namesakes_first(evidence):
+        seen.update(evidence.test_names, evidence.function_names, evidence.changed_names)
+        words = [name.rpartition(".")[2] for name in evidence.changed_names]
+        unlike = [not any(word in name for word in words) for name in evidence.test_names]
+        return np.lexsort((evidence.costs, unlike))
+
+    report = ps.study(["commons-csv", "bash"], namesakes_first, real_faults=True)
+    for table in ["test-names", "function-names"]:
+        names = pd.read_csv(root / f"data/commons-csv/{table}.tsv", sep="\t").name
+        assert set(names) <= seen
+    scores = pd.DataFrame(report.tables["versions"]).groupby("technique").apfdc.mean()
+    assert scores["random"] < scores["namesakes_first"] < scores["optimal"]
+    assert "risk" in report.leads()["rival"]
+    assert report.findings[-1].startswith("bash is left out")

@@ -61,6 +61,14 @@ def test_a_history_is_the_same_from_a_file_a_frame_and_arrays(runs, history_file
 
 def test_the_shipped_subjects_load_by_name():
     assert [ps.Subject.load(name).name for name in ps.SUBJECTS] == list(ps.SUBJECTS)
+    assert {"space", "bash", "marshmallow", "starlette", "commons-cli", "ufo"} <= set(ps.SUBJECTS)
+
+
+def test_evidence_of_your_own_has_the_names_that_it_is_given():
+    names = {"test_names": ["test_add", "test_pay"], "function_names": ["add", "pay"]}
+    evidence = ps.Evidence([1, 1], {"function": np.ones((2, 2), bool)}, changed=[1], **names)
+    assert evidence.changed_names == ["pay"]
+    assert ps.order("bm25", evidence).tolist() == [1, 0]
 
 
 def test_a_comparison_agrees_with_scipy():

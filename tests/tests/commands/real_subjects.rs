@@ -19,6 +19,8 @@ fn folders() -> Vec<PathBuf> {
 fn has_evidence(folder: &Path, version: Option<&Version>, technique: &str) -> bool {
     match technique.split_once('-') {
         Some((_, "changed-addtl")) => version.is_some(),
+        // Their tests have only numbers.
+        _ if technique.ends_with("bm25") => false,
         Some(("st", _)) => folder.join("coverage/statement.tsv").exists(),
         Some(("br", _)) => folder.join("coverage/branch.tsv").exists(),
         Some(("fn", rest)) => {

@@ -9,6 +9,7 @@ mod remembered;
 mod series;
 mod syntax;
 mod trial;
+mod tune;
 
 use clap::Parser;
 
@@ -19,6 +20,7 @@ enum Task {
     Commits(commits::Args),
     Faults(faults::Args),
     Fixes(fixes::Args),
+    Tune(tune::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -27,5 +29,6 @@ fn main() -> anyhow::Result<()> {
         Task::Commits(args) => commits::run(args),
         Task::Faults(args) => faults::run(args),
         Task::Fixes(args) => fixes::run(args),
+        Task::Tune(args) => tune::run(args),
     }
 }

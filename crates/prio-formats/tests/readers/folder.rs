@@ -180,3 +180,39 @@ proptest! {
         prop_assert_eq!(statements([&a, &b]).unwrap(), ranks);
     }
 }
+
+fn names(subject: &Subject, version: usize) -> (Vec<String>, Vec<String>) {
+    let evidence = subject.step(None, subject.versions().get(version)).evidence;
+    let names = evidence.names().unwrap();
+    (names.tests().map(String::from).collect(), names.functions().map(String::from).collect())
+}
+
+#[test]
+fn a_releases_own_names_go_before_the_series_and_an_id_names_the_rest() {
+    let series = files(&[
+        ("releases.tsv", "release\nold\nnew\n"),
+        ("test-names.tsv", "Names\n\nName;Test ID\nlogs in;1\npays;2\n"),
+        ("function-names.tsv", "function\tname\n7\tcart.py::total\n"),
+        ("old/tests.tsv", "test\n2\n3\n"),
+        ("old/functions.tsv", "function\n8\n7\n"),
+        ("new/tests.tsv", "test\n1\n2\n"),
+        ("new/test-names.tsv", "test\tname\n2\tpays twice\n"),
+        ("new/functions.tsv", "function\tname\n7\tsum\n"),
+    ]);
+    let subject = clean(read_subject(series.path()));
+    let copy = files(&[]);
+    write_subject(&subject, copy.path()).unwrap();
+    for subject in [subject, clean(read_subject(copy.path()))] {
+        assert_eq!(names(&subject, 0).0, ["pays", "3"]);
+        assert_eq!(names(&subject, 0).1, ["8", "cart.py::total"]);
+        assert_eq!(names(&subject, 1).0, ["logs in", "pays twice"]);
+        assert_eq!(names(&subject, 1).1, ["sum"]);
+    }
+}
+
+#[test]
+fn a_table_of_names_that_cannot_be_read_is_passed_over_with_its_line() {
+    let twice = ("test-names.tsv", "test\tname\na\tone\na\ttwo\n");
+    let subject = warned(folder(&[twice]), "test-names.tsv, line 3: duplicate test `a`");
+    assert_eq!(names(&subject, 0).0[0], "a");
+}

@@ -17,7 +17,8 @@ from . import _native
 Table: TypeAlias = dict[str, list[Any]]
 """Columns by name, which `pandas.DataFrame` and `polars.DataFrame` take. `None` is undefined."""
 
-_NAMES = {"subject", "history", "suite", "version", "build", "costs", "severities", "technique"}
+_NAMES = {"subject", "history", "suite", "version", "build", "technique", "fault"}
+_NAMES |= {"costs", "severities", "measure"}
 _COUNTS = {"tests", "kept", "missed_faults", "failures", "first_failures", "new_failures"}
 
 
@@ -74,8 +75,8 @@ class Report:
         """Each tidy table by its name.
 
         A study has `observations`, `versions`, `selection`, `reduction` and `prioritization`, and
-        one of several subjects has `versions`. A replay has `runs`, and of one history also its
-        means in `scores` and `budgets`.
+        one of several subjects has `versions`. That of real faults has `versions` and `forecasts`.
+        A replay has `runs`, and of one history also its means in `scores` and `budgets`.
         """
         sheets = self._native.sheets()
         tables = {name: {it: _typed(it, cells) for it, cells in table} for name, table in sheets}
@@ -114,8 +115,8 @@ def compare(technique: str, scores: Mapping[str, Sequence[float | None]]) -> Tab
     """The lead of `technique` over each other one in `scores`, the smallest first.
 
     Each has a score on each unit, or `None`, and higher is better. A row has the mean `difference`
-    with the `margin` of its 95% t interval, and Wilcoxon's `p`. A lead is a tie unless `corrected_p`,
-    by Holm's method, is below 0.05.
+    with the `margin` of its 95% t interval, and Wilcoxon's `p`. A lead is significant if
+    `corrected_p`, by Holm's method, is below 0.05.
     """
     columns = {name: list(scores[name]) for name in scores}
     if len({len(column) for column in columns.values()}) > 1:

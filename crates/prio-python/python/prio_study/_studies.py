@@ -25,6 +25,7 @@ def study(
     techniques: Techniques = (),
     *,
     all_techniques: bool = False,
+    real_faults: bool = False,
     seed: int = 1,
     seeds: int = 10,
     without_change: bool = False,
@@ -42,7 +43,12 @@ def study(
     The papers' claims are judged again with each seed from 1 to `seeds`; 0 is quickest. The two
     `without` flags hide that evidence from the techniques. `progress` shows in a terminal or a
     notebook unless it is given.
+
+    `real_faults` runs the study of real faults in place of the papers', on those subjects that
+    have real faults and measured costs.
     """
+    if real_faults and (without_change or without_fault_index):
+        raise ValueError("the study of real faults withholds no evidence")
     if not 0 <= seeds <= _MAX_SEEDS:
         raise ValueError(f"`seeds` must be from 0 to {_MAX_SEEDS}")
     given = [subjects] if isinstance(subjects, (Subject, str, os.PathLike)) else subjects
@@ -52,6 +58,7 @@ def study(
     choices = {
         "seed": seed,
         "seeds": seeds,
+        "real_faults": real_faults,
         "all_techniques": all_techniques,
         "without_change": without_change,
         "without_fault_index": without_fault_index,

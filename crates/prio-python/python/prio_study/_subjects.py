@@ -13,7 +13,10 @@ from . import _arrays, _native
 from ._arrays import Frame
 from ._evidence import Evidence, Faults
 
-SUBJECTS = ("space", "bash", "marshmallow", "starlette")
+_DATA = Path(__file__).parent / "data"
+
+SUBJECTS = tuple(sorted(table.parent.name for table in _DATA.glob("*/provenance.tsv")))
+"""The names of the subjects that ship with the package."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ class Subject:
 
         A folder of your own that is named like one of `SUBJECTS` is read as `./space`.
         """
-        path = Path(__file__).parent / "data" / source if source in SUBJECTS else Path(source)
+        path = _DATA / source if source in SUBJECTS else Path(source)
         return cls._of(_native.Subject.read(path.absolute()))
 
     @classmethod

@@ -108,10 +108,16 @@ impl<'a> RealReport<'a> {
     /// The page, its figures and tables, each version's scores, the forecasts, and the summary.
     pub fn files(&self) -> Vec<File> {
         let mut files = self.page().files();
-        files.push(self.versions().file());
-        files.extend(prediction::sheet(&self.subjects).map(Sheet::file));
+        files.extend(self.sheets().into_iter().map(Sheet::file));
         files.push(data::summary(self.summary()));
         files
+    }
+
+    /// Each version's scores, and the forecasts if any subject has reports.
+    pub fn sheets(&self) -> Vec<Sheet> {
+        let mut sheets = vec![self.versions()];
+        sheets.extend(prediction::sheet(&self.subjects));
+        sheets
     }
 
     fn versions(&self) -> Sheet {

@@ -1,5 +1,5 @@
 use prio_core::Outcome::{Failed, Passed};
-use prio_core::{Change, Costs, Evidence, Hints, Memory, Outcome, Run, TestResult, Weights};
+use prio_core::{Change, Costs, Evidence, Hints, Memory, Names, Outcome, Run, TestResult, Weights};
 use prio_techniques::{RISK, reasons};
 
 use crate::suites::{function_coverage, order};
@@ -106,4 +106,61 @@ fn code_that_a_test_has_passed_through_is_less_suspect() {
 fn code_that_few_tests_run_is_more_suspect() {
     let evidence = function_coverage(&[1.0; 3], 2, &[&[0], &[0], &[1]]);
     assert_eq!(order("risk", &evidence), [2, 0, 1]);
+}
+
+/// Tests of one cost that all reach the changed function `shop/cart.py::Cart.total`.
+fn reaching_the_change(tests: &[&str]) -> Evidence {
+    let rows = vec![&[0][..]; tests.len()];
+    let names = Names::new(tests.iter().copied(), ["shop/cart.py::Cart.total"]);
+    let evidence = function_coverage(&vec![1.0; tests.len()], 1, &rows);
+    evidence.with_change(Change::new(vec![0])).with_names(names).unwrap()
+}
+
+#[test]
+fn of_the_tests_that_reach_a_change_its_namesakes_lead() {
+    let tests = ["t/test_api.py::test_login", "t/test_cart.py::test_add", "t/b.py::testCartTotals"];
+    assert_eq!(order("risk", &reaching_the_change(&tests)), [2, 1, 0]);
+}
+
+#[test]
+fn one_case_of_a_test_goes_before_its_siblings() {
+    let tests = ["t/a.py::one[1]", "t/a.py::one[2]", "t/a.py::two[1]", "t/a.py::three"];
+    assert_eq!(order("risk", &reaching_the_change(&tests)), [0, 2, 3, 1]);
+}
+
+#[test]
+fn a_test_of_a_small_file_leads_those_of_a_large_one() {
+    let tests = ["t/a.py::one", "t/a.py::two", "t/b.py::three"];
+    assert_eq!(order("risk", &reaching_the_change(&tests)), [2, 0, 1]);
+}
+
+#[test]
+fn names_do_not_put_a_test_that_misses_the_change_before_one_that_reaches_it() {
+    let names = Names::new(["t/test_cart.py::test_total", "t/a.py::one"], ["x", "cart.py::total"]);
+    let evidence = function_coverage(&[1.0; 2], 2, &[&[0], &[1]]).with_change(Change::new(vec![1]));
+    assert_eq!(order("risk", &evidence.with_names(names).unwrap()), [1, 0]);
+}
+
+/// Three tests after one run, in which the last and slowest failed.
+fn with_a_failure_of(seconds: f64) -> Evidence {
+    let results = [(1e-9, Passed), (0.0, Passed), (seconds, Failed)];
+    let results = (0..).zip(results).map(|(test, (time, end))| TestResult::new(test, time, end));
+    let mut memory = Memory::new();
+    memory.learn(&Run::new("", results.collect()));
+    memory.evidence((0..3).map(Some))
+}
+
+#[test]
+fn a_failure_goes_before_far_quicker_tests_only_if_it_keeps_nobody_waiting() {
+    assert_eq!(order("risk", &with_a_failure_of(1.9)), [2, 1, 0]);
+    assert_eq!(order("risk", &with_a_failure_of(2.1)), [1, 0, 2]);
+}
+
+#[test]
+fn tests_out_of_the_changes_reach_go_last_in_their_own_order() {
+    let mut hints = vec![Hints::default(); 3];
+    hints[0].out_of_reach = true;
+    hints[1].out_of_reach = true;
+    let evidence = Evidence::new(Costs::new([2.0, 1.0, 9.0]).unwrap());
+    assert_eq!(order("risk", &evidence.with_hints(hints).unwrap()), [2, 0, 1]);
 }

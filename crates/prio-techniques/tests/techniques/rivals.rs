@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use prio_core::{Change, Costs, Coverage, Evidence, Level};
+use prio_core::{Change, Costs, Coverage, Evidence, Level, Names};
 use prio_techniques::{MissingEvidence, technique};
 use proptest::prelude::*;
 use rand::seq::SliceRandom;
@@ -188,4 +188,38 @@ fn a_rival_says_which_evidence_it_lacks() {
         lacks("st-changed-addtl", &statements.with_change(Change::new(vec![0]))),
         MissingEvidence::Functions(Level::Statement)
     );
+}
+
+fn named_like_the_change(costs: &[f64], tests: [&str; 3]) -> Evidence {
+    let names = Names::new(tests, ["shop/cart.py::total", "shop/pay.py::pay"]);
+    let evidence = function_coverage(costs, 2, &[&[1], &[1], &[0]]);
+    evidence.with_change(Change::new(vec![0])).with_names(names).unwrap()
+}
+
+const NAMED: [&str; 3] = [
+    "shop/test_cart.py::test_cart_total",
+    "shop/test_cart.py::test_add",
+    "shop/test_pay.py::test_ok",
+];
+
+/// The tests have 3, 2 and 2 words. Two hold `cart`, whose weight is ln 1.6, and one `total`, with
+/// ln (8 / 3). So the first scores 0.470 × 4.4 / 3.457 + 0.981 × 2.2 / 2.457.
+#[test]
+fn bm25_has_the_scores_of_its_formula() {
+    let reasons = technique("bm25").unwrap().reasons(&named_like_the_change(&[1.0; 3], NAMED));
+    let scores: Vec<&str> = reasons.iter().map(|it| it.split(' ').nth(3).unwrap()).collect();
+    assert_eq!(scores, ["1.48", "0.50", "0.00"]);
+}
+
+#[test]
+fn bm25_goes_by_score_over_cost_and_its_variant_by_coverage_first() {
+    let evidence = named_like_the_change(&[4.0, 1.0, 0.1], NAMED);
+    assert_eq!(order("bm25", &evidence), [1, 0, 2]);
+    assert_eq!(order("fn-changed-bm25", &evidence), [2, 1, 0]);
+}
+
+#[test]
+fn numbers_are_no_names_for_bm25() {
+    let evidence = named_like_the_change(&[1.0; 3], ["1", "2", "t3"]);
+    assert_eq!(technique("bm25").unwrap().order(&evidence, 0), Err(MissingEvidence::Names));
 }

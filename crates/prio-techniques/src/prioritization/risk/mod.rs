@@ -77,7 +77,7 @@ impl Technique for Risk {
     fn order(&self, evidence: &Evidence, _: u64) -> Result<Order, MissingEvidence> {
         let count = evidence.test_count();
         let own = own_chances(evidence);
-        let suspicion = Suspicion::new(evidence);
+        let suspicion = Suspicion::new(evidence, &self.0);
         let reached: Vec<f64> = (0..count).map(|test| suspicion.reached_by(test)).collect();
         let aim = Aim::new(evidence, &reached, &self.0);
         let mut expectation = Expectation { evidence, own, suspicion, aim };

@@ -2,12 +2,13 @@
 
 use prio_core::{Coverage, Evidence, Level, Matrix};
 
+use super::tuning::Tuning;
 use crate::blocks::Blocks;
 use crate::column_set::ColumnSet;
 use crate::fault_index;
 
 /// The chance of a fault in a changed function, of one where the fault index points, and of one
-/// anywhere. Evidence that is absent takes its chance with it.
+/// anywhere if the change is not known. Evidence that is absent takes its chance with it.
 const IN_THE_CHANGE: f64 = 0.9;
 const BY_FAULT_INDEX: f64 = 0.05;
 const ANYWHERE: f64 = 0.05;
@@ -19,7 +20,11 @@ const DOUBT: f64 = 0.25;
 const CLEARING_PASSES: u32 = 64;
 
 /// The expected severity in each element, at each level of coverage that there is.
-pub(super) struct Suspicion<'a>(Vec<Layer<'a>>);
+pub(super) struct Suspicion<'a> {
+    layers: Vec<Layer<'a>>,
+    /// What each test that covers anything may find beside that. It never falls.
+    unseen: f64,
+}
 
 struct Layer<'a> {
     matrix: &'a Matrix,
@@ -31,7 +36,7 @@ struct Layer<'a> {
 }
 
 impl<'a> Suspicion<'a> {
-    pub(super) fn new(evidence: &'a Evidence) -> Self {
+    pub(super) fn new(evidence: &'a Evidence, tuning: &Tuning) -> Self {
         let mut changed = Vec::new();
         for &function in evidence.change().iter().flat_map(|change| &change.functions) {
             changed.resize(changed.len().max(function + 1), 0.0);
@@ -40,24 +45,33 @@ impl<'a> Suspicion<'a> {
         let index = fault_index(evidence).map(|index| index.to_vec()).unwrap_or_default();
         let levels: Vec<&Coverage> =
             Level::ALL.iter().filter_map(|&it| evidence.coverage(it)).collect();
-        let layers = levels
-            .iter()
-            .map(|coverage| Layer::new(evidence, coverage, levels.len(), &index, &changed));
-        Self(layers.collect())
+        let mut anywhere = ANYWHERE;
+        let mut unseen = 0.0;
+        if evidence.change().is_some() {
+            anywhere = tuning.elsewhere;
+            unseen = tuning.unseen / evidence.test_count() as f64;
+        }
+        let layers = levels.iter().map(|coverage| {
+            Layer::new(evidence, coverage, levels.len(), anywhere, &index, &changed)
+        });
+        Self { layers: layers.collect(), unseen }
     }
 
     /// The severity that `test` is expected to find in the code that it covers.
     pub(super) fn reached_by(&self, test: usize) -> f64 {
-        self.0.iter().fold(0.0, |sum, layer| sum + layer.reached_by(test))
+        if self.layers.iter().all(|layer| layer.matrix.words(test).len() == 0) {
+            return 0.0;
+        }
+        self.layers.iter().fold(self.unseen, |sum, layer| sum + layer.reached_by(test))
     }
 
     pub(super) fn prefetch(&self, coming: &[usize]) {
-        self.0.iter().for_each(|layer| layer.matrix.prefetch(coming));
+        self.layers.iter().for_each(|layer| layer.matrix.prefetch(coming));
     }
 
     /// Takes it that `test` has run and passed.
     pub(super) fn pass(&mut self, test: usize) {
-        self.0.iter_mut().for_each(|layer| layer.pass(test));
+        self.layers.iter_mut().for_each(|layer| layer.pass(test));
     }
 }
 
@@ -68,13 +82,14 @@ impl<'a> Layer<'a> {
         evidence: &Evidence,
         coverage: &'a Coverage,
         layers: usize,
+        anywhere: f64,
         index: &[f64],
         changed: &[f64],
     ) -> Self {
         let mut blocks = Blocks::of(coverage.matrix());
         let elements = Elements::new(coverage, &blocks);
         let mut weights = vec![0.0; coverage.matrix().columns()];
-        elements.spread(&mut weights, ANYWHERE, |_| 1.0);
+        elements.spread(&mut weights, anywhere, |_| 1.0);
         elements.spread_by_function(&mut weights, BY_FAULT_INDEX, index);
         elements.spread_by_function(&mut weights, IN_THE_CHANGE, changed);
         let mut is_changed = vec![false; weights.len()];

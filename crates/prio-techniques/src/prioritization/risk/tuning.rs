@@ -7,9 +7,20 @@ pub struct Tuning {
     pub crowding: f64,
     /// After *k* cases of a parametrized test, the others keep `doubt / (doubt + k)` of their worth.
     pub sibling_doubt: f64,
+    /// Where the change is known, the chance of a fault that coverage does not place, as in a table
+    /// that is built on import. Any test that covers code may find it.
+    pub unseen: f64,
+    /// Where the change is known, the chance of a fault in any function, changed or not.
+    pub elsewhere: f64,
 }
 
 impl Tuning {
     /// Those of [`RISK`](crate::RISK).
-    pub const CHOSEN: Self = Self { name_weight: 3.0, crowding: 0.5, sibling_doubt: 0.25 };
+    pub const CHOSEN: Self = Self {
+        name_weight: 2.0,
+        crowding: 0.5,
+        sibling_doubt: 0.25,
+        unseen: 0.05,
+        elsewhere: 0.005,
+    };
 }
