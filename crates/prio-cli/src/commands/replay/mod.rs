@@ -91,10 +91,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 fn contenders(args: &Args, histories: &[(String, History)]) -> Result<Vec<Contender<'static>>> {
     if args.technique.is_empty() {
-        return Ok(Contender::all().filter(|it| can_replay_all(it, histories)).collect());
+        return Ok(Contender::all().filter(Contender::needs_only_a_history).collect());
     }
     for contender in &args.technique {
-        if !can_replay_all(contender, histories) {
+        if !histories.iter().all(|(_, history)| contender.can_replay(history)) {
             return Err(bad_input(format_args!(
                 "`{}` needs coverage, or changes and names, and the history has none",
                 contender.name()
@@ -102,10 +102,6 @@ fn contenders(args: &Args, histories: &[(String, History)]) -> Result<Vec<Conten
         }
     }
     Ok(args.technique.clone())
-}
-
-fn can_replay_all(contender: &Contender, histories: &[(String, History)]) -> bool {
-    histories.iter().all(|(_, history)| contender.can_replay(history))
 }
 
 fn show_one(args: &Args, name: &str, replayed: &Replay, wording: &Wording) -> Result<()> {
