@@ -67,7 +67,7 @@ jobs:
       contents: write
     steps:
       - uses: actions/checkout@v7
-      - run: cargo package --locked --workspace --exclude prio-python --exclude prio-tests --exclude xtask --exclude chores --exclude prio-fuzz
+      - run: cargo package --locked --workspace --exclude prio-python --exclude prio-tests --exclude xtask --exclude chores --exclude lab --exclude prio-fuzz
       - uses: actions/download-artifact@v8
         with:
           pattern: built-*
