@@ -33,7 +33,7 @@ fn by_prio(trial: &Trial) -> Result<Entered> {
     if !trial.select(Tool::Prio, &Variation::default())?.is_whole() {
         return Ok(entered);
     }
-    let store = Store::open(&trial.data_of(Tool::Prio))?;
+    let store = Store::open(trial.data_of(Tool::Prio))?;
     let bytes = store
         .traces(&store.choose_scope(None)?, None, Choice::NEWEST)?
         .with_context(|| format!("prio left no traces; see {}", trial.logs()))?;
