@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use prio_core::{Ids, Names};
+use prio_core::{Ids, Names, Release};
 
 use super::error::SubjectError;
 use super::folder::Folder;
 use super::reading::Reading;
 use crate::Result;
+use crate::error::quoted;
 use crate::limits::{self, NAMES};
 use crate::table::{Columns, id};
 
@@ -59,6 +60,24 @@ impl Reading {
         Labels {
             tests: self.names_or_none(folder, &TEST_NAMES),
             functions: self.names_or_none(folder, &FUNCTION_NAMES),
+        }
+    }
+
+    /// A name for an id that none of `releases` has is likely to be missed under another spelling.
+    pub(super) fn check_labels(&mut self, folder: &Folder, labels: &Labels, releases: &[Release]) {
+        let tests: Vec<&Ids> = releases.iter().map(Release::tests).collect();
+        self.check_names(folder, &TEST_NAMES, &labels.tests, &tests);
+        let functions: Vec<&Ids> = releases.iter().map(Release::functions).collect();
+        self.check_names(folder, &FUNCTION_NAMES, &labels.functions, &functions);
+    }
+
+    fn check_names(&mut self, folder: &Folder, kind: &NameTable, names: &NameById, known: &[&Ids]) {
+        let unknown = names.keys().filter(|id| known.iter().all(|ids| ids.position(id).is_none()));
+        if let Some(id) = unknown.min()
+            && let Ok(Some(file)) = folder.find(kind.file)
+        {
+            let what = kind.header[0];
+            self.warn(file, None, format_args!("it names {}, which is no {what}'s id", quoted(id)));
         }
     }
 

@@ -26,6 +26,8 @@ impl Reading {
             }
             found.finish(Release::new(name, tests, evidence)?.with_functions(functions))
         });
-        Ok((release.map_err(|cause| Error::invalid(&folder.path, None, cause))?, versions.list))
+        let release = release.map_err(|cause| Error::invalid(&folder.path, None, cause))?;
+        self.check_labels(folder, &labels, std::slice::from_ref(&release));
+        Ok((release, versions.list))
     }
 }

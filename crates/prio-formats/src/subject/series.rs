@@ -47,7 +47,10 @@ impl Reading {
                 pushed.map_err(|cause| Error::invalid(&folder.path, None, cause))?;
             }
         }
-        subject.ok_or_else(|| Error::invalid(file, None, "the table has no release"))
+        let subject =
+            subject.ok_or_else(|| Error::invalid(file, None, "the table has no release"))?;
+        self.check_labels(folder, &labels, subject.releases());
+        Ok(subject)
     }
 
     fn release_names(&mut self, folder: &Folder, mut table: Table) -> Result<Ids> {

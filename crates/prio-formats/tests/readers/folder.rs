@@ -216,3 +216,9 @@ fn a_table_of_names_that_cannot_be_read_is_passed_over_with_its_line() {
     let subject = warned(folder(&[twice]), "test-names.tsv, line 3: duplicate test `a`");
     assert_eq!(names(&subject, 0).0[0], "a");
 }
+
+#[test]
+fn a_name_for_an_unknown_id_gets_a_warning() {
+    let misspelled = ("test-names.tsv", "test\tname\nA\tone\n");
+    warned(folder(&[misspelled]), "test-names.tsv: it names `A`, which is no test's id");
+}
