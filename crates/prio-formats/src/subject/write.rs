@@ -137,13 +137,18 @@ impl Tables<'_> {
         &self,
         table: &NameTable,
         ids: &Ids,
-        names: impl ExactSizeIterator<Item = &'a str>,
+        names: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
-        if names.len() == 0 {
+        let mut rows = Vec::new();
+        for (id, name) in ids.iter().zip(names) {
+            if name != id {
+                rows.push(vec![id.into(), name.into()]);
+            }
+        }
+        if rows.is_empty() {
             return Ok(());
         }
-        let rows = ids.iter().zip(names).map(|(id, name)| vec![id.into(), name.into()]);
-        write(self.folder, table.file, table.header, rows)
+        write(self.folder, table.file, table.header, rows.into_iter())
     }
 
     fn faults(&self) -> Result<()> {

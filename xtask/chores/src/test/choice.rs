@@ -28,7 +28,7 @@ pub enum Part {
     Usual,
     /// Those that need something and are not in the sample.
     Rest,
-    /// Whatever the user's filters name.
+    /// Any test, as the user's filters may name it.
     Named,
 }
 

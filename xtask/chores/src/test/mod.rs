@@ -32,6 +32,18 @@ pub struct Args {
     filters: Vec<String>,
 }
 
+impl Args {
+    fn part(&self) -> Part {
+        if self.rest {
+            Part::Rest
+        } else if self.filters.is_empty() && !self.install_only {
+            Part::Usual
+        } else {
+            Part::Named
+        }
+    }
+}
+
 /// What cannot be had here, in the words of the tests' `ignore` attributes.
 struct Missing {
     needs: &'static [&'static str],
@@ -39,7 +51,7 @@ struct Missing {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let missing = install();
+    let missing = install(args.part());
     let needs = Vec::from_iter(missing.iter().flat_map(|missing| missing.needs).copied());
     let tested = if args.install_only { Ok(()) } else { test(&needs, &args) };
     for Missing { needs, cause } in &missing {
@@ -51,13 +63,14 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn install() -> Vec<Missing> {
+fn install(part: Part) -> Vec<Missing> {
     let attempts: [(&[&str], Result<()>); _] = [
         (&["pytest"], runners::python().map(drop)),
         (&["Python's frameworks"], runners::frameworks().map(drop)),
         (&["Vitest", "Jest", "Playwright", "Mocha"], runners::javascript()),
         (&["Go", "CTest"], runners::programs()),
-        (&["gotestsum"], runners::gotestsum()),
+        // It has to be built, and the sample has no test of it.
+        (&["gotestsum"], if part == Part::Usual { Ok(()) } else { runners::gotestsum() }),
         (&["Maven", "Gradle"], jvm::install(".", &runners::home("jvm"))),
         (&["SeaweedFS"], runners::install_programs("s3.txt", &runners::home("s3"))),
         (&["nextest"], runners::nextest()),
@@ -81,11 +94,7 @@ fn check_reference_data() -> Result<()> {
 }
 
 fn test(missing: &[&str], args: &Args) -> Result<()> {
-    let part = match (args.rest, args.filters.is_empty()) {
-        (true, _) => Part::Rest,
-        (false, true) => Part::Usual,
-        (false, false) => Part::Named,
-    };
+    let part = args.part();
     let skipped = part.left_out(missing)?;
     let mut tested = if missing.contains(&"nextest") {
         with_cargo(part, &skipped, &args.filters)
