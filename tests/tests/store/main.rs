@@ -1,5 +1,6 @@
 //! The store, through the commands that read and write it.
 
+mod accounts;
 mod commands;
 mod faults;
 mod format;
