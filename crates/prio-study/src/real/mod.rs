@@ -18,7 +18,8 @@
 //! subject.push_version(Version::new("1.1", 0, vec![0]))?;
 //!
 //! let scores = RealStudy::new(&subject).run()?;
-//! assert_eq!(scores.board(Measure::REAL).mean("fastest-first"), Some(0.95));
+//! let apfdc = scores.board(Measure::REAL).mean("fastest-first").expect("it needs only costs");
+//! assert!((apfdc - 0.95).abs() < 1e-9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

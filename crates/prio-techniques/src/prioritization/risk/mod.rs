@@ -37,6 +37,7 @@ const NO_WAIT: f64 = 2.0;
 const PASSES_TO_FORGET: usize = 10;
 
 /// `risk` under some constants.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub struct Risk(pub Tuning);
 

@@ -1,4 +1,5 @@
 /// The constants of `risk` that `cargo xtask tune` chooses on real faults.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tuning {
     /// A test that has all the words of something changed counts *e* to this power times as much.
